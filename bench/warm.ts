@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { render } from '../src/check/render.ts';
 import { InputFiles } from '../src/cli/render/input-files.ts';
 import { loadRequest } from '../src/cli/render/request.ts';
 import { defaultFunctionSettings } from '../src/engine/function-settings.ts';
 import type { Runtime } from '../src/engine/runtime.ts';
 import { withValueAt } from '../src/manifests/json.ts';
 import { nameOf } from '../src/manifests/kubernetes.ts';
+import { render } from '../src/render/render.ts';
 import { cpuPerCall } from './measure.ts';
 
 export async function warmRender(dir: string, seconds: number): Promise<{ microseconds: number; resources: number }> {
@@ -30,12 +30,12 @@ export function loadWorkload(dir: string): () => Promise<number> {
   let count = 0;
   return async () => {
     const composite = withValueAt(
-      request.subject.composite,
+      request.given.composite,
       ['metadata', 'name'],
-      `${nameOf(request.subject.composite)}-${count++}`,
+      `${nameOf(request.given.composite)}-${count++}`,
     );
     const { result, failure } = await render(
-      { ...request, subject: { ...request.subject, composite } },
+      { ...request, given: { ...request.given, composite } },
       runtime,
       files.texts,
     );

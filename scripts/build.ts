@@ -8,7 +8,7 @@ import './generate-protocol.ts';
 // Node spends about a millisecond on each file that it loads, and most renders take less than that. So what a render
 // always needs goes into one file, small libraries included, and so does each language. The rest stays lazy.
 const LOADED_TOGETHER = {
-  engine: /src.(cli.render.run|sandbox.tasks|functions.auto-ready.run)\.ts$/,
+  engine: /src.(cli.render.run|tasks.tasks|functions.auto-ready.run)\.ts$/,
   'go-templating': /src.functions.go-templating.run\.ts$/,
   'patch-and-transform': /src.functions.patch-and-transform.run\.ts$/,
   kcl: /src.functions.kcl.run\.ts$/,
@@ -38,4 +38,4 @@ for (const name of readdirSync('dist')) if (name !== 'pages') rmSync(`dist/${nam
 
 // Apart, so that neither loads what only the other needs.
 await bundle({ crosscheck: 'src/cli/main.ts' }, 'command');
-await bundle({ sandbox: 'src/sandbox/main.ts', 'sandbox-watchdog': 'src/sandbox/watchdog.ts' }, 'sandbox');
+await bundle({ sandbox: 'src/tasks/main.ts', 'sandbox-watchdog': 'src/sandbox/watchdog.ts' }, 'sandbox');

@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { configSchemaText } from '../src/check/config-schema.ts';
+import { configSchemaText } from '../src/config/schema.ts';
 
 writeFileSync('schemas/crosscheck.schema.json', configSchemaText());

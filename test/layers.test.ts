@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 
 // A folder imports only from itself and from rows above its own. See docs/architecture.md.
 const pureRows = [
+  ['support'],
   ['manifests'],
   ['languages'],
   ['apiserver', 'secrets'],
@@ -11,13 +12,18 @@ const pureRows = [
   ['engine'],
   ['diff'],
   ['diagnostics'],
+  ['config'],
+  ['repository'],
+  ['render'],
+  ['xprin'],
   ['check'],
   ['reports'],
 ];
 const rows = [
   ...pureRows,
-  ['sources', 'remote'],
+  ['fetch', 'remote'],
   ['sandbox', 'forges'],
+  ['tasks'],
   ['store'],
   ['jobs'],
   ['api'],

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Bundle } from '../manifests/bundle.ts';
 import { compareBytewise } from '../manifests/json.ts';
+import type { Bundle } from '../support/bundle.ts';
 import { MAX_FILES, MAX_PATH_LENGTH } from './limits.ts';
 import { Problem } from './problems.ts';
 

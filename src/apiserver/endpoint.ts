@@ -1,5 +1,5 @@
 import { type JsonObject, objectAt, stringAt, valueAt, without, withValueAt } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 import { shapeWithoutSchema } from './apply/builtin-shapes.ts';
 import { refitFields } from './apply/fields.ts';
 import { withoutManagedFields } from './apply/managed-fields.ts';

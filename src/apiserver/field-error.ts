@@ -1,5 +1,5 @@
 import { canonicalJson, type Json } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 import { fieldSchema, type Schema } from './schema.ts';
 
 const headings = {

@@ -1,5 +1,5 @@
 import { isList, isObject, type Json, type JsonObject } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 import { resourceFields } from './apply/schema-shapes.ts';
 import { rewriteFields, rewriteItems } from './rewrite.ts';
 import { fieldSchema, type Schema } from './schema.ts';

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { nameOf } from '../manifests/kubernetes.ts';
-import type { Location } from '../manifests/location.ts';
-import { remembered } from '../manifests/remembered.ts';
+import type { Location } from '../support/location.ts';
+import { remembered } from '../support/remembered.ts';
 import type { Plan } from './plan.ts';
 
 /** Past this, a file counts as rewritten, which keeps the comparison quick. */

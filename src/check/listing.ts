@@ -1,11 +1,11 @@
 import { keyOf } from '../engine/crossplane.ts';
 import type { Role } from '../engine/roles.ts';
-import { groupBy } from '../manifests/group-by.ts';
 import { compareBytewise } from '../manifests/json.ts';
 import { displayName, kindOf, nameOf } from '../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../manifests/manifest.ts';
-import { listed } from '../manifests/text.ts';
-import { chosenComposition } from './discovery/cases.ts';
+import { groupBy } from '../support/group-by.ts';
+import { listed } from '../support/text.ts';
+import { chosenComposition } from './cases.ts';
 import type { Plan } from './plan.ts';
 
 /** What a check makes of one document of the head, or of a whole file that it skips. */

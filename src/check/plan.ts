@@ -1,19 +1,19 @@
+import { readBaseConfig, readConfig, withBundleSettings } from '../config/config.ts';
+import { wantedBy } from '../config/globs.ts';
+import type { Config } from '../config/schema.ts';
 import type { FunctionSettings } from '../engine/function-settings.ts';
 import { takeInventory } from '../engine/roles.ts';
-import type { Bundle } from '../manifests/bundle.ts';
 import { groupKindOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
+import { classify, manifestsIn, parseFiles } from '../repository/documents/documents.ts';
+import { Downloads } from '../repository/downloads.ts';
+import { Revision } from '../repository/revision.ts';
 import { secretsInBundle } from '../secrets/find.ts';
 import { Masker } from '../secrets/masker.ts';
-import { readBaseConfig, readConfig, withBundleSettings } from './config.ts';
-import type { Config } from './config-schema.ts';
-import { findCases } from './discovery/cases.ts';
-import { classify, manifestsIn, parseFiles } from './discovery/documents.ts';
-import { type CasePair, pairCases } from './discovery/pairing.ts';
-import { wantedBy } from './globs.ts';
-import { Revision } from './revision.ts';
+import type { Bundle } from '../support/bundle.ts';
+import { findCases } from './cases.ts';
+import { type CasePair, pairCases } from './pairing.ts';
 import { type Files, isInSnapshot, type Sides, withSnapshot } from './snapshot.ts';
-import { Downloads } from './sources/downloads.ts';
 
 /** Plain data. */
 export interface CheckInput {

@@ -1,10 +1,10 @@
+import { unsilenced } from '../config/silence.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { withExcerpt } from '../diagnostics/failure.ts';
 import { maskDiagnostics } from '../secrets/diagnostics.ts';
 import type { Masker } from '../secrets/masker.ts';
 import type { Plan } from './plan.ts';
 import type { CheckDiagnostic } from './report.ts';
-import { unsilenced } from './silence.ts';
 
 export interface Findings {
   readonly diagnostics: readonly Diagnostic[];

@@ -1,12 +1,12 @@
+import type { Config } from '../config/schema.ts';
 import { keyOf } from '../engine/crossplane.ts';
-import type { Bundle } from '../manifests/bundle.ts';
-import { groupBy } from '../manifests/group-by.ts';
 import { type JsonObject, objectAt, overlay, stringAt } from '../manifests/json.ts';
 import { identityOf, namespaceOf } from '../manifests/kubernetes.ts';
 import { type Manifest, readManifests } from '../manifests/manifest.ts';
-import type { Config } from './config-schema.ts';
-import { manifestsIn, type ParsedFiles } from './discovery/documents.ts';
-import { isRenderOutput, nonInputs } from './discovery/non-inputs.ts';
+import { manifestsIn, type ParsedFiles } from '../repository/documents/documents.ts';
+import { isRenderOutput, nonInputs } from '../repository/documents/non-inputs.ts';
+import type { Bundle } from '../support/bundle.ts';
+import { groupBy } from '../support/group-by.ts';
 
 /** One folder for all, because observed resources in different folders are different scenarios. */
 const FOLDER = '@snapshot/';

@@ -1,6 +1,6 @@
 import type { FieldChange, ResourceChange } from '../diff/change.ts';
-import { groupBy } from '../manifests/group-by.ts';
-import { counted, listed } from '../manifests/text.ts';
+import { groupBy } from '../support/group-by.ts';
+import { counted, listed } from '../support/text.ts';
 import type { Predicate } from './outcome.ts';
 
 export function predicate(one: string, many = one): Predicate {

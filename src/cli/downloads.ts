@@ -1,15 +1,15 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import type { Downloader } from '../check/sources/downloads.ts';
+import type { DownloadOptions } from '../fetch/downloads/downloader.ts';
 import { withoutPassword } from '../functions/sources.ts';
 import { printable } from '../reports/terminal.ts';
-import type { DownloadOptions } from '../sources/downloads/downloader.ts';
+import type { Downloader } from '../repository/downloads.ts';
 
 /** A downloader whose code is loaded on first use, since most runs download nothing. */
 export function lazyDownloader(options: DownloadOptions): Downloader {
   let loading: Promise<Downloader> | undefined;
   return async (request) => {
-    loading ??= import('../sources/downloads/downloader.ts').then(({ createDownloader }) => createDownloader(options));
+    loading ??= import('../fetch/downloads/downloader.ts').then(({ createDownloader }) => createDownloader(options));
     return (await loading)(request);
   };
 }

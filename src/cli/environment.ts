@@ -1,5 +1,5 @@
-import { InputError } from '../manifests/errors.ts';
 import { defaultLimits } from '../sandbox/sandbox.ts';
+import { InputError } from '../support/errors.ts';
 
 /** Reads settings. No message quotes a value, since many are secret. */
 export class Environment {

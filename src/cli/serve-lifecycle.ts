@@ -1,6 +1,6 @@
-import { InputError } from '../manifests/errors.ts';
-import { formatLocation } from '../manifests/location.ts';
 import { SetupError } from '../store/errors.ts';
+import { InputError } from '../support/errors.ts';
+import { formatLocation } from '../support/location.ts';
 
 /** Registers a step of shutting down. The steps run one by one, last first. */
 export type OnStop = (stop: () => unknown) => void;

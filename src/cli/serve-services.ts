@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { type Logger, pino } from 'pino';
 import { defaultFunctionSettings } from '../engine/function-settings.ts';
+import { readFunctionConfig } from '../fetch/function-config.ts';
 import { LocalQueue } from '../jobs/local-queue.ts';
 import { Metrics } from '../jobs/metrics.ts';
 import type { Queue } from '../jobs/queue.ts';
@@ -8,8 +9,8 @@ import type { Services } from '../jobs/services.ts';
 import { createFunctionClient } from '../remote/grpc.ts';
 import { onlyMappedEndpoints } from '../sandbox/endpoints.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
-import { readFunctionConfig } from '../sources/config.ts';
 import { openStore, type Store } from '../store/store.ts';
+import type { Tasks } from '../tasks/tasks.ts';
 import { lazyDownloader } from './downloads.ts';
 import type { OnStop } from './serve-lifecycle.ts';
 import type { Settings } from './settings.ts';
@@ -33,7 +34,7 @@ export async function openServices(settings: Settings, onStop: OnStop): Promise<
   onStop(() => client.close());
   // Enough for renders, checks and slices at once, and one more, so that a comparison never waits behind them.
   const size = 3 * settings.concurrency + 1;
-  const sandbox = new Sandbox({
+  const sandbox = new Sandbox<Tasks>({
     ...limits,
     size,
     onTimes: (times) => metrics.functionsRan(times),

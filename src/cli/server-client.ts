@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../manifests/errors.ts';
+import { messageOf } from '../support/errors.ts';
 
 export interface Call {
   readonly body?: unknown;

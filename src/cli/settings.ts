@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
+import type { DownloadOptions } from '../fetch/downloads/downloader.ts';
 import type { defaultLimits } from '../sandbox/sandbox.ts';
-import type { DownloadOptions } from '../sources/downloads/downloader.ts';
 import { SetupError } from '../store/errors.ts';
 import type { StoreSettings } from '../store/store.ts';
 import { Environment } from './environment.ts';

@@ -5,7 +5,7 @@ import { startsWith } from '../functions/paths.ts';
 import type { RunFunctionRequest } from '../functions/protocol.ts';
 import { FieldPathError, setField } from '../manifests/fieldpath.ts';
 import { type Json, type JsonObject, jsonEqual } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 import { inspectionOf, inspectorOf } from './inspect.ts';
 import { SharedAnswers } from './once.ts';
 

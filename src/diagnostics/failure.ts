@@ -1,8 +1,8 @@
 import { type Failure, RUN } from '../engine/trace.ts';
-import type { FileReader } from '../manifests/bundle.ts';
-import type { InputError } from '../manifests/errors.ts';
-import { excerptOf } from '../manifests/excerpt.ts';
-import type { Path } from '../manifests/location.ts';
+import type { FileReader } from '../support/bundle.ts';
+import type { InputError } from '../support/errors.ts';
+import { excerptOf } from '../support/excerpt.ts';
+import type { Path } from '../support/location.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import { locateResource } from './resources.ts';
 import type { FailureRule, RenderEvidence } from './rule.ts';

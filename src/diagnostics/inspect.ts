@@ -5,8 +5,8 @@ import type { Inspect, Inspection, Write } from '../functions/inspection.ts';
 import { fieldAt } from '../functions/paths.ts';
 import type { State } from '../functions/protocol.ts';
 import { type JsonObject, jsonEqual, own } from '../manifests/json.ts';
-import type { Location, Path } from '../manifests/location.ts';
-import { remembered } from '../manifests/remembered.ts';
+import type { Location, Path } from '../support/location.ts';
+import { remembered } from '../support/remembered.ts';
 
 const inspections = new WeakMap<StepRun, Inspection>();
 

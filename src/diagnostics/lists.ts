@@ -1,7 +1,7 @@
 import { fieldSchema, type Schema } from '../apiserver/schema.ts';
 import { walk } from '../functions/paths.ts';
 import { isList, type JsonList, type JsonObject } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 
 /** The outermost lists of a resource's spec. */
 export function listsIn({ spec = null }: JsonObject): (readonly [Path, JsonList])[] {

@@ -3,7 +3,7 @@ import type { StepRun } from '../engine/trace.ts';
 import { walk } from '../functions/paths.ts';
 import { setField } from '../manifests/fieldpath.ts';
 import type { Json, JsonObject } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 import { inspectionOf, inspectorOf } from './inspect.ts';
 
 /** Code takes real ids, ARNs and URLs apart at these separators. */

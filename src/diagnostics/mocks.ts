@@ -1,11 +1,11 @@
 import { fieldSchema, type Schema } from '../apiserver/schema.ts';
 import type { LiveComposite, Seeds } from '../engine/settle/live.ts';
 import { formatFieldPath, setField } from '../manifests/fieldpath.ts';
-import { groupBy } from '../manifests/group-by.ts';
 import { type JsonObject, objectAt, own } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
-import { indented } from '../manifests/text.ts';
 import { writeYaml } from '../manifests/yaml/write.ts';
+import { groupBy } from '../support/group-by.ts';
+import type { Path } from '../support/location.ts';
+import { indented } from '../support/text.ts';
 import { STAND_IN, type Supply } from './absent.ts';
 
 /** Whether an object of this schema can have a field at a path. */

@@ -1,7 +1,7 @@
 import type { LiveComposite } from '../engine/settle/live.ts';
 import { isObject, type JsonObject, objectAt } from '../manifests/json.ts';
 import { nameOf } from '../manifests/kubernetes.ts';
-import { remembered } from '../manifests/remembered.ts';
+import { remembered } from '../support/remembered.ts';
 import type { RenderEvidence } from './rule.ts';
 
 interface Kept<Answer> {

@@ -2,9 +2,9 @@ import { compositesIn, type LiveComposite, type LiveResource, type Pass } from '
 import type { State } from '../functions/protocol.ts';
 import { type JsonObject } from '../manifests/json.ts';
 import { groupKindOf } from '../manifests/kubernetes.ts';
-import type { Location, Path } from '../manifests/location.ts';
 import { locate } from '../manifests/manifest.ts';
-import { remembered } from '../manifests/remembered.ts';
+import type { Location, Path } from '../support/location.ts';
+import { remembered } from '../support/remembered.ts';
 import { locateField, locateHolder, objectIn } from './inspect.ts';
 import type { ChangeEvidence, RenderEvidence } from './rule.ts';
 

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
-import { InputError } from '../manifests/errors.ts';
 import { type Json, jsonEqual } from '../manifests/json.ts';
 import { readUserFile } from '../manifests/yaml/user-file.ts';
+import { InputError } from '../support/errors.ts';
 
 const CONTEXT_LINES = 2;
 const MAX_LINE_EDITS = 2000;

@@ -1,6 +1,6 @@
-import { InputError } from '../manifests/errors.ts';
 import { type Json, type JsonObject, mapValues, objectAt, stringAt } from '../manifests/json.ts';
 import { apiVersionOf, kindOf, labelOf, nameOf, namespaceOf, ownersOf, uidOf } from '../manifests/kubernetes.ts';
+import { InputError } from '../support/errors.ts';
 import { CLAIM_NAME_LABEL, CLAIM_NAMESPACE_LABEL, COMPOSITE_LABEL, KEY_ANNOTATION } from './crossplane.ts';
 import type { Event } from './events.ts';
 import { generatedName, isValidName } from './names.ts';

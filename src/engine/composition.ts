@@ -1,5 +1,4 @@
 import type { Keyed, ResourceSelector, SchemaSelector } from '../functions/protocol.ts';
-import { InputError } from '../manifests/errors.ts';
 import {
   isList,
   isObject,
@@ -11,8 +10,9 @@ import {
   stringAt,
 } from '../manifests/json.ts';
 import { nameOf, type TypeRef } from '../manifests/kubernetes.ts';
-import type { Location, Path, Position } from '../manifests/location.ts';
 import { locate, type Manifest } from '../manifests/manifest.ts';
+import { InputError } from '../support/errors.ts';
+import type { Location, Path, Position } from '../support/location.ts';
 import { legacyPathOf, toPipeline } from './legacy-composition.ts';
 
 export interface Composition {

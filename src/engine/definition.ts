@@ -1,9 +1,9 @@
 import { applyDefaults } from '../apiserver/defaults.ts';
 import { readSchema, type Schema } from '../apiserver/schema.ts';
-import { InputError } from '../manifests/errors.ts';
 import { isObject, type JsonObject, listAt, objectAt, stringAt } from '../manifests/json.ts';
 import { apiVersionOf, groupKindOf, nameOf, versionOf } from '../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../manifests/manifest.ts';
+import { InputError } from '../support/errors.ts';
 import { compositeSchema } from './composite-schema.ts';
 import type { Layout } from './crossplane.ts';
 

@@ -1,6 +1,6 @@
 import { nativeMetadata } from '../functions/native-input.ts';
 import { isList, isObject, type Json, type JsonObject, objectAt, valueAt, without } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 
 const environmentStep = 'environment-configs';
 const patchStep = 'patch-and-transform';

@@ -1,7 +1,7 @@
 import type { ResourceSelector } from '../functions/protocol.ts';
-import { groupBy } from '../manifests/group-by.ts';
 import { compareBytewise, type JsonObject } from '../manifests/json.ts';
 import { apiVersionOf, hasLabels, kindOf, nameOf, namespaceOf, type ObjectRef } from '../manifests/kubernetes.ts';
+import { groupBy } from '../support/group-by.ts';
 
 export interface ObjectLookup {
   select(selector: ResourceSelector): readonly JsonObject[];

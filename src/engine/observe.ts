@@ -1,5 +1,4 @@
 import type { Keyed, Resource } from '../functions/protocol.ts';
-import { InputError } from '../manifests/errors.ts';
 import {
   isObject,
   type JsonObject,
@@ -12,6 +11,7 @@ import {
   withValueAt,
 } from '../manifests/json.ts';
 import { apiVersionOf, controllerOf, kindOf, labelOf, nameOf, namespaceOf, uidOf } from '../manifests/kubernetes.ts';
+import { InputError } from '../support/errors.ts';
 import type { Composition } from './composition.ts';
 import { conditionOf, withConditions } from './conditions.ts';
 import { COMPOSITE_LABEL, KEY_ANNOTATION, keyOf, type Layout, machineryPath } from './crossplane.ts';

@@ -1,8 +1,8 @@
-import { InputError } from '../manifests/errors.ts';
 import type { JsonObject } from '../manifests/json.ts';
 import { controllerOf, nameOf, namespaceOf, uidOf } from '../manifests/kubernetes.ts';
-import type { Path } from '../manifests/location.ts';
 import { locate, type Manifest } from '../manifests/manifest.ts';
+import { InputError } from '../support/errors.ts';
+import type { Path } from '../support/location.ts';
 import { KEY_ANNOTATION, keyOf } from './crossplane.ts';
 import { derivedUid } from './names.ts';
 

@@ -8,9 +8,9 @@ import type {
   State,
 } from '../functions/protocol.ts';
 import { MissingSourceError } from '../functions/sources.ts';
-import { InputError, UnsupportedError } from '../manifests/errors.ts';
 import type { JsonObject } from '../manifests/json.ts';
-import type { Location } from '../manifests/location.ts';
+import { InputError, UnsupportedError } from '../support/errors.ts';
+import type { Location } from '../support/location.ts';
 import type { Step } from './composition.ts';
 import {
   type Cluster,
@@ -21,8 +21,8 @@ import {
 } from './requirements.ts';
 import type { Runtime } from './runtime.ts';
 import { shouldRun } from './step-condition.ts';
-import { stepRunner, UnknownFunctionError } from './step-runner.ts';
-import { type Disagreement, type Failure, RUN, type Runner, type StepTrace } from './trace.ts';
+import { stepFunction, UnknownFunctionError } from './step-function.ts';
+import { type Disagreement, type Failure, type Implementation, RUN, type StepTrace } from './trace.ts';
 
 const CAPABILITIES = ['CAPABILITIES', 'REQUIRED_RESOURCES', 'CREDENTIALS', 'CONDITIONS', 'REQUIRED_SCHEMAS'].map(
   (name) => `CAPABILITY_${name}`,
@@ -72,7 +72,7 @@ async function runStep(
   let asides: Aside[] = [];
   const state: RunFunctionRequest = { observed, ...(desired && { desired }), ...(context && { context }) };
   let lastRequest = state;
-  let runner: Runner | undefined;
+  let runner: Implementation | undefined;
   let disagreement: Disagreement | undefined;
   let unmet: ResourceSelector[] = [];
   const record = (status: StepTrace['status'], response?: RunFunctionResponse): StepTrace => ({
@@ -93,10 +93,10 @@ async function runStep(
     if (step.condition !== undefined && !(await shouldRun(step, state, runtime.settings, ownNotes))) {
       return { record: record('skipped') };
     }
-    const fn = stepRunner(step, runtime, stepSeed, (note) =>
+    const fn = stepFunction(step, runtime, stepSeed, (note) =>
       isAside(note) ? asides.push(note) : functionNotes.push(note),
     );
-    runner = fn.runner;
+    runner = fn.implementation;
     const credentials = credentialsOf(step, cluster.store);
     const request: RunFunctionRequest = {
       meta: { tag: hash('sha256', stepSeed), capabilities: CAPABILITIES },

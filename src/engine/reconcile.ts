@@ -1,9 +1,9 @@
 import type { Keyed, State } from '../functions/protocol.ts';
 import { stateOf } from '../functions/response.ts';
-import { InputError } from '../manifests/errors.ts';
 import { type JsonObject, jsonEqual, objectAt, own, setOwn, sortedKeys, stringAt } from '../manifests/json.ts';
 import { annotationOf, controllerOf, identityOf } from '../manifests/kubernetes.ts';
 import { locate } from '../manifests/manifest.ts';
+import { InputError } from '../support/errors.ts';
 import { ComposeError, Composer } from './composed.ts';
 import { reconciledComposite, SYNCED } from './composite.ts';
 import type { Composition } from './composition.ts';

@@ -7,8 +7,8 @@ import type {
   RunFunctionRequest,
   RunFunctionResponse,
 } from '../functions/protocol.ts';
-import { InputError } from '../manifests/errors.ts';
 import { type JsonObject, jsonEqual, mapValues, setOwn } from '../manifests/json.ts';
+import { InputError } from '../support/errors.ts';
 import type { CredentialSource, Step } from './composition.ts';
 import type { ObjectStore } from './object-store.ts';
 import { secretData } from './observe.ts';

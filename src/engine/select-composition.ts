@@ -1,18 +1,18 @@
-import { InputError } from '../manifests/errors.ts';
 import { type JsonObject, objectAt, stringAt } from '../manifests/json.ts';
 import { apiVersionOf, displayName, hasLabels, kindOf, nameOf } from '../manifests/kubernetes.ts';
-import { formatLocation } from '../manifests/location.ts';
 import { locate, type Manifest } from '../manifests/manifest.ts';
+import { InputError } from '../support/errors.ts';
+import { formatLocation } from '../support/location.ts';
 import { composedTypeOf } from './composition.ts';
 import { machineryOf } from './crossplane.ts';
 import type { Definition } from './definition.ts';
-import type { Subject } from './subject.ts';
+import type { GivenXr } from './given-xr.ts';
 
 const NEAR_MISSES_SHOWN = 5;
 
 /** The Compositions that a cluster could choose for an XR. Where there are several, it picks one at random. */
-export function selectCompositions(subject: Subject, compositions: readonly Manifest[]): [Manifest, ...Manifest[]] {
-  const { composite, definition } = subject;
+export function selectCompositions(given: GivenXr, compositions: readonly Manifest[]): [Manifest, ...Manifest[]] {
+  const { composite, definition } = given;
   const wantedName = referencedName(composite, definition);
   const labels = objectAt(machineryOf(composite, 'compositionSelector'), 'matchLabels');
 
@@ -33,9 +33,9 @@ export function selectCompositions(subject: Subject, compositions: readonly Mani
     .map((miss) => ` "${nameOf(miss.object)}" (${formatLocation(locate(miss))}) ${objectionTo(miss)}.`);
   throw new InputError(
     'no-composition',
-    `${displayName(subject.manifest.object)} needs a Composition${wanted} for ${kindOf(composite)} in ` +
+    `${displayName(given.manifest.object)} needs a Composition${wanted} for ${kindOf(composite)} in ` +
       `${apiVersionOf(composite)}, and there is none.${nearMisses.join('')} Add one, or correct what the XR selects.`,
-    locate(subject.manifest),
+    locate(given.manifest),
   );
 }
 

@@ -1,8 +1,8 @@
 import type { Note } from '../functions/function.ts';
 import type { RunFunctionRequest } from '../functions/protocol.ts';
-import { InputError } from '../manifests/errors.ts';
 import { objectAt, own } from '../manifests/json.ts';
-import type { Position } from '../manifests/location.ts';
+import { InputError } from '../support/errors.ts';
+import type { Position } from '../support/location.ts';
 import type { Step } from './composition.ts';
 import type { FunctionSettings } from './function-settings.ts';
 

@@ -1,7 +1,7 @@
 import type { Aside, Note } from '../functions/function.ts';
 import type { Requirements, ResourceSelector, RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
 import type { JsonObject } from '../manifests/json.ts';
-import type { Location } from '../manifests/location.ts';
+import type { Location } from '../support/location.ts';
 import type { Step } from './composition.ts';
 
 /** The key of a `StepRun`. As a symbol, it is left behind when a trace is stored or sent to another process. */
@@ -15,8 +15,8 @@ export interface StepRun {
   readonly asides: readonly Aside[];
 }
 
-/** Who ran a step. */
-export type Runner =
+/** What stood for the function of a step: a built-in, or a server at an endpoint. */
+export type Implementation =
   | { readonly kind: 'builtin'; readonly name: string; readonly version: string }
   | { readonly kind: 'endpoint'; readonly endpoint: string };
 
@@ -26,7 +26,7 @@ export interface StepTrace {
   readonly function: string;
   readonly status: 'ran' | 'skipped' | 'failed';
   /** Absent when nothing could run the step. */
-  readonly runner?: Runner;
+  readonly runner?: Implementation;
   /** What each call asked for. A function that requires resources is called more than once. */
   readonly calls: readonly { readonly requirements?: Requirements }[];
   /** The resources and credentials that the step wanted and that nothing supplied. */

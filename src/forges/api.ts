@@ -1,5 +1,5 @@
-import { messageOf } from '../manifests/errors.ts';
 import { isList, type Json } from '../manifests/json.ts';
+import { messageOf } from '../support/errors.ts';
 import { ForgeError } from './errors.ts';
 import { retryAdviceOf } from './retry-advice.ts';
 import { statusLine } from './status-text.ts';

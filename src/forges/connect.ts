@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { InputError } from '../manifests/errors.ts';
-import { checkedCloneUrl, isCommitId } from '../sources/mirror-names.ts';
+import { checkedCloneUrl, isCommitId } from '../fetch/mirror/names.ts';
+import { InputError } from '../support/errors.ts';
 import { Api } from './api.ts';
 import { Comments } from './comments.ts';
 import type { Delivery, Dialect } from './dialect.ts';

@@ -1,5 +1,5 @@
+import { isBranchName, isCommitId } from '../fetch/mirror/names.ts';
 import { isObject, type Json, type JsonObject, stringAt, valueAt } from '../manifests/json.ts';
-import { isBranchName, isCommitId } from '../sources/mirror-names.ts';
 import type { Reading } from './dialect.ts';
 import { WebhookError } from './errors.ts';
 import type { IgnoredEvent } from './forge.ts';

@@ -14,7 +14,7 @@ import {
 } from '../languages/cel/types.ts';
 import { fromJson, lazyMap, lazyMessage } from '../languages/cel/values.ts';
 import { mapValues } from '../manifests/json.ts';
-import type { Position } from '../manifests/location.ts';
+import type { Position } from '../support/location.ts';
 import type { Resource, RunFunctionRequest, State } from './protocol.ts';
 
 // Importing CEL takes longer than most renders, so load this module with `import()` once there is a condition.

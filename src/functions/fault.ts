@@ -1,9 +1,9 @@
 import { toText } from '../languages/go/bytes.ts';
 import { GoError } from '../languages/go/errors.ts';
-import { InputError } from '../manifests/errors.ts';
 import { FieldPathError } from '../manifests/fieldpath.ts';
 import type { Json } from '../manifests/json.ts';
-import type { Path, Position } from '../manifests/location.ts';
+import { InputError } from '../support/errors.ts';
+import type { Path, Position } from '../support/location.ts';
 import { Fatal } from './fatal.ts';
 import type { FunctionHost } from './function.ts';
 

@@ -1,4 +1,4 @@
-import type { Path, Position } from '../manifests/location.ts';
+import type { Path, Position } from '../support/location.ts';
 import type { Chance, Inspect, KeyReference } from './inspection.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from './protocol.ts';
 import type { FunctionFiles } from './sources.ts';

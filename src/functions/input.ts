@@ -1,5 +1,5 @@
 import { isList, isObject, type Json, type JsonObject, own, setOwn, sortedKeys } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 
 /*
  * Reads a step's input as Crossplane's Go SDK decodes it into a struct:

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 import type { Origin } from './function.ts';
 import type { RunFunctionRequest } from './protocol.ts';
 

@@ -1,7 +1,7 @@
 import { toText } from '../languages/go/bytes.ts';
 import { GoError } from '../languages/go/errors.ts';
 import { compileRegexp } from '../languages/go/regexp.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 import { Fatal } from './fatal.ts';
 
 export type KeyMatcher = (key: string) => boolean;

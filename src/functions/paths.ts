@@ -1,6 +1,6 @@
 import { FieldPathError, findField } from '../manifests/fieldpath.ts';
 import type { Json, JsonObject } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 
 /** The value at a path, or nothing if the path leads nowhere for any reason. The empty path gives the object. */
 export function fieldAt(object: JsonObject | undefined, path: Path): Json | undefined {

@@ -1,7 +1,7 @@
 import { fromJson, kindOf, typeOf, type Value } from '../languages/go/value.ts';
 import { findField, getField, parseFieldPath } from '../manifests/fieldpath.ts';
 import { type JsonObject, own, setOwn } from '../manifests/json.ts';
-import type { Path } from '../manifests/location.ts';
+import type { Path } from '../support/location.ts';
 import { asFault, attempt, Crash, Fault } from './fault.ts';
 import { integer, listOf, type Shape, struct, text, textNamed } from './input.ts';
 import type { Keyed, Requirements, ResourceSelector, RunFunctionRequest } from './protocol.ts';

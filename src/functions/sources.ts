@@ -1,7 +1,7 @@
 import path from 'node:path/posix';
-import type { FileReader } from '../manifests/bundle.ts';
-import { UnsupportedError } from '../manifests/errors.ts';
-import type { Location, Position } from '../manifests/location.ts';
+import type { FileReader } from '../support/bundle.ts';
+import { UnsupportedError } from '../support/errors.ts';
+import type { Location, Position } from '../support/location.ts';
 import type { Origin } from './function.ts';
 
 /** The files that one function can read. It is always the same object for that function, so work can be cached by it. */

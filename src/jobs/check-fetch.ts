@@ -1,11 +1,11 @@
 import path from 'node:path';
+import { MirrorError } from '../fetch/mirror/command.ts';
+import { fetchSides, findLaterTip } from '../fetch/mirror/mirror.ts';
 import type { ForgeEvent } from '../forges/forge.ts';
-import { InputError } from '../manifests/errors.ts';
-import { fetchSides, findLaterTip } from '../sources/mirror.ts';
-import { MirrorError } from '../sources/mirror-command.ts';
 import { getCheck, hasCheckOf, type StoredCheck, saveSides } from '../store/checks.ts';
 import { createDataFolder } from '../store/data-folder.ts';
 import { repositoryOf } from '../store/projects.ts';
+import { InputError } from '../support/errors.ts';
 import type { Services } from './services.ts';
 
 /** Fetches and stores the files of a check that a webhook started. */

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
+import type { Heading } from '../check/case/run-case.ts';
 import type { CheckInput } from '../check/plan.ts';
-import type { Heading } from '../check/run-case.ts';
-import { SandboxedCheck } from '../sandbox/sandboxed-check.ts';
 import { readCheckFiles, type StoredCheck } from '../store/checks.ts';
+import { SandboxedCheck } from '../tasks/sandboxed-check.ts';
 import type { Services } from './services.ts';
 
 export interface PlannedCheck {

@@ -1,13 +1,13 @@
-import { InputError } from '../manifests/errors.ts';
-import { formatLocation } from '../manifests/location.ts';
+import { MirrorError } from '../fetch/mirror/command.ts';
 import { TaskError } from '../sandbox/errors.ts';
-import { limitReport } from '../sandbox/output-limits.ts';
-import { MirrorError } from '../sources/mirror-command.ts';
 import { abandonedCheck, concludedCheck } from '../store/check-results.ts';
 import { getCheck, type StoredCheck } from '../store/checks.ts';
-import { type Claim, hasEnded, type Outcome } from '../store/jobs.ts';
+import { hasEnded, type Lease, type Outcome } from '../store/jobs.ts';
 import { addSlices, CASES_PER_SLICE, findSlice, readSliceOutcomes, saveSlice, sliceJobsOf } from '../store/slices.ts';
 import { addToTimeline } from '../store/timeline.ts';
+import { InputError } from '../support/errors.ts';
+import { formatLocation } from '../support/location.ts';
+import { limitReport } from '../tasks/output-limits.ts';
 import { fetchCheck } from './check-fetch.ts';
 import { planOf } from './check-plans.ts';
 import type { Services } from './services.ts';
@@ -17,7 +17,7 @@ const AWAIT_SLICES: Outcome = { pauseSeconds: 5 };
 const FETCH_ATTEMPTS = 5;
 
 /** A small check runs here. A large one is cut into slices for all workers, and is concluded here when they are done. */
-export async function runCheck({ id, attempt }: Claim, services: Services): Promise<Outcome> {
+export async function runCheck({ id, attempt }: Lease, services: Services): Promise<Outcome> {
   const check = await getCheck(services.store, id);
   try {
     if (check.casesTotal !== null) return await gather(check, services);
@@ -31,7 +31,7 @@ export async function runCheck({ id, attempt }: Claim, services: Services): Prom
   }
 }
 
-export async function giveUpCheck({ id }: Claim, { store }: Services, error: string): Promise<Outcome> {
+export async function giveUpCheck({ id }: Lease, { store }: Services, error: string): Promise<Outcome> {
   return abandonedCheck(await getCheck(store, id), error);
 }
 
@@ -62,7 +62,7 @@ async function gather(check: StoredCheck, services: Services): Promise<Outcome> 
   return concludedCheck(store, check, await runner.pack(slices));
 }
 
-export async function runSlice({ id }: Claim, services: Services): Promise<Outcome> {
+export async function runSlice({ id }: Lease, services: Services): Promise<Outcome> {
   const { store } = services;
   const slice = await findSlice(store, id);
   if (slice === undefined) return {};

@@ -13,7 +13,7 @@ import {
   saveForgeNote,
   wakeNextDelivery,
 } from '../store/deliveries.ts';
-import { type Claim, hasEnded, type Outcome } from '../store/jobs.ts';
+import { hasEnded, type Lease, type Outcome } from '../store/jobs.ts';
 import { repositoryOf } from '../store/projects.ts';
 import { commentOn, decidingCheck, statusOf } from './forge-reports.ts';
 import type { Services } from './services.ts';
@@ -23,7 +23,7 @@ const MAX_FAILURES = 35;
 const LONGEST_WAIT_SECONDS = 3600;
 
 /** A delivery carries no result. It sends what is true when it runs, so a late one does no harm. */
-export async function runDelivery({ id }: Claim, services: Services): Promise<Outcome> {
+export async function runDelivery({ id }: Lease, services: Services): Promise<Outcome> {
   const { store } = services;
   const { failures, job } = await getDelivery(store, id);
   const check = await getCheck(store, job.parentId ?? '');

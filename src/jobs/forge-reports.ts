@@ -1,12 +1,12 @@
 import { Buffer } from 'node:buffer';
 import type { CommitStatus } from '../forges/forge.ts';
-import { groupBy } from '../manifests/group-by.ts';
-import { listed } from '../manifests/text.ts';
 import { checkMarkdown } from '../reports/check-markdown.ts';
 import { code, link, prose } from '../reports/check-markdown-text.ts';
 import { approvalsOf } from '../store/approvals.ts';
 import { openReport } from '../store/check-reports.ts';
 import type { StoredCheck } from '../store/checks.ts';
+import { groupBy } from '../support/group-by.ts';
+import { listed } from '../support/text.ts';
 import type { Services } from './services.ts';
 
 const WORST_FIRST: readonly CommitStatus['state'][] = ['error', 'failure', 'needs-approval', 'pending', 'success'];

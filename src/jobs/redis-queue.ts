@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue as BullQueue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import type { Logger } from 'pino';
-import { groupBy } from '../manifests/group-by.ts';
 import { JOB_KINDS, type JobKind, type JobRef, LEASE_SECONDS } from '../store/jobs.ts';
+import { groupBy } from '../support/group-by.ts';
 import type { Queue } from './queue.ts';
 
 const PATIENCE_MS = 2000;

@@ -1,11 +1,11 @@
 import { TaskError } from '../sandbox/errors.ts';
-import { type FinishedRender, failedRender } from '../sandbox/finished-render.ts';
-import type { Claim, Outcome } from '../store/jobs.ts';
+import type { Lease, Outcome } from '../store/jobs.ts';
 import { readRenderInput, renderOutcome } from '../store/renders.ts';
+import { type FinishedRender, failedRender } from '../tasks/finished-render.ts';
 import type { Services } from './services.ts';
 
-export async function runRender(claim: Claim, services: Services): Promise<Outcome> {
-  return renderOutcome(services.store, claim, await renderInSandbox(claim.id, services));
+export async function runRender(lease: Lease, services: Services): Promise<Outcome> {
+  return renderOutcome(services.store, lease, await renderInSandbox(lease.id, services));
 }
 
 async function renderInSandbox(id: string, { store, sandbox, functions, log }: Services): Promise<FinishedRender> {

@@ -1,4 +1,4 @@
-import type { Claim, Outcome } from '../store/jobs.ts';
+import type { Lease, Outcome } from '../store/jobs.ts';
 import { deleteExpired, retentionDaysOf } from '../store/retention.ts';
 import { deleteUnusedBlobs } from '../store/unused-blobs.ts';
 import type { Services } from './services.ts';
@@ -6,7 +6,7 @@ import type { Services } from './services.ts';
 const NEXT_ROUND: Outcome = { pauseSeconds: 6 * 3600 };
 
 export async function runRetention(
-  { id: projectId, attempt, pausedAttempt }: Claim,
+  { id: projectId, attempt, pausedAttempt }: Lease,
   { store, log }: Services,
 ): Promise<Outcome> {
   const days = await retentionDaysOf(store, projectId);

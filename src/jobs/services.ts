@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { FunctionSettings } from '../engine/function-settings.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Store } from '../store/store.ts';
+import type { Tasks } from '../tasks/tasks.ts';
 import type { Metrics } from './metrics.ts';
 import type { Queue } from './queue.ts';
 
@@ -9,7 +10,7 @@ import type { Queue } from './queue.ts';
 export interface Services {
   readonly store: Store;
   readonly queue: Queue;
-  readonly sandbox: Sandbox;
+  readonly sandbox: Sandbox<Tasks>;
   readonly functions: FunctionSettings;
   /** Where people reach the service, with no slash at the end. Without it, reports have no links. */
   readonly publicUrl?: string;

@@ -1,12 +1,12 @@
 import { DISK_FULL, hasRoomToRun, isDiskFull } from '../store/disk-space.ts';
 import {
-  type Claim,
-  claimJob,
   findClaimableJobs,
   finishJob,
   JOB_KINDS,
   type JobKind,
   LEASE_SECONDS,
+  type Lease,
+  leaseJob,
   type Outcome,
   renewLease,
 } from '../store/jobs.ts';
@@ -17,7 +17,7 @@ import { runRetention } from './retention.ts';
 import type { Services } from './services.ts';
 
 /** A user's mistake is an outcome. A handler throws only when trying again might help. */
-type Handler = (claim: Claim, services: Services) => Promise<Outcome>;
+type Handler = (lease: Lease, services: Services) => Promise<Outcome>;
 
 const handlers: Readonly<Record<JobKind, Handler>> = {
   render: runRender,
@@ -49,39 +49,39 @@ async function runJob(id: string, services: Services): Promise<void> {
   const { store, queue, metrics } = services;
   if (!hasRoomToRun(store)) return;
   const startedAt = performance.now();
-  const claim = await claimJob(store, id);
-  if (!claim) return;
-  const log = services.log.child({ jobId: id, attempt: claim.attempt });
+  const lease = await leaseJob(store, id);
+  if (!lease) return;
+  const log = services.log.child({ jobId: id, attempt: lease.attempt });
   const heartbeat = setInterval(
     () => {
-      renewLease(store, claim).catch((err: unknown) => log.warn({ err }, 'Could not renew the lease'));
+      renewLease(store, lease).catch((err: unknown) => log.warn({ err }, 'Could not renew the lease'));
     },
     (LEASE_SECONDS * 1000) / 4,
   );
   try {
-    const outcome = await outcomeOf(claim, { ...services, log });
-    const next = await finishJob(store, claim, outcome);
+    const outcome = await outcomeOf(lease, { ...services, log });
+    const next = await finishJob(store, lease, outcome);
     if (!next) return log.warn('Another worker took the job over');
     queue.offer(next);
     if (outcome.pauseSeconds !== undefined) return;
     queue.announceEnd(id);
     const status = outcome.error === undefined ? 'succeeded' : 'failed';
-    metrics.jobEnded(claim.kind, status, (performance.now() - startedAt) / 1000, outcome.verdict);
-    log.info({ kind: claim.kind, status }, 'Job ended');
+    metrics.jobEnded(lease.kind, status, (performance.now() - startedAt) / 1000, outcome.verdict);
+    log.info({ kind: lease.kind, status }, 'Job ended');
   } catch (error) {
     if (!isDiskFull(error)) throw error;
     // Unlike an interruption, a pause does not bring the job nearer to being given up.
     log.error(DISK_FULL);
-    await finishJob(store, claim, AWAIT_ROOM);
+    await finishJob(store, lease, AWAIT_ROOM);
   } finally {
     clearInterval(heartbeat);
   }
 }
 
-async function outcomeOf(claim: Claim, services: Services): Promise<Outcome> {
-  if (claim.attempt - claim.pausedAttempt <= MAX_ATTEMPTS) return handlers[claim.kind](claim, services);
+async function outcomeOf(lease: Lease, services: Services): Promise<Outcome> {
+  if (lease.attempt - lease.pausedAttempt <= MAX_ATTEMPTS) return handlers[lease.kind](lease, services);
   const error = `The job was interrupted ${MAX_ATTEMPTS} times and is given up. The workers' logs say why.`;
-  return claim.kind === 'check' ? giveUpCheck(claim, services, error) : { error };
+  return lease.kind === 'check' ? giveUpCheck(lease, services, error) : { error };
 }
 
 /** Offers again whatever the queue lost or a dead worker left, and jobs whose pause is over. */

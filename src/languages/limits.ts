@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../manifests/errors.ts';
+import { UnsupportedError } from '../support/errors.ts';
 
 const MAX_STRING_BYTES = 16 * 1024 * 1024;
 const MAX_LIST_ITEMS = 4_000_000;

@@ -1,6 +1,6 @@
+import type { Path } from '../support/location.ts';
 import { type Copies, FieldPathError, findField, setField } from './fieldpath.ts';
 import { canonicalJson, isList, isObject, type Json, type JsonList, type JsonObject, own, setOwn } from './json.ts';
-import type { Path } from './location.ts';
 
 export interface MergeOptions {
   /** Keeps an existing value unless it is empty: null, false, zero, or a string, list or object with nothing in it. */

@@ -1,7 +1,7 @@
-import { BoundedCache } from './bounded-cache.ts';
+import { BoundedCache } from '../support/bounded-cache.ts';
+import type { Path } from '../support/location.ts';
+import { remembered } from '../support/remembered.ts';
 import { isList, isObject, type Json, type JsonObject, own, setOwn, sortedKeys, without } from './json.ts';
-import type { Path } from './location.ts';
-import { remembered } from './remembered.ts';
 
 /*
  * Crossplane's field paths, such as `spec.containers[0].name` or `metadata.labels[app.kubernetes.io/name]`.

@@ -1,6 +1,6 @@
-import { InputError } from './errors.ts';
+import { InputError } from '../support/errors.ts';
+import type { Location, Path, Position } from '../support/location.ts';
 import { isList, isObject, type Json, type JsonObject, stringAt } from './json.ts';
-import type { Location, Path, Position } from './location.ts';
 import { type DocumentSource, Outline } from './yaml/outline.ts';
 import { readUserFile } from './yaml/user-file.ts';
 

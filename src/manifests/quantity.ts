@@ -1,4 +1,4 @@
-import { InputError, UnsupportedError } from './errors.ts';
+import { InputError, UnsupportedError } from '../support/errors.ts';
 
 /** A Kubernetes quantity such as `500m` or `1.5Gi`. Its value is exactly `digits` times ten to the `exponent`. */
 export interface Quantity {

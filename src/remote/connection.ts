@@ -8,7 +8,7 @@ import {
   status,
 } from '@grpc/grpc-js';
 import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
-import { messageOf } from '../manifests/errors.ts';
+import { messageOf } from '../support/errors.ts';
 import { explain, isInterrupted, isStillStarting } from './call-failure.ts';
 import { EndpointError } from './endpoint-error.ts';
 import type { EndpointTls } from './grpc.ts';

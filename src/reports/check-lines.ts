@@ -1,4 +1,4 @@
-import { counted } from '../manifests/text.ts';
+import { counted } from '../support/text.ts';
 import { printable } from './terminal.ts';
 
 /** How much of one entry to show. */

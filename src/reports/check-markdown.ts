@@ -1,6 +1,6 @@
 import { Buffer } from 'node:buffer';
 import type { CheckReport, Group, Verdict } from '../check/report.ts';
-import { counted, listed } from '../manifests/text.ts';
+import { counted, listed } from '../support/text.ts';
 import { changeLines } from './check-changes.ts';
 import { type Detail, firstLines } from './check-lines.ts';
 import { code, codeBlock, link, prose } from './check-markdown-text.ts';

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path/posix';
 import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
-import { CONFIG_FILE } from '../check/config.ts';
 import type { CaseReport, CheckReport, Group, GroupReason } from '../check/report.ts';
+import { CONFIG_FILE } from '../config/config.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import { counted, listed } from '../manifests/text.ts';
+import { counted, listed } from '../support/text.ts';
 import { clipped } from './check-lines.ts';
 import { awaitsApproval, type Finding, isGroup, sectionsOf, VERDICTS, type Weight } from './check-sections.ts';
 

@@ -1,7 +1,7 @@
 import type { CaseReport, CheckDiagnostic, CheckReport, Group, Verdict } from '../check/report.ts';
-import { groupBy } from '../manifests/group-by.ts';
-import { remembered } from '../manifests/remembered.ts';
-import { counted, listed } from '../manifests/text.ts';
+import { groupBy } from '../support/group-by.ts';
+import { remembered } from '../support/remembered.ts';
+import { counted, listed } from '../support/text.ts';
 import { placeOf } from './diagnostic-text.ts';
 
 export const VERDICTS: Readonly<Record<Verdict, string>> = {

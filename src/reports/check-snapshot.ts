@@ -1,5 +1,5 @@
 import type { CheckReport } from '../check/report.ts';
-import { counted } from '../manifests/text.ts';
+import { counted } from '../support/text.ts';
 
 const UNITS = [
   ['day', 86_400],

@@ -1,5 +1,5 @@
 import type { CaseReport, CheckDiagnostic, CheckReport, Group, Verdict } from '../check/report.ts';
-import { counted, indented, listed } from '../manifests/text.ts';
+import { counted, indented, listed } from '../support/text.ts';
 import { changeLines, type Mark } from './check-changes.ts';
 import { type Detail, EVERYTHING, escapeCode, firstLines, oneLine } from './check-lines.ts';
 import {

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import { formatLocation } from '../manifests/location.ts';
-import { indented } from '../manifests/text.ts';
+import { formatLocation } from '../support/location.ts';
+import { indented } from '../support/text.ts';
 import { type Paint, printable } from './terminal.ts';
 
 export function placeOf({ file, line, column }: Diagnostic): string | undefined {

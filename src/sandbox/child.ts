@@ -1,9 +1,9 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { type Downloader, noDownloads } from '../check/sources/downloads.ts';
 import type { EndpointCaller } from '../engine/function-settings.ts';
 import type { RunFunctionResponse } from '../functions/protocol.ts';
-import type { Bundle } from '../manifests/bundle.ts';
-import { messageOf } from '../manifests/errors.ts';
+import { type Downloader, noDownloads } from '../repository/downloads.ts';
+import type { Bundle } from '../support/bundle.ts';
+import { messageOf } from '../support/errors.ts';
 import { TaskError } from './errors.ts';
 import type { FunctionTime, ToChild, ToParent, WatchdogOrders } from './protocol.ts';
 import { TimeLimit } from './time-limit.ts';

@@ -1,7 +1,7 @@
-import type { Downloader, DownloadRequest } from '../check/sources/downloads.ts';
 import type { EndpointCaller } from '../engine/function-settings.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
-import type { Bundle } from '../manifests/bundle.ts';
+import type { Downloader, DownloadRequest } from '../repository/downloads.ts';
+import type { Bundle } from '../support/bundle.ts';
 import type { TaskError } from './errors.ts';
 
 /** What a task can ask of the parent process. */

@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
 import { Child, type ChildOptions } from './child.ts';
 import type { InputOf, OutputOf, ProgressOf, TaskSet } from './protocol.ts';
-import type { tasks } from './tasks.ts';
 
 export interface SandboxOptions extends Omit<ChildOptions, 'entry'> {
   /** The most processes at once. Each is started when it is first needed. */
@@ -17,7 +16,7 @@ export const defaultLimits = { seconds: 25, megabytes: 1024 };
  * A pool of child processes with an empty environment and limits on time and memory, for work on untrusted bundles.
  * They are processes because a thread that exhausts its heap can abort the process that it is in.
  */
-export class Sandbox<Tasks extends TaskSet = typeof tasks> {
+export class Sandbox<Tasks extends TaskSet> {
   readonly #options: SandboxOptions & ChildOptions;
   readonly #children = new Set<Child>();
   /** A stack, so that the warmest child is used first. */

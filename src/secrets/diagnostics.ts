@@ -1,5 +1,5 @@
-import type { Bundle } from '../manifests/bundle.ts';
-import { excerptOf } from '../manifests/excerpt.ts';
+import type { Bundle } from '../support/bundle.ts';
+import { excerptOf } from '../support/excerpt.ts';
 import type { Masker } from './masker.ts';
 
 /** The fields of a diagnostic that can hold users' text. */

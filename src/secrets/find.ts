@@ -1,8 +1,8 @@
 import { Buffer } from 'node:buffer';
-import type { Bundle } from '../manifests/bundle.ts';
 import { isList, type Json } from '../manifests/json.ts';
 import { kindOf } from '../manifests/kubernetes.ts';
 import { readManifests } from '../manifests/manifest.ts';
+import type { Bundle } from '../support/bundle.ts';
 import { replaceSecretFields, SECRET_KINDS } from './fields.ts';
 import { mayHoldSecret, secretSpans } from './source-spans.ts';
 import { stringsIn } from './spellings.ts';

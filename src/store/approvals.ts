@@ -1,4 +1,4 @@
-import { groupBy } from '../manifests/group-by.ts';
+import { groupBy } from '../support/group-by.ts';
 import { afterUse, holdsFor } from './approval-scope.ts';
 import { columnText } from './column-text.ts';
 import type { Transaction } from './database.ts';

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import type { Bundle } from '../manifests/bundle.ts';
-import { contentPages } from '../sandbox/content-pages.ts';
+import type { Bundle } from '../support/bundle.ts';
+import { contentPages } from '../tasks/content-pages.ts';
 import type { Cipher } from './cipher.ts';
 import type { Transaction } from './database.ts';
 import type { PrismaClient } from './generated/client.ts';

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CaseReport, CheckReport } from '../check/report.ts';
-import { verdictOf } from '../check/verdict.ts';
+import { verdictOf } from '../check/verdict/verdict.ts';
 import { compareBytewise } from '../manifests/json.ts';
-import type { CaseHeading, PackedReport } from '../sandbox/packed-report.ts';
+import type { CaseHeading, PackedReport } from '../tasks/packed-report.ts';
 import { approvalsOf } from './approvals.ts';
 import type { BlobBatch, Blobs } from './blobs.ts';
 import type { StoredCheck } from './checks.ts';

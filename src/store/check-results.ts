@@ -1,4 +1,4 @@
-import type { PackedReport } from '../sandbox/packed-report.ts';
+import type { PackedReport } from '../tasks/packed-report.ts';
 import { openGates } from './approvals.ts';
 import { addReport } from './check-reports.ts';
 import { columnText } from './column-text.ts';

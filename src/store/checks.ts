@@ -1,6 +1,6 @@
 import type { CheckInput } from '../check/plan.ts';
 import type { ForgeEvent } from '../forges/forge.ts';
-import type { Bundle } from '../manifests/bundle.ts';
+import type { Bundle } from '../support/bundle.ts';
 import type { BlobBatch } from './blobs.ts';
 import { columnText } from './column-text.ts';
 import { addDelivery } from './deliveries.ts';

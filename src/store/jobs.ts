@@ -11,8 +11,8 @@ export interface JobRef {
   readonly kind: JobKind;
 }
 
-/** The right to run a job, until its lease expires and another worker claims it. */
-export interface Claim extends JobRef {
+/** The right to run a job, until its lease expires and another worker takes it. */
+export interface Lease extends JobRef {
   readonly attempt: number;
   readonly pausedAttempt: number;
   readonly projectId: string | null;
@@ -36,35 +36,35 @@ export function hasEnded(status: JobStatus): boolean {
   return status === 'succeeded' || status === 'failed';
 }
 
-/** The commit does not wait for the disk: a claim that a crash undoes leaves the job queued, and it still ends once. */
-export async function claimJob({ prisma }: Store, id: string): Promise<Claim | undefined> {
-  const [claim] = await prisma.$queryRaw<Claim[]>`
+/** The commit does not wait for the disk: a lease that a crash undoes leaves the job queued, and it still ends once. */
+export async function leaseJob({ prisma }: Store, id: string): Promise<Lease | undefined> {
+  const [lease] = await prisma.$queryRaw<Lease[]>`
     UPDATE "Job"
     SET status = 'running', attempt = attempt + 1, "startedAt" = coalesce("startedAt", now()),
         "leaseExpiresAt" = now() + make_interval(secs => ${LEASE_SECONDS})
     WHERE id = ${id}::uuid AND (status = 'queued' OR (status = 'running' AND "leaseExpiresAt" < now()))
     RETURNING id, kind, attempt, "pausedAttempt", "projectId", set_config('synchronous_commit', 'off', true)`;
-  return claim;
+  return lease;
 }
 
-export async function renewLease({ prisma }: Store, { id, attempt }: Claim): Promise<void> {
+export async function renewLease({ prisma }: Store, { id, attempt }: Lease): Promise<void> {
   await prisma.$executeRaw`
     UPDATE "Job" SET "leaseExpiresAt" = now() + make_interval(secs => ${LEASE_SECONDS})
     WHERE id = ${id}::uuid AND attempt = ${attempt} AND "pausedAttempt" < attempt AND status = 'running'`;
 }
 
-/** Gives the jobs that can now run. It stores and gives nothing if the claim has passed to another worker. */
-export function finishJob({ prisma }: Store, claim: Claim, outcome: Outcome): Promise<readonly JobRef[] | undefined> {
+/** Gives the jobs that can now run. It stores and gives nothing if the lease has passed to another worker. */
+export function finishJob({ prisma }: Store, lease: Lease, outcome: Outcome): Promise<readonly JobRef[] | undefined> {
   return prisma.$transaction(async (transaction) => {
     const { error, pauseSeconds } = outcome;
     const updated = await (pauseSeconds === undefined
-      ? end(transaction, claim, error)
-      : pause(transaction, claim, pauseSeconds));
+      ? end(transaction, lease, error)
+      : pause(transaction, lease, pauseSeconds));
     return updated === 1 ? ((await outcome.write?.(transaction)) ?? []) : undefined;
   });
 }
 
-function end(transaction: Transaction, { id, attempt }: Claim, message: string | undefined): Promise<number> {
+function end(transaction: Transaction, { id, attempt }: Lease, message: string | undefined): Promise<number> {
   const status: JobStatus = message === undefined ? 'succeeded' : 'failed';
   const error = message === undefined ? null : columnText(message, 10_000);
   return transaction.$executeRaw`
@@ -72,7 +72,7 @@ function end(transaction: Transaction, { id, attempt }: Claim, message: string |
     WHERE id = ${id}::uuid AND attempt = ${attempt} AND status = 'running'`;
 }
 
-function pause(transaction: Transaction, { id, attempt }: Claim, seconds: number): Promise<number> {
+function pause(transaction: Transaction, { id, attempt }: Lease, seconds: number): Promise<number> {
   return transaction.$executeRaw`
     UPDATE "Job" SET "pausedAttempt" = attempt, "leaseExpiresAt" = now() + make_interval(secs => ${seconds})
     WHERE id = ${id}::uuid AND attempt = ${attempt} AND status = 'running'`;

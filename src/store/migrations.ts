@@ -1,8 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { Umzug, type UmzugStorage } from 'umzug';
 import { SetupError } from './errors.ts';
 
 /** One database connection. */
@@ -37,18 +36,14 @@ const BEGIN = `
 export async function migrate(session: Session, seed?: Seed): Promise<void> {
   const scripts = readScripts();
   if (seed) requireKnown([seed.after], scripts);
-  const umzug = new Umzug({
-    migrations: [...scripts].map(([name, script]) => ({ name, up: () => session.exec(script) })),
-    storage: history(session, scripts),
-    logger: undefined,
-  });
   await session.exec(BEGIN);
   try {
-    if (seed) {
-      await umzug.up({ to: seed.after });
-      await seed.fill();
+    const applied = await appliedMigrations(session);
+    requireKnown(applied, scripts);
+    for (const [name, script] of scripts) {
+      if (!applied.includes(name)) await applyMigration(session, name, script);
+      if (name === seed?.after) await seed.fill();
     }
-    await umzug.up();
     await session.exec('COMMIT');
   } catch (error) {
     await session.exec('ROLLBACK');
@@ -73,24 +68,18 @@ function requireKnown(names: readonly string[], scripts: ReadonlyMap<string, str
   );
 }
 
-function history(session: Session, scripts: ReadonlyMap<string, string>): UmzugStorage {
-  return {
-    async executed() {
-      const { rows } = await session.query(
-        'SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL',
-      );
-      const names = (rows as { name: string }[]).map(({ name }) => name);
-      requireKnown(names, scripts);
-      return names;
-    },
-    async logMigration({ name }) {
-      const checksum = createHash('sha256').update(scripts.get(name) ?? '');
-      await session.query(
-        `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
-         VALUES ($1, $2, $3, now(), 1)`,
-        [randomUUID(), checksum.digest('hex'), name],
-      );
-    },
-    unlogMigration: () => Promise.reject(new Error('migrations are never reverted')),
-  };
+async function appliedMigrations(session: Session): Promise<string[]> {
+  const { rows } = await session.query(
+    'SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL',
+  );
+  return (rows as { name: string }[]).map(({ name }) => name);
+}
+
+async function applyMigration(session: Session, name: string, script: string): Promise<void> {
+  await session.exec(script);
+  await session.query(
+    `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+     VALUES ($1, $2, $3, now(), 1)`,
+    [randomUUID(), hash('sha256', script), name],
+  );
 }

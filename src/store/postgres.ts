@@ -1,6 +1,6 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
-import { messageOf } from '../manifests/errors.ts';
+import { messageOf } from '../support/errors.ts';
 import { type Connection, type Database, transactionOptions } from './database.ts';
 import { SetupError } from './errors.ts';
 import { PrismaClient } from './generated/client.ts';

@@ -1,8 +1,8 @@
-import type { FinishedRender } from '../sandbox/finished-render.ts';
-import type { RenderInput } from '../sandbox/render-task.ts';
+import type { FinishedRender } from '../tasks/finished-render.ts';
+import type { RenderInput } from '../tasks/render-task.ts';
 import { columnText } from './column-text.ts';
 import type { Job, JobStatus, Render } from './generated/client.ts';
-import type { Claim, Outcome } from './jobs.ts';
+import type { Lease, Outcome } from './jobs.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';
 import type { Store } from './store.ts';
 import { type Submission, submitJob } from './submissions.ts';
@@ -47,7 +47,7 @@ export async function readRenderInput({ prisma, blobs }: Store, id: string): Pro
   return { bundle, options: JSON.parse(options) as RenderInput['options'] };
 }
 
-export function renderOutcome(store: Store, { id, projectId }: Claim, finished: FinishedRender): Outcome {
+export function renderOutcome(store: Store, { id, projectId }: Lease, finished: FinishedRender): Outcome {
   const { subject, error, output, trace, unmasked } = finished;
   const blobs = store.blobs.batch(projectId);
   const data = {

@@ -1,4 +1,4 @@
-import type { Bundle } from '../manifests/bundle.ts';
+import type { Bundle } from '../support/bundle.ts';
 import type { Transaction } from './database.ts';
 import type { Snapshot } from './generated/client.ts';
 import { newIdentity } from './ids.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { withApprovals } from '../../src/check/verdict.ts';
+import { withApprovals } from '../../src/check/verdict/verdict.ts';
 import {
   actionsOf,
   checkEdit,

@@ -2,7 +2,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { to } from '@crossplane-org/function-sdk-typescript';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { configSchemaText } from '../../src/check/config-schema.ts';
+import { configSchemaText } from '../../src/config/schema.ts';
 import { composing } from '../support/check.ts';
 import { workspace } from '../support/cli.ts';
 import { startFunctionServer } from '../support/function-server.ts';

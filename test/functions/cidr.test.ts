@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { UnsupportedError } from '../../src/manifests/errors.ts';
+import { UnsupportedError } from '../../src/support/errors.ts';
 import { callBuiltin } from '../support/functions.ts';
 
 const type = { apiVersion: 'example.org/v1', kind: 'XNetwork' };

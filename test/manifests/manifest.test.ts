@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { InputError } from '../../src/manifests/errors.ts';
 import { locate, readManifests } from '../../src/manifests/manifest.ts';
 import { outlineStream } from '../../src/manifests/yaml/outline.ts';
 import { writeYaml } from '../../src/manifests/yaml/write.ts';
+import { InputError } from '../../src/support/errors.ts';
 import { seeded, tangledText } from './yaml/arbitraries.ts';
 
 const read = (text) => readManifests('app.yaml', text);

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { UnsupportedError } from '../../src/manifests/errors.ts';
 import {
   addQuantities,
   approximateQuantity,
@@ -9,6 +8,7 @@ import {
   quantityAsInteger,
   subtractQuantities,
 } from '../../src/manifests/quantity.ts';
+import { UnsupportedError } from '../../src/support/errors.ts';
 
 describe('a quantity', () => {
   it.each([

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { verdictOf } from '../../src/check/verdict.ts';
+import { verdictOf } from '../../src/check/verdict/verdict.ts';
 
 export function reportOf(parts) {
   const whole = { summary: 'Something happens.', hasBase: true, cases: [], groups: [], diagnostics: [], ...parts };

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { withApprovals } from '../../src/check/verdict.ts';
+import { withApprovals } from '../../src/check/verdict/verdict.ts';
 import { checkText } from '../../src/reports/check-text.ts';
 import { painter } from '../../src/reports/terminal.ts';
 import { caseOf, fleet, groupOf, hostileReport, loss, mixed, reportOf, update } from './check-reports.ts';

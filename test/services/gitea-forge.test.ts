@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { fetchSides } from '../../src/fetch/mirror/mirror.ts';
 import { connectForge } from '../../src/forges/connect.ts';
-import { fetchSides } from '../../src/sources/mirror.ts';
 import { serve } from '../support/forge-stand-ins.ts';
 import { startGitea } from '../support/gitea.ts';
 

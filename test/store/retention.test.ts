@@ -6,7 +6,7 @@ import { Metrics } from '../../src/jobs/metrics.ts';
 import { startWorker } from '../../src/jobs/worker.ts';
 import { Blobs } from '../../src/store/blobs.ts';
 import { findCheck, readCheckFiles, submitCheck } from '../../src/store/checks.ts';
-import { claimJob, finishJob } from '../../src/store/jobs.ts';
+import { finishJob, leaseJob } from '../../src/store/jobs.ts';
 import { createProject } from '../../src/store/projects.ts';
 import { startRetention } from '../../src/store/retention.ts';
 import { saveSnapshot } from '../../src/store/snapshots.ts';
@@ -31,7 +31,7 @@ afterAll(async () => {
 
 async function endedCheck(projectId, text) {
   const { id } = await submitCheck(store, { projectId, trigger: 'upload', source: { head: filesWith(text) } });
-  await finishJob(store, await claimJob(store, id), {});
+  await finishJob(store, await leaseJob(store, id), {});
   return id;
 }
 
@@ -65,7 +65,7 @@ it('retention deletes old history and its blobs, and nothing that is newer, shar
   expect([await isStored(project.id, 'old'), await isStored(project.id, 'replaced')]).toEqual([false, false]);
   expect(await storedFiles(recent)).toMatchObject({ head: filesWith('recent'), snapshot: new Map([['a', 'newest']]) });
   expect((await storedFiles(kept)).head).toEqual(filesWith('old'));
-  expect(await claimJob(store, project.id)).toBeUndefined();
+  expect(await leaseJob(store, project.id)).toBeUndefined();
 });
 
 it('a blob that is used again while unused ones are sought is kept', async () => {

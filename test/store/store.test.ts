@@ -9,7 +9,7 @@ import { Metrics } from '../../src/jobs/metrics.ts';
 import { startWorker } from '../../src/jobs/worker.ts';
 import { Blobs } from '../../src/store/blobs.ts';
 import { Cipher } from '../../src/store/cipher.ts';
-import { claimJob, findClaimableJobs, finishJob } from '../../src/store/jobs.ts';
+import { findClaimableJobs, finishJob, leaseJob } from '../../src/store/jobs.ts';
 import { findRender, readRenderInput, submitRender } from '../../src/store/renders.ts';
 import { openStore } from '../../src/store/store.ts';
 import { scratchFolder } from '../support/service.ts';
@@ -69,15 +69,15 @@ describe('a job', () => {
     syncBuiltinESMExports();
   });
 
-  it('is claimed again only once its lease expires, and then only the new claim counts', async () => {
+  it('is claimed again only once its lease expires, and then only the new lease counts', async () => {
     const id = await submit();
-    const first = await claimJob(store, id);
-    expect(await claimJob(store, id)).toBeUndefined();
+    const first = await leaseJob(store, id);
+    expect(await leaseJob(store, id)).toBeUndefined();
     expect(await findClaimableJobs(store, 100)).not.toContainEqual({ id, kind: 'render' });
 
     await expireLease(id);
     expect(await findClaimableJobs(store, 100)).toContainEqual({ id, kind: 'render' });
-    const second = await claimJob(store, id);
+    const second = await leaseJob(store, id);
     expect(await finishJob(store, first, { error: 'late' })).toBeUndefined();
     expect(await finishJob(store, second, {})).toEqual([]);
     expect(await finishJob(store, second, { error: 'again' })).toBeUndefined();

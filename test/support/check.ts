@@ -1,10 +1,10 @@
-import { conclude } from '../../src/check/conclude.ts';
-import { bundleFindings } from '../../src/check/findings.ts';
+import { runCase } from '../../src/check/case/run-case.ts';
+import { bundleFindings } from '../../src/check/findings/findings.ts';
 import { planCheck } from '../../src/check/plan.ts';
-import { runCase } from '../../src/check/run-case.ts';
-import { noDownloads } from '../../src/check/sources/downloads.ts';
-import { runSuites } from '../../src/check/xprin/run-suites.ts';
+import { conclude } from '../../src/check/verdict/conclude.ts';
 import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
+import { noDownloads } from '../../src/repository/downloads.ts';
+import { runSuites } from '../../src/xprin/run-suites.ts';
 import { autoReady, bundleOf, composition, templateStep, xr } from './manifests.ts';
 
 /** Checks files in this process. `only` is the report of the first case. */

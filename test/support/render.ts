@@ -1,5 +1,5 @@
-import { renderBundle } from '../../src/check/render-bundle.ts';
 import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
+import { renderBundle } from '../../src/render/render-bundle.ts';
 import { bundleOf } from './manifests.ts';
 
 /** Renders files. `remote` plays each function that a step names `remote`, and sees every request. */

@@ -1,6 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Static, Type } from 'typebox';
-import type { Bundle } from '../../manifests/bundle.ts';
 import {
   findFilesOfCommit,
   getCheck,
@@ -12,6 +11,7 @@ import {
 import { hasEnded } from '../../store/jobs.ts';
 import { isDefaultBranch } from '../../store/projects.ts';
 import type { Store } from '../../store/store.ts';
+import type { Bundle } from '../../support/bundle.ts';
 import { checkSummary, requireCheck, sendCheck } from '../check-views.ts';
 import { MAX_CHECK_FILES } from '../limits.ts';
 import { Problem } from '../problems.ts';

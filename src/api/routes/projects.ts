@@ -1,8 +1,8 @@
 import { Type } from 'typebox';
 import { connectForge } from '../../forges/connect.ts';
-import { InputError } from '../../manifests/errors.ts';
 import { createProject, listProjects, type ProjectRepository, updateProject } from '../../store/projects.ts';
 import { startRetention } from '../../store/retention.ts';
+import { InputError } from '../../support/errors.ts';
 import { requireServiceAdmin } from '../auth.ts';
 import { Problem } from '../problems.ts';
 import { projectView, requireProject } from '../project-views.ts';

@@ -1,8 +1,8 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Static, Type } from 'typebox';
-import type { RenderInput as TaskInput } from '../../sandbox/render-task.ts';
 import { hasEnded } from '../../store/jobs.ts';
 import { listRenders, readRenderInput, submitRender } from '../../store/renders.ts';
+import type { RenderInput as TaskInput } from '../../tasks/render-task.ts';
 import { Problem } from '../problems.ts';
 import { projectIdOf } from '../project-views.ts';
 import { requireEndedRender, requireRender, summaryOf, viewOf, viewsOf } from '../render-views.ts';

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Static } from 'typebox';
-import { covers, type Focus, narrowed } from '../../check/focus.ts';
+import { covers, type Focus, narrowed } from '../../check/verdict/focus.ts';
 import { approvalsOf } from '../../store/approvals.ts';
 import { openReport } from '../../store/check-reports.ts';
 import type { PageRequest } from '../../store/pages.ts';

@@ -1,5 +1,5 @@
 import { isList, isObject, type Json, type JsonList, type JsonObject } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import type { FieldError } from '../field-error.ts';
 import { describeStep } from './field-set.ts';
 import { itemStep, type ListShape, type MapShape, type Shape } from './shape.ts';

@@ -2,8 +2,8 @@ import { formatCheck } from '../../languages/formats/openapi.ts';
 import { GoError } from '../../languages/go/errors.ts';
 import { compileRegexp } from '../../languages/go/regexp.ts';
 import { formatFloat } from '../../languages/go/strconv-float.ts';
-import { UnsupportedError } from '../../manifests/errors.ts';
 import { canonicalJson, isList, type Json, jsonEqual } from '../../manifests/json.ts';
+import { UnsupportedError } from '../../support/errors.ts';
 import { type Complaint, invalid } from '../field-error.ts';
 import type { Schema } from '../schema.ts';
 

@@ -16,7 +16,7 @@ import {
   stringAt,
   valueAt,
 } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { findMisfits } from '../apply/misfits.ts';
 import { metadataShape } from '../apply/schema-shapes.ts';
 import { type Complaint, type FieldError, fieldError, fieldText, invalid } from '../field-error.ts';

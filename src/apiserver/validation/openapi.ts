@@ -1,6 +1,6 @@
-import { UnsupportedError } from '../../manifests/errors.ts';
 import { isList, isObject, type Json, type JsonList, type JsonObject } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import { UnsupportedError } from '../../support/errors.ts';
+import type { Path } from '../../support/location.ts';
 import {
   type Complaint,
   type FieldError,

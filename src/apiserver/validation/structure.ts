@@ -1,5 +1,5 @@
 import { canonicalJson, isList, isObject, type Json, type JsonList, type JsonObject } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { type FieldError, fieldError, fieldText, invalid } from '../field-error.ts';
 import { fieldSchema, type Schema } from '../schema.ts';
 import { checkEmbeddedResource, type Fault } from './metadata.ts';

@@ -1,12 +1,12 @@
 import { createReadStream, existsSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { BUILT_FILE, CONFIG_FILE } from '../../check/config.ts';
+import { BUILT_FILE, CONFIG_FILE } from '../../config/config.ts';
 import { isManifestFile } from '../../engine/roles.ts';
-import type { Bundle } from '../../manifests/bundle.ts';
-import { InputError } from '../../manifests/errors.ts';
-import { isFolder, readFolder } from '../../sources/folder.ts';
-import { folderReader } from '../../sources/folder-reader.ts';
+import { isFolder, readFolder } from '../../fetch/folder.ts';
+import { folderReader } from '../../fetch/folder-reader.ts';
+import type { Bundle } from '../../support/bundle.ts';
+import { InputError } from '../../support/errors.ts';
 
 export const STANDARD_INPUT = '-';
 

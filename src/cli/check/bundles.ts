@@ -1,11 +1,11 @@
-import { CONFIG_FILE, readBaseConfig, readConfig } from '../../check/config.ts';
-import { wantedBy } from '../../check/globs.ts';
 import type { CheckInput } from '../../check/plan.ts';
-import type { Bundle } from '../../manifests/bundle.ts';
-import { InputError } from '../../manifests/errors.ts';
-import { isFolder, readFolder } from '../../sources/folder.ts';
-import { folderReader } from '../../sources/folder-reader.ts';
-import { readBase } from '../../sources/git.ts';
+import { CONFIG_FILE, readBaseConfig, readConfig } from '../../config/config.ts';
+import { wantedBy } from '../../config/globs.ts';
+import { isFolder, readFolder } from '../../fetch/folder.ts';
+import { folderReader } from '../../fetch/folder-reader.ts';
+import { readBase } from '../../fetch/git/commits.ts';
+import type { Bundle } from '../../support/bundle.ts';
+import { InputError } from '../../support/errors.ts';
 import { isStream, readBuilt, STANDARD_INPUT } from './built.ts';
 
 type Sides = Pick<CheckInput, 'head' | 'base'>;

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { CaseOutcome } from '../../check/outcome.ts';
-import { InputError } from '../../manifests/errors.ts';
 import { printable } from '../../reports/terminal.ts';
+import { InputError } from '../../support/errors.ts';
 
 /** Writes the expected output that `--update` produced. The paths come from the repository, so they must stay in it. */
 export function writeExpected(dir: string, outcomes: readonly CaseOutcome[]): void {

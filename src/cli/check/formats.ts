@@ -1,11 +1,11 @@
 import type { ListedDocument } from '../../check/listing.ts';
 import type { CheckReport } from '../../check/report.ts';
+import { gitLine } from '../../fetch/git/command.ts';
 import { checkJunit } from '../../reports/check-junit.ts';
 import { checkMarkdown } from '../../reports/check-markdown.ts';
 import { checkSarif } from '../../reports/check-sarif.ts';
 import { checkText } from '../../reports/check-text.ts';
 import { listingText } from '../../reports/listing-text.ts';
-import { gitLine } from '../../sources/git-command.ts';
 import { paintFor } from '../output.ts';
 import { version } from '../version.ts';
 import type { CheckFlags } from './command.ts';

@@ -3,10 +3,10 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, sta
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { type CheckInput, planCheck } from '../../check/plan.ts';
-import type { SuiteResults } from '../../check/xprin/results.ts';
-import { runSuites, type SuiteHost } from '../../check/xprin/run-suites.ts';
-import type { Workspace } from '../../check/xprin/workspace.ts';
-import { isFolder } from '../../sources/folder.ts';
+import { isFolder } from '../../fetch/folder.ts';
+import type { SuiteResults } from '../../xprin/results.ts';
+import { runSuites, type SuiteHost } from '../../xprin/run-suites.ts';
+import type { Workspace } from '../../xprin/workspace.ts';
 
 const HOOK_MS = 600_000;
 const MAX_OUTPUT_BYTES = 64_000_000;

@@ -3,7 +3,7 @@ import type { Static } from 'typebox';
 import type { CheckSummary } from '../../api/schemas/check.ts';
 import type { CheckInput } from '../../check/plan.ts';
 import type { CheckReport } from '../../check/report.ts';
-import type { Bundle } from '../../manifests/bundle.ts';
+import type { Bundle } from '../../support/bundle.ts';
 import { projectRoute, ServerClient } from '../server-client.ts';
 import type { CheckFlags } from './command.ts';
 import { placeOf } from './place.ts';

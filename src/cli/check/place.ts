@@ -1,7 +1,7 @@
-import { isFolder } from '../../sources/folder.ts';
-import { isInRepository } from '../../sources/folder-listing.ts';
-import { branchPoint } from '../../sources/git.ts';
-import { gitLine } from '../../sources/git-command.ts';
+import { isFolder } from '../../fetch/folder.ts';
+import { isInRepository } from '../../fetch/folder-listing.ts';
+import { gitLine } from '../../fetch/git/command.ts';
+import { branchPoint } from '../../fetch/git/commits.ts';
 import { readBundles } from './bundles.ts';
 import type { CheckFlags } from './command.ts';
 

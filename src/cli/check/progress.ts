@@ -1,4 +1,4 @@
-import { counted } from '../../manifests/text.ts';
+import { counted } from '../../support/text.ts';
 
 const REDRAW_MS = 100;
 /** A log keeps every line, so it gets few. */

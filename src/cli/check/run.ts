@@ -1,16 +1,17 @@
 import { availableParallelism } from 'node:os';
-import { readBaseConfig, readConfig } from '../../check/config.ts';
 import type { CheckInput } from '../../check/plan.ts';
 import type { CheckReport } from '../../check/report.ts';
-import { withApprovals } from '../../check/verdict.ts';
+import { withApprovals } from '../../check/verdict/verdict.ts';
+import { readBaseConfig, readConfig } from '../../config/config.ts';
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
-import { InputError, messageOf } from '../../manifests/errors.ts';
+import { functionConfigOf } from '../../fetch/function-config.ts';
 import { createFunctionClient } from '../../remote/grpc.ts';
 import { printable } from '../../reports/terminal.ts';
 import { onlyMappedEndpoints } from '../../sandbox/endpoints.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
-import { SandboxedCheck } from '../../sandbox/sandboxed-check.ts';
-import { functionConfigOf } from '../../sources/config.ts';
+import { InputError, messageOf } from '../../support/errors.ts';
+import { SandboxedCheck } from '../../tasks/sandboxed-check.ts';
+import type { Tasks } from '../../tasks/tasks.ts';
 import { localDownloader } from '../downloads.ts';
 import { Environment } from '../environment.ts';
 import { printDiagnostics } from '../output.ts';
@@ -58,7 +59,7 @@ async function checkLocally(
     callEndpoint: onlyMappedEndpoints(settings, client.call),
     download: localDownloader(dir, flags.offline),
   };
-  const sandbox = new Sandbox({ ...limits, size, ...host });
+  const sandbox = new Sandbox<Tasks>({ ...limits, size, ...host });
   try {
     const input = {
       head,

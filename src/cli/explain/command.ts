@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { Question } from '../../check/explain/explanation.ts';
+import type { Question } from '../../render/explain/explanation.ts';
 import { declareRenderInputs, type RenderFlags } from '../render/command.ts';
 
 export interface ExplainFlags extends RenderFlags, Question {

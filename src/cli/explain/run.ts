@@ -1,4 +1,4 @@
-import { explain } from '../../check/explain/explain.ts';
+import { explain } from '../../render/explain/explain.ts';
 import { secretsIn } from '../../secrets/find.ts';
 import { paintFor, printDiagnostics } from '../output.ts';
 import type { RenderArguments } from '../render/command.ts';

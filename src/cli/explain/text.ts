@@ -1,3 +1,5 @@
+import type { FieldChange } from '../../diff/change.ts';
+import type { Json } from '../../manifests/json.ts';
 import type {
   Explanation,
   FieldExplanation,
@@ -5,11 +7,9 @@ import type {
   Place,
   ResourceEffect,
   StepExplanation,
-} from '../../check/explain/explanation.ts';
-import type { FieldChange } from '../../diff/change.ts';
-import type { Json } from '../../manifests/json.ts';
-import { indented } from '../../manifests/text.ts';
+} from '../../render/explain/explanation.ts';
 import { type Paint, printable, type Style } from '../../reports/terminal.ts';
+import { indented } from '../../support/text.ts';
 
 /** A line of output. It is made printable last, so that nothing of the user's escapes that. */
 type Line = readonly [text: string, style?: Style];

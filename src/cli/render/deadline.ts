@@ -1,5 +1,5 @@
 import { Script } from 'node:vm';
-import { UnsupportedError } from '../../manifests/errors.ts';
+import { UnsupportedError } from '../../support/errors.ts';
 
 const WORK = Symbol.for('crosscheck.work');
 const callWork = new Script(`globalThis[Symbol.for('crosscheck.work')]()`);

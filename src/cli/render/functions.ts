@@ -1,14 +1,14 @@
-import type { CompositionCode } from '../../check/sources/composition-code.ts';
-import { FunctionIndex } from '../../check/sources/function-index.ts';
 import { isFunction } from '../../engine/crossplane.ts';
 import type { FunctionDeclaration } from '../../engine/function-catalog.ts';
 import { takeInventory } from '../../engine/roles.ts';
 import type { Runtime } from '../../engine/runtime.ts';
-import { InputError } from '../../manifests/errors.ts';
 import { type JsonObject, objectAt, stringAt } from '../../manifests/json.ts';
 import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
-import type { Location } from '../../manifests/location.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
+import type { CompositionCode } from '../../repository/code/composition-code.ts';
+import { FunctionIndex } from '../../repository/code/function-index.ts';
+import { InputError } from '../../support/errors.ts';
+import type { Location } from '../../support/location.ts';
 import type { RenderArguments } from './command.ts';
 import type { InputFiles } from './input-files.ts';
 import { expect, splitPair } from './request.ts';

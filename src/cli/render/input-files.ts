@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { InputError, messageOf } from '../../manifests/errors.ts';
-import { fileText } from '../../manifests/file-text.ts';
 import { compareBytewise } from '../../manifests/json.ts';
 import { type Manifest, readManifests } from '../../manifests/manifest.ts';
+import { InputError, messageOf } from '../../support/errors.ts';
+import { fileText } from '../../support/file-text.ts';
 
 /** Reads the files that a command line names, and keeps their text for excerpts. */
 export class InputFiles {

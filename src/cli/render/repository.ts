@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { CONFIG_FILE, readConfig } from '../../check/config.ts';
-import { Downloads } from '../../check/sources/downloads.ts';
-import { PROJECT_FILES } from '../../check/sources/projects.ts';
-import type { Repository } from '../../check/sources/repository.ts';
+import { CONFIG_FILE, readConfig } from '../../config/config.ts';
+import { folderReader } from '../../fetch/folder-reader.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
-import { folderReader } from '../../sources/folder-reader.ts';
+import { PROJECT_FILES } from '../../repository/code/projects.ts';
+import type { Repository } from '../../repository/code/repository.ts';
+import { Downloads } from '../../repository/downloads.ts';
 import type { RenderArguments } from './command.ts';
 import type { InputFiles } from './input-files.ts';
 

@@ -1,14 +1,14 @@
-import type { RenderRequest } from '../../check/render.ts';
 import { type Composition, readComposition } from '../../engine/composition.ts';
 import { isComposition, isDefinition } from '../../engine/crossplane.ts';
 import { readDefinition } from '../../engine/definition.ts';
-import { readSubject, type Subject } from '../../engine/subject.ts';
-import { InputError } from '../../manifests/errors.ts';
+import { type GivenXr, readGivenXr } from '../../engine/given-xr.ts';
 import { type Json, type JsonObject, objectAt, own, setOwn } from '../../manifests/json.ts';
 import { groupKindOf, kindOf, nameOf, refTo } from '../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
 import { YamlError } from '../../manifests/yaml/error.ts';
 import { readYaml } from '../../manifests/yaml/kubernetes.ts';
+import type { RenderRequest } from '../../render/render.ts';
+import { InputError } from '../../support/errors.ts';
 import type { RenderArguments } from './command.ts';
 import type { InputFiles } from './input-files.ts';
 
@@ -19,16 +19,16 @@ export function loadRequest(args: RenderArguments, files: InputFiles): RenderReq
     expect(files.first(args.composition, 'the Composition'), isComposition, 'a composition'),
   );
   const xrd = args.xrd === undefined ? undefined : expect(files.first(args.xrd, 'the XRD'), isDefinition, 'an XRD');
-  const subject = readSubject(xr, xrd && readDefinition(xrd), new Set([groupKindOf(composition.composes)]));
-  checkType(subject, composition);
-  checkSelector(subject, composition);
+  const given = readGivenXr(xr, xrd && readDefinition(xrd), new Set([groupKindOf(composition.composes)]));
+  checkType(given, composition);
+  checkSelector(given, composition);
 
   const required = files.all(...(args.requiredResources ?? []), ...(args.extraResources ?? []));
   const secrets = files
     .all(args.functionCredentials)
     .map(({ object }) => ({ apiVersion: 'v1', kind: 'Secret', ...object }));
   return {
-    subject,
+    given,
     composition,
     observed: files.all(args.observedResources),
     resources: [...required.map(({ object }) => object), ...secrets],
@@ -47,7 +47,7 @@ export function expect(manifest: Manifest, is: (object: JsonObject) => boolean, 
   );
 }
 
-function checkType({ composite }: Subject, { composes, manifest }: Composition): void {
+function checkType({ composite }: GivenXr, { composes, manifest }: Composition): void {
   const actual = refTo(composite);
   for (const field of ['kind', 'apiVersion'] as const) {
     if (composes[field] === actual[field]) continue;
@@ -59,7 +59,7 @@ function checkType({ composite }: Subject, { composes, manifest }: Composition):
   }
 }
 
-function checkSelector({ composite }: Subject, { name, manifest }: Composition): void {
+function checkSelector({ composite }: GivenXr, { name, manifest }: Composition): void {
   const wanted = objectAt(composite, 'spec', 'crossplane', 'compositionSelector', 'matchLabels') ?? {};
   for (const [key, value] of Object.entries(wanted)) {
     const actual = own(objectAt(manifest.object, 'metadata', 'labels'), key);

@@ -1,11 +1,11 @@
-import { type RenderReport, type RenderRequest, refusal, render } from '../../check/render.ts';
-import { CompositionCode } from '../../check/sources/composition-code.ts';
 import type { Runtime } from '../../engine/runtime.ts';
-import type { FileReader } from '../../manifests/bundle.ts';
+import { functionConfigOf } from '../../fetch/function-config.ts';
 import { createFunctionClient } from '../../remote/grpc.ts';
+import { type RenderReport, type RenderRequest, refusal, render } from '../../render/render.ts';
 import { renderDocuments } from '../../reports/render-documents.ts';
 import { printable } from '../../reports/terminal.ts';
-import { functionConfigOf } from '../../sources/config.ts';
+import { CompositionCode } from '../../repository/code/composition-code.ts';
+import type { FileReader } from '../../support/bundle.ts';
 import { localDownloader } from '../downloads.ts';
 import { printDiagnostics } from '../output.ts';
 import { type RenderArguments, USAGE_EXIT_CODE } from './command.ts';
@@ -23,7 +23,7 @@ export function runRender(args: RenderArguments): Promise<number> {
   return withRender(args, ({ result, trace, diagnostics }, request) => {
     printDiagnostics(diagnostics);
     if (result === undefined) return 1;
-    const fullXr = args.includeFullXr ? request.subject.composite : undefined;
+    const fullXr = args.includeFullXr ? request.given.composite : undefined;
     process.stdout.write(
       renderDocuments(result, { fullXr, results: args.includeFunctionResults, context: args.includeContext }),
     );

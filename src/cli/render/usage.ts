@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { parseDuration } from '../../languages/go/duration.ts';
-import { messageOf } from '../../manifests/errors.ts';
+import { messageOf } from '../../support/errors.ts';
 import type { RenderArguments } from './command.ts';
 
 /** What is wrong with the command line itself, which has an exit code of its own. */

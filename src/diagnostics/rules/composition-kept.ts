@@ -7,7 +7,7 @@ import type { ChangeEvidence } from '../rule.ts';
 /** Crossplane writes its choice of Composition into the XR, and does not choose again. */
 export function* compositionKept({ base, head }: ChangeEvidence): Iterable<Diagnostic> {
   const [was, now] = [base.live.lastPass.input.composition, head.live.lastPass.input.composition];
-  const { submitted, definition } = head.subject;
+  const { submitted, definition } = head.given;
   const isNamed =
     machineryOf(submitted, 'compositionRef') ?? objectAt(definition?.manifest.object, 'spec', 'enforcedCompositionRef');
   if (was.name === now.name || isNamed) return;

@@ -4,9 +4,9 @@ import { kindOf } from '../../manifests/kubernetes.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 
 /** Only a legacy XR has a connection Secret. The XRD tells which an XR is. */
-export function* connectionDetailsIgnored({ subject, live }: Settlement): Iterable<Diagnostic> {
+export function* connectionDetailsIgnored({ given, live }: Settlement): Iterable<Diagnostic> {
   const { result, trace } = live.lastPass.reconciliation;
-  if (subject.definition?.layout !== 'modern' || result?.connectionDetails === undefined) return;
+  if (given.definition?.layout !== 'modern' || result?.connectionDetails === undefined) return;
   if (Object.values(result.resources).some((resource) => kindOf(resource) === 'Secret')) return;
   yield {
     code: 'connection-details-ignored',

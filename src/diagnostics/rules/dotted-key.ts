@@ -2,7 +2,7 @@ import { locateOrigin } from '../../engine/pipeline.ts';
 import { fieldAt } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import type { JsonObject } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { patchesOf } from '../patches.ts';
 import type { RenderEvidence } from '../rule.ts';

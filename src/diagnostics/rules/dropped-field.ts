@@ -1,8 +1,8 @@
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { isObject, listAt, objectAt, own } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
 import { locate } from '../../manifests/manifest.ts';
-import { nearMiss } from '../../manifests/near-miss.ts';
+import type { Path } from '../../support/location.ts';
+import { nearMiss } from '../../support/near-miss.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import type { RenderEvidence } from '../rule.ts';
 

@@ -1,9 +1,9 @@
 import { locateOrigin } from '../../engine/pipeline.ts';
 import { RUN, type StepRun } from '../../engine/trace.ts';
 import { NAME_ANNOTATION } from '../../functions/go-templating/annotations.ts';
-import { groupBy } from '../../manifests/group-by.ts';
 import { jsonEqual } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
+import { groupBy } from '../../support/group-by.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspectionOf, isSuspected } from '../inspect.ts';
 import type { RenderEvidence } from '../rule.ts';

@@ -1,8 +1,8 @@
 import type { Failure, StepRun } from '../../engine/trace.ts';
 import { startsWith } from '../../functions/paths.ts';
 import { stringAt } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
-import { listed } from '../../manifests/text.ts';
+import type { Path } from '../../support/location.ts';
+import { listed } from '../../support/text.ts';
 import { causesOfFailure } from '../absent.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { describeRead } from '../mocks.ts';

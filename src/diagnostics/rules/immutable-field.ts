@@ -1,9 +1,9 @@
 import { isComposition } from '../../engine/crossplane.ts';
 import { scopeOf } from '../../engine/definition.ts';
-import { groupBy } from '../../manifests/group-by.ts';
 import { type Json, type JsonObject, jsonEqual, valueAt } from '../../manifests/json.ts';
 import { displayName, identityOf } from '../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
+import { groupBy } from '../../support/group-by.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 
 const OF_COMPOSITION = [['spec', 'compositeTypeRef']];

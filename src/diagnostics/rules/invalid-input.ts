@@ -1,8 +1,8 @@
 import type { Step } from '../../engine/composition.ts';
 import { type Failure, RUN, type StepRun } from '../../engine/trace.ts';
 import { type InputFailure, inputFailureOf } from '../../functions/input.ts';
-import { nearMiss } from '../../manifests/near-miss.ts';
-import { listed } from '../../manifests/text.ts';
+import { nearMiss } from '../../support/near-miss.ts';
+import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import type { RenderEvidence } from '../rule.ts';
 

@@ -1,6 +1,6 @@
 import type { Failure, StepRun } from '../../engine/trace.ts';
-import { excerptOf } from '../../manifests/excerpt.ts';
-import { indented } from '../../manifests/text.ts';
+import { excerptOf } from '../../support/excerpt.ts';
+import { indented } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { asideOf } from '../inspect.ts';
 

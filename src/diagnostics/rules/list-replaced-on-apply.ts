@@ -14,8 +14,8 @@ import {
   stringAt,
   valueAt,
 } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
-import { listed } from '../../manifests/text.ts';
+import type { Path } from '../../support/location.ts';
+import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { locateField } from '../inspect.ts';
 import { isMerged, listsIn, schemaAt } from '../lists.ts';

@@ -1,7 +1,7 @@
 import type { LiveComposite, Seeds } from '../../engine/settle/live.ts';
 import { MOCK_PREFIX } from '../../engine/settle/mock-provider.ts';
 import { RUN } from '../../engine/trace.ts';
-import { listed } from '../../manifests/text.ts';
+import { listed } from '../../support/text.ts';
 import { causesOfFailure, STAND_IN } from '../absent.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { madeUpCauses } from '../made-up.ts';

@@ -4,7 +4,7 @@ import { reportsConditions } from '../../engine/settle/mock-provider.ts';
 import { RUN, type StepTrace } from '../../engine/trace.ts';
 import { type Json, listAt, stringAt } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
-import { listed } from '../../manifests/text.ts';
+import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspected } from '../inspect.ts';
 import { finalDesired, locateResource } from '../resources.ts';

@@ -5,7 +5,7 @@ import { RUN, type StepRun } from '../../engine/trace.ts';
 import type { AbsentRead, Write } from '../../functions/inspection.ts';
 import { fieldAt, startsWith, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { isSameLine } from '../absent.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspectionOf, isSuspected, objectIn } from '../inspect.ts';

@@ -2,7 +2,7 @@ import { locateOrigin } from '../../engine/pipeline.ts';
 import { fieldAt, startsWith } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { isList, isObject, type Json, jsonEqual } from '../../manifests/json.ts';
-import { listed } from '../../manifests/text.ts';
+import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { type AppliedPatch, describeTarget, patchesOf } from '../patches.ts';
 import type { RenderEvidence } from '../rule.ts';

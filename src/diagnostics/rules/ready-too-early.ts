@@ -1,7 +1,7 @@
 import { isConditionTrue } from '../../engine/conditions.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
-import { listed } from '../../manifests/text.ts';
+import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { locateResource } from '../resources.ts';
 

@@ -3,8 +3,8 @@ import { RUN } from '../../engine/trace.ts';
 import type { ResourceSelector } from '../../functions/protocol.ts';
 import { type JsonObject, stringAt } from '../../manifests/json.ts';
 import { displayName, labelOf, nameOf, namespaceOf } from '../../manifests/kubernetes.ts';
-import { nearMiss } from '../../manifests/near-miss.ts';
-import { listed } from '../../manifests/text.ts';
+import { nearMiss } from '../../support/near-miss.ts';
+import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import type { RenderEvidence } from '../rule.ts';
 

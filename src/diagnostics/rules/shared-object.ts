@@ -1,6 +1,6 @@
-import { groupBy } from '../../manifests/group-by.ts';
 import { identityOf, kindOf } from '../../manifests/kubernetes.ts';
-import { listed } from '../../manifests/text.ts';
+import { groupBy } from '../../support/group-by.ts';
+import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { locateField } from '../inspect.ts';
 import type { RenderEvidence } from '../rule.ts';

@@ -4,14 +4,14 @@ import { locate } from '../../manifests/manifest.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 
 /** The XR sets a field that its XRD does not declare. */
-export function* unknownXrField({ subject, pruned }: Settlement): Iterable<Diagnostic> {
+export function* unknownXrField({ given, pruned }: Settlement): Iterable<Diagnostic> {
   for (const path of pruned) {
     yield {
       code: 'unknown-field',
       severity: 'warning',
       message: `The XRD does not declare ${formatFieldPath(path)}. A cluster drops the field, and kubectl refuses the XR.`,
       fix: 'Correct its name or indentation, or add it to the XRD.',
-      ...locate(subject.manifest, path),
+      ...locate(given.manifest, path),
     };
   }
 }

@@ -2,7 +2,7 @@ import { locateOrigin } from '../../engine/pipeline.ts';
 import type { Failure, StepRun } from '../../engine/trace.ts';
 import { listAt, stringAt } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
-import { listed } from '../../manifests/text.ts';
+import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspectionOf } from '../inspect.ts';
 import { describeMistake, knownResources, meantKey } from '../meant-key.ts';

@@ -3,7 +3,7 @@ import type { Write } from '../../functions/inspection.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { type JsonObject, jsonEqual } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspected, objectIn } from '../inspect.ts';
 import type { RenderEvidence } from '../rule.ts';

@@ -4,7 +4,7 @@ import type { Refusal } from '../../apiserver/refusal.ts';
 import type { Schema } from '../../apiserver/schema.ts';
 import type { Keyed } from '../../functions/protocol.ts';
 import type { JsonObject } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import type { ReconcileInput, Reconciliation } from '../reconcile.ts';
 import type { World } from './world.ts';
 

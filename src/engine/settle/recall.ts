@@ -1,7 +1,7 @@
 import type { Stored } from '../../apiserver/endpoint.ts';
 import type { Schema } from '../../apiserver/schema.ts';
 import { type JsonObject, jsonEqual } from '../../manifests/json.ts';
-import { remembered } from '../../manifests/remembered.ts';
+import { remembered } from '../../support/remembered.ts';
 import type { ObjectLookup } from '../object-store.ts';
 import type { ReconcileInput, Reconciliation } from '../reconcile.ts';
 import type { LiveResource, Pass } from './live.ts';

@@ -2,12 +2,12 @@ import { withoutManagedFields } from '../../apiserver/apply/managed-fields.ts';
 import { openEndpoint, type Stored } from '../../apiserver/endpoint.ts';
 import type { Undecided } from '../../apiserver/field-error.ts';
 import { prune } from '../../apiserver/prune.ts';
-import { InputError } from '../../manifests/errors.ts';
 import { without } from '../../manifests/json.ts';
 import { displayName } from '../../manifests/kubernetes.ts';
-import type { Path } from '../../manifests/location.ts';
 import { locate } from '../../manifests/manifest.ts';
-import type { Subject } from '../subject.ts';
+import { InputError } from '../../support/errors.ts';
+import type { Path } from '../../support/location.ts';
+import type { GivenXr } from '../given-xr.ts';
 import { compositesIn, type LiveComposite, type LiveResource, type Pass, type Seeds } from './live.ts';
 import { Settler } from './settler.ts';
 import type { Recipe, World } from './world.ts';
@@ -22,7 +22,7 @@ export type Start =
   | { readonly kind: 'settled'; readonly settlement: Settlement };
 
 export interface Settlement {
-  readonly subject: Subject;
+  readonly given: GivenXr;
   readonly xr: Stored;
   /** Fields of the XR that its XRD does not declare. */
   readonly pruned: readonly Path[];
@@ -34,17 +34,17 @@ export interface Settlement {
 }
 
 /** Sends an XR to a simulated cluster, and runs that until nothing changes. Throws an `InputError` if it is refused. */
-export async function settle(subject: Subject, recipe: Recipe, world: World, start: Start): Promise<Settlement> {
+export async function settle(given: GivenXr, recipe: Recipe, world: World, start: Start): Promise<Settlement> {
   const earlier = start.kind === 'settled' ? start.settlement : undefined;
-  const admitted = await admit(subject, world, earlier?.xr);
-  const status = start.kind === 'observed' ? subject.composite.status : undefined;
+  const admitted = await admit(given, world, earlier?.xr);
+  const status = start.kind === 'observed' ? given.composite.status : undefined;
   const seeds: Seeds = start.kind === 'observed' ? start.seeds : new Map();
   const composite = status ? { ...admitted.xr.object, status } : admitted.xr.object;
 
   const run = async (seedsExist: boolean): Promise<Settlement> => {
     const settler = new Settler(world, seedsExist);
     const live = await settler.settle({ ...recipe, composite, prefix: '', depth: 0, seeds }, earlier?.live);
-    return { subject, ...admitted, live, passes: settler.passes, deleted: settler.deleted };
+    return { given, ...admitted, live, passes: settler.passes, deleted: settler.deleted };
   };
   const settlement = await run(true);
   if (seeds.size === 0 || !failedPass(settlement)) return settlement;
@@ -59,16 +59,16 @@ function failedPass({ live }: Settlement): Pass | undefined {
 }
 
 async function admit(
-  subject: Subject,
+  given: GivenXr,
   world: World,
   live: Stored | undefined,
 ): Promise<Pick<Settlement, 'xr' | 'pruned' | 'undecided'>> {
-  const type = world.typeOf(subject.submitted);
-  const { object, unknown } = prune(withoutManagedFields(without(subject.submitted, 'status')), type.schema);
+  const type = world.typeOf(given.submitted);
+  const { object, unknown } = prune(withoutManagedFields(without(given.submitted, 'status')), type.schema);
   const outcome = (await openEndpoint(type)).apply(live, { manager: 'kubectl', object, force: true });
   if (!outcome.refusal) return { xr: outcome.stored, pruned: unknown, undecided: outcome.unsupported };
   const { message, errors } = outcome.refusal;
-  const { manifest } = subject;
+  const { manifest } = given;
   throw new InputError(
     'invalid-xr',
     `a cluster refuses ${displayName(manifest.object)}: ${message}`,

@@ -1,6 +1,6 @@
 import { GoError } from '../../languages/go/errors.ts';
 import { parseBool } from '../../languages/go/strconv-parse.ts';
-import { InputError } from '../../manifests/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import { toTtl } from '../ttl.ts';
 
 export interface Flags {

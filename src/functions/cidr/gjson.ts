@@ -1,5 +1,5 @@
-import { UnsupportedError } from '../../manifests/errors.ts';
 import { isList, isObject, type Json, own } from '../../manifests/json.ts';
+import { UnsupportedError } from '../../support/errors.ts';
 
 const key = String.raw`(?:\\.|[^\\.|#@*?!=<>%()[\]{}"\s])+`;
 const literal = String.raw`"[^"\\]*"|-?\d+(?:\.\d+)?|true|false`;

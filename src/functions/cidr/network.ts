@@ -11,7 +11,7 @@ import {
   sizeOf,
   subnetAt,
 } from '../../languages/text/ip.ts';
-import { UnsupportedError } from '../../manifests/errors.ts';
+import { UnsupportedError } from '../../support/errors.ts';
 
 /** A calculation has no answer. */
 export class CidrError extends Error {

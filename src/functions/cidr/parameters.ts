@@ -1,6 +1,6 @@
-import { messageOf } from '../../manifests/errors.ts';
 import { FieldPathError, getField, parseFieldPath } from '../../manifests/fieldpath.ts';
 import { canonicalJson, type JsonObject, own, stringAt } from '../../manifests/json.ts';
+import { messageOf } from '../../support/errors.ts';
 import { Fatal } from '../fatal.ts';
 import type { Shape } from '../input.ts';
 import type { RunFunctionRequest } from '../protocol.ts';

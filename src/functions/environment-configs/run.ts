@@ -1,6 +1,6 @@
 import { getField, parseFieldPath, setField } from '../../manifests/fieldpath.ts';
 import { isObject, type JsonObject, overlay, stringAt } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { environmentKey, environmentOf, withEnvironmentType } from '../environment.ts';
 import { asFault, attempt, Crash, cannotUnmarshal, Fault, report } from '../fault.ts';
 import type { CompositionFunction } from '../function.ts';

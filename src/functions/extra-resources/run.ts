@@ -1,5 +1,5 @@
 import { type Json, type JsonObject, setOwn } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { attempt, Fault, report } from '../fault.ts';
 import type { CompositionFunction } from '../function.ts';
 import { decodeInput } from '../input.ts';

@@ -1,6 +1,6 @@
 import { mergeObjects } from '../../manifests/fieldpath-merge.ts';
 import { type Json, type JsonObject, mapValues, objectAt, setOwn, stringAt, without } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { asComposed } from '../composed.ts';
 import type { Origin } from '../function.ts';
 import type {

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { GoError } from '../../languages/go/errors.ts';
-import { InputError } from '../../manifests/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import type { FunctionHost } from '../function.ts';
 import { toTtl } from '../ttl.ts';
 

@@ -1,10 +1,10 @@
 import { toText } from '../../languages/go/bytes.ts';
 import { Recorder } from '../../languages/gotemplate/runtime/recorder.ts';
-import { UnsupportedError } from '../../manifests/errors.ts';
 import { type JsonObject, stringAt, valueAt } from '../../manifests/json.ts';
-import type { Path, Position } from '../../manifests/location.ts';
 import { YamlError } from '../../manifests/yaml/error.ts';
 import { type Outline, outlineStream } from '../../manifests/yaml/outline.ts';
+import { UnsupportedError } from '../../support/errors.ts';
+import type { Path, Position } from '../../support/location.ts';
 import { Fatal } from '../fatal.ts';
 import { type Origin, silenced } from '../function.ts';
 import type { Inspection, Write } from '../inspection.ts';

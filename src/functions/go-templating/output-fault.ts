@@ -1,4 +1,4 @@
-import type { Path, Position } from '../../manifests/location.ts';
+import type { Path, Position } from '../../support/location.ts';
 import { Fatal } from '../fatal.ts';
 import type { Origin } from '../function.ts';
 

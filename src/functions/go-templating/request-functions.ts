@@ -3,7 +3,7 @@ import { define, type FunctionTable } from '../../languages/go/function.ts';
 import { byteSlice, fromJson, Slice, StringMap, toJson, type Value } from '../../languages/go/value.ts';
 import { WatchedMap } from '../../languages/gotemplate/runtime/watched-map.ts';
 import { FieldPathError, parseFieldPath } from '../../manifests/fieldpath.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { JsonTypeError, listFrom } from '../typed-json.ts';
 import { ConditionValue } from './condition-value.ts';
 import { type Condition, readCondition } from './conditions.ts';

@@ -1,7 +1,7 @@
-import type { FileReader } from '../../manifests/bundle.ts';
 import { type JsonObject, objectAt, own } from '../../manifests/json.ts';
-import type { Path, Position } from '../../manifests/location.ts';
-import { remembered } from '../../manifests/remembered.ts';
+import type { FileReader } from '../../support/bundle.ts';
+import type { Path, Position } from '../../support/location.ts';
+import { remembered } from '../../support/remembered.ts';
 import { environmentKey } from '../environment.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost, Origin } from '../function.ts';

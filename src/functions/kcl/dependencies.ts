@@ -1,6 +1,6 @@
 import path from 'node:path/posix';
-import type { FileReader } from '../../manifests/bundle.ts';
 import { type JsonObject, own } from '../../manifests/json.ts';
+import type { FileReader } from '../../support/bundle.ts';
 import {
   type FunctionFiles,
   findSource,

@@ -1,8 +1,8 @@
 import { KclError, KclUnsupportedError } from '../../languages/kcl/errors.ts';
 import type { Recorder } from '../../languages/kcl/runtime/recorder.ts';
-import { UnsupportedError } from '../../manifests/errors.ts';
 import type { Json, JsonObject } from '../../manifests/json.ts';
-import { formatLocation } from '../../manifests/location.ts';
+import { UnsupportedError } from '../../support/errors.ts';
+import { formatLocation } from '../../support/location.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
 import { type Spec, validate } from './input.ts';

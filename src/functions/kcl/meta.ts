@@ -1,7 +1,7 @@
 import { decodeBase64 } from '../../languages/go/base64.ts';
-import { messageOf } from '../../manifests/errors.ts';
 import { mergeObjects } from '../../manifests/fieldpath-merge.ts';
 import { type Json, type JsonObject, mapValues, objectAt, stringAt } from '../../manifests/json.ts';
+import { messageOf } from '../../support/errors.ts';
 import type { Condition, ResourceSelector, Result, RunFunctionResponse, Target } from '../protocol.ts';
 import { quoteText } from '../quote.ts';
 import { JsonTypeError, listFrom, objectFrom, stringFrom } from '../typed-json.ts';

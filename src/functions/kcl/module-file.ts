@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as Toml from 'smol-toml';
-import { messageOf } from '../../manifests/errors.ts';
 import { type Json, type JsonObject, listAt, objectAt, stringAt } from '../../manifests/json.ts';
+import { messageOf } from '../../support/errors.ts';
 import { Fatal } from '../fatal.ts';
 
 /** What a run needs from `kcl.mod`. */

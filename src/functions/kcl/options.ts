@@ -1,5 +1,5 @@
-import { UnsupportedError } from '../../manifests/errors.ts';
 import { type Json, type JsonObject, mapValues, objectAt } from '../../manifests/json.ts';
+import { UnsupportedError } from '../../support/errors.ts';
 import type { FunctionHost } from '../function.ts';
 import type { Keyed, Resources, RunFunctionRequest } from '../protocol.ts';
 import type { Spec } from './input.ts';

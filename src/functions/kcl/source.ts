@@ -1,10 +1,10 @@
 import path from 'node:path/posix';
 import { type ProgramSources, packageFiles } from '../../languages/kcl/loader.ts';
 import { compileProgram, type Program } from '../../languages/kcl/program.ts';
-import { BoundedCache } from '../../manifests/bounded-cache.ts';
-import type { FileReader } from '../../manifests/bundle.ts';
-import type { Location } from '../../manifests/location.ts';
-import { remembered } from '../../manifests/remembered.ts';
+import { BoundedCache } from '../../support/bounded-cache.ts';
+import type { FileReader } from '../../support/bundle.ts';
+import type { Location } from '../../support/location.ts';
+import { remembered } from '../../support/remembered.ts';
 import type { FunctionHost, Origin } from '../function.ts';
 import {
   type FunctionFiles,

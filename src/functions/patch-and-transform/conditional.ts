@@ -1,5 +1,5 @@
 import { stringAt } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { type ConditionFailure, evaluateCondition } from '../cel-condition.ts';
 import { Fault } from '../fault.ts';
 import type { CompositionFunction, FunctionHost } from '../function.ts';

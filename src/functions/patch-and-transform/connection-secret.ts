@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, valueAt } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { attempt, Fault } from '../fault.ts';
 import type { Keyed, Resource } from '../protocol.ts';
 import { type Draft, draftOf } from './draft.ts';

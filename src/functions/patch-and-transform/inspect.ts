@@ -1,7 +1,7 @@
-import { InputError, messageOf, UnsupportedError } from '../../manifests/errors.ts';
 import { FieldPathError, parseFieldPath } from '../../manifests/fieldpath.ts';
 import { isObject, type JsonObject, jsonEqual } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import { InputError, messageOf, UnsupportedError } from '../../support/errors.ts';
+import type { Path } from '../../support/location.ts';
 import { environmentKey } from '../environment.ts';
 import type { AbsentRead, Inspection, PatchRead, PatchRun, Write } from '../inspection.ts';
 import { fieldAt, startsWith } from '../paths.ts';

@@ -5,7 +5,7 @@ import { toJson, type Value } from '../../languages/go/value.ts';
 import { expandWildcards, findField, getField, parseFieldPath } from '../../manifests/fieldpath.ts';
 import { type MergeOptions, mergeField } from '../../manifests/fieldpath-merge.ts';
 import { type Json, type JsonObject, own } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { asFault, attempt, Crash, Fault } from '../fault.ts';
 import { type Dialect, isFork } from './dialect.ts';
 import type { Draft } from './draft.ts';

@@ -1,5 +1,5 @@
 import { own } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { attempt, Fault } from '../fault.ts';
 import type { Dialect } from './dialect.ts';
 import { type Input, type PatchSpec, patchTypeOf, type TemplateSpec } from './input.ts';

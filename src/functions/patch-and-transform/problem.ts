@@ -1,5 +1,5 @@
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { Fault } from '../fault.ts';
 import { quoteText } from '../quote.ts';
 

@@ -1,6 +1,6 @@
 import { FieldPathError, findField, parseFieldPath } from '../../manifests/fieldpath.ts';
 import type { JsonObject } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { attempt, Crash } from '../fault.ts';
 import { observedCondition } from '../observed-condition.ts';
 import type { ReadinessCheckSpec } from './input.ts';

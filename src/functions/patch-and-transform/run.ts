@@ -1,4 +1,4 @@
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { Fault, report } from '../fault.ts';
 import { type CompositionFunction, type FunctionHost, silenced } from '../function.ts';
 import { decodeInput } from '../input.ts';

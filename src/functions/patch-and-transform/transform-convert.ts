@@ -10,10 +10,10 @@ import {
   parseInteger,
 } from '../../languages/go/strconv-parse.ts';
 import { integerOf, Slice, StringMap, typeOf, type Value } from '../../languages/go/value.ts';
-import { InputError } from '../../manifests/errors.ts';
 import { isList, isObject } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
 import { approximateQuantity, parseQuantity } from '../../manifests/quantity.ts';
+import { InputError } from '../../support/errors.ts';
+import type { Path } from '../../support/location.ts';
 import { cannotUnmarshal, Fault } from '../fault.ts';
 import type { TransformSpec } from './input.ts';
 import { refuse } from './problem.ts';

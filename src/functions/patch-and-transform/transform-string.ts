@@ -7,7 +7,7 @@ import { compileRegexp } from '../../languages/go/regexp.ts';
 import { Slice, type Value } from '../../languages/go/value.ts';
 import { checkStringSize } from '../../languages/limits.ts';
 import { toSimpleLower, toSimpleUpper } from '../../languages/text/case.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { attempt, Crash, Fault } from '../fault.ts';
 import { quoteText } from '../quote.ts';
 import type { Dialect } from './dialect.ts';

@@ -2,7 +2,7 @@ import { toText } from '../../languages/go/bytes.ts';
 import { compileRegexp } from '../../languages/go/regexp.ts';
 import { integerOf, typeOf, type Value } from '../../languages/go/value.ts';
 import { own } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { asFault, attempt, Fault } from '../fault.ts';
 import type { Dialect } from './dialect.ts';
 import type { TransformSpec } from './input.ts';

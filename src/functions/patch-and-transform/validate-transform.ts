@@ -1,7 +1,7 @@
 import { GoError } from '../../languages/go/errors.ts';
 import { compileRegexp } from '../../languages/go/regexp.ts';
 import { own } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { type Dialect, isFork } from './dialect.ts';
 import type { TransformSpec } from './input.ts';
 import { firstIn, invalid, type Problem, required, under } from './problem.ts';

@@ -1,4 +1,4 @@
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { type ConditionFailure, evaluateCondition } from '../cel-condition.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';

@@ -1,5 +1,5 @@
 import { own } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { asComposed } from '../composed.ts';
 import { Fatal } from '../fatal.ts';
 import type { KeyReference } from '../inspection.ts';

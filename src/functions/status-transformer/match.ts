@@ -1,6 +1,6 @@
 import { compileRegexp } from '../../languages/go/regexp.ts';
 import type { JsonObject } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { attempt } from '../fault.ts';
 import { observedCondition } from '../observed-condition.ts';
 import type { ConditionMatcher, Matcher } from './input.ts';

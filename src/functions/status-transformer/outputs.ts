@@ -2,7 +2,7 @@ import { toBytes, toText } from '../../languages/go/bytes.ts';
 import { StringMap } from '../../languages/go/value.ts';
 import { TemplateError } from '../../languages/gotemplate/errors.ts';
 import { TemplateCompiler } from '../../languages/gotemplate/template.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { Fault } from '../fault.ts';
 import type { Condition, Result, Target } from '../protocol.ts';
 import type { CreateEvent, SetCondition } from './input.ts';

@@ -1,7 +1,7 @@
 import { compileRegexp } from '../../languages/go/regexp.ts';
 import { fromJson, typeOf } from '../../languages/go/value.ts';
 import { isList, isObject, type Json, type JsonObject, own, sortedKeys, stringAt } from '../../manifests/json.ts';
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { extraResourcesKey } from '../extra-resources/input.ts';
 import { attempt, Fault } from '../fault.ts';
 import type { KeyReference } from '../inspection.ts';

@@ -1,4 +1,4 @@
-import type { Path } from '../../manifests/location.ts';
+import type { Path } from '../../support/location.ts';
 import { asFault, Fault, report } from '../fault.ts';
 import type { CompositionFunction, FunctionHost } from '../function.ts';
 import { decodeInput } from '../input.ts';

@@ -1,6 +1,6 @@
 import type { CelEnv } from '@bufbuild/cel';
-import { UnsupportedError } from '../../manifests/errors.ts';
 import { own } from '../../manifests/json.ts';
+import { UnsupportedError } from '../../support/errors.ts';
 import { failureFrom, type Issue } from './errors.ts';
 import { signaturesOf } from './signatures.ts';
 import { type Expression, type Node, offsetOf, type ParsedExpression, qualifiedNameOf } from './syntax.ts';

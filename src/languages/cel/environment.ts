@@ -1,7 +1,7 @@
 import { type CelEnv, type CelError, type CelFunc, type CelValue, celEnv, isCelError, plan } from '@bufbuild/cel';
-import { BoundedCache } from '../../manifests/bounded-cache.ts';
-import { UnsupportedError } from '../../manifests/errors.ts';
-import { remembered } from '../../manifests/remembered.ts';
+import { BoundedCache } from '../../support/bounded-cache.ts';
+import { UnsupportedError } from '../../support/errors.ts';
+import { remembered } from '../../support/remembered.ts';
 import { check, type Declarations } from './checker.ts';
 import { correctedFunctions, correctTree } from './corrections.ts';
 import { CelFailure, positionAt } from './errors.ts';

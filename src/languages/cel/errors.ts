@@ -1,4 +1,4 @@
-import type { Position } from '../../manifests/location.ts';
+import type { Position } from '../../support/location.ts';
 
 export type CelStage = 'parse' | 'check' | 'evaluation';
 

@@ -1,6 +1,6 @@
 import { type CelList, type CelMap, type CelValue, celList, celMap } from '@bufbuild/cel';
 import { isList, isObject, type Json, own } from '../../manifests/json.ts';
-import { remembered } from '../../manifests/remembered.ts';
+import { remembered } from '../../support/remembered.ts';
 
 /** JSON as CEL sees a protobuf `Struct`: every number is a double. Only what an expression reads is converted. */
 export function fromJson(value: Json): CelValue {

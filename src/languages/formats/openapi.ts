@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../../manifests/errors.ts';
+import { UnsupportedError } from '../../support/errors.ts';
 import { lazyUnicodePattern } from '../lazy.ts';
 import { parseAddress, parseNetwork } from '../text/ip.ts';
 import { whyNotRequestUri } from './request-uri.ts';

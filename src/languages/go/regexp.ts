@@ -1,7 +1,7 @@
 import type * as Re2js from 're2js';
-import { BoundedCache } from '../../manifests/bounded-cache.ts';
-import { UnsupportedError } from '../../manifests/errors.ts';
-import { remembered } from '../../manifests/remembered.ts';
+import { BoundedCache } from '../../support/bounded-cache.ts';
+import { UnsupportedError } from '../../support/errors.ts';
+import { remembered } from '../../support/remembered.ts';
 import { lazyLibrary, lazyUnicodePattern } from '../lazy.ts';
 import { checkStringSize } from '../limits.ts';
 import { toBytes } from './bytes.ts';

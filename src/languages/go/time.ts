@@ -1,5 +1,5 @@
-import { UnsupportedError } from '../../manifests/errors.ts';
 import { own } from '../../manifests/json.ts';
+import { UnsupportedError } from '../../support/errors.ts';
 import { formatDuration, hour, minute, second } from './duration.ts';
 import { GoError } from './errors.ts';
 import { define, type FunctionTable, type GoFunction } from './function.ts';

@@ -1,5 +1,5 @@
-import { UnsupportedError } from '../../manifests/errors.ts';
-import type { Position } from '../../manifests/location.ts';
+import { UnsupportedError } from '../../support/errors.ts';
+import type { Position } from '../../support/location.ts';
 import { toText } from '../go/bytes.ts';
 import { GoError } from '../go/errors.ts';
 import type { Source } from './syntax/source.ts';

@@ -1,5 +1,5 @@
-import { BoundedCache } from '../../manifests/bounded-cache.ts';
-import { remembered } from '../../manifests/remembered.ts';
+import { BoundedCache } from '../../support/bounded-cache.ts';
+import { remembered } from '../../support/remembered.ts';
 import { toBytes } from '../go/bytes.ts';
 import type { FunctionTable } from '../go/function.ts';
 import type { Value } from '../go/value.ts';

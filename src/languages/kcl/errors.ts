@@ -1,5 +1,5 @@
-import { UnsupportedError } from '../../manifests/errors.ts';
-import type { Location } from '../../manifests/location.ts';
+import { UnsupportedError } from '../../support/errors.ts';
+import type { Location } from '../../support/location.ts';
 import { locationOf, type Place } from './syntax/source.ts';
 
 /** KCL's own names for its classes of error. Only `EvaluationError` arises while a program runs. */

@@ -1,6 +1,6 @@
 import path from 'node:path/posix';
-import type { FileReader } from '../../manifests/bundle.ts';
 import { compareBytewise } from '../../manifests/json.ts';
+import type { FileReader } from '../../support/bundle.ts';
 import { Package, type SystemModule } from './checks/packages.ts';
 import { joinUnifications } from './checks/unification.ts';
 import { KclError, KclUnsupportedError } from './errors.ts';

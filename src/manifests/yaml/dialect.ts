@@ -1,4 +1,4 @@
-import type { Position } from '../location.ts';
+import type { Position } from '../../support/location.ts';
 
 /** A scalar as it was written. The reader reuses this object: copy from it, and do not keep it. */
 export interface Scalar {

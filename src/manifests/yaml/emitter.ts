@@ -1,5 +1,5 @@
 import { Buffer } from 'node:buffer';
-import { UnsupportedError } from '../errors.ts';
+import { UnsupportedError } from '../../support/errors.ts';
 import { isBreak } from './characters.ts';
 import { MAX_DEPTH, MAX_WRITTEN_CHARACTERS, TOO_DEEP, TOO_MUCH_WRITTEN } from './limits.ts';
 import { BREAK, type Layout, type Quote, writeString } from './string-styles.ts';

@@ -1,5 +1,5 @@
-import { UnsupportedError } from '../errors.ts';
-import type { Position } from '../location.ts';
+import { UnsupportedError } from '../../support/errors.ts';
+import type { Position } from '../../support/location.ts';
 
 /** Text that the modelled library refuses. The message is that library's own, because users meet it in results. */
 export class YamlError extends Error {

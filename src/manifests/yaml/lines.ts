@@ -1,4 +1,4 @@
-import type { Position } from '../location.ts';
+import type { Position } from '../../support/location.ts';
 
 /** Converts between offsets and positions in one text. */
 export class Lines {

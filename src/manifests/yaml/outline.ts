@@ -1,4 +1,4 @@
-import type { Path, Position } from '../location.ts';
+import type { Path, Position } from '../../support/location.ts';
 import type { Dialect } from './dialect.ts';
 import { JsonReader } from './json-reader.ts';
 import { kubernetesDialect } from './kubernetes-dialect.ts';

@@ -1,5 +1,5 @@
 import { Buffer } from 'node:buffer';
-import type { Position } from '../location.ts';
+import type { Position } from '../../support/location.ts';
 import { type Dialect, type Fault, Refusal } from './dialect.ts';
 import { YamlError } from './error.ts';
 import { Lines } from './lines.ts';

@@ -1,7 +1,7 @@
 import { Buffer } from 'node:buffer';
+import type { Position } from '../../support/location.ts';
+import { remembered } from '../../support/remembered.ts';
 import type { Json } from '../json.ts';
-import type { Position } from '../location.ts';
-import { remembered } from '../remembered.ts';
 import { YamlError, YamlLimitError } from './error.ts';
 import { JsonFault, JsonReader } from './json-reader.ts';
 import { kubernetesDialect } from './kubernetes-dialect.ts';

@@ -1,7 +1,7 @@
-import { InputError } from '../errors.ts';
-import { NOT_UTF8 } from '../file-text.ts';
+import { InputError } from '../../support/errors.ts';
+import { NOT_UTF8 } from '../../support/file-text.ts';
+import type { Position } from '../../support/location.ts';
 import { isList, isObject, type Json } from '../json.ts';
-import type { Position } from '../location.ts';
 import { YamlError, YamlLimitError } from './error.ts';
 import { explain, FALSE_INDENTATION } from './explain.ts';
 import { Lines } from './lines.ts';

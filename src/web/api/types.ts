@@ -3,11 +3,11 @@ import type * as check from '../../api/schemas/check.ts';
 import type * as project from '../../api/schemas/project.ts';
 import type * as render from '../../api/schemas/render.ts';
 
-export type { Explanation, FieldWrite, ResourceEffect, StepExplanation } from '../../check/explain/explanation.ts';
 export type { Verdict } from '../../check/report.ts';
 export type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 export type { FieldChange, ResourceChange } from '../../diff/change.ts';
 export type { Json, JsonObject } from '../../manifests/json.ts';
+export type { Explanation, FieldWrite, ResourceEffect, StepExplanation } from '../../render/explain/explanation.ts';
 
 export type JobStatus = Static<typeof render.JobStatus>;
 export type Render = Static<typeof render.Render>;

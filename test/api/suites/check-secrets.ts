@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { commit, git, repository } from '../../sources/repository.ts';
+import { commit, git, repository } from '../../fetch/repository.ts';
 import { workspace } from '../../support/cli.ts';
 import { startStandIn } from '../../support/forge-stand-ins.ts';
 import { composition, emit, managed, observed, templateStep, xr, yaml } from '../../support/manifests.ts';

@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { commit, git, repository } from '../../sources/repository.ts';
+import { commit, git, repository } from '../../fetch/repository.ts';
 import { startStandIn } from '../../support/forge-stand-ins.ts';
 import { xr, yaml } from '../../support/manifests.ts';
 import { commitId, newProject, platform, withoutReplica, withReplica } from '../../support/projects.ts';

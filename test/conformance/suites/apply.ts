@@ -1,7 +1,7 @@
 import { withManagedFields } from '../../../src/apiserver/apply/managed-fields.ts';
 import { openEndpoint } from '../../../src/apiserver/endpoint.ts';
 import { readSchema } from '../../../src/apiserver/schema.ts';
-import { UnsupportedError } from '../../../src/manifests/errors.ts';
+import { UnsupportedError } from '../../../src/support/errors.ts';
 
 class Refused extends Error {}
 

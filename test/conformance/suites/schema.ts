@@ -1,7 +1,7 @@
 import { openEndpoint } from '../../../src/apiserver/endpoint.ts';
 import { readSchema } from '../../../src/apiserver/schema.ts';
-import { UnsupportedError } from '../../../src/manifests/errors.ts';
 import { compareBytewise } from '../../../src/manifests/json.ts';
+import { UnsupportedError } from '../../../src/support/errors.ts';
 
 export async function answer({ schema, object, oldObject }) {
   const endpoint = await openEndpoint({ schema: readSchema(schema), statusSubresource: false });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { InputError } from '../../../src/manifests/errors.ts';
+import { InputError } from '../../../src/support/errors.ts';
 import { call, composed, fatalOf, inline, xr } from './support.ts';
 
 const keysOf = ({ response }) => fatalOf(response) ?? Object.keys(response.desired.resources ?? {});

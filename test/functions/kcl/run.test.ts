@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { run } from '../../../src/functions/kcl/run.ts';
-import { UnsupportedError } from '../../../src/manifests/errors.ts';
+import { UnsupportedError } from '../../../src/support/errors.ts';
 import { callBuiltin } from '../../support/functions.ts';
 
 const type = { apiVersion: 'example.org/v1', kind: 'XApp' };

@@ -6,7 +6,7 @@ import { CelFailure } from '../../../src/languages/cel/errors.ts';
 import { parseStandard } from '../../../src/languages/cel/parser.ts';
 import { dynType, formatType, intType, listOf, messageType } from '../../../src/languages/cel/types.ts';
 import { fromJson } from '../../../src/languages/cel/values.ts';
-import { UnsupportedError } from '../../../src/manifests/errors.ts';
+import { UnsupportedError } from '../../../src/support/errors.ts';
 
 const environment = new Environment({
   variables: { data: dynType, box: messageType('shop.Box', { sizes: listOf(intType) }) },

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { toBytes, toText } from '../../../src/languages/go/bytes.ts';
 import { sprint, sprintf, sprintln } from '../../../src/languages/go/format.ts';
 import { byteSlice, fromJson, int, Slice, StringMap } from '../../../src/languages/go/value.ts';
-import { UnsupportedError } from '../../../src/manifests/errors.ts';
+import { UnsupportedError } from '../../../src/support/errors.ts';
 
 describe('sprintf', () => {
   it.each([

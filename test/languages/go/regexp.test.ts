@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { compileRegexp, quoteMeta } from '../../../src/languages/go/regexp.ts';
-import { UnsupportedError } from '../../../src/manifests/errors.ts';
+import { UnsupportedError } from '../../../src/support/errors.ts';
 
 describe('Go regular expressions', () => {
   it('give groups by number and by name', () => {

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { UnsupportedError } from '../../../src/manifests/errors.ts';
 import { readYaml } from '../../../src/manifests/yaml/kubernetes.ts';
 import { writeYaml } from '../../../src/manifests/yaml/write.ts';
+import { UnsupportedError } from '../../../src/support/errors.ts';
 import { jsonOf, seeded } from './arbitraries.ts';
 
 const longKey = 'k'.repeat(129);

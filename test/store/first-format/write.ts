@@ -5,8 +5,8 @@ import { pathToFileURL } from 'node:url';
 import { openServices } from '../../../src/cli/serve-services.ts';
 import { readSettings } from '../../../src/cli/settings.ts';
 import { runCheck, runSlice } from '../../../src/jobs/check.ts';
-import { claimJob, finishJob } from '../../../src/store/jobs.ts';
-import { commit, git } from '../../sources/repository.ts';
+import { finishJob, leaseJob } from '../../../src/store/jobs.ts';
+import { commit, git } from '../../fetch/repository.ts';
 import { startStandIn } from '../../support/forge-stand-ins.ts';
 import { xr, yaml } from '../../support/manifests.ts';
 import { newProject, platform, textsOf, withoutReplica, withReplica } from '../../support/projects.ts';
@@ -72,8 +72,8 @@ async function addUnfinishedJobs({ route }) {
   await server.stop();
   await withServices(async (services) => {
     const run = async (id, handler) => {
-      const claim = await claimJob(services.store, id);
-      return finishJob(services.store, claim, await handler(claim, services));
+      const lease = await leaseJob(services.store, id);
+      return finishJob(services.store, lease, await handler(lease, services));
     };
     await run((await run(check, runCheck)).at(-1).id, runSlice);
   });

@@ -1,5 +1,5 @@
 import { type CelFunc, CelScalar, type CelValue, celFunc, isCelError, isCelList, isCelMap } from '@bufbuild/cel';
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { Environment } from '../environment.ts';
 import { CelFailure } from '../errors.ts';
 import { childrenOf, type Expression, type ParsedExpression } from '../syntax.ts';

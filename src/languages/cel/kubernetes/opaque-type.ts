@@ -9,7 +9,7 @@ import {
   celMethod,
   isCelMap,
 } from '@bufbuild/cel';
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { withBehaviour } from './behaviour.ts';
 import { anyMap, noSuchOverload } from './standard.ts';
 

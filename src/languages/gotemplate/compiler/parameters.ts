@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import type { ParameterType } from '../../go/function.ts';
 import { ANY, Boxed, Integer, typeOf, type Value, zeroOf } from '../../go/value.ts';
 import type { Frame, Result } from '../runtime/frame.ts';

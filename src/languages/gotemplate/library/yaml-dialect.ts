@@ -1,4 +1,3 @@
-import { groupBy } from '../../../manifests/group-by.ts';
 import { type Dialect, type Fault, Refusal, type Scalar } from '../../../manifests/yaml/dialect.ts';
 import {
   BAD_MERGE,
@@ -11,6 +10,7 @@ import {
 } from '../../../manifests/yaml/go-scalars.ts';
 import { Lines } from '../../../manifests/yaml/lines.ts';
 import { normalize } from '../../../manifests/yaml/read.ts';
+import { groupBy } from '../../../support/group-by.ts';
 import { toBytes, toText } from '../../go/bytes.ts';
 import { second } from '../../go/duration.ts';
 import { GoError } from '../../go/errors.ts';

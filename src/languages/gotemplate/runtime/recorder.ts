@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../manifests/json.ts';
-import type { Path, Position } from '../../../manifests/location.ts';
 import { Lines } from '../../../manifests/yaml/lines.ts';
+import type { Path, Position } from '../../../support/location.ts';
 import { toBytes, toText } from '../../go/bytes.ts';
 import type { StringMap } from '../../go/value.ts';
 import type { Statement } from '../syntax/ast.ts';

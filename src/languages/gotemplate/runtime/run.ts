@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { type Entropy, EntropySource } from '../../entropy.ts';
 import { GoError } from '../../go/errors.ts';
 import { type CallContext, define, type GoFunction } from '../../go/function.ts';

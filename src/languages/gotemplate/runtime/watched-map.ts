@@ -1,5 +1,5 @@
 import { isList, isObject, type Json, type JsonObject } from '../../../manifests/json.ts';
-import type { Path } from '../../../manifests/location.ts';
+import type { Path } from '../../../support/location.ts';
 import { toBytes, toText } from '../../go/bytes.ts';
 import { fromJson, Slice, StringMap, type Value } from '../../go/value.ts';
 

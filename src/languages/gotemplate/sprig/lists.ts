@@ -1,5 +1,5 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
-import { remembered } from '../../../manifests/remembered.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
+import { remembered } from '../../../support/remembered.ts';
 import { GoError } from '../../go/errors.ts';
 import { define, type FunctionTable } from '../../go/function.ts';
 import { isEmpty } from '../../go/truth.ts';

@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { isValidUtf8, toBytes, toText } from '../../go/bytes.ts';
 import { explaining, recovering } from '../../go/errors.ts';
 import { define, type FunctionTable } from '../../go/function.ts';

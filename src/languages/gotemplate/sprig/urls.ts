@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { explaining, GoError } from '../../go/errors.ts';
 import { define, type FunctionTable } from '../../go/function.ts';
 import { formatUrl, hostnameOf, parseUrl } from '../../go/url.ts';

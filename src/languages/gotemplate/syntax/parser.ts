@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { toText } from '../../go/bytes.ts';
 import { GoError } from '../../go/errors.ts';
 import { quote, unquote } from '../../go/strconv-quote.ts';

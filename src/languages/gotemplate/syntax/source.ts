@@ -1,5 +1,5 @@
-import type { Position } from '../../../manifests/location.ts';
 import { Lines } from '../../../manifests/yaml/lines.ts';
+import type { Position } from '../../../support/location.ts';
 import { toBytes, toText } from '../../go/bytes.ts';
 
 /** A template's text. Tokens and nodes point into it by byte offset. */

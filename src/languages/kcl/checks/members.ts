@@ -1,4 +1,4 @@
-import { remembered } from '../../../manifests/remembered.ts';
+import { remembered } from '../../../support/remembered.ts';
 import { type Attribute, flatten, namesSetBy } from '../syntax/ast.ts';
 import { partsOf, relativesOf } from './hierarchy.ts';
 import type { SchemaDeclaration } from './packages.ts';

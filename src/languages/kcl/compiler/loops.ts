@@ -1,5 +1,5 @@
-import { groupBy } from '../../../manifests/group-by.ts';
 import { canonicalJson } from '../../../manifests/json.ts';
+import { groupBy } from '../../../support/group-by.ts';
 import { checkListSize } from '../../limits.ts';
 import { fail } from '../errors.ts';
 import { Dict } from '../runtime/dict.ts';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type * as Blake3 from '@noble/hashes/blake3.js';
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { lazyLibrary } from '../../lazy.ts';
 import { asText, type Value } from '../runtime/values.ts';
 import { readFile } from './file.ts';

@@ -1,5 +1,5 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
 import { own } from '../../../manifests/json.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { quoteMeta } from '../../go/regexp.ts';
 import { monthNames, weekdayNames } from '../../go/time-calendar.ts';
 import type { Run } from '../runtime/run.ts';

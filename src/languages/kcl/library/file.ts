@@ -1,6 +1,6 @@
 import path from 'node:path/posix';
-import { UnsupportedError } from '../../../manifests/errors.ts';
 import { compareBytewise, own } from '../../../manifests/json.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { quoteMeta } from '../../go/regexp.ts';
 import { fail } from '../errors.ts';
 import type { Run } from '../runtime/run.ts';

@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { formatFloat } from '../../go/strconv-float.ts';
 import { checkStringSize } from '../../limits.ts';
 import { fail } from '../errors.ts';

@@ -1,5 +1,5 @@
-import { messageOf, UnsupportedError } from '../../../manifests/errors.ts';
 import { type Json, own } from '../../../manifests/json.ts';
+import { messageOf, UnsupportedError } from '../../../support/errors.ts';
 import { lazyLibrary } from '../../lazy.ts';
 import { fail } from '../errors.ts';
 import { compare, equals } from '../runtime/comparison.ts';

@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { fail } from '../errors.ts';
 import { Dict } from '../runtime/dict.ts';
 import { omissionsFrom, toJson } from '../runtime/output.ts';

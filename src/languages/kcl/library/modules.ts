@@ -1,5 +1,5 @@
 import { own } from '../../../manifests/json.ts';
-import { remembered } from '../../../manifests/remembered.ts';
+import { remembered } from '../../../support/remembered.ts';
 import type { Value } from '../runtime/values.ts';
 import { base32 } from './base32.ts';
 import { base64 } from './base64.ts';

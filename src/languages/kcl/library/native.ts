@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { fail } from '../errors.ts';
 import { spend, spendInBulk } from '../runtime/limits.ts';
 import type { Run } from '../runtime/run.ts';

@@ -1,7 +1,7 @@
-import { BoundedCache } from '../../../manifests/bounded-cache.ts';
-import { UnsupportedError } from '../../../manifests/errors.ts';
 import { own } from '../../../manifests/json.ts';
-import { remembered } from '../../../manifests/remembered.ts';
+import { BoundedCache } from '../../../support/bounded-cache.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
+import { remembered } from '../../../support/remembered.ts';
 import { isAscii } from '../../go/bytes.ts';
 import { recovering } from '../../go/errors.ts';
 import { compileRegexp, type Match } from '../../go/regexp.ts';

@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import type { Match } from '../../go/regexp.ts';
 import { fail } from '../errors.ts';
 import { concatenate } from '../runtime/text.ts';

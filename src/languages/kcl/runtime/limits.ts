@@ -1,4 +1,4 @@
-import { UnsupportedError } from '../../../manifests/errors.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 
 export const MAX_CALL_DEPTH = 500;
 const MAX_STEPS = 20_000_000;

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../manifests/json.ts';
-import type { Path } from '../../../manifests/location.ts';
+import type { Path } from '../../../support/location.ts';
 import type { Comparison, Expression } from '../syntax/ast.ts';
 import type { Place } from '../syntax/source.ts';
 import { Dict } from './dict.ts';

@@ -1,6 +1,6 @@
-import type { FileReader } from '../../../manifests/bundle.ts';
-import { UnsupportedError } from '../../../manifests/errors.ts';
 import { type Json, type JsonObject, own } from '../../../manifests/json.ts';
+import type { FileReader } from '../../../support/bundle.ts';
+import { UnsupportedError } from '../../../support/errors.ts';
 import { EntropySource } from '../../entropy.ts';
 import type { SchemaDeclaration } from '../checks/packages.ts';
 import type { Statement } from '../syntax/ast.ts';

@@ -1,6 +1,6 @@
-import type { Location } from '../../../manifests/location.ts';
-import { remembered } from '../../../manifests/remembered.ts';
 import { Lines } from '../../../manifests/yaml/lines.ts';
+import type { Location } from '../../../support/location.ts';
+import { remembered } from '../../../support/remembered.ts';
 
 export interface Source {
   readonly file: string;

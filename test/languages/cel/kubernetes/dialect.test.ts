@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { compileKubernetesCel } from '../../../../src/languages/cel/kubernetes/dialect.ts';
-import { UnsupportedError } from '../../../../src/manifests/errors.ts';
+import { UnsupportedError } from '../../../../src/support/errors.ts';
 
 const evaluate = (source) => compileKubernetesCel(source).evaluate({});
 

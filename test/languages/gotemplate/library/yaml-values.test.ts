@@ -5,7 +5,7 @@ import { GoError } from '../../../../src/languages/go/errors.ts';
 import { sprintf } from '../../../../src/languages/go/format.ts';
 import { fromJson, Slice, StringMap, toJson } from '../../../../src/languages/go/value.ts';
 import { fromYaml, toYaml } from '../../../../src/languages/gotemplate/library/yaml-values.ts';
-import { UnsupportedError } from '../../../../src/manifests/errors.ts';
+import { UnsupportedError } from '../../../../src/support/errors.ts';
 import { jsonOf, seeded, tangledText } from '../../../manifests/yaml/arbitraries.ts';
 
 // The expected texts are those of yaml.v3.

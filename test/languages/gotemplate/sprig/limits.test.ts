@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { UnsupportedError } from '../../../../src/manifests/errors.ts';
+import { UnsupportedError } from '../../../../src/support/errors.ts';
 import { evaluate } from './evaluate.ts';
 
 it.each([

@@ -1,6 +1,6 @@
 import { type CelList, type CelValue, isCelList, isCelMap, isCelType, isCelUint } from '@bufbuild/cel';
-import { UnsupportedError } from '../../../../manifests/errors.ts';
 import { compareBytewise } from '../../../../manifests/json.ts';
+import { UnsupportedError } from '../../../../support/errors.ts';
 import { toBytes, toText } from '../../../go/bytes.ts';
 import { formatFloat } from '../../../go/strconv-float.ts';
 import { quote } from '../../../go/strconv-quote.ts';

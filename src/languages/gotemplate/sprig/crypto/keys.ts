@@ -1,7 +1,7 @@
 import { createPrivateKey, type KeyObject, sign } from 'node:crypto';
 import type * as Nist from '@noble/curves/nist.js';
-import { UnsupportedError } from '../../../../manifests/errors.ts';
 import { own } from '../../../../manifests/json.ts';
+import { UnsupportedError } from '../../../../support/errors.ts';
 import type { Entropy } from '../../../entropy.ts';
 import { GoError } from '../../../go/errors.ts';
 import { define, type FunctionTable } from '../../../go/function.ts';

@@ -1,0 +1,49 @@
+import { AbsenceProbe, distinctReads, STAND_IN } from '../../diagnostics/absent.ts';
+import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
+import { inspected } from '../../diagnostics/inspect.ts';
+import { describeRead, mockAdvice, mockedPaths } from '../../diagnostics/mocks.ts';
+import { SharedAnswers, scopeOf, shapeOf } from '../../diagnostics/once.ts';
+import { locateOrigin } from '../../engine/pipeline.ts';
+import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
+import type { Settlement } from '../../engine/settle/settle.ts';
+import type { Origin } from '../../functions/function.ts';
+import { listed } from '../../support/text.ts';
+import { isChanged } from '../changed-lines.ts';
+import type { Plan } from '../plan.ts';
+
+const answers = new SharedAnswers<Diagnostic[]>();
+
+/** The observed paths that a change depends on, and that the mocks never supplied. */
+export function absentPaths(plan: Plan, settlement: Settlement): Diagnostic[] {
+  return compositesIn(settlement.live).flatMap((live) =>
+    answers.get(scopeOf(live), live.object, live.lastPass.prefix + shapeOf(live.lastPass), () => [
+      ...absentIn(plan, live),
+    ]),
+  );
+}
+
+function* absentIn(plan: Plan, live: LiveComposite): Iterable<Diagnostic> {
+  const isMocked = mockedPaths(live);
+  for (const [run, inspection] of inspected(live.lastPass.reconciliation.trace)) {
+    const isNew = (origin: Origin): boolean => isChanged(plan, locateOrigin(run.step, origin));
+    const absent = inspection.absent.filter(({ path }) => isMocked(path));
+    if (absent.length === 0) continue;
+    // An old line may be the guard that keeps a new one from running.
+    const hidesChange = inspection.lines().some(({ origin, ran }) => !ran && isNew(origin));
+    const reads = distinctReads(absent.filter(({ origin }) => hidesChange || isNew(origin)));
+    const [first] = reads;
+    if (first === undefined) continue;
+    const probe = AbsenceProbe.of(run, isMocked);
+    const supplies = reads
+      .flatMap((read) => probe?.wholePaths(read) ?? [])
+      .map((read) => ({ ...read, value: STAND_IN }));
+    const paths = listed(supplies.map(({ path }) => describeRead(path)));
+    yield {
+      code: 'absent-observed-path',
+      severity: 'warning',
+      message: `Step "${run.step.name}" reads ${paths}, which no mock supplies, so what depends on that is not checked.`,
+      fix: mockAdvice(supplies, live),
+      ...locateOrigin(run.step, first.origin),
+    };
+  }
+}

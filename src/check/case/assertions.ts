@@ -1,0 +1,83 @@
+import { CONFIG_FILE } from '../../config/config.ts';
+import { nameMatcher } from '../../config/name-matcher.ts';
+import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
+import { composedIn } from '../../diagnostics/resources.ts';
+import { diffFields } from '../../diff/fields.ts';
+import type { Settlement } from '../../engine/settle/settle.ts';
+import type { Json, JsonObject } from '../../manifests/json.ts';
+import { locate, type Manifest, readManifests } from '../../manifests/manifest.ts';
+import { writeYaml } from '../../manifests/yaml/write.ts';
+import type { Masker } from '../../secrets/masker.ts';
+import { InputError } from '../../support/errors.ts';
+import type { Path } from '../../support/location.ts';
+import { listed } from '../../support/text.ts';
+import type { CaseOutcome } from '../outcome.ts';
+import type { Plan } from '../plan.ts';
+
+export interface TestResults {
+  readonly diagnostics: Diagnostic[];
+  readonly updates: CaseOutcome['updates'][number][];
+}
+
+/** Runs the head's tests that name a case. */
+export async function runTests(
+  plan: Plan,
+  id: string,
+  { live }: Settlement,
+  masker: () => Masker,
+): Promise<TestResults> {
+  const results: TestResults = { diagnostics: [], updates: [] };
+  for (const [index, { name, cases, assert = [], expected }] of (plan.head.config.tests ?? []).entries()) {
+    if (!nameMatcher(cases)(id)) continue;
+    const resources = Object.fromEntries(composedIn(live).map(({ path, resource }) => [path, resource.stored.object]));
+    const fail = (path: Path, problem: string, fix?: string): void => {
+      results.diagnostics.push({
+        ...testFailure(plan, [index, ...path], `Test "${name}": ${problem}`),
+        ...(fix && { fix }),
+      });
+    };
+    for (const [position, expression] of assert.entries()) {
+      const { problemWith } = await import('./assertion-cel.ts');
+      const problem = problemWith(expression, { xr: live.object, resources });
+      if (problem !== undefined) fail(['assert', position], problem);
+    }
+    if (expected === undefined) continue;
+    const actual = masker().json({ resources }) as JsonObject;
+    const problem = differenceFrom(expected, plan.head.bundle.get(expected), actual);
+    if (problem === undefined) continue;
+    if (plan.update) results.updates.push([expected, writeYaml(actual)]);
+    else fail(['expected'], problem, 'If the new output is right, run "crosscheck check --update".');
+  }
+  return results;
+}
+
+/** `path` leads from the list of tests. */
+export function testFailure({ head }: Plan, path: Path, message: string): Diagnostic {
+  const config = firstDocument(CONFIG_FILE, head.bundle.get(CONFIG_FILE) ?? '');
+  return {
+    code: 'assertion-failed',
+    severity: 'error',
+    message,
+    file: CONFIG_FILE,
+    ...(config && locate(config, ['tests', ...path])),
+  };
+}
+
+function differenceFrom(file: string, text: string | undefined, actual: JsonObject): string | undefined {
+  const expected = firstDocument(file, text ?? '')?.object;
+  if (expected === undefined) return `${file} is ${text === undefined ? 'missing' : 'not readable'}.`;
+  const shown = (value: Json | undefined): string => (value === undefined ? 'nothing' : JSON.stringify(value));
+  const differences = diffFields(expected, actual).map(
+    ({ path, before, after }) => `${path} is ${shown(after)}, not ${shown(before)}`,
+  );
+  return differences.length === 0 ? undefined : `the output differs from ${file}: ${listed(differences)}.`;
+}
+
+function firstDocument(file: string, text: string): Manifest | undefined {
+  try {
+    return readManifests(file, text)[0];
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,121 @@
+import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
+import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
+import { missingMock } from '../../diagnostics/rules/missing-mock.ts';
+import { nearMisses } from '../../diagnostics/rules/required-resource-not-found.ts';
+import { type GivenXr, layoutOf } from '../../engine/given-xr.ts';
+import type { ObjectLookup } from '../../engine/object-store.ts';
+import { compositesIn, type LiveComposite, type Seeds } from '../../engine/settle/live.ts';
+import { type Settlement, type Start, settle } from '../../engine/settle/settle.ts';
+import { MAX_PASSES, TooDeepError } from '../../engine/settle/settler.ts';
+import type { Failure } from '../../engine/trace.ts';
+import { locate } from '../../manifests/manifest.ts';
+import type { Revision } from '../../repository/revision.ts';
+import { InputError } from '../../support/errors.ts';
+import { missingInputs } from './missing-inputs.ts';
+import type { CaseWorld } from './world.ts';
+
+/** Why a run predicts nothing: a cluster would fail, or Crosscheck cannot tell what it would do. */
+export interface Obstacle {
+  readonly status: 'failed' | 'unchecked';
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Has a settlement unless the run could not start, and can be relied on unless it has an obstacle. */
+export interface Attempt {
+  readonly settlement?: Settlement;
+  readonly obstacle?: Obstacle;
+}
+
+export interface AttemptOptions {
+  readonly start: Start;
+  readonly given: () => GivenXr;
+  /** What neither revision has is missing, and what only the other has was removed. */
+  readonly revisions: readonly Revision[];
+  readonly absent: Revision['config']['absent'];
+}
+
+export async function attempt(world: CaseWorld, options: AttemptOptions): Promise<Attempt> {
+  const first = await attemptOnce(world, options);
+  if (first.obstacle?.status !== 'failed' || !world.hadFarMatches) return first;
+  // A selector that wants one match may have found the fixtures of other examples too.
+  const second = await attemptOnce(world.narrowed(), options);
+  return second.obstacle ? first : second;
+}
+
+async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<Attempt> {
+  const { xr, composition: chosen } = world.inputs.case;
+  try {
+    const given = options.given();
+    if (chosen instanceof InputError) throw chosen;
+    const composition = world.compositionOf(chosen);
+    const settlement = await settle(given, { composition, layout: layoutOf(given, composition) }, world, options.start);
+    return { settlement, obstacle: obstacleOf(settlement, options) };
+  } catch (error) {
+    if (error instanceof InputError)
+      return { obstacle: { status: 'failed', diagnostics: [diagnosticOfFailure(failureOf(error))] } };
+    if (!(error instanceof TooDeepError)) throw error;
+    return { obstacle: unchecked({ code: 'does-not-settle', message: error.message, ...locate(xr) }) };
+  }
+}
+
+function obstacleOf(settlement: Settlement, { start, revisions, absent }: AttemptOptions): Obstacle | undefined {
+  const composites = compositesIn(settlement.live);
+  const missing = composites.flatMap(({ lastPass }) => missingInputs(lastPass, revisions, absent));
+  if (missing.length > 0)
+    return { status: 'unchecked', diagnostics: withNearMisses(missing, composites, revisions[0]) };
+
+  for (const live of composites) {
+    const { failure } = live.lastPass.reconciliation;
+    const seeds = start.kind === 'observed' && live === settlement.live ? start.seeds : undefined;
+    if (failure) return obstacleOfFailure(failure, live, seeds);
+  }
+  const restless = composites.find(({ settled }) => !settled);
+  return restless && unchecked(neverSettles(restless));
+}
+
+/** What seems to be missing may be there under another name, label, namespace or version. */
+function withNearMisses(
+  missing: readonly Diagnostic[],
+  composites: readonly LiveComposite[],
+  head: Revision | undefined,
+): Diagnostic[] {
+  const store: ObjectLookup = {
+    select: (selector) => head?.resources.matching(selector).map(({ object }) => object) ?? [],
+  };
+  const selectors = composites.flatMap(({ lastPass }) =>
+    lastPass.reconciliation.trace.flatMap(({ unmet = [] }) => unmet),
+  );
+  return missing.map((diagnostic) => {
+    const selector = selectors.find(({ kind, matchName, matchLabels }) =>
+      diagnostic.message.includes(
+        matchName === undefined ? `${kind} labelled ${JSON.stringify(matchLabels?.labels)}` : `${kind} "${matchName}"`,
+      ),
+    );
+    const hint = selector && nearMisses(selector, store);
+    return hint ? { ...diagnostic, fix: `${hint} Otherwise:\n${diagnostic.fix}` } : diagnostic;
+  });
+}
+
+function obstacleOfFailure(failure: Failure, live: LiveComposite, seeds: Seeds | undefined): Obstacle {
+  const { lastPass } = live;
+  const mock = missingMock(live, seeds);
+  const found = mock ?? diagnosticOfFailure(failure, lastPass);
+  const diagnostic = {
+    ...found,
+    message: (lastPass.prefix === '' ? '' : `in the nested XR "${lastPass.prefix.slice(0, -1)}": `) + found.message,
+  };
+  return failure.kind === 'failed' && !mock ? { status: 'failed', diagnostics: [diagnostic] } : unchecked(diagnostic);
+}
+
+export function unchecked(diagnostic: Omit<Diagnostic, 'severity'>): Obstacle {
+  return { status: 'unchecked', diagnostics: [{ ...diagnostic, severity: 'warning' }] };
+}
+
+function neverSettles({ lastPass: { prefix, input } }: LiveComposite): Omit<Diagnostic, 'severity'> {
+  return {
+    code: 'does-not-settle',
+    message: `${prefix === '' ? 'The XR' : `The nested XR "${prefix.slice(0, -1)}"`} is still changing after ${MAX_PASSES} reconciles.`,
+    fix: 'Look for a value that is computed from its own last value, or a resource that is left out once it exists.',
+    ...locate(input.composition.manifest),
+  };
+}

@@ -1,0 +1,15 @@
+import type { Config } from '../../config/schema.ts';
+import type { Settlement } from '../../engine/settle/settle.ts';
+import type { Json } from '../../manifests/json.ts';
+import { mayHoldSecrets, secretsIn } from '../../secrets/find.ts';
+
+/** The secrets that a case's pipelines made, in any pass, and those that its mocks supplied. */
+export function secretsOfRuns(settlements: readonly Settlement[], mocks: Config['mocks'] = []): string[] {
+  // Passes and steps mostly share their values, and each is searched once.
+  const clean = new Set<Json>();
+  const states = settlements
+    .flatMap(({ passes }) => passes)
+    .flatMap(({ reconciliation }) => reconciliation.trace.map(({ response }) => (response?.desired ?? null) as Json))
+    .filter((state) => mayHoldSecrets(state, clean));
+  return [...secretsIn(states), ...mocks.flatMap(({ connectionDetails = {} }) => Object.values(connectionDetails))];
+}

@@ -1,0 +1,51 @@
+import type { Manifest } from '../manifests/manifest.ts';
+import { attachObserved, type Scenario } from '../repository/documents/attach-observed.ts';
+import { folderOf } from '../repository/nearest.ts';
+import type { Revision } from '../repository/revision.ts';
+import { InputError } from '../support/errors.ts';
+
+/** An XR or claim of one revision, with one Composition that fits it and one set of its observed resources. */
+export interface Case {
+  readonly xr: Manifest;
+  /** The error, when none fits or the XR is malformed. */
+  readonly composition: Manifest | InputError;
+  readonly scenario: Scenario | undefined;
+}
+
+export interface Discovery {
+  readonly cases: readonly Case[];
+  /** Observed resources that belong to no XR. */
+  readonly unattached: readonly Manifest[];
+}
+
+export function findCases(revision: Revision): Discovery {
+  const { xr: xrs, observed } = revision.documents.byRole;
+  const { scenarios, unattached } = attachObserved(xrs, observed);
+  const xrFolders = new Set(xrs.map(({ file }) => folderOf(file)));
+  const cases = xrs.flatMap((xr) => {
+    const own = scenarios.get(xr) ?? [];
+    return compositionsOf(revision, xr, xrFolders).flatMap((composition) =>
+      (own.length > 0 ? own : [undefined]).map((scenario) => ({ xr, composition, scenario })),
+    );
+  });
+  return { cases, unattached };
+}
+
+function compositionsOf(revision: Revision, xr: Manifest, xrFolders: ReadonlySet<string>): (Manifest | InputError)[] {
+  try {
+    return withoutOtherExamples(xr, revision.compositionsFor(revision.givenXrOf(xr, [xr.file]), [xr.file]), xrFolders);
+  } catch (error) {
+    if (error instanceof InputError) return [error];
+    throw error;
+  }
+}
+
+/** A folder with both a Composition and an XR is an example by itself. Its XR is not meant for those of other such folders. */
+function withoutOtherExamples(xr: Manifest, tied: Manifest[], xrFolders: ReadonlySet<string>): Manifest[] {
+  const isBeside = ({ file }: Manifest): boolean => folderOf(file) === folderOf(xr.file);
+  return tied.some(isBeside) ? tied.filter((found) => isBeside(found) || !xrFolders.has(folderOf(found.file))) : tied;
+}
+
+export function chosenComposition({ composition }: Case): Manifest | undefined {
+  return composition instanceof InputError ? undefined : composition;
+}

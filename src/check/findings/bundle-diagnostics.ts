@@ -1,0 +1,78 @@
+import { nameMatcher } from '../../config/name-matcher.ts';
+import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
+import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
+import { immutableField } from '../../diagnostics/rules/immutable-field.ts';
+import { definedKinds } from '../../engine/roles.ts';
+import { displayName } from '../../manifests/kubernetes.ts';
+import { locate, type Manifest } from '../../manifests/manifest.ts';
+import type { Revision } from '../../repository/revision.ts';
+import type { InputError } from '../../support/errors.ts';
+import { counted } from '../../support/text.ts';
+import { diagnoseTests, type SuiteResults } from '../../xprin/results.ts';
+import { testFailure } from '../case/assertions.ts';
+import type { Plan } from '../plan.ts';
+import { presentDiagnostics } from '../present-diagnostics.ts';
+import type { CheckDiagnostic } from '../report.ts';
+import { missingSchemas } from './missing-schemas.ts';
+
+const CROSSPLANE_KINDS = ['Composition', 'CompositeResourceDefinition', 'Function', 'EnvironmentConfig'];
+
+/** What is wrong with the head's files, whichever cases they belong to. */
+export function bundleDiagnostics(plan: Plan, reads: ReadonlySet<string>, suites: SuiteResults): CheckDiagnostic[] {
+  const { head, base } = plan;
+  const broken = brokenFiles(head, base);
+  const definitionsOf = ({ documents: { byRole } }: Revision): Manifest[] => [...byRole.composition, ...byRole.xrd];
+  const unattached = plan.unattached.map(
+    (resource): Diagnostic => ({
+      code: 'unattached-resource',
+      severity: 'warning',
+      message: `The observed resource ${displayName(resource.object)} belongs to no XR, so no case uses it.`,
+      fix: 'Give it an owner reference or a crossplane.io/composite label that names its XR, or put it in a folder with only that XR.',
+      ...locate(resource),
+    }),
+  );
+  const ofTests = diagnoseTests(suites.head);
+  const isUntouched = ({ file = '' }: Diagnostic): boolean => base?.bundle.get(file) === head.bundle.get(file);
+  return presentDiagnostics(plan, () => plan.masker, {
+    unsilenceable: [...broken, ...strayTests(plan), ...ofTests.filter(({ severity }) => severity === 'error')],
+    diagnostics: [
+      ...(base ? immutableField(definitionsOf(base), definitionsOf(head)) : []),
+      ...unattached,
+      ...missingSchemas(plan, reads),
+      ...ofTests.filter(({ severity }) => severity === 'warning'),
+    ],
+    onBase: [
+      ...broken.filter(({ file = '' }) => base?.documents.unreadable.has(file)),
+      ...unattached.filter(isUntouched),
+      ...diagnoseTests(suites.base),
+    ],
+  });
+}
+
+/** Repositories are full of YAML that is not for a cluster, so only a file that was or looks like an input counts. */
+function brokenFiles(head: Revision, base: Revision | undefined): Diagnostic[] {
+  const { ignored: _, ...inputs } = base?.documents.byRole ?? { ignored: [] };
+  const wereInputs = new Set(Object.values(inputs).flatMap((manifests) => manifests.map(({ file }) => file)));
+  const xrKinds = [...head.composedKinds, ...head.documents.byRole.xrd.flatMap(({ object }) => definedKinds(object))];
+  const kinds = new Set([...CROSSPLANE_KINDS, ...xrKinds.map((groupKind) => groupKind.split('.')[0])]);
+  const looksLikeInput = (text: string, { location }: InputError): boolean =>
+    [...text.matchAll(/^\s*"?kind"?:\s*["']?(\w+)/gm)].some(([, kind]) => kinds.has(kind)) &&
+    !/\{\{|\{%/.test(text.split('\n')[(location?.line ?? 1) - 1] ?? '');
+  return [...head.documents.unreadable]
+    .filter(([file, error]) => wereInputs.has(file) || looksLikeInput(head.bundle.get(file) ?? '', error))
+    .map(([file, error]) => ({
+      ...diagnosticOfFailure(failureOf(error)),
+      message: `${file} cannot be read: ${error.message}`,
+    }));
+}
+
+/** A test that names no case would pass for ever. */
+function strayTests(plan: Plan): Diagnostic[] {
+  return (plan.head.config.tests ?? []).flatMap(({ name, cases, expected }, index) => {
+    const matches = nameMatcher(cases);
+    const count = plan.pairs.filter(({ id, head }) => head && matches(id)).length;
+    if (count === 1 || (count > 1 && expected === undefined)) return [];
+    const need = count === 0 ? 'Run "crosscheck check --list" for their ids.' : 'Expected output is for exactly one.';
+    return [testFailure(plan, [index, 'cases'], `Test "${name}" matches ${counted(count, 'case')}. ${need}`)];
+  });
+}

@@ -1,0 +1,29 @@
+import { InputError } from '../../support/errors.ts';
+import { describeTests } from '../../xprin/results.ts';
+import type { BundleFindings } from '../findings/findings.ts';
+import type { CaseOutcome } from '../outcome.ts';
+import type { CheckReport } from '../report.ts';
+import { groupOutcomes } from './groups.ts';
+import { summarise } from './summary.ts';
+import { verdictOf } from './verdict.ts';
+
+/** Puts a report together from the outcomes of all cases, in the order of the plan. It reads no file of a bundle. */
+export function conclude(outcomes: readonly CaseOutcome[], findings: BundleFindings): CheckReport {
+  // A check of nothing must not pass. One whose only XR is in a broken file has something to say all the same.
+  if (outcomes.length === 0 && verdictOf({ cases: [], groups: [], diagnostics: findings.diagnostics }) === 'passed') {
+    throw new InputError(
+      'no-cases',
+      'there is no XR or claim to check. Add an example whose apiVersion and kind match a Composition. ' +
+        '"crosscheck check --list" shows what each document was taken for.',
+    );
+  }
+  const parts = {
+    hasBase: findings.hasBase,
+    cases: outcomes.map(({ report }) => report),
+    groups: groupOutcomes(outcomes, findings),
+    diagnostics: findings.diagnostics,
+  };
+  const { xprin } = findings;
+  const summary = xprin ? `${summarise(parts)} ${describeTests(xprin)}` : summarise(parts);
+  return { verdict: verdictOf(parts), summary, ...parts };
+}

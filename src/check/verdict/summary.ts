@@ -1,0 +1,87 @@
+import { groupBy } from '../../support/group-by.ts';
+import { counted, listed } from '../../support/text.ts';
+import type { Predicate } from '../outcome.ts';
+import type { CaseReport, CheckReport, Group } from '../report.ts';
+import { clause, describeChanges, predicate } from '../wording.ts';
+
+/** With more kinds of change than this, the sentence only counts them. */
+const KINDS_SPELLED_OUT = 2;
+
+/** One sentence that accounts for every case once, such as `Of 400 XRs, 391 gain … and 9 are unchanged.` */
+export function summarise({ cases, groups, diagnostics, hasBase }: Omit<CheckReport, 'summary' | 'verdict'>): string {
+  const fates = groupBy(cases, (report) => fateOf(report, hasBase));
+  const clauses = [...fates]
+    .flatMap(([fate, reports]) =>
+      'many' in fate ? [{ fate, count: reports.length }] : spelledOut(reports, groups, fate),
+    )
+    .sort((left, right) => right.count - left.count);
+  const [only] = clauses;
+  const ofCases =
+    clauses.length === 1 && only
+      ? clause(only.count, only.fate, 'XR')
+      : `Of ${counted(cases.length, 'XR')}, ${listed(
+          clauses.map(({ count, fate }) => clause(count, fate)),
+          clauses.length,
+        )}`;
+
+  const errors = diagnostics.filter(({ severity, preexisting }) => severity === 'error' && !preexisting).length;
+  const unread = groups.filter(({ reason }) => reason === 'unread').length;
+  const unedited = groups.some(({ reason }) => reason === 'existing-xr');
+  const rest = [
+    errors > 0 && `the files have ${counted(errors, 'error')}`,
+    unedited && 'live XRs would suffer, as they lack the edit made to these',
+    unread > 0 && `no case reads ${counted(unread, 'changed definition')}`,
+    groups.some(({ reason }) => reason === 'rules') && "the check's own rules change",
+  ].filter((part) => part !== false);
+  return `${[cases.length > 0 ? ofCases : 'There is no XR to check', ...rest].join('; ')}.`;
+}
+
+/** Cases whose changes the groups can tell in more detail. */
+interface Detailed {
+  readonly reasons: readonly Group['reason'][];
+  readonly otherwise: Predicate;
+}
+
+const FATES = {
+  unchanged: predicate('is unchanged', 'are unchanged'),
+  added: predicate('is new', 'are new'),
+  renders: predicate('renders', 'render'),
+  removed: predicate('is removed', 'are removed'),
+  fails: predicate('fails', 'fail'),
+  nowFails: predicate('now fails', 'now fail'),
+  stillFails: predicate('still fails', 'still fail'),
+  unchecked: predicate('could not be checked'),
+  destructive: { reasons: ['destructive'], otherwise: predicate('loses resources', 'lose resources') },
+  changed: { reasons: ['change', 'protected'], otherwise: predicate('changes', 'change') },
+} satisfies Record<string, Predicate | Detailed>;
+
+function fateOf({ status, preexisting, changes }: CaseReport, hasBase: boolean): Predicate | Detailed {
+  if (status === 'failed') return preexisting ? FATES.stillFails : hasBase ? FATES.nowFails : FATES.fails;
+  if (status === 'added' && !hasBase) return FATES.renders;
+  return status === 'changed' && changes.some(({ destructive }) => destructive) ? FATES.destructive : FATES[status];
+}
+
+function spelledOut(
+  reports: readonly CaseReport[],
+  groups: readonly Group[],
+  { reasons, otherwise }: Detailed,
+): { fate: Predicate; count: number }[] {
+  const memberships = groupBy(
+    groups
+      .filter(({ reason }) => reasons.includes(reason))
+      .flatMap((group) => group.cases.map((id) => ({ id, group }))),
+    ({ id }) => id,
+  );
+  const fates = reports.map(({ id }) => {
+    const own = (memberships.get(id) ?? []).map(({ group }) => group);
+    return own.length === 0
+      ? otherwise
+      : describeChanges(
+          own.flatMap(({ changes }) => changes),
+          own.flatMap(({ composite }) => composite),
+        );
+  });
+  const kinds = [...groupBy(fates, ({ many }) => many).values()];
+  if (kinds.length > KINDS_SPELLED_OUT) return [{ fate: otherwise, count: reports.length }];
+  return kinds.map((same) => ({ fate: same[0] ?? otherwise, count: same.length }));
+}

@@ -1,0 +1,23 @@
+import type { CheckReport, Verdict } from '../report.ts';
+
+export function verdictOf({
+  cases,
+  groups,
+  diagnostics,
+}: Pick<CheckReport, 'cases' | 'groups' | 'diagnostics'>): Verdict {
+  const fails =
+    cases.some(({ status, preexisting }) => status === 'failed' && !preexisting) ||
+    diagnostics.some(({ severity, preexisting }) => severity === 'error' && !preexisting) ||
+    groups.some(({ gate }) => gate === 'fail');
+  if (fails) return 'failed';
+  return groups.some(({ gate, approved }) => gate === 'needs-approval' && !approved) ? 'needs-approval' : 'passed';
+}
+
+/** The report once some groups are accepted. Approvals never mend a failure. */
+export function withApprovals(report: CheckReport, fingerprints: ReadonlySet<string>): CheckReport {
+  const groups = report.groups.map((group) => ({
+    ...group,
+    approved: group.gate === 'needs-approval' && fingerprints.has(group.fingerprint),
+  }));
+  return { ...report, groups, verdict: verdictOf({ ...report, groups }) };
+}

@@ -1,0 +1,47 @@
+import type { FunctionMapping, FunctionSettings } from '../engine/function-settings.ts';
+import type { Bundle, FileReader } from '../support/bundle.ts';
+import { InputError } from '../support/errors.ts';
+import type { Config } from './schema.ts';
+
+export const CONFIG_FILE = 'crosscheck.yaml';
+
+/** What manifests are called that come as one stream, from Helm or Kustomize. */
+export const BUILT_FILE = 'built-manifests.yaml';
+
+export async function readConfig(files: Pick<FileReader, 'get'>, file = CONFIG_FILE): Promise<Config> {
+  const text = files.get(file);
+  if (text === undefined) return {};
+  // The validator takes longer to load than a render takes to run, and most bundles have no settings.
+  const { parseConfig } = await import('./parse.ts');
+  return parseConfig(file, text);
+}
+
+/** The change that mends a broken file must itself be checkable. */
+export async function readBaseConfig(base: Bundle): Promise<Config> {
+  try {
+    return await readConfig(base);
+  } catch (error) {
+    if (error instanceof InputError) return {};
+    throw error;
+  }
+}
+
+/** The function settings of a file that is trusted to name addresses. */
+export function functionSettingsOf({
+  functions = [],
+  conditionalSteps = false,
+  verify = false,
+}: Config): FunctionSettings {
+  return { mappings: functions.map(({ tls: _, ...mapping }) => mapping), conditionalSteps, verify };
+}
+
+/** Adds what a bundle may decide for itself, which never includes an address. */
+export function withBundleSettings(trusted: FunctionSettings, config: Config): FunctionSettings {
+  const own = functionSettingsOf(config);
+  const builtinsOnly = own.mappings.map(({ endpoint: _, ...mapping }): FunctionMapping => mapping);
+  return {
+    mappings: [...trusted.mappings, ...builtinsOnly],
+    conditionalSteps: trusted.conditionalSteps || own.conditionalSteps,
+    verify: trusted.verify || own.verify,
+  };
+}

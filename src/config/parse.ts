@@ -1,0 +1,54 @@
+import type { TLocalizedValidationError } from 'typebox/error';
+import { Errors } from 'typebox/value';
+import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { formatFieldPath } from '../manifests/fieldpath.ts';
+import { type JsonObject, objectAt } from '../manifests/json.ts';
+import { InputError } from '../support/errors.ts';
+import type { Path } from '../support/location.ts';
+import { didYouMean } from '../support/near-miss.ts';
+import { type Config, configSchema } from './schema.ts';
+
+export function parseConfig(file: string, text: string): Config {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const invalid = (message: string, offset = 0): InputError => {
+    const { line, col: column } = lineCounter.linePos(offset);
+    return new InputError('invalid-config', message, { file, line, column });
+  };
+  const [syntaxError] = document.errors;
+  if (syntaxError) throw invalid(syntaxError.message, syntaxError.pos[0]);
+
+  const config: unknown = document.toJS({ reviver: withoutEmptySections }) ?? {};
+  const violation = Errors(configSchema, config).find(({ keyword }) => keyword !== 'boolean');
+  if (violation === undefined) return config as Config;
+
+  const { path, problem } = describe(violation);
+  const parent: unknown = document.getIn(path.slice(0, -1), true);
+  const key = isMap(parent)
+    ? parent.items.find((pair) => isScalar(pair.key) && pair.key.value === path.at(-1))?.key
+    : undefined;
+  const node = key ?? document.getIn(path, true);
+  throw invalid(`${formatFieldPath(path) || 'the file'} ${problem}`, isNode(node) ? node.range?.[0] : 0);
+}
+
+/** A section whose entries are all commented out reads as null. */
+function withoutEmptySections(key: unknown, value: unknown): unknown {
+  return value === null && typeof key === 'string' && Object.hasOwn(configSchema.properties, key) ? undefined : value;
+}
+
+function describe(violation: TLocalizedValidationError): { path: Path; problem: string } {
+  const segments = (pointer: string): string[] => pointer.split('/').slice(1);
+  const path = segments(violation.instancePath).map((segment) => (/^\d+$/.test(segment) ? Number(segment) : segment));
+  if (violation.keyword === 'enum')
+    return { path, problem: `must be one of ${violation.params.allowedValues.join(', ')}` };
+  if (violation.keyword !== 'additionalProperties') return { path, problem: violation.message };
+
+  const [name = ''] = violation.params.additionalProperties;
+  const known = Object.keys(
+    objectAt(configSchema as unknown as JsonObject, ...segments(violation.schemaPath), 'properties') ?? {},
+  );
+  return {
+    path: [...path, name],
+    problem: `is not a setting.${didYouMean(name, known) || ` Here it can be: ${known.join(', ')}.`}`,
+  };
+}

@@ -1,0 +1,53 @@
+import { isUtf8 } from 'node:buffer';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { Parser } from 'tar';
+import { fromRoot } from '../../functions/sources.ts';
+import type { Bundle } from '../../support/bundle.ts';
+import { messageOf } from '../../support/errors.ts';
+import { MAX_FILES } from '../files/load.ts';
+
+export const MAX_UNPACKED_BYTES = 256_000_000;
+const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
+
+/**
+ * The text files of a tar archive, which may be gzipped. Nothing is written to disk and links are left out, so no
+ * entry can reach outside it.
+ */
+export async function unpack(archive: Buffer): Promise<Bundle> {
+  try {
+    return await readTar(
+      isGzip(archive) ? await promisify(gunzip)(archive, { maxOutputLength: MAX_UNPACKED_BYTES }) : archive,
+    );
+  } catch (error) {
+    if (error instanceof RangeError)
+      throw new Error(`it unpacks to more than ${MAX_UNPACKED_BYTES / 1e6} MB`, { cause: error });
+    throw new Error(`its archive cannot be read: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+const isGzip = (bytes: Buffer): boolean => bytes.subarray(0, 2).equals(GZIP_MAGIC);
+
+function readTar(tar: Buffer): Promise<Bundle> {
+  // The parser would inflate it too, with no limit.
+  if (isGzip(tar)) throw new Error('it is compressed twice');
+  const files = new Map<string, string>();
+  return new Promise((resolve, reject) => {
+    const parser = new Parser({
+      strict: true,
+      zstd: false,
+      brotli: false,
+      onReadEntry: (entry) => {
+        const chunks: Buffer[] = [];
+        entry.on('end', () => {
+          const content = Buffer.concat(chunks);
+          if (entry.type === 'File' && isUtf8(content)) files.set(fromRoot(entry.path), content.toString());
+          if (files.size > MAX_FILES) parser.abort(new Error('it holds too many files'));
+        });
+        entry.on('data', (chunk) => chunks.push(chunk));
+      },
+    });
+    parser.on('error', reject).on('end', () => resolve(files));
+    parser.end(tar);
+  });
+}

@@ -1,0 +1,77 @@
+import path from 'node:path/posix';
+import { CONFIG_FILE } from '../../config/config.ts';
+import { fromRoot } from '../../functions/sources.ts';
+import { isList, isObject, type Json } from '../../manifests/json.ts';
+import { readUserFile } from '../../manifests/yaml/user-file.ts';
+import { functionsFolderOf, PROJECT_FILES } from '../../repository/code/projects.ts';
+import type { Bundle } from '../../support/bundle.ts';
+import { InputError } from '../../support/errors.ts';
+import { foldersAbove } from './tree.ts';
+
+const MANIFEST = /\.(ya?ml|json)$/i;
+const FUNCTION_SOURCE = /(\.(k|tmpl|gotmpl|tpl)|(^|\/)kcl\.mod(\.lock)?)$/;
+const CREDENTIALS =
+  /(\.(env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate|kubeconfig)|(^|\/)(\.env\.[^/]*|\.envrc|\.netrc|\.npmrc|id_(rsa|dsa|ecdsa|ed25519)|credentials|kubeconfig))$/i;
+
+/** Settings whose paths only narrow a check, lie in an image, or name keys that must stay on this machine. */
+const NOT_INPUTS = new Set(['paths', 'silence', 'tls', 'source', 'placeholder']);
+
+/** Whether a file is read for its name alone. */
+export function isRelevant(file: string): boolean {
+  return MANIFEST.test(file) || FUNCTION_SOURCE.test(file);
+}
+
+export function looksLikeCredentials(file: string): boolean {
+  return CREDENTIALS.test(file);
+}
+
+/** Tells the files of any name that those already loaded lead to. */
+export function referencedBy(loaded: Bundle): (file: string) => boolean {
+  const settings = documentsOf(CONFIG_FILE, loaded.get(CONFIG_FILE) ?? '').flatMap((document) =>
+    stringsIn(document, ''),
+  );
+  const places = new Set([...settings.map(({ text }) => fromRoot(text)), ...functionFoldersIn(loaded)]);
+  // These are looked for from each Composition upwards, so they can lie in any folder.
+  const pasted = settings.filter(({ key }) => key === 'file').map(({ text }) => text);
+  const endings = new Set([...dirPathsIn(loaded), ...pasted].map((reference) => fromRoot(reference)));
+  const isNamed = (location: string): boolean =>
+    places.has(location) || endingsOf(location).some((ending) => endings.has(ending));
+
+  return (file) =>
+    isNamed(file) || foldersAbove(file).some((folder) => isNamed(folder) && !file.includes('/.', folder.length));
+}
+
+function functionFoldersIn(loaded: Bundle): string[] {
+  return [...loaded]
+    .filter(([file]) => PROJECT_FILES.includes(path.basename(file)))
+    .map(([file, text]) => functionsFolderOf({ file, object: documentsOf(file, text).find(isObject) ?? {} }));
+}
+
+function endingsOf(folder: string): string[] {
+  return [folder, ...foldersAbove(folder).map(({ length }) => folder.slice(length + 1))];
+}
+
+function dirPathsIn(loaded: Bundle): string[] {
+  return [...loaded]
+    .filter(([file, text]) => MANIFEST.test(file) && text.includes('dirPath'))
+    .flatMap(([file, text]) => documentsOf(file, text))
+    .flatMap((document) => stringsIn(document, ''))
+    .flatMap(({ key, text }) => (key === 'dirPath' ? [text] : []));
+}
+
+function stringsIn(value: Json | undefined, key: string): { key: string; text: string }[] {
+  if (NOT_INPUTS.has(key)) return [];
+  if (typeof value === 'string') return [{ key, text: value }];
+  if (isList(value)) return value.flatMap((item) => stringsIn(item, key));
+  return isObject(value) ? Object.entries(value).flatMap(([name, field]) => stringsIn(field, name)) : [];
+}
+
+/** A file that does not parse leads nowhere. The check says what is wrong with it. */
+function documentsOf(file: string, text: string): Json[] {
+  try {
+    return readUserFile(file, text).map(({ value }) => value);
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,111 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { devNull } from 'node:os';
+import { messageOf } from '../../support/errors.ts';
+
+const MAX_OUTPUT_LENGTH = 1_000_000;
+const MAX_COMPLAINT_LENGTH = 600;
+
+/** What git needs to find its programs, the operator's proxy and the certificates to trust. */
+const INHERITED = /^(?:PATH|SYSTEMROOT|TMPDIR|(?:HTTPS?|ALL|NO)_PROXY|SSL_CERT_(?:FILE|DIR)|GIT_SSL_CA(?:INFO|PATH))$/i;
+
+const SETTINGS = {
+  'core.hooksPath': devNull,
+  'fetch.recurseSubmodules': 'false',
+  // Git would send the token along to wherever a redirect leads.
+  'http.followRedirects': 'false',
+  // Ends a stalled transfer even if this process has died meanwhile.
+  'http.lowSpeedLimit': '1',
+  'http.lowSpeedTime': '120',
+};
+
+const FAILURES: readonly (readonly [RegExp, MirrorError['code']])[] = [
+  [/not our ref|unadvertised object|find remote ref|no such remote ref|Unable to find [\da-f]{40}/, 'commit-gone'],
+  [/could not read Username|Authentication failed|returned error: (?:30\d|40[0-5])/, 'refused'],
+  [/repository '.*' not found|does not appear to be a git repo|dubious ownership|is this a git repo/, 'refused'],
+];
+
+export class MirrorError extends Error {
+  override readonly name: string = 'MirrorError';
+  /** `refused` is a wrong address or token. `unavailable` is all that may pass. */
+  readonly code: 'commit-gone' | 'branch-gone' | 'refused' | 'unavailable';
+  readonly retryable: boolean;
+
+  constructor(code: MirrorError['code'], message: string) {
+    super(message);
+    this.code = code;
+    this.retryable = code === 'unavailable';
+  }
+}
+
+export interface Access {
+  readonly url: URL;
+  readonly token: string;
+  readonly timeoutMs: number;
+}
+
+/** Runs git for a mirror: with the token, within a deadline, and with none of the settings of the user or the host. */
+export async function isolatedGit(gitDir: string, access: Access, args: readonly string[]): Promise<string> {
+  const credentials = Buffer.from(`x-access-token:${access.token}`).toString('base64');
+  const failure = (code: MirrorError['code'], complaint: string): MirrorError => {
+    const masked = access.token
+      ? complaint.replaceAll(credentials, '[token]').replaceAll(access.token, '[token]')
+      : complaint;
+    const reason = masked
+      .replaceAll(/[\s\p{Control}]+/gu, ' ')
+      .trim()
+      .slice(0, MAX_COMPLAINT_LENGTH);
+    const advice = code === 'refused' ? " Check the project's token, and that its cloneUrl needs no redirect." : '';
+    return new MirrorError(code, `Cannot fetch from ${access.url.href} (${reason}).${advice}`);
+  };
+
+  const header: Record<string, string> = access.token
+    ? { 'http.extraHeader': `Authorization: Basic ${credentials}` }
+    : {};
+  const env = environmentOf(gitDir, access.url, { ...SETTINGS, ...header });
+  // A process group of its own has no terminal to prompt on, and ends together with git's transport helpers.
+  const child = spawn('git', args, { env, stdio: ['ignore', 'pipe', 'pipe'], detached: true });
+  const output = { stdout: '', stderr: '' };
+  for (const stream of ['stdout', 'stderr'] as const) {
+    child[stream].setEncoding('utf8').on('data', (text: string) => {
+      if (output[stream].length < MAX_OUTPUT_LENGTH) output[stream] += text;
+    });
+  }
+
+  const signal = AbortSignal.timeout(access.timeoutMs);
+  try {
+    await once(child, 'close', { signal });
+  } catch (error) {
+    if (child.pid !== undefined) endGroup(child.pid);
+    throw failure('unavailable', signal.aborted ? `git took more than ${access.timeoutMs / 1000} s` : messageOf(error));
+  }
+  if (child.exitCode === 0) return output.stdout;
+  throw failure(FAILURES.find(([pattern]) => pattern.test(output.stderr))?.[1] ?? 'unavailable', output.stderr);
+}
+
+/** Settings go by the environment, which unlike arguments is hidden from other users and unlike a file is not kept. */
+function environmentOf(gitDir: string, url: URL, settings: Readonly<Record<string, string>>): NodeJS.ProcessEnv {
+  const numbered = Object.entries(settings).flatMap(([key, value], index): [string, string][] => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]);
+  return {
+    ...Object.fromEntries([...Object.entries(process.env).filter(([name]) => INHERITED.test(name)), ...numbered]),
+    GIT_CONFIG_COUNT: String(numbered.length / 2),
+    GIT_CONFIG_NOSYSTEM: '1',
+    // A home with no .gitconfig or .netrc in it.
+    HOME: gitDir,
+    GIT_DIR: gitDir,
+    GIT_ALLOW_PROTOCOL: url.protocol.slice(0, -1),
+    GIT_TERMINAL_PROMPT: '0',
+    LC_ALL: 'C',
+  };
+}
+
+function endGroup(leader: number): void {
+  try {
+    process.kill(process.platform === 'win32' ? leader : -leader);
+  } catch {
+    // It ended by itself just now.
+  }
+}

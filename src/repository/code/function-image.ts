@@ -1,0 +1,116 @@
+import path from 'node:path/posix';
+import { CONFIG_FILE } from '../../config/config.ts';
+import { nameMatcher } from '../../config/name-matcher.ts';
+import type { Composition } from '../../engine/composition.ts';
+import {
+  type FunctionFiles,
+  fromRoot,
+  holdsFiles,
+  isRemote,
+  isWithin,
+  MissingSourceError,
+  type SourceTree,
+  withoutPassword,
+} from '../../functions/sources.ts';
+import type { DownloadRequest } from '../downloads.ts';
+import { mountedTree } from './config-map-mounts.ts';
+import type { InstalledFunction } from './function-index.ts';
+import { EMBEDDED_SOURCE } from './projects.ts';
+import { findNear, type Repository } from './repository.ts';
+
+const MODELS = /^models?$/;
+
+/** What one function of one Composition finds in its image, put together from the repository. */
+export class FunctionImage implements FunctionFiles {
+  readonly #repository: Repository;
+  readonly #composition: Composition;
+  readonly #installed: InstalledFunction | undefined;
+
+  constructor(repository: Repository, composition: Composition, installed: InstalledFunction | undefined) {
+    this.#repository = repository;
+    this.#composition = composition;
+    this.#installed = installed;
+  }
+
+  get(file: string): string | undefined {
+    return this.#repository.files.get(file);
+  }
+
+  keys(folder?: string): Iterable<string> {
+    return this.#repository.files.keys(folder);
+  }
+
+  find(source: string): SourceTree {
+    const mapped = this.#mapped(source);
+    if (mapped) return mapped;
+    if (isRemote(source)) return this.#download(source, { kind: 'module', source });
+    const found =
+      this.#embedded(source) ?? (this.#installed && mountedTree(this.#installed, source)) ?? this.#near(source);
+    if (found) return found;
+    throw missing(source, "it is part of the function's image, and is neither beside the Composition nor above it");
+  }
+
+  #mapped(source: string): SourceTree | undefined {
+    const { config, files } = this.#repository;
+    for (const entry of config.sources ?? []) {
+      const rest = nameMatcher(entry.composition)(this.#composition.name) ? below(entry.source, source) : undefined;
+      if (rest === undefined) continue;
+      const location = fromRoot(entry.path, rest);
+      if (holdsFiles(files, location)) return this.#inRepository(location);
+      throw new MissingSourceError(`${CONFIG_FILE} maps ${source} to "${location}", where there is no file`);
+    }
+    return undefined;
+  }
+
+  #embedded(source: string): SourceTree | undefined {
+    const embedded = this.#installed?.embedded;
+    const rest = below(EMBEDDED_SOURCE, source);
+    if (embedded === undefined || rest === undefined) return undefined;
+    const location = fromRoot(embedded.folder, rest);
+    if (holdsFiles(this.#repository.files, location)) return this.#inRepository(location);
+    // A project links its generated models into each function, and git usually ignores what the link leads to.
+    return MODELS.test(rest) ? this.#download(source, { kind: 'generated', source: embedded.models }) : undefined;
+  }
+
+  #near(source: string): SourceTree | undefined {
+    const { files, pathOf } = this.#repository;
+    const { file } = this.#composition.manifest;
+    const location = findNear(files, pathOf?.(file) ?? file, source);
+    return location === undefined ? undefined : this.#inRepository(location);
+  }
+
+  #inRepository(location: string): SourceTree {
+    const { files, nameOf } = this.#repository;
+    return {
+      files,
+      path: location,
+      locate: (file, position) => ({ file: nameOf?.(file) ?? file, line: 1, ...position }),
+    };
+  }
+
+  #download(source: string, request: DownloadRequest): SourceTree {
+    const download = this.#repository.downloads.get(request);
+    if ('reason' in download) throw missing(source, download.reason);
+    return { files: download.files, path: subfolderOf(source), locate: () => undefined };
+  }
+}
+
+/** The way from a mapped source to the one that is wanted, if it covers that. */
+function below(mapped: string, wanted: string): string | undefined {
+  if (isRemote(wanted)) return nameMatcher(mapped)(wanted) ? '' : undefined;
+  const [folder, location] = [fromRoot(mapped), fromRoot(wanted)];
+  return isWithin(folder, location) ? path.relative(`/${folder}`, `/${location}`) : undefined;
+}
+
+/** A git source names a folder of its repository after a double slash. */
+function subfolderOf(source: string): string {
+  return /^(oci|https?):/.test(source) ? '' : fromRoot(/[^:/]\/\/([^?]*)/.exec(source)?.[1] ?? '');
+}
+
+function missing(source: string, reason: string): MissingSourceError {
+  const shown = withoutPassword(source);
+  return new MissingSourceError(
+    `cannot get ${shown}: ${reason}. To use files of the repository in its place, add to ${CONFIG_FILE}:\n` +
+      `  sources:\n    - { source: ${JSON.stringify(shown)}, path: FOLDER }`,
+  );
+}

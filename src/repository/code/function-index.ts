@@ -1,0 +1,102 @@
+import { declarationOf, type FunctionDeclaration } from '../../engine/function-catalog.ts';
+import type { Inventory } from '../../engine/roles.ts';
+import { stringAt } from '../../manifests/json.ts';
+import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
+import type { Manifest } from '../../manifests/manifest.ts';
+import type { FileReader } from '../../support/bundle.ts';
+import { groupBy } from '../../support/group-by.ts';
+import type { Path } from '../../support/location.ts';
+import { remembered } from '../../support/remembered.ts';
+import { type Anchors, nearest } from '../nearest.ts';
+import { dependenciesOf, isProject } from '../packages/dependencies.ts';
+import { mountedConfigMaps } from './config-map-mounts.ts';
+import { EMBEDDED_SOURCE, type EmbeddedFunction, embeddedFunction, installedName } from './projects.ts';
+
+/** A Function as a cluster would run it. */
+export interface InstalledFunction {
+  readonly file: string;
+  readonly fn: Manifest;
+  readonly runtimeConfig?: Manifest | undefined;
+  readonly configMaps: readonly Manifest[];
+  readonly embedded?: EmbeddedFunction;
+}
+
+type ByName = ReadonlyMap<string, readonly Manifest[]>;
+
+const byName = (manifests: readonly Manifest[]): ByName => groupBy(manifests, ({ object }) => nameOf(object));
+
+/** Finds Functions: those that a project embeds, those with a manifest, and those installed as dependencies. */
+export class FunctionIndex {
+  readonly #files: FileReader;
+  readonly #functions: ByName;
+  readonly #dependencies: ByName;
+  readonly #runtimeConfigs: ByName;
+  readonly #configMaps: ByName;
+  readonly #projects: readonly Manifest[];
+  readonly #embedded = new Map<string, InstalledFunction[]>();
+
+  constructor(byRole: Pick<Inventory['byRole'], 'function' | 'runtime-config' | 'required'>, files: FileReader) {
+    this.#files = files;
+    this.#functions = byName(byRole.function);
+    this.#runtimeConfigs = byName(byRole['runtime-config']);
+    this.#configMaps = byName(byRole.required.filter(({ object }) => kindOf(object) === 'ConfigMap'));
+    this.#projects = byRole.required.filter(({ object }) => isProject(object));
+    this.#dependencies = byName(
+      byRole.required
+        .flatMap(dependenciesOf)
+        .filter(({ kind }) => kind === 'Function')
+        .map(({ reference, manifest, path }) => impliedFunction(reference, manifest, path)),
+    );
+  }
+
+  named(name: string, anchors: Anchors): InstalledFunction | undefined {
+    const embedded = nearest(
+      remembered(this.#embedded, name, () => this.#findEmbedded(name)),
+      anchors,
+    );
+    if (embedded) return embedded;
+    const fn = nearest(this.#functions.get(name) ?? this.#dependencies.get(name), anchors);
+    if (fn === undefined) return undefined;
+    const configName = stringAt(fn.object, 'spec', 'runtimeConfigRef', 'name') || 'default';
+    const runtimeConfig = nearest(this.#runtimeConfigs.get(configName), anchors);
+    const configMaps = mountedConfigMaps(runtimeConfig?.object).flatMap(
+      (mounted) => nearest(this.#configMaps.get(mounted), anchors) ?? [],
+    );
+    return { file: fn.file, fn, runtimeConfig, configMaps };
+  }
+
+  #findEmbedded(name: string): InstalledFunction[] {
+    return this.#projects.flatMap((project) => {
+      const embedded = embeddedFunction(project, name, this.#files);
+      if (embedded === undefined) return [];
+      const fn = impliedFunction(embedded.package, project, ['spec', 'repository']);
+      return [{ file: project.file, fn, configMaps: [], embedded }];
+    });
+  }
+}
+
+/** The Function first. */
+export function manifestsOf(installed: InstalledFunction | undefined): Manifest[] {
+  return installed ? [installed.fn, installed.runtimeConfig ?? [], installed.configMaps].flat() : [];
+}
+
+export function declare({ fn, runtimeConfig, embedded }: InstalledFunction): FunctionDeclaration {
+  const declaration = declarationOf(fn.object, runtimeConfig?.object);
+  if (embedded?.builtin === undefined) return declaration;
+  const env = { FUNCTION_KCL_DEFAULT_SOURCE: EMBEDDED_SOURCE, FUNCTION_GO_TEMPLATING_DEFAULT_SOURCE: EMBEDDED_SOURCE };
+  return { ...declaration, builtin: embedded.builtin, env };
+}
+
+/** The Function that the package manager makes of a dependency. It is found where the dependency is written. */
+function impliedFunction(reference: string, { file, source }: Manifest, path: Path): Manifest {
+  return {
+    object: {
+      apiVersion: 'pkg.crossplane.io/v1',
+      kind: 'Function',
+      metadata: { name: installedName(reference) },
+      spec: { package: reference },
+    },
+    file,
+    ...(source && { source: { ...source, path: [...source.path, ...path] } }),
+  };
+}

@@ -1,0 +1,76 @@
+import { parsePackage } from '../../engine/packages.ts';
+import { fromRoot, isWithin } from '../../functions/sources.ts';
+import { stringAt } from '../../manifests/json.ts';
+import { apiVersionOf } from '../../manifests/kubernetes.ts';
+import type { Manifest } from '../../manifests/manifest.ts';
+import type { FileReader } from '../../support/bundle.ts';
+import { groupBy } from '../../support/group-by.ts';
+import { folderOf } from '../nearest.ts';
+
+export const PROJECT_FILES = ['crossplane-project.yaml', 'upbound.yaml'];
+
+/** Where a project's build puts a function's code in its image. */
+export const EMBEDDED_SOURCE = '/src';
+const MAX_NAME_LENGTH = 63;
+
+/** A function whose code is a folder of a project. */
+export interface EmbeddedFunction {
+  /** What the project would publish it as. */
+  readonly package: string;
+  readonly folder: string;
+  /** The folder into which the project's tools generate KCL models. */
+  readonly models: string;
+  /** Nothing for a language that has no built-in. */
+  readonly builtin: 'function-kcl' | 'function-go-templating' | undefined;
+}
+
+export function functionsFolderOf({ file, object }: Manifest): string {
+  return fromRoot(folderOf(file), stringAt(object, 'spec', 'paths', 'functions') || 'functions');
+}
+
+/** The function of a project that a cluster would know by some name. */
+export function embeddedFunction(project: Manifest, name: string, files: FileReader): EmbeddedFunction | undefined {
+  const repository = stringAt(project.object, 'spec', 'repository');
+  if (repository === '' || !name.startsWith(installedName(repository))) return undefined;
+  const root = functionsFolderOf(project);
+  const paths = [...files.keys(root)]
+    .filter((file) => isWithin(root, file))
+    .map((file) => fromRoot(file.slice(root.length)));
+  for (const [folder, contents] of groupBy(
+    paths.filter((file) => file.includes('/')),
+    (file) => file.slice(0, file.indexOf('/')),
+  )) {
+    const reference = `${repository}_${folder}`;
+    if (installedName(reference) !== name) continue;
+    return {
+      package: reference,
+      folder: fromRoot(root, folder),
+      models: modelsFolderOf(project),
+      builtin: builtinFor(folder, contents),
+    };
+  }
+  return undefined;
+}
+
+function builtinFor(folder: string, contents: readonly string[]): EmbeddedFunction['builtin'] {
+  if (contents.includes(`${folder}/kcl.mod`)) return 'function-kcl';
+  const visible = contents.filter((file) => !file.includes('/.'));
+  return visible.every((file) => /\.(go)?tmpl$/.test(file)) ? 'function-go-templating' : undefined;
+}
+
+function modelsFolderOf({ file, object }: Manifest): string {
+  const schemas = apiVersionOf(object).includes('upbound.io')
+    ? '.up'
+    : stringAt(object, 'spec', 'paths', 'schemas') || 'schemas';
+  return fromRoot(folderOf(file), schemas, 'kcl/models');
+}
+
+/** The name under which the package manager installs a dependency: its repository, without the registry, as a DNS label. */
+export function installedName(reference: string): string {
+  return parsePackage(reference)
+    .name.replace(/^(localhost|[^/]*[.:][^/]*)\//, '')
+    .slice(0, MAX_NAME_LENGTH)
+    .replaceAll(/[./:]/g, '-')
+    .replaceAll(/[^a-z\d-]/g, '')
+    .replaceAll(/^-+|-+$/g, '');
+}

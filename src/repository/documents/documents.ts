@@ -1,0 +1,71 @@
+import { CONFIG_FILE } from '../../config/config.ts';
+import type { Matcher } from '../../config/name-matcher.ts';
+import type { Config } from '../../config/schema.ts';
+import { type Inventory, isManifestFile, takeInventory } from '../../engine/roles.ts';
+import { compareBytewise } from '../../manifests/json.ts';
+import { type Manifest, readManifests } from '../../manifests/manifest.ts';
+import type { Bundle } from '../../support/bundle.ts';
+import { InputError } from '../../support/errors.ts';
+import { isRenderOutput, nonInputs } from './non-inputs.ts';
+
+/** Each manifest file of a bundle, as its documents or as the reason why it has none. */
+export type ParsedFiles = ReadonlyMap<string, readonly Manifest[] | InputError>;
+
+export interface Documents extends Inventory {
+  /** Input files that do not parse. */
+  readonly unreadable: ReadonlyMap<string, InputError>;
+  /** Files that are no input, and why. */
+  readonly skipped: ReadonlyMap<string, string>;
+}
+
+/** A file that the other revision has too is parsed once, so that its documents are the very same objects. */
+export function parseFiles(
+  bundle: Bundle,
+  isWanted: Matcher,
+  other?: { bundle: Bundle; parsed: ParsedFiles },
+): ParsedFiles {
+  const files = [...bundle.keys()].filter((file) => isManifestFile(file) && file !== CONFIG_FILE && isWanted(file));
+  return new Map(
+    files.sort(compareBytewise).map((file) => {
+      const text = bundle.get(file) ?? '';
+      const known = other?.bundle.get(file) === text ? other.parsed.get(file) : undefined;
+      return [file, known ?? parse(file, text)];
+    }),
+  );
+}
+
+function parse(file: string, text: string): readonly Manifest[] | InputError {
+  try {
+    return readManifests(file, text);
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}
+
+export function manifestsIn(parsed: ParsedFiles): Manifest[] {
+  return [...parsed.values()].flatMap((content) => (content instanceof InputError ? [] : content));
+}
+
+/** `xrKinds` are those of the other revision: an XR stays a case when its Composition is removed. */
+export function classify(bundle: Bundle, config: Config, parsed: ParsedFiles, xrKinds: Iterable<string>): Documents {
+  const all = manifestsIn(parsed);
+  const whyNoInput = nonInputs(all, bundle, config);
+  const skipped = new Map<string, string>();
+  const unreadable = new Map<string, InputError>();
+  for (const [file, content] of parsed) {
+    const reason = whyNoInput(file);
+    if (reason !== undefined) skipped.set(file, reason);
+    else if (content instanceof InputError) unreadable.set(file, content);
+  }
+  const inventory = (): Inventory =>
+    takeInventory(
+      all.filter(({ file }) => !skipped.has(file)),
+      xrKinds,
+    );
+  const first = inventory();
+  const outputs = first.byRole.xr.filter(isRenderOutput);
+  for (const { file } of outputs)
+    skipped.set(file, 'the output of a render: its XR has conditions but no resourceVersion');
+  return { ...(outputs.length > 0 ? inventory() : first), unreadable, skipped };
+}

@@ -1,0 +1,74 @@
+import type { Bundle } from '../support/bundle.ts';
+import { messageOf } from '../support/errors.ts';
+
+/** Plain data, so that a sandbox can send it to its parent. */
+export interface DownloadRequest {
+  /**
+   * - `module`: a KCL source, as function-kcl spells it.
+   * - `package`: a Provider or Configuration, as a name with a tag, a digest or a range. It gives `PACKAGE_FILE`.
+   * - `generated`: a folder of the working tree that a project's tools write and that git ignores.
+   */
+  readonly kind: 'module' | 'package' | 'generated';
+  readonly source: string;
+}
+
+/** Rejects with an error whose message tells a user why the files cannot be had. */
+export type Downloader = (request: DownloadRequest) => Promise<Bundle>;
+
+export type Download = { readonly files: Bundle } | { readonly reason: string };
+
+export const PACKAGE_FILE = 'package.yaml';
+const MAX_DOWNLOADS = 500;
+const NOT_YET: Download = { reason: 'it has not been downloaded' };
+
+export const noDownloads: Downloader = () => Promise.reject(new Error('nothing is downloaded here'));
+
+/**
+ * What a check or a render has from outside its bundles. Evaluators are synchronous and learn what they need as they
+ * go, so work that asks for something new is done again once that has arrived.
+ */
+export class Downloads {
+  readonly #answers = new Map<string, Download>();
+  readonly #wanted = new Map<string, DownloadRequest>();
+
+  readonly #refusal: string | undefined;
+
+  /** With a refusal, that is the answer to every request. */
+  constructor(refusal?: string) {
+    this.#refusal = refusal;
+  }
+
+  /** Whether some answer given so far will change, so that nothing derived from it may be kept. */
+  get isPending(): boolean {
+    return this.#wanted.size > 0;
+  }
+
+  get(request: DownloadRequest): Download {
+    if (this.#refusal !== undefined) return { reason: this.#refusal };
+    const key = `${request.kind} ${request.source}`;
+    const answer = this.#answers.get(key);
+    if (answer) return answer;
+    if (this.#answers.size + this.#wanted.size >= MAX_DOWNLOADS && !this.#wanted.has(key))
+      return { reason: `one run downloads at most ${MAX_DOWNLOADS} sources` };
+    this.#wanted.set(key, request);
+    return NOT_YET;
+  }
+
+  /** The result of the first run of some work that had an answer to all that it asked for. */
+  async complete<Result>(download: Downloader, work: () => Result | Promise<Result>): Promise<Result> {
+    for (;;) {
+      const result = await work();
+      if (!this.isPending) return result;
+      await Promise.all(
+        [...this.#wanted].map(async ([key, request]) => {
+          const answer = await download(request).then(
+            (files) => ({ files }),
+            (error: unknown) => ({ reason: messageOf(error) }),
+          );
+          this.#answers.set(key, answer);
+          this.#wanted.delete(key);
+        }),
+      );
+    }
+  }
+}

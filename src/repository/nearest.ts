@@ -1,0 +1,47 @@
+import { identityOf } from '../manifests/kubernetes.ts';
+import type { Manifest } from '../manifests/manifest.ts';
+import { groupBy } from '../support/group-by.ts';
+
+/** The files that a choice should be close to, the more important first: the XR's, then its Composition's. */
+export type Anchors = readonly string[];
+
+export function folderOf(file: string): string {
+  return file.slice(0, Math.max(file.lastIndexOf('/'), 0));
+}
+
+/** Small when two files share a deep folder, and then when few folders lie between them. */
+function distance(anchor: string, file: string): number {
+  if (anchor === file) return -1;
+  const [from, to] = [anchor.split('/').slice(0, -1), file.split('/').slice(0, -1)];
+  let shared = 0;
+  while (shared < from.length && from[shared] === to[shared]) shared++;
+  return (from.length - shared) * 1000 + (to.length - shared);
+}
+
+/** The candidates that no other is nearer than, in their given order. */
+export function allNearest<Item extends { readonly file: string }>(
+  candidates: readonly Item[],
+  anchors: Anchors,
+): readonly Item[] {
+  let closest = candidates;
+  for (const anchor of anchors) {
+    if (closest.length <= 1) break;
+    const distances = closest.map(({ file }) => distance(anchor, file));
+    const least = distances.reduce((left, right) => Math.min(left, right));
+    closest = closest.filter((_, index) => distances[index] === least);
+  }
+  return closest;
+}
+
+export function nearest<Item extends { readonly file: string }>(
+  candidates: readonly Item[] = [],
+  anchors: Anchors,
+): Item | undefined {
+  return allNearest(candidates, anchors)[0];
+}
+
+/** Repositories repeat names, but a cluster holds one object for each. */
+export function oneForEachIdentity(candidates: readonly Manifest[], anchors: Anchors): Manifest[] {
+  const copies = groupBy(candidates, ({ object }) => identityOf(object));
+  return [...copies.values()].flatMap((group) => nearest(group, anchors) ?? []);
+}

@@ -1,0 +1,61 @@
+import { isDefinition } from '../../engine/crossplane.ts';
+import { type JsonObject, stringAt } from '../../manifests/json.ts';
+import { kindOf } from '../../manifests/kubernetes.ts';
+import { type Manifest, readManifests } from '../../manifests/manifest.ts';
+import type { Bundle } from '../../support/bundle.ts';
+import { InputError } from '../../support/errors.ts';
+import { remembered } from '../../support/remembered.ts';
+import { PACKAGE_FILE } from '../downloads.ts';
+import { dependenciesOf } from './dependencies.ts';
+
+/** The documents of a Provider or Configuration. There can be hundreds of large ones, so only those in use are parsed. */
+export class PackageContents {
+  /** The Providers and Configurations that it depends on. */
+  readonly dependencies: readonly string[];
+  readonly #reference: string;
+  readonly #documents: readonly string[];
+  readonly #parsed = new Map<string, Manifest[]>();
+  readonly #definitions = new Map<string, Manifest | null>();
+
+  constructor(reference: string, files: Bundle) {
+    this.#reference = reference;
+    this.#documents = (files.get(PACKAGE_FILE) ?? '').split(/^---[ \t]*\r?\n/m);
+    this.dependencies = this.#mentioning(['meta.pkg.crossplane.io/'])
+      .flatMap(dependenciesOf)
+      .filter(({ kind }) => kind !== 'Function')
+      .map((dependency) => dependency.reference);
+  }
+
+  /** The CRD or XRD of a kind. */
+  definitionOf(groupKind: string): Manifest | undefined {
+    const find = (): Manifest | null => {
+      const [kind = '', ...group] = groupKind.split('.');
+      const namesKind = new RegExp(String.raw`\bkind"?:\s*["']?${kind}\b`);
+      const candidates = /^\w+$/.test(kind) ? this.#mentioning([group.join('.'), kind], namesKind) : [];
+      return candidates.find(({ object }) => kindDefinedBy(object) === groupKind) ?? null;
+    };
+    return remembered(this.#definitions, groupKind, find) ?? undefined;
+  }
+
+  #mentioning(words: readonly string[], pattern?: RegExp): Manifest[] {
+    return this.#documents
+      .filter((text) => words.every((word) => text.includes(word)) && (pattern?.test(text) ?? true))
+      .flatMap((text) => remembered(this.#parsed, text, () => this.#parse(text)));
+  }
+
+  /** A document that does not parse defines nothing, and is no fault of the repository. */
+  #parse(text: string): Manifest[] {
+    try {
+      return readManifests(this.#reference, text);
+    } catch (error) {
+      if (error instanceof InputError) return [];
+      throw error;
+    }
+  }
+}
+
+export function kindDefinedBy(object: JsonObject): string | undefined {
+  return kindOf(object) === 'CustomResourceDefinition' || isDefinition(object)
+    ? `${stringAt(object, 'spec', 'names', 'kind')}.${stringAt(object, 'spec', 'group')}`
+    : undefined;
+}

@@ -1,0 +1,105 @@
+import { nameMatcher } from '../../config/name-matcher.ts';
+import type { Config } from '../../config/schema.ts';
+import { parsePackage } from '../../engine/packages.ts';
+import type { Manifest } from '../../manifests/manifest.ts';
+import type { Bundle } from '../../support/bundle.ts';
+import { groupBy } from '../../support/group-by.ts';
+import { remembered } from '../../support/remembered.ts';
+import type { Downloads } from '../downloads.ts';
+import { type Anchors, folderOf, nearest } from '../nearest.ts';
+import { type Dependency, dependenciesOf } from './dependencies.ts';
+import { PackageContents } from './package-contents.ts';
+
+/** The packages that a cluster would have, for one case. */
+export interface Installation {
+  readonly packages: readonly PackageContents[];
+  /** Those that cannot be had. */
+  readonly missing: readonly string[];
+}
+
+type Declarations = ReadonlyMap<string, readonly Dependency[]>;
+
+/** Kubernetes' own kinds are in no package. */
+const KUBERNETES_KIND = /^[^.]*\.?[^.]*$|\.k8s\.io$/;
+const contents = new WeakMap<Bundle, PackageContents>();
+
+/** The CRDs and XRDs in the Providers and Configurations that one revision names. None is asked for until needed. */
+export class PackageSchemas {
+  /** By the package's name. */
+  readonly declarations: Declarations;
+  readonly #config: Config;
+  readonly #downloads: Downloads;
+  readonly #installations = new Map<string, Installation>();
+  #other: PackageSchemas | undefined;
+
+  constructor(manifests: readonly Manifest[], config: Config, downloads: Downloads) {
+    const named = manifests.flatMap(dependenciesOf).filter(({ kind }) => kind !== 'Function');
+    this.declarations = groupBy(named, ({ reference }) => parsePackage(reference).name);
+    this.#config = config;
+    this.#downloads = downloads;
+  }
+
+  /**
+   * A schema on one side only would show each of its defaults as a change. So both revisions have a package that either
+   * names, and neither has one of which a version is missing.
+   */
+  compareWith(other: PackageSchemas): void {
+    this.#other = other;
+    other.#other = this;
+  }
+
+  /** Nothing where no package could define the kind. */
+  installationFor(groupKind: string, anchors: Anchors): Installation | undefined {
+    const declared = this.declarations.size + (this.#other?.declarations.size ?? 0);
+    if (declared === 0 || KUBERNETES_KIND.test(groupKind)) return undefined;
+    const key = anchors.map(folderOf).join('\n');
+    const installation = this.#installations.get(key) ?? this.#install(anchors);
+    if (!this.#downloads.isPending) this.#installations.set(key, installation);
+    return installation;
+  }
+
+  definitionOf(groupKind: string, anchors: Anchors): Manifest | undefined {
+    for (const installed of this.installationFor(groupKind, anchors)?.packages ?? []) {
+      const definition = installed.definitionOf(groupKind);
+      if (definition) return definition;
+    }
+    return undefined;
+  }
+
+  #install(anchors: Anchors): Installation {
+    const sides = [this.declarations, this.#other?.declarations];
+    const names = new Set(sides.flatMap((declarations) => [...(declarations?.keys() ?? [])]));
+    // For each package, its version here and then the one on the other side.
+    const queue = [...names]
+      .sort()
+      .map((name) => sides.flatMap((declarations) => nearest(declarations?.get(name), anchors)?.reference ?? []));
+    const packages: PackageContents[] = [];
+    const missing: string[] = [];
+    for (const versions of queue) {
+      if (versions.some((reference) => this.#isMapped(reference))) continue;
+      const opened = versions.map((reference) => this.#open(reference));
+      missing.push(...versions.filter((_, index) => opened[index] === undefined));
+      const [own] = opened;
+      if (own === undefined || opened.includes(undefined)) continue;
+      packages.push(own);
+      for (const reference of own.dependencies) {
+        const { name } = parsePackage(reference);
+        if (!names.has(name)) queue.push([reference]);
+        names.add(name);
+      }
+    }
+    return { packages, missing };
+  }
+
+  /** Its CRDs are then among the repository's manifests. */
+  #isMapped(reference: string): boolean {
+    return (this.#config.sources ?? []).some(({ source }) => nameMatcher(source)(reference));
+  }
+
+  #open(source: string): PackageContents | undefined {
+    const download = this.#downloads.get({ kind: 'package', source });
+    return 'files' in download
+      ? remembered(contents, download.files, (files) => new PackageContents(source, files))
+      : undefined;
+  }
+}

@@ -1,0 +1,135 @@
+import type { Config } from '../config/schema.ts';
+import { type Composition, composedTypeOf, readComposition } from '../engine/composition.ts';
+import { type Definition, readDefinition } from '../engine/definition.ts';
+import { type GivenXr, readGivenXr } from '../engine/given-xr.ts';
+import { ObjectIndex } from '../engine/object-store.ts';
+import { definedKinds } from '../engine/roles.ts';
+import { selectCompositions } from '../engine/select-composition.ts';
+import { isWithin } from '../functions/sources.ts';
+import { listAt, stringAt } from '../manifests/json.ts';
+import { groupKindOf, versionOf } from '../manifests/kubernetes.ts';
+import type { Manifest } from '../manifests/manifest.ts';
+import type { Bundle } from '../support/bundle.ts';
+import { groupBy } from '../support/group-by.ts';
+import { remembered } from '../support/remembered.ts';
+import { CompositionCode } from './code/composition-code.ts';
+import { FunctionIndex } from './code/function-index.ts';
+import type { Documents } from './documents/documents.ts';
+import type { Downloads } from './downloads.ts';
+import { type Anchors, folderOf, nearest, oneForEachIdentity } from './nearest.ts';
+import { kindDefinedBy } from './packages/package-contents.ts';
+import { PackageSchemas } from './packages/package-schemas.ts';
+import { RecordingReader } from './recording-reader.ts';
+
+const ENVIRONMENT_CONFIG = 'EnvironmentConfig.apiextensions.crossplane.io';
+
+/** A cluster that accepts an EnvironmentConfig in its first version gives it to functions in the current one too. */
+function asServed(manifest: Manifest): Manifest[] {
+  const { object } = manifest;
+  const isOld =
+    object.apiVersion === 'apiextensions.crossplane.io/v1alpha1' && groupKindOf(object) === ENVIRONMENT_CONFIG;
+  return isOld
+    ? [manifest, { ...manifest, object: { ...object, apiVersion: 'apiextensions.crossplane.io/v1beta1' } }]
+    : [manifest];
+}
+
+// A file that both revisions share is parsed once, so what is compiled from it is shared too.
+const definitions = new WeakMap<Manifest, Definition>();
+const compositions = new WeakMap<Manifest, Composition>();
+
+export function definitionOf(xrd: Manifest): Definition {
+  return remembered(definitions, xrd, readDefinition);
+}
+
+function compositionOf(manifest: Manifest): Composition {
+  return remembered(compositions, manifest, readComposition);
+}
+
+interface DefinedKind {
+  readonly file: string;
+  readonly xrd: Manifest;
+}
+
+/** One side of a check, indexed. Where names repeat, each look-up takes the document nearest its anchors. */
+export class Revision {
+  readonly bundle: Bundle;
+  readonly config: Config;
+  readonly documents: Documents;
+  /** Everything that a function can ask for. */
+  readonly resources: ObjectIndex<Manifest>;
+  /** The kinds whose XRs need a Composition: its own and, for the head, those of the base. */
+  readonly composedKinds: ReadonlySet<string>;
+  readonly functions: FunctionIndex;
+  readonly packages: PackageSchemas;
+  readonly #downloads: Downloads;
+  readonly #xrds: ReadonlyMap<string, DefinedKind[]>;
+  readonly #crds: ReadonlyMap<string | undefined, Manifest[]>;
+  readonly #compositions: ReadonlyMap<string, Manifest[]>;
+  readonly #code = new Map<Manifest, CompositionCode<RecordingReader>>();
+
+  constructor(bundle: Bundle, config: Config, documents: Documents, downloads: Downloads, base?: Revision) {
+    const { byRole } = documents;
+    this.bundle = bundle;
+    this.config = config;
+    this.documents = documents;
+    this.resources = new ObjectIndex(
+      [byRole.required.flatMap(asServed), byRole.xr, byRole.crd, byRole.xrd, byRole.composition].flat(),
+      ({ object }) => object,
+    );
+    this.composedKinds = new Set([...documents.composedKinds, ...(base?.composedKinds ?? [])]);
+    this.#xrds = groupBy(
+      byRole.xrd.flatMap((xrd) => definedKinds(xrd.object).map((kind) => ({ kind, file: xrd.file, xrd }))),
+      ({ kind }) => kind,
+    );
+    this.#crds = groupBy(byRole.crd, ({ object }) => kindDefinedBy(object));
+    this.#compositions = groupBy(byRole.composition, ({ object }) => composedTypeOf(object).kind);
+    this.#downloads = downloads;
+    this.functions = new FunctionIndex(byRole, bundle);
+    this.packages = new PackageSchemas(byRole.required, config, downloads);
+    if (base) this.packages.compareWith(base.packages);
+  }
+
+  xrdOf(groupKind: string, anchors: Anchors): Manifest | undefined {
+    const candidates = this.#xrds.get(groupKind) ?? [];
+    return nearest(candidates.length > 1 ? this.#fitting(candidates, groupKind, anchors) : candidates, anchors)?.xrd;
+  }
+
+  /** Separate examples often give one name to different kinds. Another's XRD shows by lacking the version composed here. */
+  #fitting(candidates: readonly DefinedKind[], groupKind: string, [anchor = '']: Anchors): DefinedKind[] {
+    const folder = folderOf(anchor);
+    const own = this.#compositions
+      .get(groupKind.slice(0, groupKind.indexOf('.')))
+      ?.find(({ file }) => folderOf(file) === folder);
+    const version = own && versionOf(composedTypeOf(own.object).apiVersion);
+    return candidates.filter(
+      ({ file, xrd }) =>
+        version === undefined ||
+        isWithin(folderOf(file), folder) ||
+        listAt(xrd.object, 'spec', 'versions').some((entry) => stringAt(entry, 'name') === version),
+    );
+  }
+
+  /** The repository's CRD, or else the CRD or XRD in one of its packages. */
+  crdOf(groupKind: string, anchors: Anchors): Manifest | undefined {
+    return nearest(this.#crds.get(groupKind), anchors) ?? this.packages.definitionOf(groupKind, anchors);
+  }
+
+  givenXrOf(xr: Manifest, anchors: Anchors): GivenXr {
+    const xrd = this.xrdOf(groupKindOf(xr.object), anchors);
+    return readGivenXr(xr, xrd && definitionOf(xrd), this.composedKinds);
+  }
+
+  /** Throws an `InputError` that lists the near misses when there is none. */
+  compositionsFor(given: GivenXr, anchors: Anchors): Manifest[] {
+    const candidates = this.#compositions.get(stringAt(given.composite, 'kind')) ?? this.documents.byRole.composition;
+    return oneForEachIdentity(selectCompositions(given, candidates), anchors);
+  }
+
+  /** Throws an `InputError` for a malformed Composition. */
+  codeOf(manifest: Manifest): CompositionCode<RecordingReader> {
+    return remembered(this.#code, manifest, () => {
+      const repository = { files: new RecordingReader(this.bundle), config: this.config, downloads: this.#downloads };
+      return new CompositionCode(compositionOf(manifest), repository);
+    });
+  }
+}

@@ -1,0 +1,134 @@
+import { bareHeading, type Heading, type KnownObstacles, runCase } from '../check/case/run-case.ts';
+import { Side } from '../check/case/side.ts';
+import { type BundleFindings, bundleFindings } from '../check/findings/findings.ts';
+import { type ListedDocument, listDocuments } from '../check/listing.ts';
+import type { CaseOutcome } from '../check/outcome.ts';
+import { type CheckInput, type Plan, planCheck } from '../check/plan.ts';
+import { failureOf } from '../diagnostics/failure.ts';
+import type { Failure } from '../engine/trace.ts';
+import type { TaskHost } from '../sandbox/protocol.ts';
+import { InputError } from '../support/errors.ts';
+import type { SuiteResults } from '../xprin/results.ts';
+import { limitOutput } from './output-limits.ts';
+import { type PackedReport, packReport } from './packed-report.ts';
+
+/** A process keeps the plans of the last checks that it worked on, so the files cross over only once. */
+export interface CheckRef {
+  readonly id: string;
+  readonly input?: CheckInput;
+}
+
+/** With neither, the process lacks the plan, and needs the input. */
+export interface Answer<Value> {
+  readonly value?: Value;
+  readonly failure?: Failure;
+}
+
+const PLANS_KEPT = 2;
+const plans = new Map<string, Plan>();
+
+async function withPlan<Value>(
+  { id, input }: CheckRef,
+  work: (plan: Plan) => Value | Promise<Value>,
+): Promise<Answer<Value>> {
+  let plan = plans.get(id);
+  if (plan === undefined) {
+    if (input === undefined) return {};
+    try {
+      plan = await planCheck(input);
+    } catch (error) {
+      if (error instanceof InputError) return { failure: failureOf(error) };
+      throw error;
+    }
+  }
+  // Moved to the end, so that small checks between its slices do not push out the plan of a large one.
+  plans.delete(id);
+  plans.set(id, plan);
+  for (const old of [...plans.keys()].slice(0, -PLANS_KEPT)) plans.delete(old);
+  return { value: await work(plan) };
+}
+
+export function findCasesTask(check: CheckRef): Promise<Answer<Heading[]>> {
+  return withPlan(check, ({ pairs }) => pairs.map(bareHeading));
+}
+
+export function listDocumentsTask(check: CheckRef): Promise<Answer<ListedDocument[]>> {
+  return withPlan(check, listDocuments);
+}
+
+export interface MeasuredOutcome {
+  readonly outcome: CaseOutcome;
+  /** As JSON text. */
+  readonly characters: number;
+}
+
+/** Reports each outcome as it comes, so that a case which kills the process can be named. */
+export function runCasesTask(
+  check: CheckRef & { readonly indexes: readonly number[]; readonly known?: KnownObstacles },
+  { callEndpoint, download, report }: TaskHost<MeasuredOutcome>,
+): Promise<Answer<true>> {
+  return withPlan(check, async (plan) => {
+    for (const pair of check.indexes.flatMap((index) => plan.pairs[index] ?? [])) {
+      const outcome = await plan.downloads.complete(download, () => runCase(plan, pair, callEndpoint, check.known));
+      const characters = JSON.stringify(outcome).length;
+      limitOutput(characters);
+      await report({ outcome, characters });
+    }
+    return true as const;
+  });
+}
+
+/** Runs only the base of a case, to see whether that side passes a limit. */
+export function tryBaseTask(
+  check: CheckRef & { readonly index: number },
+  { callEndpoint, download }: TaskHost,
+): Promise<Answer<true>> {
+  return withPlan(check, async (plan) => {
+    const { base: revision } = plan;
+    const { id = '', base } = plan.pairs[check.index] ?? {};
+    if (revision && base) {
+      await plan.downloads.complete(download, () => new Side({ plan, id, callEndpoint }, revision, base).alone());
+    }
+    return true as const;
+  });
+}
+
+/** Reports after each test, so that the time limit is one for each. */
+export function runSuitesTask(
+  check: CheckRef,
+  { callEndpoint, download, report }: TaskHost<true>,
+): Promise<Answer<SuiteResults>> {
+  return withPlan(check, async (plan) => {
+    const { runSuites } = await import('../xprin/run-suites.ts');
+    return runSuites(plan, { callEndpoint, download, onTest: () => report(true) });
+  });
+}
+
+export function findingsTask(
+  check: CheckRef & { readonly reads: ReadonlySet<string>; readonly suites: SuiteResults },
+  { download }: TaskHost,
+): Promise<Answer<BundleFindings>> {
+  return withPlan(check, (plan) =>
+    plan.downloads.complete(download, () => bundleFindings(plan, check.reads, check.suites)),
+  );
+}
+
+/** Each of the slices is a list of outcomes, as JSON text. */
+export async function packReportTask(
+  check: CheckRef & { readonly slices: readonly string[]; readonly suites: SuiteResults },
+  { download }: TaskHost,
+): Promise<Answer<PackedReport>> {
+  try {
+    return await withPlan(check, async (plan) => {
+      const outcomes = check.slices.flatMap((slice) => JSON.parse(slice) as CaseOutcome[]);
+      const reads = new Set(outcomes.flatMap((outcome) => outcome.reads));
+      return packReport(
+        outcomes,
+        await plan.downloads.complete(download, () => bundleFindings(plan, reads, check.suites)),
+      );
+    });
+  } catch (error) {
+    if (error instanceof InputError) return { failure: failureOf(error) };
+    throw error;
+  }
+}

@@ -1,0 +1,4 @@
+import { serveTasks } from '../sandbox/serve-tasks.ts';
+import { tasks } from './tasks.ts';
+
+serveTasks(tasks);

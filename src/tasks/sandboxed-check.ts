@@ -1,0 +1,171 @@
+import { randomUUID } from 'node:crypto';
+import type { Heading, KnownObstacles } from '../check/case/run-case.ts';
+import type { ListedDocument } from '../check/listing.ts';
+import type { CaseOutcome } from '../check/outcome.ts';
+import type { CheckInput } from '../check/plan.ts';
+import type { CheckReport } from '../check/report.ts';
+import { conclude } from '../check/verdict/conclude.ts';
+import { isSuiteFile } from '../repository/documents/xprin-suites.ts';
+import { TaskError } from '../sandbox/errors.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import { InputError } from '../support/errors.ts';
+import { NO_SUITES, type SuiteResults } from '../xprin/results.ts';
+import type { Answer, CheckRef, MeasuredOutcome } from './check-tasks.ts';
+import { limitReport } from './output-limits.ts';
+import type { PackedReport } from './packed-report.ts';
+import { NOT_RUN, obstaclesOf, type Runaway, Runaways, stoppedCase } from './runaways.ts';
+import type { Tasks } from './tasks.ts';
+
+/** Small enough to share work evenly, and large enough that asking for it costs nothing. */
+const CASES_PER_TASK = 20;
+
+/** A check whose files are parsed and run only in a sandbox. Its methods throw an `InputError` if it cannot run. */
+export class SandboxedCheck {
+  readonly #sandbox: Sandbox<Tasks>;
+  readonly #input: CheckInput;
+  readonly #id: string;
+  readonly #runaways = new Runaways();
+  /** Of each outcome, by the index of its case, and of all. */
+  readonly #sizes: number[] = [];
+  #characters = 0;
+
+  /** One `id` must always stand for the same input. */
+  constructor(sandbox: Sandbox<Tasks>, input: CheckInput, id: string = randomUUID()) {
+    this.#sandbox = sandbox;
+    this.#input = input;
+    this.#id = id;
+  }
+
+  documents(): Promise<ListedDocument[]> {
+    return this.#ask((check) => this.#sandbox.run('listDocuments', check));
+  }
+
+  cases(): Promise<Heading[]> {
+    return this.#ask((check) => this.#sandbox.run('findCases', check));
+  }
+
+  /** Runs every case, on up to `processes` at once. */
+  async runAll(processes: number, onProgress?: (done: number, total: number) => void): Promise<CaseOutcome[]> {
+    const cases = await this.cases();
+    const outcomes: CaseOutcome[] = [];
+    let [next, done] = [0, 0];
+    const work = async (): Promise<void> => {
+      while (next < cases.length) {
+        const first = next;
+        next += CASES_PER_TASK;
+        const slice = await this.runCases(first, cases.slice(first, next), () => onProgress?.(++done, cases.length));
+        for (const [offset, outcome] of slice.entries()) outcomes[first + offset] = outcome;
+      }
+    };
+    await Promise.all(Array.from({ length: processes }, work));
+    return outcomes;
+  }
+
+  /** Runs consecutive cases, of which the first has the given index. One that hits a limit fails alone. */
+  async runCases(first: number, cases: readonly Heading[], onCase?: () => void): Promise<CaseOutcome[]> {
+    const outcomes: CaseOutcome[] = [];
+    const add = (outcome: CaseOutcome): void => {
+      outcomes.push(outcome);
+      onCase?.();
+    };
+    for (let heading = cases[0]; heading; heading = cases[outcomes.length]) {
+      const next = first + outcomes.length;
+      const expected = this.#runaways.expectedOf(heading);
+      if (expected) {
+        add((await this.#runAround(next, heading, expected, NOT_RUN)).outcome);
+        continue;
+      }
+      const waiting = cases.slice(outcomes.length);
+      const end = waiting.findIndex((other) => this.#runaways.expectedOf(other));
+      const indexes = waiting.slice(0, end < 0 ? undefined : end).map((_, offset) => next + offset);
+      const error = await stopOf(this.#run(indexes, add));
+      const culprit = cases[outcomes.length];
+      if (error && culprit) add(await this.#afterStop(first + outcomes.length, culprit, error));
+    }
+    return outcomes;
+  }
+
+  /** A change is not to blame for what its base does too, so this finds out which side was stopped. */
+  async #afterStop(index: number, heading: Heading, error: TaskError): Promise<CaseOutcome> {
+    const base = await stopOf(this.#ask((check) => this.#sandbox.run('tryBase', { ...check, index })));
+    const { outcome, runaway } = await this.#runAround(index, heading, base ? { base } : { head: error }, '');
+    this.#runaways.add(heading, runaway);
+    return outcome;
+  }
+
+  /** Runs what is left of a case without the sides that run away. */
+  async #runAround(
+    index: number,
+    heading: Heading,
+    runaway: Runaway,
+    preamble: string,
+  ): Promise<{ outcome: CaseOutcome; runaway: Runaway }> {
+    const { base, head } = runaway;
+    if (head && !base) return { outcome: stoppedCase(heading, head, preamble), runaway };
+    const outcomes: CaseOutcome[] = [];
+    const error = await stopOf(
+      this.#run([index], (ran) => outcomes.push(ran), obstaclesOf(heading, runaway, preamble)),
+    );
+    const [outcome] = outcomes;
+    if (outcome) return { outcome, runaway };
+    if (error === undefined) throw new Error(`case ${index} is not in the plan`);
+    return this.#runAround(index, heading, head ? { head } : { base, head: error }, preamble);
+  }
+
+  #run(indexes: readonly number[], onOutcome: (outcome: CaseOutcome) => void, known?: KnownObstacles): Promise<true> {
+    const left = [...indexes];
+    const onProgress = ({ outcome, characters }: MeasuredOutcome): void => {
+      // A slice that is run again must not count twice.
+      const index = left.shift() ?? 0;
+      this.#characters += characters - (this.#sizes[index] ?? 0);
+      this.#sizes[index] = characters;
+      limitReport(this.#characters);
+      onOutcome(outcome);
+    };
+    return this.#ask((check) => this.#sandbox.run('runCases', { ...check, indexes, known }, onProgress));
+  }
+
+  /** Runs the xprin suites too, unless it is given their results. */
+  async conclude(outcomes: readonly CaseOutcome[], given?: SuiteResults): Promise<CheckReport> {
+    const suites = given ?? (await this.#runSuites());
+    const reads = new Set(outcomes.flatMap((outcome) => outcome.reads));
+    return conclude(outcomes, await this.#ask((check) => this.#sandbox.run('findings', { ...check, reads, suites })));
+  }
+
+  async #runSuites(): Promise<SuiteResults> {
+    const file = [...this.#input.head.keys()].find(isSuiteFile);
+    if (file === undefined) return NO_SUITES;
+    try {
+      return await this.#ask((check) => this.#sandbox.run('runSuites', check));
+    } catch (error) {
+      if (!(error instanceof TaskError)) throw error;
+      const at = { file, line: 1 };
+      return { head: [{ name: 'all', ...at, problems: [{ ...at, message: error.message }] }], base: [] };
+    }
+  }
+
+  /** Concludes it in the sandbox, from lists of outcomes as JSON text. */
+  async pack(slices: readonly string[]): Promise<PackedReport> {
+    const suites = await this.#runSuites();
+    return this.#ask((check) => this.#sandbox.run('packReport', { ...check, slices, suites }));
+  }
+
+  async #ask<Value>(task: (check: CheckRef) => Promise<Answer<Value>>): Promise<Value> {
+    let { value, failure } = await task({ id: this.#id });
+    if (value === undefined && failure === undefined)
+      ({ value, failure } = await task({ id: this.#id, input: this.#input }));
+    if (failure) throw new InputError(failure.code, failure.message, failure.location);
+    return value as Value;
+  }
+}
+
+/** Why the sandbox stopped a task, if it did. */
+async function stopOf(task: Promise<unknown>): Promise<TaskError | undefined> {
+  try {
+    await task;
+    return undefined;
+  } catch (error) {
+    if (error instanceof TaskError) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,35 @@
+import type { TaskSet } from '../sandbox/protocol.ts';
+import {
+  findCasesTask,
+  findingsTask,
+  listDocumentsTask,
+  packReportTask,
+  runCasesTask,
+  runSuitesTask,
+  tryBaseTask,
+} from './check-tasks.ts';
+import { compareTask } from './compare-task.ts';
+import { explainTask } from './explain-task.ts';
+import { maskInputTask } from './mask-input-task.ts';
+import { nestedTask } from './nested-task.ts';
+import { renderTask } from './render-task.ts';
+import { readSnapshotTask } from './snapshot-task.ts';
+
+/** Everything that parses, runs or searches users' text. The parent process imports only the type of this. */
+export const tasks = {
+  render: renderTask,
+  explain: explainTask,
+  nested: nestedTask,
+  compare: compareTask,
+  maskInput: maskInputTask,
+  findCases: findCasesTask,
+  listDocuments: listDocumentsTask,
+  runCases: runCasesTask,
+  tryBase: tryBaseTask,
+  runSuites: runSuitesTask,
+  findings: findingsTask,
+  packReport: packReportTask,
+  readSnapshot: readSnapshotTask,
+} satisfies TaskSet;
+
+export type Tasks = typeof tasks;
