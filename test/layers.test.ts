@@ -63,6 +63,21 @@ describe('the layers of src', () => {
     expect(upward).toEqual([]);
   });
 
+  it('have no import circles, but where grammars and values are recursive by nature', () => {
+    const targets = new Map(
+      sources.map(({ file, imports }) => [
+        file,
+        imports.filter((name) => name.startsWith('.')).map((name) => path.join(path.dirname(file), name)),
+      ]),
+    );
+    const leadsBack = (file) => {
+      const reached = new Set(targets.get(file));
+      for (const next of reached) for (const target of targets.get(next) ?? []) reached.add(target);
+      return reached.has(file);
+    };
+    expect([...targets.keys()].filter((file) => folderOf(file) !== 'languages' && leadsBack(file))).toEqual([]);
+  });
+
   it('let the pages take only types from the rest, so that they use nothing but the public API', () => {
     const leaks = sources
       .filter(({ file }) => folderOf(file) === 'web')

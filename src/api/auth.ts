@@ -1,9 +1,8 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Store } from '../store/store.ts';
 import { findValidToken } from '../store/tokens.ts';
 import { Problem } from './problems.ts';
-import type { LimitRate } from './rate-limit.ts';
 import { ROLES, type Role } from './schemas/project.ts';
 
 /** Who a token stands for. */
@@ -16,6 +15,9 @@ export interface Caller {
 }
 
 export type Authenticate = (token: string) => Promise<Caller | undefined>;
+
+/** Counts a request, and throws if there have been too many. */
+export type LimitRate = (request: FastifyRequest) => Promise<void>;
 
 declare module 'fastify' {
   interface FastifyRequest {

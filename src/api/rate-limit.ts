@@ -1,10 +1,7 @@
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import type { Caller } from './auth.ts';
+import type { Caller, LimitRate } from './auth.ts';
 import { Problem } from './problems.ts';
-
-/** Counts a request, and throws if there have been too many. */
-export type LimitRate = (request: FastifyRequest) => Promise<void>;
 
 export async function rateLimiter(app: FastifyInstance, perMinute: number): Promise<LimitRate> {
   await app.register(rateLimit, { global: false });

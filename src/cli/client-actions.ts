@@ -8,9 +8,18 @@ import { printable } from '../reports/terminal.ts';
 import { messageOf } from '../support/errors.ts';
 import { fileText } from '../support/file-text.ts';
 import { counted } from '../support/text.ts';
-import { EXIT_CODES } from './check/command.ts';
-import type { ApproveFlags, SnapshotFlags } from './client-commands.ts';
+import { EXIT_CODES } from './check/flags.ts';
 import { projectRoute, ServerClient } from './server-client.ts';
+
+export interface ApproveFlags {
+  readonly server: string;
+  readonly reason?: string;
+}
+
+export interface SnapshotFlags {
+  readonly server: string;
+  readonly project?: string;
+}
 
 /** Prints what an action says or throws, and gives the exit code. */
 export async function reported(action: Promise<string>): Promise<number> {

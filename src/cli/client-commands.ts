@@ -1,14 +1,5 @@
 import type { Command } from 'commander';
-
-export interface ApproveFlags {
-  readonly server: string;
-  readonly reason?: string;
-}
-
-export interface SnapshotFlags {
-  readonly server: string;
-  readonly project?: string;
-}
+import type { ApproveFlags, SnapshotFlags } from './client-actions.ts';
 
 const SERVER = ['--server <url>', 'the address of the service; the token is read from CROSSCHECK_TOKEN'] as const;
 

@@ -1,6 +1,6 @@
 import type { Failure as StepFailure, StepRun } from '../engine/trace.ts';
-import type { Origin } from '../functions/function.ts';
 import type { AbsentRead, Inspect, Inspection } from '../functions/inspection.ts';
+import type { Origin } from '../functions/origin.ts';
 import { startsWith } from '../functions/paths.ts';
 import type { RunFunctionRequest } from '../functions/protocol.ts';
 import { FieldPathError, setField } from '../manifests/fieldpath.ts';

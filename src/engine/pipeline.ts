@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import { type Aside, isAside, type Note, type Origin } from '../functions/function.ts';
+import { type Aside, isAside, type Note } from '../functions/function.ts';
+import type { Origin } from '../functions/origin.ts';
 import type {
   Requirements,
   ResourceSelector,

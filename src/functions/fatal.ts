@@ -1,4 +1,5 @@
-import type { FunctionHost, Origin } from './function.ts';
+import type { FunctionHost } from './function.ts';
+import type { Origin } from './origin.ts';
 import type { RunFunctionResponse } from './protocol.ts';
 import { withFatal } from './response.ts';
 

@@ -1,5 +1,6 @@
-import type { Path, Position } from '../support/location.ts';
+import type { Position } from '../support/location.ts';
 import type { Chance, Inspect, KeyReference } from './inspection.ts';
+import type { Origin } from './origin.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from './protocol.ts';
 import type { FunctionFiles } from './sources.ts';
 
@@ -35,10 +36,6 @@ export interface FunctionHost {
 export function silenced(host: FunctionHost, chance?: Chance): FunctionHost {
   return { ...host, ...chance, note: () => undefined };
 }
-
-/** A place in a step's input, or in a file that the input names. `position` counts within that string or file. */
-export type Origin =
-  { readonly path: Path; readonly position?: Position } | { readonly file: string; readonly position?: Position };
 
 /** Something that a built-in saw while it ran. Notes feed the trace and diagnostics, and never alter output. */
 export type Note =

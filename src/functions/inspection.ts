@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../manifests/json.ts';
 import type { Path } from '../support/location.ts';
-import type { Origin } from './function.ts';
+import type { Origin } from './origin.ts';
 import type { RunFunctionRequest } from './protocol.ts';
 
 /**

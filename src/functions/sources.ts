@@ -2,7 +2,7 @@ import path from 'node:path/posix';
 import type { FileReader } from '../support/bundle.ts';
 import { UnsupportedError } from '../support/errors.ts';
 import type { Location, Position } from '../support/location.ts';
-import type { Origin } from './function.ts';
+import type { Origin } from './origin.ts';
 
 /** The files that one function can read. It is always the same object for that function, so work can be cached by it. */
 export interface FunctionFiles extends FileReader {

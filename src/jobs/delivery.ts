@@ -1,14 +1,12 @@
 import { connectForge } from '../forges/connect.ts';
 import { ForgeError } from '../forges/errors.ts';
 import type { Forge } from '../forges/forge.ts';
-import { getCheck, type StoredCheck } from '../store/checks.ts';
+import { forgeChecksOfCommit, getCheck, newestCheckOfPullRequest, type StoredCheck } from '../store/checks.ts';
 import {
   countFailure,
   findForgeNote,
-  forgeChecksOfCommit,
   getDelivery,
   holdForge,
-  newestCheckOfPullRequest,
   releaseForge,
   saveForgeNote,
   wakeNextDelivery,

@@ -1,5 +1,5 @@
 import { type ServiceError, status } from '@grpc/grpc-js';
-import type { ConnectionSettings } from './connection.ts';
+import type { ConnectionSettings } from './settings.ts';
 
 // grpc-js gives one status for every failure to connect, and tells them apart only in words.
 const neverConnected = /^(?:No connection established|Name resolution failed)/;

@@ -11,15 +11,8 @@ import type { RunFunctionRequest, RunFunctionResponse } from '../functions/proto
 import { messageOf } from '../support/errors.ts';
 import { explain, isInterrupted, isStillStarting } from './call-failure.ts';
 import { EndpointError } from './endpoint-error.ts';
-import type { EndpointTls } from './grpc.ts';
+import type { ConnectionSettings, EndpointTls } from './settings.ts';
 import { decodeResponse, encodeRequest } from './wire.ts';
-
-export interface ConnectionSettings {
-  readonly endpoint: string;
-  readonly timeoutMs: number;
-  readonly maxResponseBytes: number;
-  readonly tls: EndpointTls | undefined;
-}
 
 type Version = 'v1' | 'v1beta1';
 type Reply = { readonly bytes: Buffer; readonly error?: undefined } | { readonly error: ServiceError };

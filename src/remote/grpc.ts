@@ -2,17 +2,7 @@ import type { EndpointCaller } from '../engine/function-settings.ts';
 import { own } from '../manifests/json.ts';
 import type { Connection } from './connection.ts';
 import { EndpointError } from './endpoint-error.ts';
-
-/** Certificates and keys are PEM text. */
-export interface EndpointTls {
-  /** Signs the function's certificate. Without it, Node's own authorities are trusted. */
-  readonly ca?: string;
-  /** With `key`, identifies Crosscheck to a function that demands mutual TLS, as those in a cluster do. */
-  readonly certificate?: string;
-  readonly key?: string;
-  /** The name in the function's certificate, if it is not the endpoint's host. */
-  readonly serverName?: string;
-}
+import type { EndpointTls } from './settings.ts';
 
 export interface FunctionClientOptions {
   /** For each call, including the wait for a function that is still starting. */

@@ -161,3 +161,17 @@ export function listChecks(
     prisma.check.findMany({ ...query, where: { ...query.where, ...where }, include: withJobAndProject }),
   );
 }
+
+/** Newest first. Uploads are left out: anyone who may submit could claim any commit. */
+export function forgeChecksOfCommit({ prisma }: Store, { projectId, commit }: Check): Promise<StoredCheck[]> {
+  const where = { projectId, commit, eventBlob: { not: null } };
+  return prisma.check.findMany({ where, orderBy: { id: 'desc' }, include: { job: true, project: true } });
+}
+
+export function newestCheckOfPullRequest(
+  { prisma }: Store,
+  { projectId, pullRequest }: Check,
+): Promise<StoredCheck | null> {
+  const where = { projectId, pullRequest, trigger: 'pull-request', isOvertaken: false };
+  return prisma.check.findFirst({ where, orderBy: { id: 'desc' }, include: { job: true, project: true } });
+}

@@ -1,4 +1,3 @@
-import type { StoredCheck } from './checks.ts';
 import { columnText } from './column-text.ts';
 import type { Transaction } from './database.ts';
 import type { Check, Delivery, ForgeNote, Job } from './generated/client.ts';
@@ -68,20 +67,6 @@ export async function wakeNextDelivery(transaction: Transaction, projectId: stri
   const where = { failures: 0, job: { projectId, status: 'running' } } as const;
   const next = await transaction.delivery.findFirst({ where, orderBy: { id: 'asc' } });
   return next ? wakeJob(transaction, next.id) : [];
-}
-
-/** Newest first. Uploads are left out: anyone who may submit could claim any commit. */
-export function forgeChecksOfCommit({ prisma }: Store, { projectId, commit }: Check): Promise<StoredCheck[]> {
-  const where = { projectId, commit, eventBlob: { not: null } };
-  return prisma.check.findMany({ where, orderBy: { id: 'desc' }, include: { job: true, project: true } });
-}
-
-export function newestCheckOfPullRequest(
-  { prisma }: Store,
-  { projectId, pullRequest }: Check,
-): Promise<StoredCheck | null> {
-  const where = { projectId, pullRequest, trigger: 'pull-request', isOvertaken: false };
-  return prisma.check.findFirst({ where, orderBy: { id: 'desc' }, include: { job: true, project: true } });
 }
 
 export function findForgeNote({ prisma }: Store, projectId: string, subject: string): Promise<ForgeNote | null> {

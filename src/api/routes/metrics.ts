@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import type { LimitRate } from '../rate-limit.ts';
+import type { LimitRate } from '../auth.ts';
 import { problems } from '../schemas/common.ts';
 import type { ApiServices, Scope } from '../scope.ts';
 

@@ -6,7 +6,7 @@ import { SharedAnswers, scopeOf, shapeOf } from '../../diagnostics/once.ts';
 import { locateOrigin } from '../../engine/pipeline.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
-import type { Origin } from '../../functions/function.ts';
+import type { Origin } from '../../functions/origin.ts';
 import { listed } from '../../support/text.ts';
 import { isChanged } from '../changed-lines.ts';
 import type { Plan } from '../plan.ts';

@@ -48,7 +48,13 @@ async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<A
     const given = options.given();
     if (chosen instanceof InputError) throw chosen;
     const composition = world.compositionOf(chosen);
-    const settlement = await settle(given, { composition, layout: layoutOf(given, composition) }, world, options.start);
+    const settlement = await settle(
+      given,
+      { composition, layout: layoutOf(given, composition) },
+      world,
+      options.start,
+      world.recall,
+    );
     return { settlement, obstacle: obstacleOf(settlement, options) };
   } catch (error) {
     if (error instanceof InputError)

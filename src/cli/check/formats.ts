@@ -8,7 +8,7 @@ import { checkText } from '../../reports/check-text.ts';
 import { listingText } from '../../reports/listing-text.ts';
 import { paintFor } from '../output.ts';
 import { version } from '../version.ts';
-import type { CheckFlags } from './command.ts';
+import type { CheckFlags } from './flags.ts';
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 

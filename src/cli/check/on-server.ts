@@ -5,7 +5,7 @@ import type { CheckInput } from '../../check/plan.ts';
 import type { CheckReport } from '../../check/report.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { projectRoute, ServerClient } from '../server-client.ts';
-import type { CheckFlags } from './command.ts';
+import type { CheckFlags } from './flags.ts';
 import { placeOf } from './place.ts';
 import { showProgress } from './progress.ts';
 

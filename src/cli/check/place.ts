@@ -3,7 +3,7 @@ import { isInRepository } from '../../fetch/folder-listing.ts';
 import { gitLine } from '../../fetch/git/command.ts';
 import { branchPoint } from '../../fetch/git/commits.ts';
 import { readBundles } from './bundles.ts';
-import type { CheckFlags } from './command.ts';
+import type { CheckFlags } from './flags.ts';
 
 /** Where a check stands in a repository's history. */
 export interface Place {

@@ -16,8 +16,8 @@ import { localDownloader } from '../downloads.ts';
 import { Environment } from '../environment.ts';
 import { printDiagnostics } from '../output.ts';
 import { folderOfHead, readBundles } from './bundles.ts';
-import { type CheckFlags, EXIT_CODES } from './command.ts';
 import { writeExpected } from './expected-files.ts';
+import { type CheckFlags, EXIT_CODES } from './flags.ts';
 import { formatListing, formatReport } from './formats.ts';
 import { showProgress } from './progress.ts';
 

@@ -1,10 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Question } from '../../render/explain/explanation.ts';
-import { declareRenderInputs, type RenderFlags } from '../render/command.ts';
-
-export interface ExplainFlags extends RenderFlags, Question {
-  readonly format: 'text' | 'json';
-}
+import { declareRenderInputs } from '../render/command.ts';
+import type { ExplainFlags } from './run.ts';
 
 export function addExplainCommand(program: Command): void {
   declareRenderInputs(

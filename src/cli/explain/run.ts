@@ -1,10 +1,14 @@
 import { explain } from '../../render/explain/explain.ts';
+import type { Question } from '../../render/explain/explanation.ts';
 import { secretsIn } from '../../secrets/find.ts';
 import { paintFor, printDiagnostics } from '../output.ts';
-import type { RenderArguments } from '../render/command.ts';
+import type { RenderArguments, RenderFlags } from '../render/flags.ts';
 import { withRender } from '../render/run.ts';
-import type { ExplainFlags } from './command.ts';
 import { explanationText } from './text.ts';
+
+export interface ExplainFlags extends RenderFlags, Question {
+  readonly format: 'text' | 'json';
+}
 
 /** Gives the exit code. A render that fails is explained as far as it got. */
 export function runExplain(args: RenderArguments & ExplainFlags): Promise<number> {

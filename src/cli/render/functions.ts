@@ -9,7 +9,7 @@ import type { CompositionCode } from '../../repository/code/composition-code.ts'
 import { FunctionIndex } from '../../repository/code/function-index.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Location } from '../../support/location.ts';
-import type { RenderArguments } from './command.ts';
+import type { RenderArguments } from './flags.ts';
 import type { InputFiles } from './input-files.ts';
 import { expect, splitPair } from './request.ts';
 

@@ -6,7 +6,7 @@ import type { Manifest } from '../../manifests/manifest.ts';
 import { PROJECT_FILES } from '../../repository/code/projects.ts';
 import type { Repository } from '../../repository/code/repository.ts';
 import { Downloads } from '../../repository/downloads.ts';
-import type { RenderArguments } from './command.ts';
+import type { RenderArguments } from './flags.ts';
 import type { InputFiles } from './input-files.ts';
 
 /** The repository that the working directory is in. Its files are named as seen from that directory. */

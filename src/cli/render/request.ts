@@ -9,7 +9,7 @@ import { YamlError } from '../../manifests/yaml/error.ts';
 import { readYaml } from '../../manifests/yaml/kubernetes.ts';
 import type { RenderRequest } from '../../render/render.ts';
 import { InputError } from '../../support/errors.ts';
-import type { RenderArguments } from './command.ts';
+import type { RenderArguments } from './flags.ts';
 import type { InputFiles } from './input-files.ts';
 
 /** Loads what the command line names, with the checks and the wording of `crossplane render`. */

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { parseDuration } from '../../languages/go/duration.ts';
 import { messageOf } from '../../support/errors.ts';
-import type { RenderArguments } from './command.ts';
+import type { RenderArguments } from './flags.ts';
 
 /** What is wrong with the command line itself, which has an exit code of its own. */
 export function usageProblem(args: RenderArguments): string | undefined {

@@ -6,7 +6,10 @@ import type { ObjectLookup } from '../object-store.ts';
 import type { ReconcileInput, Reconciliation } from '../reconcile.ts';
 import type { LiveResource, Pass } from './live.ts';
 
-/** The runs of one case mostly take the same steps, so each step's result is kept for the others. */
+/**
+ * The applies and the last reconcile of one case, kept for its other runs, which repeat most of them.
+ * All the worlds that share it must have the same mocks.
+ */
 export class Recall {
   readonly #applied = new Map<string, { over: Stored | undefined; resource: LiveResource }[]>();
   /** By store, of which each world has its own. */

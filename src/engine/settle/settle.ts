@@ -9,6 +9,7 @@ import { InputError } from '../../support/errors.ts';
 import type { Path } from '../../support/location.ts';
 import type { GivenXr } from '../given-xr.ts';
 import { compositesIn, type LiveComposite, type LiveResource, type Pass, type Seeds } from './live.ts';
+import type { Recall } from './recall.ts';
 import { Settler } from './settler.ts';
 import type { Recipe, World } from './world.ts';
 
@@ -34,7 +35,13 @@ export interface Settlement {
 }
 
 /** Sends an XR to a simulated cluster, and runs that until nothing changes. Throws an `InputError` if it is refused. */
-export async function settle(given: GivenXr, recipe: Recipe, world: World, start: Start): Promise<Settlement> {
+export async function settle(
+  given: GivenXr,
+  recipe: Recipe,
+  world: World,
+  start: Start,
+  recall: Recall,
+): Promise<Settlement> {
   const earlier = start.kind === 'settled' ? start.settlement : undefined;
   const admitted = await admit(given, world, earlier?.xr);
   const status = start.kind === 'observed' ? given.composite.status : undefined;
@@ -42,7 +49,7 @@ export async function settle(given: GivenXr, recipe: Recipe, world: World, start
   const composite = status ? { ...admitted.xr.object, status } : admitted.xr.object;
 
   const run = async (seedsExist: boolean): Promise<Settlement> => {
-    const settler = new Settler(world, seedsExist);
+    const settler = new Settler(world, recall, seedsExist);
     const live = await settler.settle({ ...recipe, composite, prefix: '', depth: 0, seeds }, earlier?.live);
     return { given, ...admitted, live, passes: settler.passes, deleted: settler.deleted };
   };

@@ -7,6 +7,7 @@ import { type ReconcileInput, reconcile } from '../reconcile.ts';
 import { applyOverSeed, applyResource, unservable } from './apply-resource.ts';
 import type { LiveComposite, LiveResource, Pass, Seed, Seeds } from './live.ts';
 import { connectionSecrets, observedForm } from './observed-state.ts';
+import type { Recall } from './recall.ts';
 import type { Recipe, World } from './world.ts';
 
 export const MAX_PASSES = 32;
@@ -30,11 +31,13 @@ export class Settler {
   /** Each resource that a pass deleted, as it then was, by its incarnation. */
   readonly deleted = new Map<object, LiveResource>();
   readonly #world: World;
+  readonly #recall: Recall;
   readonly #seedsExist: boolean;
 
   /** Unless `seedsExist`, a seed is not observed before the pipeline has asked for its resource. */
-  constructor(world: World, seedsExist: boolean) {
+  constructor(world: World, recall: Recall, seedsExist: boolean) {
     this.#world = world;
+    this.#recall = recall;
     this.#seedsExist = seedsExist;
   }
 
@@ -43,14 +46,14 @@ export class Settler {
     for (let count = 1; !live.settled && count < MAX_PASSES && this.passes.length < MAX_RECONCILES; count++) {
       live = await this.#pass(target, live);
     }
-    this.#world.recall.keepSettled(live.lastPass);
+    this.#recall.keepSettled(live.lastPass);
     return live;
   }
 
   async #pass(target: Target, before: LiveComposite | undefined): Promise<LiveComposite> {
     const world = this.#world;
     const input = this.#inputOf(target, before);
-    const reconciliation = world.recall.settled(input) ?? (await reconcile(input, world.runtimeOf(target.composition)));
+    const reconciliation = this.#recall.settled(input) ?? (await reconcile(input, world.runtimeOf(target.composition)));
     const refusals = new Map<string, Refusal>();
     const existing = before?.resources ?? new Map<string, LiveResource>();
     const { result, observed } = reconciliation;
@@ -144,11 +147,10 @@ export class Settler {
     const live = isSameKind(current?.desired) ? current : undefined;
     const given = isSameKind(owner.seeds.get(key)?.object) ? owner.seeds.get(key) : undefined;
     const type = this.#world.typeOf(desired);
-    const { recall } = this.#world;
     const path = owner.prefix + key;
     const incarnation = current?.incarnation ?? {};
     const seed = given ?? live?.seed;
-    const known = seed ? undefined : recall.applied(path, live?.stored, desired, type.schema);
+    const known = seed ? undefined : this.#recall.applied(path, live?.stored, desired, type.schema);
     const refusal = unservable(desired, type);
     if (known && !refusal && !this.#world.recipeOf(known.stored.object)) return { ...known, incarnation };
 
@@ -170,7 +172,7 @@ export class Settler {
       const mock = this.#world.mockOf(path, desired);
       const observed = observedForm(stored.object, type.schema, mock, seed);
       const resource = { ...applied, observed, connectionDetails: mock.connectionDetails, nested: undefined };
-      return seed ? resource : recall.keepApplied(path, live?.stored, resource);
+      return seed ? resource : this.#recall.keepApplied(path, live?.stored, resource);
     }
     if (owner.depth >= MAX_DEPTH) throw new TooDeepError(path);
     const target = {

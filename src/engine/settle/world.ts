@@ -5,7 +5,6 @@ import type { Composition } from '../composition.ts';
 import type { Layout } from '../crossplane.ts';
 import type { ObjectLookup } from '../object-store.ts';
 import type { Runtime } from '../runtime.ts';
-import type { Recall } from './recall.ts';
 
 /** What is installed in the cluster where an XR settles. Its methods may throw an `InputError`. */
 export interface World {
@@ -13,8 +12,6 @@ export interface World {
   readonly store: ObjectLookup;
   /** OpenAPI v3 documents. */
   readonly schemas: readonly JsonObject[];
-  /** Shared by the worlds of one case, which must have the same mocks. */
-  readonly recall: Recall;
   runtimeOf(composition: Composition): Runtime;
   typeOf(resource: JsonObject): ResourceType;
   /** How a composed resource is composed in turn, if it is an XR. */

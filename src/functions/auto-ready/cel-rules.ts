@@ -4,7 +4,8 @@ import { boolType, dynType } from '../../languages/cel/types.ts';
 import { fromJson } from '../../languages/cel/values.ts';
 import { type JsonObject, objectAt, stringAt } from '../../manifests/json.ts';
 import { Fatal } from '../fatal.ts';
-import type { FunctionHost, Origin } from '../function.ts';
+import type { FunctionHost } from '../function.ts';
+import type { Origin } from '../origin.ts';
 import type { Ready } from '../protocol.ts';
 import type { Input } from './input.ts';
 

@@ -2,7 +2,7 @@ import { mergeObjects } from '../../manifests/fieldpath-merge.ts';
 import { type Json, type JsonObject, mapValues, objectAt, setOwn, stringAt, without } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import { asComposed } from '../composed.ts';
-import type { Origin } from '../function.ts';
+import type { Origin } from '../origin.ts';
 import type {
   Condition,
   Ready,

@@ -7,7 +7,7 @@ import { YamlError } from '../../manifests/yaml/error.ts';
 import { type KnownPieces, type Piece, readPieces } from '../../manifests/yaml/stream.ts';
 import { remembered } from '../../support/remembered.ts';
 import { Fatal } from '../fatal.ts';
-import type { Origin } from '../function.ts';
+import type { Origin } from '../origin.ts';
 import { JsonTypeError, objectFrom } from '../typed-json.ts';
 import { NAME_ANNOTATION } from './annotations.ts';
 import { OutputFault } from './output-fault.ts';

@@ -1,6 +1,6 @@
 import type { Path, Position } from '../../support/location.ts';
 import { Fatal } from '../fatal.ts';
-import type { Origin } from '../function.ts';
+import type { Origin } from '../origin.ts';
 
 /** A place in a template's output, or a field of one of the documents that are not empty. */
 export type OutputPlace = Position | { readonly document: number; readonly path: Path };

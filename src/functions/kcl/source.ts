@@ -5,7 +5,8 @@ import { BoundedCache } from '../../support/bounded-cache.ts';
 import type { FileReader } from '../../support/bundle.ts';
 import type { Location } from '../../support/location.ts';
 import { remembered } from '../../support/remembered.ts';
-import type { FunctionHost, Origin } from '../function.ts';
+import type { FunctionHost } from '../function.ts';
+import type { Origin } from '../origin.ts';
 import {
   type FunctionFiles,
   findSource,

@@ -5,7 +5,8 @@ import type { FunctionFiles } from '../../functions/sources.ts';
 import type { FileReader } from '../../support/bundle.ts';
 import { remembered } from '../../support/remembered.ts';
 import { FunctionImage } from './function-image.ts';
-import { declare, type InstalledFunction, manifestsOf } from './function-index.ts';
+import { declare, manifestsOf } from './function-index.ts';
+import type { InstalledFunction } from './installed-function.ts';
 import { withPastedCode } from './pasted-code.ts';
 import type { Repository } from './repository.ts';
 

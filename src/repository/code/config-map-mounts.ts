@@ -3,7 +3,7 @@ import { fromRoot, holdsFiles, isWithin, type SourceTree } from '../../functions
 import { type Json, type JsonObject, listAt, objectAt, stringAt } from '../../manifests/json.ts';
 import { nameOf } from '../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
-import type { InstalledFunction } from './function-index.ts';
+import type { InstalledFunction } from './installed-function.ts';
 
 /** One key of a ConfigMap, as a file in the function's container. */
 interface MountedKey {

@@ -14,7 +14,7 @@ import {
 } from '../../functions/sources.ts';
 import type { DownloadRequest } from '../downloads.ts';
 import { mountedTree } from './config-map-mounts.ts';
-import type { InstalledFunction } from './function-index.ts';
+import type { InstalledFunction } from './installed-function.ts';
 import { EMBEDDED_SOURCE } from './projects.ts';
 import { findNear, type Repository } from './repository.ts';
 

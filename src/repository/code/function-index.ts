@@ -10,16 +10,8 @@ import { remembered } from '../../support/remembered.ts';
 import { type Anchors, nearest } from '../nearest.ts';
 import { dependenciesOf, isProject } from '../packages/dependencies.ts';
 import { mountedConfigMaps } from './config-map-mounts.ts';
-import { EMBEDDED_SOURCE, type EmbeddedFunction, embeddedFunction, installedName } from './projects.ts';
-
-/** A Function as a cluster would run it. */
-export interface InstalledFunction {
-  readonly file: string;
-  readonly fn: Manifest;
-  readonly runtimeConfig?: Manifest | undefined;
-  readonly configMaps: readonly Manifest[];
-  readonly embedded?: EmbeddedFunction;
-}
+import type { InstalledFunction } from './installed-function.ts';
+import { EMBEDDED_SOURCE, embeddedFunction, installedName } from './projects.ts';
 
 type ByName = ReadonlyMap<string, readonly Manifest[]>;
 
