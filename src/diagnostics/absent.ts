@@ -1,4 +1,4 @@
-import type { Failure as StepFailure, StepRun } from '../engine/trace.ts';
+import type { StepRun } from '../engine/trace.ts';
 import type { AbsentRead, Inspect, Inspection } from '../functions/inspection.ts';
 import type { Origin } from '../functions/origin.ts';
 import { startsWith } from '../functions/paths.ts';
@@ -7,7 +7,6 @@ import { FieldPathError, setField } from '../manifests/fieldpath.ts';
 import { type Json, type JsonObject, jsonEqual } from '../manifests/json.ts';
 import type { Path } from '../support/location.ts';
 import { inspectionOf, inspectorOf } from './inspect.ts';
-import { SharedAnswers } from './once.ts';
 
 /** A value that a step read in vain, with a stand-in that it accepts. */
 export interface Supply extends AbsentRead {
@@ -30,16 +29,10 @@ interface Trial {
   readonly seen: Inspection;
 }
 
-const causes = new SharedAnswers<Supply[]>();
-
 /** The values for want of which a step fails, among those that `accepts`. None if it fails for another reason. */
-export function causesOfFailure({ message }: StepFailure, run: StepRun, accepts: (path: Path) => boolean): Supply[] {
-  const { observed } = run.request;
-  const suspects = distinctReads(inspectionOf(run)?.absent ?? []).filter(({ path }) => accepts(path));
-  if (suspects.length === 0) return [];
-  const question = JSON.stringify([message, suspects]);
-  const composite = observed?.composite?.resource ?? {};
-  return causes.get(run.step, composite, question, () => AbsenceProbe.of(run, accepts)?.causesOfFailure() ?? []);
+export function causesOfFailure(run: StepRun, accepts: (path: Path) => boolean): Supply[] {
+  if (!inspectionOf(run)?.absent.some(({ path }) => accepts(path))) return [];
+  return AbsenceProbe.of(run, accepts)?.causesOfFailure() ?? [];
 }
 
 /** Experiments on a step: it runs it again with stand-ins for what it read in vain. */

@@ -1,6 +1,5 @@
 import type { Manifest } from '../manifests/manifest.ts';
 import type { Diagnostic } from './diagnostic.ts';
-import { SharedAnswers, shapeOf } from './once.ts';
 import { applyRules, type RenderEvidence, type RenderRule } from './rule.ts';
 import { builtinDiffers } from './rules/builtin-differs.ts';
 import { dottedKey } from './rules/dotted-key.ts';
@@ -20,8 +19,7 @@ import { sharedObject } from './rules/shared-object.ts';
 import { unknownResourceName } from './rules/unknown-resource-name.ts';
 import { xrFieldIgnored } from './rules/xr-field-ignored.ts';
 
-/** These cost next to nothing while they have nothing to say. */
-const everyTime: readonly RenderRule[] = [
+const onAnyReconcile: readonly RenderRule[] = [
   builtinDiffers,
   duplicateKey,
   functionWarning,
@@ -29,11 +27,11 @@ const everyTime: readonly RenderRule[] = [
   metadataLost,
   namespaceOverridden,
   requiredPatchWaits,
+  droppedField,
 ];
 
-/** These look into steps, and find the same for every XR of one shape. */
-const oncePerShape: readonly RenderRule[] = [
-  droppedField,
+/** These need a reconcile that did not fail. */
+const onResult: readonly RenderRule[] = [
   unknownResourceName,
   duplicateKeyElsewhere,
   keyReused,
@@ -46,22 +44,12 @@ const oncePerShape: readonly RenderRule[] = [
 /** A check deals with these in its own way, since it knows which values are mocks and which inputs it lacks. */
 const renderOnly: readonly RenderRule[] = [requiredResourceNotFound, noValue];
 
-const answers = new SharedAnswers<Diagnostic[]>();
-
 /** For a reconcile that the user asked for, with the observed resources that they gave. */
 export function diagnoseRender(evidence: RenderEvidence, observed: readonly Manifest[]): Diagnostic[] {
-  return [
-    ...diagnoseReconcile(evidence, evidence.input.composition),
-    ...observedIgnored(observed),
-    ...applyRules(renderOnly, evidence),
-  ];
+  return [...diagnoseReconcile(evidence), ...observedIgnored(observed), ...applyRules(renderOnly, evidence)];
 }
 
-/** For any reconcile. `scope` stands for this version of the Composition and of the files that it reads. */
-export function diagnoseReconcile(evidence: RenderEvidence, scope: object): Diagnostic[] {
-  const { input, reconciliation } = evidence;
-  const shared = reconciliation.result
-    ? answers.get(scope, input.composite, shapeOf(evidence), () => applyRules(oncePerShape, evidence))
-    : droppedField(evidence);
-  return [...applyRules(everyTime, evidence), ...shared];
+/** For any reconcile, of a render or of a check. */
+export function diagnoseReconcile(evidence: RenderEvidence): Diagnostic[] {
+  return applyRules(evidence.reconciliation.result ? [...onAnyReconcile, ...onResult] : onAnyReconcile, evidence);
 }

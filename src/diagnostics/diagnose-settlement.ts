@@ -2,7 +2,6 @@ import { compositesIn, type LiveComposite } from '../engine/settle/live.ts';
 import type { Settlement } from '../engine/settle/settle.ts';
 import { diagnoseReconcile } from './diagnose-render.ts';
 import type { Diagnostic } from './diagnostic.ts';
-import { SharedAnswers, scopeOf, shapeOf } from './once.ts';
 import { applyRules, type ChangeEvidence, type ChangeRule, type CompositeRule, type SettlementRule } from './rule.ts';
 import { clusterScopedResource } from './rules/cluster-scoped-resource.ts';
 import { compositionKept } from './rules/composition-kept.ts';
@@ -34,7 +33,7 @@ const settlementRules: readonly SettlementRule[] = [
   readyTooEarly,
   noValueWhileSettling,
 ];
-const oncePerShape: readonly CompositeRule[] = [
+const compositeRules: readonly CompositeRule[] = [
   clusterScopedResource,
   unknownPatchSource,
   listWithReferences,
@@ -50,8 +49,6 @@ const changeRules: readonly ChangeRule[] = [
   listReplacedByChange,
 ];
 
-const answers = new SharedAnswers<Diagnostic[]>();
-
 export async function diagnoseSettlement(settlement: Settlement): Promise<Diagnostic[]> {
   const diagnostics = applyRules(settlementRules, settlement);
   for (const live of compositesIn(settlement.live)) diagnostics.push(...(await diagnoseComposite(live)));
@@ -59,15 +56,9 @@ export async function diagnoseSettlement(settlement: Settlement): Promise<Diagno
 }
 
 async function diagnoseComposite(live: LiveComposite): Promise<Diagnostic[]> {
-  const { lastPass } = live;
-  const scope = scopeOf(live);
-  const ofLastPass = diagnoseReconcile(lastPass, scope);
+  const ofLastPass = diagnoseReconcile(live.lastPass);
   if (compositesIn(live).some((inner) => !inner.settled || inner.lastPass.reconciliation.failure)) return ofLastPass;
-  return [
-    ...ofLastPass,
-    ...answers.get(scope, live.object, shapeOf(lastPass), () => applyRules(oncePerShape, live)),
-    ...(await deletedWhenUnready(live)),
-  ];
+  return [...ofLastPass, ...applyRules(compositeRules, live), ...(await deletedWhenUnready(live))];
 }
 
 export function diagnoseChange(evidence: ChangeEvidence): Diagnostic[] {

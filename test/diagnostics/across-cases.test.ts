@@ -74,7 +74,14 @@ describe('two XRs that compose one object', () => {
   });
 });
 
-describe('advice that XRs share', () => {
+describe('advice on one XR of several', () => {
+  it.each([0, 1])('depends on the values of that XR alone, in place %i', async (faulty) => {
+    const written = composing(managed('database'), '{{ $found := getComposedResource . $xr.spec.key }}');
+    const specs = [0, 1].map((index) => ({ key: index === faulty ? 'databsae' : 'database' }));
+    const { cases } = await checkFiles({ 'xrs.yaml': xrs(...specs), 'composition.yaml': written });
+    expect(cases.map(codesOf)).toEqual([0, 1].map((index) => (index === faulty ? ['unknown-resource-name'] : [])));
+  });
+
   it("never has another XR's name in it", async () => {
     const written = composing(
       managed('db', {}, { metadata: { name: '{{ $xr.metadata.name }}' } }),

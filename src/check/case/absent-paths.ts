@@ -2,7 +2,6 @@ import { AbsenceProbe, distinctReads, STAND_IN } from '../../diagnostics/absent.
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { inspected } from '../../diagnostics/inspect.ts';
 import { describeRead, mockAdvice, mockedPaths } from '../../diagnostics/mocks.ts';
-import { SharedAnswers, scopeOf, shapeOf } from '../../diagnostics/once.ts';
 import { locateOrigin } from '../../engine/pipeline.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
@@ -11,15 +10,9 @@ import { listed } from '../../support/text.ts';
 import { isChanged } from '../changed-lines.ts';
 import type { Plan } from '../plan.ts';
 
-const answers = new SharedAnswers<Diagnostic[]>();
-
 /** The observed paths that a change depends on, and that the mocks never supplied. */
 export function absentPaths(plan: Plan, settlement: Settlement): Diagnostic[] {
-  return compositesIn(settlement.live).flatMap((live) =>
-    answers.get(scopeOf(live), live.object, live.lastPass.prefix + shapeOf(live.lastPass), () => [
-      ...absentIn(plan, live),
-    ]),
-  );
+  return compositesIn(settlement.live).flatMap((live) => [...absentIn(plan, live)]);
 }
 
 function* absentIn(plan: Plan, live: LiveComposite): Iterable<Diagnostic> {

@@ -9,7 +9,6 @@ import type { Path } from '../../support/location.ts';
 import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { locateHolder } from '../inspect.ts';
-import { keysOf, SharedAnswers, scopeOf } from '../once.ts';
 
 const UNREADY = [conditionOf('Ready', 'False', 'Unavailable')];
 
@@ -19,13 +18,9 @@ interface Loss {
   readonly path: Path;
 }
 
-const answers = new SharedAnswers<Diagnostic[]>();
-
 /** A resource is composed only while another is ready. One reconcile without it deletes it, with no grace period. */
 export function deletedWhenUnready(live: LiveComposite): Promise<Diagnostic[]> {
-  return answers.getAsync(scopeOf(live), live.object, keysOf(live.lastPass), () =>
-    probe(live, [...live.resources.keys()]),
-  );
+  return probe(live, [...live.resources.keys()]);
 }
 
 /** Makes resources unready, and halves the group for as long as something is lost. */

@@ -16,7 +16,7 @@ export function missingMock(live: LiveComposite, seeds: Seeds | undefined): Diag
   const common = { code: 'missing-mock', severity: 'warning', ...failure.location } as const;
   const isMocked = mockedPaths(live, seeds);
 
-  const absent = causesOfFailure(failure, run, isMocked);
+  const absent = causesOfFailure(run, isMocked);
   if (absent.length > 0) {
     const reads = listed(absent.map(({ path }) => describeRead(path)));
     return {

@@ -4,9 +4,6 @@ import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { locateField } from '../inspect.ts';
-import { SharedAnswers, scopeOf } from '../once.ts';
-
-const answers = new SharedAnswers<Diagnostic>();
 
 /** A step writes a field of the XR's status that the XRD does not declare. */
 export function* undeclaredStatus(settlement: Settlement): Iterable<Diagnostic> {
@@ -14,13 +11,13 @@ export function* undeclaredStatus(settlement: Settlement): Iterable<Diagnostic> 
     const { undeclaredStatus: paths, reconciliation } = live.lastPass;
     for (const path of paths) {
       const field = formatFieldPath(path);
-      yield answers.get(scopeOf(live), live.object, field, () => ({
+      yield {
         code: 'undeclared-status',
         severity: 'warning',
         message: `The XRD of ${kindOf(live.object)} does not declare ${field}, so a cluster never stores it.`,
         fix: "Declare it in the XRD's schema, or correct its name.",
         ...locateField(reconciliation.trace, undefined, path),
-      }));
+      };
     }
   }
 }
