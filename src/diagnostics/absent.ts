@@ -14,11 +14,21 @@ export interface Supply extends AbsentRead {
 }
 
 export const STAND_IN = 'example';
+/** Text that can be split at any of the usual separators, and still has a part at the index wanted. */
+export const MANY_PARTS = `${['/', ':', '.', '-', '_', '@', ','].map((mark) => `part${mark}`.repeat(12)).join('')}part`;
 
 // Code takes an empty object for an absent one, and would not look inside.
 const FILLER_KEY = 'crosscheck-filler';
 const FILLER = { [FILLER_KEY]: STAND_IN };
-const LEAVES: readonly Json[] = [STAND_IN, Buffer.from(STAND_IN).toString('base64'), [STAND_IN], 1, true, {}];
+const LEAVES: readonly Json[] = [
+  STAND_IN,
+  Buffer.from(STAND_IN).toString('base64'),
+  [STAND_IN],
+  1,
+  true,
+  {},
+  MANY_PARTS,
+];
 const MAX_TRIALS = 200;
 const MAX_SUPPLIES = 8;
 
@@ -29,10 +39,16 @@ interface Trial {
   readonly seen: Inspection;
 }
 
-/** The values for want of which a step fails, among those that `accepts`. None if it fails for another reason. */
-export function causesOfFailure(run: StepRun, accepts: (path: Path) => boolean): Supply[] {
-  if (!inspectionOf(run)?.absent.some(({ path }) => accepts(path))) return [];
-  return AbsenceProbe.of(run, accepts)?.causesOfFailure() ?? [];
+export interface Causes {
+  /** The values that each take the step past a failure. None if it fails for another reason. */
+  readonly supplies: readonly Supply[];
+  /** Whether the step succeeds with them all. Otherwise it goes on to a failure that no absent value explains. */
+  readonly isCured: boolean;
+}
+
+/** The absent values that make a step fail, among the paths of its request that `accepts` allows. */
+export function causesOfFailure(run: StepRun, accepts: (path: Path) => boolean): Causes {
+  return AbsenceProbe.of(run, accepts)?.causesOfFailure() ?? { supplies: [], isCured: false };
 }
 
 /** Experiments on a step: it runs it again with stand-ins for what it read in vain. */
@@ -45,17 +61,17 @@ export class AbsenceProbe {
   /** `accepts` says which paths of the request may be supplied. */
   static of(run: StepRun, accepts: (path: Path) => boolean): AbsenceProbe | undefined {
     const inspect = inspectorOf(run);
-    return inspect && new AbsenceProbe(inspect, run.request, accepts);
+    const seen = inspectionOf(run);
+    return inspect && seen && new AbsenceProbe(inspect, { request: run.request, seen }, accepts);
   }
 
-  private constructor(inspect: Inspect, request: RunFunctionRequest, accepts: (path: Path) => boolean) {
+  private constructor(inspect: Inspect, start: Trial, accepts: (path: Path) => boolean) {
     this.#inspect = inspect;
-    this.#start = { request, seen: inspect(request) };
+    this.#start = start;
     this.#accepts = accepts;
   }
 
-  /** The values for want of which the step fails. None if it fails for another reason. */
-  causesOfFailure(): Supply[] {
+  causesOfFailure(): Causes {
     const supplies: Supply[] = [];
     let trial: Trial | undefined = this.#start;
     while (trial?.seen.failure && supplies.length < MAX_SUPPLIES) {
@@ -63,7 +79,7 @@ export class AbsenceProbe {
       if (supply) supplies.push(supply);
       trial = supply && this.#with(trial, supply.path, supply.value);
     }
-    return supplies;
+    return { supplies, isCured: supplies.length > 0 && trial !== undefined && trial.seen.failure === undefined };
   }
 
   /** A read stops at the first key that is missing. These are the whole paths that it was after. */

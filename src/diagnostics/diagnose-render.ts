@@ -22,7 +22,6 @@ import { xrFieldIgnored } from './rules/xr-field-ignored.ts';
 const onAnyReconcile: readonly RenderRule[] = [
   builtinDiffers,
   duplicateKey,
-  functionWarning,
   ignoredInput,
   metadataLost,
   namespaceOverridden,
@@ -42,7 +41,7 @@ const onResult: readonly RenderRule[] = [
 ];
 
 /** A check deals with these in its own way, since it knows which values are mocks and which inputs it lacks. */
-const renderOnly: readonly RenderRule[] = [requiredResourceNotFound, noValue];
+const renderOnly: readonly RenderRule[] = [functionWarning, requiredResourceNotFound, noValue];
 
 /** For a reconcile that the user asked for, with the observed resources that they gave. */
 export function diagnoseRender(evidence: RenderEvidence, observed: readonly Manifest[]): Diagnostic[] {

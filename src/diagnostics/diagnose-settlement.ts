@@ -9,6 +9,7 @@ import { connectionDetailsIgnored } from './rules/connection-details-ignored.ts'
 import { deletedWhenUnready } from './rules/deleted-when-unready.ts';
 import { deletionArmed } from './rules/deletion-armed.ts';
 import { deletionBlocked } from './rules/deletion-blocked.ts';
+import { functionWarningWhileSettling } from './rules/function-warning.ts';
 import { invalidResource } from './rules/invalid-resource.ts';
 import { listReplacedByChange, listReplacedOnApply } from './rules/list-replaced-on-apply.ts';
 import { listWithReferences } from './rules/list-with-references.ts';
@@ -24,7 +25,6 @@ import { unknownXrField } from './rules/unknown-xr-field.ts';
 import { unstableValue } from './rules/unstable-value.ts';
 
 const settlementRules: readonly SettlementRule[] = [
-  invalidResource,
   unknownXrField,
   undecidedRule,
   undeclaredStatus,
@@ -50,7 +50,11 @@ const changeRules: readonly ChangeRule[] = [
 ];
 
 export async function diagnoseSettlement(settlement: Settlement): Promise<Diagnostic[]> {
-  const diagnostics = applyRules(settlementRules, settlement);
+  const diagnostics = [
+    ...(await invalidResource(settlement)),
+    ...applyRules(settlementRules, settlement),
+    ...(await functionWarningWhileSettling(settlement)),
+  ];
   for (const live of compositesIn(settlement.live)) diagnostics.push(...(await diagnoseComposite(live)));
   return diagnostics;
 }

@@ -11,7 +11,10 @@ export function listsIn({ spec = null }: JsonObject): (readonly [Path, JsonList]
 }
 
 export function schemaAt(schema: Schema | undefined, path: Path): Schema | undefined {
-  return path.reduce<Schema | undefined>((parent, field) => parent && fieldSchema(parent, String(field)), schema);
+  return path.reduce<Schema | undefined>(
+    (parent, field) => parent && (typeof field === 'number' ? parent.items : fieldSchema(parent, field)),
+    schema,
+  );
 }
 
 export const isMerged = (list: Schema | undefined): boolean => list?.listType === 'map' || list?.listType === 'set';

@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { exampleOf } from '../../src/diagnostics/mocks/pattern-example.ts';
 import { checkEdit, checkFiles, codesOf, composing, databaseCrd } from '../support/check.ts';
 import { autoReady, composition, managed, observed, xr } from '../support/manifests.ts';
 import { database, kclDatabase, kclStep, lineOf, patchStep } from './support.ts';
@@ -65,6 +67,7 @@ describe('a failure in a later reconcile', () => {
   const reading = onceThere('{{ first .status.atProvider.addresses }}');
   it.each([
     ['has another cause', onceThere('{{ .status.atProvider.port }}\n# {{ fail "no" }}'), {}],
+    ['lacks a value, and then fails whatever it is', onceThere('{{ upper .status.host }}\n# {{ fail "no" }}'), {}],
     ['reads what the CRD does not have', reading, { 'crd.yaml': databaseCrd({}) }],
     [
       'reads what the observed status does not have',
@@ -82,6 +85,116 @@ describe('a failure in a later reconcile', () => {
     const report = await checkEdit(filesOf(composing(managed('db'))), { 'composition.yaml': reading });
     expect([report.verdict, report.only.status]).toEqual(['needs-approval', 'unchecked']);
   });
+});
+
+describe('a made-up value', () => {
+  const text = { type: 'string' };
+  const outputs = {
+    id: text,
+    issuer: text,
+    cidr: text,
+    state: text,
+    policy: text,
+    zones: { type: 'array', items: text },
+  };
+  const crd = (forProvider = {}) => ({ 'crd.yaml': databaseCrd(forProvider, outputs) });
+  const reporting = (...lines) =>
+    composing(managed('db'), '{{ with (getComposedResource . "db").status.atProvider }}', ...lines, '{{ end }}');
+  const broken = 'ttl: 60\n  target: {{ .id }}';
+
+  it.each([
+    ['a URL', 'issuer', '# {{ index (splitList "//" .issuer) 1 }}'],
+    ['a version', 'state', '# {{ semver .state }}'],
+    ['a prefix', 'id', '{{ if not (hasPrefix "sg-" .id) }}\n{{ fail "no group" }}\n{{ end }}'],
+    ['a pattern', 'id', '# {{ index (regexFindAll "^z[0-9]{4}$" .id 1) 0 }}'],
+    ['a word', 'state', '{{ if ne .state "available" }}{{ fail "too early" }}{{ end }}'],
+    ['JSON', 'policy', '{{ $policy := mustFromJson .policy }}\n# {{ first $policy.Statement }}'],
+    ['a longer list', 'zones', '# {{ index .zones 2 }}'],
+    [
+      'two forms',
+      'issuer of "db" and status.atProvider.state',
+      '# {{ index (splitList "//" .issuer) 1 }}\n# {{ semver .state }}',
+    ],
+    ['a form that breaks another', 'state', '# {{ index (splitList "-" .id) 2 }}\n# {{ semver .state }}'],
+  ])('is blamed when the code wants %s, until its mock is pasted', async (_, field, code) => {
+    const { only } = await checkFiles(filesOf(reporting(code), crd()));
+    expect(only).toMatchObject({ status: 'unchecked', diagnostics: [{ code: 'missing-mock' }] });
+    expect(only.diagnostics[0].message).toContain(`fails on status.atProvider.${field} of "db", which`);
+    const mocks = { 'crosscheck.yaml': pasted(only.diagnostics[0]) };
+    expect((await checkFiles(filesOf(reporting(code), { ...crd(), ...mocks }))).only.status).toBe('added');
+  });
+
+  it.each([
+    ['YAML that quotes it', `---\n${broken}`, 'mapping values'],
+    ['a failure that quotes it', '{{ fail .id }}', 'mock-'],
+    ['a faulty line that another value avoids', '{{ if ne .state "gone" }}\n# {{ first 1 }}\n{{ end }}', 'first'],
+    ['a fault behind one that it causes', '# {{ semver .state }}\n{{ fail "always" }}', 'always'],
+  ])('is not blamed for %s', async (_, code, cause) => {
+    const { only } = await checkFiles(filesOf(reporting(code), crd()));
+    expect(only).toMatchObject({ status: 'failed', diagnostics: [{ message: expect.stringContaining(cause) }] });
+  });
+
+  it('is known by where it comes from, and not by its spelling', async () => {
+    const statusOf = async (code, more) => (await checkFiles(filesOf(reporting(code), more))).only.status;
+    const mocks = { 'crosscheck.yaml': { mocks: [{ resource: 'db', status: { atProvider: { id: 'mock-1' } } }] } };
+    expect(await statusOf('# {{ semver .id }}', { 'xr.yaml': xr({}, { name: 'mock-db' }) })).toBe('unchecked');
+    expect(await statusOf('# {{ semver .id }}', mocks)).toBe('failed');
+    expect(await statusOf('# {{ semver $xr.spec.version }}', { 'xr.yaml': xr({ version: 'mock-1' }) })).toBe('failed');
+  });
+
+  it("is followed through the XR's status, and from the base into the head", async () => {
+    const copying = '---\n{ apiVersion: example.org/v1, kind: XApp, status: { id: {{ .id }} } }';
+    const parsing = '{{ with $xr.status.id }}# {{ semver . }}{{ end }}';
+    const report = await checkEdit(filesOf(reporting(copying)), { 'composition.yaml': reporting(copying, parsing) });
+    expect([report.verdict, ...codesOf(report.only)]).toEqual(['needs-approval', 'missing-mock']);
+  });
+
+  it.each([
+    ['a pattern', { source: '{{ .id }}' }, 'mock-refused'],
+    ['an enum', { tier: '{{ .state }}' }, 'mock-refused'],
+    ['two fields', { source: '{{ .id }}', range: '{{ .cidr }}' }, 'mock-refused'],
+    ['text around it', { source: 'x{{ .id }}' }, 'invalid-resource'],
+    ["a value of the user's that looks like it", { source: 'mock-db' }, 'invalid-resource'],
+    ['another field as well', { source: '{{ .id }}', tier: 'tin' }, 'invalid-resource'],
+  ])('that a schema refuses for %s gives the right code', async (_, forProvider, code) => {
+    const fields = {
+      source: { ...text, pattern: '^db-[0-9a-f]{8}$' },
+      tier: { ...text, enum: ['gold'] },
+      range: { ...text, format: 'cidr' },
+    };
+    const { only } = await checkFiles(filesOf(reporting(managed('replica', forProvider)), crd(fields)));
+    expect(codesOf(only)).toEqual([code]);
+  });
+
+  it.each([
+    ['status.atProvider.id', []],
+    ['metadata.name', ['function-warning']],
+  ])('excuses a warning on %s only if it is the cause', async (fromFieldPath, codes) => {
+    const transforms = [{ type: 'map', map: { known: 'yes' } }];
+    const patches = [{ type: 'ToCompositeFieldPath', fromFieldPath, toFieldPath: 'status.size', transforms }];
+    const base = { ...database, metadata: { name: 'mock-db' }, spec: { forProvider: {} } };
+    const step = patchStep([{ name: 'db', base, patches }]);
+    const functions = [
+      { package: 'function-patch-and-transform', builtin: 'function-conditional-patch-and-transform' },
+    ];
+    const files = filesOf(composition([step]), {
+      'crosscheck.yaml': { functions },
+      'xr.yaml': xr({}, { name: 'mock-db' }),
+    });
+    expect(codesOf((await checkFiles(files)).only)).toEqual(codes);
+  });
+});
+
+it('makes an example that matches a pattern', () => {
+  const atom = fc.constantFrom('a', '-', '\\.', '.', '\\d', '\\w', '[0-9a-f]', '[^a-z]', '(x|yz)', '(?:[A-Z]b?)');
+  const piece = fc.tuple(atom, fc.constantFrom('', '?', '*', '+', '+?', '{3}', '{2,5}')).map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {
+      const pattern = `^${pieces.join('')}$`;
+      expect(exampleOf(pattern)).toMatch(new RegExp(pattern));
+    }),
+    { seed: 1 },
+  );
 });
 
 describe('a failure in the first reconcile', () => {

@@ -1,7 +1,8 @@
 import { AbsenceProbe, distinctReads, STAND_IN } from '../../diagnostics/absent.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { inspected } from '../../diagnostics/inspect.ts';
-import { describeRead, mockAdvice, mockedPaths } from '../../diagnostics/mocks.ts';
+import { asMocked, describeRead, mockAdvice } from '../../diagnostics/mocks/advice.ts';
+import { mockedPaths } from '../../diagnostics/mocks/mocked-paths.ts';
 import { locateOrigin } from '../../engine/pipeline.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
@@ -35,7 +36,10 @@ function* absentIn(plan: Plan, live: LiveComposite): Iterable<Diagnostic> {
       code: 'absent-observed-path',
       severity: 'warning',
       message: `Step "${run.step.name}" reads ${paths}, which no mock supplies, so what depends on that is not checked.`,
-      fix: mockAdvice(supplies, live),
+      fix: mockAdvice(
+        supplies.map((supply) => asMocked(supply, live)),
+        live,
+      ),
       ...locateOrigin(run.step, first.origin),
     };
   }

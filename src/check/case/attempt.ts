@@ -1,13 +1,12 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
-import { missingMock } from '../../diagnostics/rules/missing-mock.ts';
+import { diagnoseFailedSettlement } from '../../diagnostics/rules/missing-mock.ts';
 import { nearMisses } from '../../diagnostics/rules/required-resource-not-found.ts';
 import { type GivenXr, layoutOf } from '../../engine/given-xr.ts';
 import type { ObjectLookup } from '../../engine/object-store.ts';
-import { compositesIn, type LiveComposite, type Seeds } from '../../engine/settle/live.ts';
+import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import { type Settlement, type Start, settle } from '../../engine/settle/settle.ts';
 import { MAX_PASSES, TooDeepError } from '../../engine/settle/settler.ts';
-import type { Failure } from '../../engine/trace.ts';
 import { locate } from '../../manifests/manifest.ts';
 import type { Revision } from '../../repository/revision.ts';
 import { InputError } from '../../support/errors.ts';
@@ -55,7 +54,7 @@ async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<A
       options.start,
       world.recall,
     );
-    return { settlement, obstacle: obstacleOf(settlement, options) };
+    return { settlement, obstacle: await obstacleOf(settlement, options) };
   } catch (error) {
     if (error instanceof InputError)
       return { obstacle: { status: 'failed', diagnostics: [diagnosticOfFailure(failureOf(error))] } };
@@ -64,17 +63,17 @@ async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<A
   }
 }
 
-function obstacleOf(settlement: Settlement, { start, revisions, absent }: AttemptOptions): Obstacle | undefined {
+async function obstacleOf(
+  settlement: Settlement,
+  { revisions, absent }: AttemptOptions,
+): Promise<Obstacle | undefined> {
   const composites = compositesIn(settlement.live);
   const missing = composites.flatMap(({ lastPass }) => missingInputs(lastPass, revisions, absent));
   if (missing.length > 0)
     return { status: 'unchecked', diagnostics: withNearMisses(missing, composites, revisions[0]) };
 
-  for (const live of composites) {
-    const { failure } = live.lastPass.reconciliation;
-    const seeds = start.kind === 'observed' && live === settlement.live ? start.seeds : undefined;
-    if (failure) return obstacleOfFailure(failure, live, seeds);
-  }
+  const failure = await diagnoseFailedSettlement(settlement);
+  if (failure) return { status: failure.severity === 'error' ? 'failed' : 'unchecked', diagnostics: [failure] };
   const restless = composites.find(({ settled }) => !settled);
   return restless && unchecked(neverSettles(restless));
 }
@@ -100,17 +99,6 @@ function withNearMisses(
     const hint = selector && nearMisses(selector, store);
     return hint ? { ...diagnostic, fix: `${hint} Otherwise:\n${diagnostic.fix}` } : diagnostic;
   });
-}
-
-function obstacleOfFailure(failure: Failure, live: LiveComposite, seeds: Seeds | undefined): Obstacle {
-  const { lastPass } = live;
-  const mock = missingMock(live, seeds);
-  const found = mock ?? diagnosticOfFailure(failure, lastPass);
-  const diagnostic = {
-    ...found,
-    message: (lastPass.prefix === '' ? '' : `in the nested XR "${lastPass.prefix.slice(0, -1)}": `) + found.message,
-  };
-  return failure.kind === 'failed' && !mock ? { status: 'failed', diagnostics: [diagnostic] } : unchecked(diagnostic);
 }
 
 export function unchecked(diagnostic: Omit<Diagnostic, 'severity'>): Obstacle {

@@ -5,7 +5,7 @@ import type { Path } from '../../support/location.ts';
 import { listed } from '../../support/text.ts';
 import { causesOfFailure } from '../absent.ts';
 import type { Diagnostic } from '../diagnostic.ts';
-import { describeRead } from '../mocks.ts';
+import { describeRead } from '../mocks/advice.ts';
 
 export const FIRST_RECONCILE = 'fails-on-first-reconcile';
 
@@ -15,7 +15,7 @@ const isLaterState = (path: Path): boolean =>
 /** A step fails for want of observed state. A failed reconcile creates nothing, so that state never comes. */
 export function failsOnFirstReconcile(failure: Failure, run: StepRun): Diagnostic | undefined {
   if (Object.keys(run.request.observed?.resources ?? {}).length > 0) return undefined;
-  const causes = causesOfFailure(run, isLaterState).map(({ path }) => path);
+  const causes = causesOfFailure(run, isLaterState).supplies.map(({ path }) => path);
   const paths = causes.filter((path) => !causes.some((other) => other.length > path.length && startsWith(other, path)));
   const [first] = paths;
   if (first === undefined) return undefined;

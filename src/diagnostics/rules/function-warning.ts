@@ -1,20 +1,69 @@
 import { locateOrigin } from '../../engine/pipeline.ts';
-import { MOCK_PREFIX } from '../../engine/settle/mock-provider.ts';
-import { RUN } from '../../engine/trace.ts';
+import { compositesIn } from '../../engine/settle/live.ts';
+import type { Settlement } from '../../engine/settle/settle.ts';
+import { RUN, type StepRun } from '../../engine/trace.ts';
+import type { Origin } from '../../functions/origin.ts';
 import type { Diagnostic } from '../diagnostic.ts';
+import { type Effect, MockExperiment } from '../mocks/experiment.ts';
+import { hintsInStep } from '../mocks/hints.ts';
 import type { RenderEvidence } from '../rule.ts';
 
-/** A patch or a readiness check is at fault, and the function only warns. A field that is yet to come is no fault. */
-export function* functionWarning({ reconciliation }: RenderEvidence): Iterable<Diagnostic> {
-  for (const { notes, [RUN]: run } of reconciliation.trace) {
-    for (const note of notes) {
-      if (note.kind !== 'warning' || note.notFound || note.message.includes(MOCK_PREFIX)) continue;
-      yield {
-        code: 'function-warning',
-        severity: 'warning',
-        message: `Step "${run.step.name}" warns: ${note.message}`,
-        ...locateOrigin(run.step, note.origin),
-      };
-    }
-  }
+interface Warning {
+  /** The same for the warnings of one patch or check on one XR, whatever values they quote. */
+  readonly site: string;
+  readonly run: StepRun;
+  readonly origin: Origin;
+  readonly message: string;
+}
+
+/** A patch or a readiness check is at fault, and the function only warns. */
+export function functionWarning(evidence: RenderEvidence): Diagnostic[] {
+  return warningsOf(evidence).map(diagnosticOf);
+}
+
+/** The same in a check, without the warnings that go away once the mock provider reports other values. */
+export async function functionWarningWhileSettling(settlement: Settlement): Promise<Diagnostic[]> {
+  const warnings = warningsIn(settlement);
+  const experiment = new MockExperiment(settlement);
+  let left = warnings;
+  const judge = (trial: Settlement): Effect => {
+    if (failuresIn(trial) > failuresIn(settlement)) return 'worse';
+    return stillIn(trial, left).length < left.length ? 'gone' : 'same';
+  };
+  const hints = (): string[] => left.flatMap(({ run, origin }) => hintsInStep(run, origin));
+  while (left.length > 0 && (await experiment.vary(hints(), judge))) left = stillIn(experiment.current, left);
+  return left.map(diagnosticOf);
+}
+
+function stillIn(trial: Settlement, warnings: readonly Warning[]): Warning[] {
+  const sites = new Set(warningsIn(trial).map(({ site }) => site));
+  return warnings.filter(({ site }) => sites.has(site));
+}
+
+function failuresIn({ live }: Settlement): number {
+  return compositesIn(live).filter(({ lastPass }) => lastPass.reconciliation.failure).length;
+}
+
+function warningsIn({ live }: Settlement): Warning[] {
+  return compositesIn(live).flatMap(({ lastPass }) => warningsOf(lastPass, lastPass.prefix));
+}
+
+/** A field that is not found may be yet to come, so that is no fault. */
+function warningsOf({ reconciliation }: RenderEvidence, prefix = ''): Warning[] {
+  return reconciliation.trace.flatMap(({ step, notes, [RUN]: run }) =>
+    notes.flatMap((note) =>
+      note.kind === 'warning' && !note.notFound
+        ? [{ site: JSON.stringify([prefix, step, note.origin]), run, origin: note.origin, message: note.message }]
+        : [],
+    ),
+  );
+}
+
+function diagnosticOf({ run, origin, message }: Warning): Diagnostic {
+  return {
+    code: 'function-warning',
+    severity: 'warning',
+    message: `Step "${run.step.name}" warns: ${message}`,
+    ...locateOrigin(run.step, origin),
+  };
 }

@@ -9,7 +9,7 @@ import type { Path } from '../../support/location.ts';
 import { isSameLine } from '../absent.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspectionOf, isSuspected, objectIn } from '../inspect.ts';
-import { mockedPaths } from '../mocks.ts';
+import { mockedPaths } from '../mocks/mocked-paths.ts';
 import { describeTarget } from '../patches.ts';
 import { finalDesired } from '../resources.ts';
 import type { RenderEvidence } from '../rule.ts';

@@ -6,7 +6,7 @@ import { kindOf } from '../../manifests/kubernetes.ts';
 import type { Path } from '../../support/location.ts';
 import { nearMiss } from '../../support/near-miss.ts';
 import type { Diagnostic } from '../diagnostic.ts';
-import { declares } from '../mocks.ts';
+import { declares } from '../mocks/mocked-paths.ts';
 import { patchesOf } from '../patches.ts';
 
 /** A patch reads a field that its source's schema does not have, so it is skipped for every XR. */

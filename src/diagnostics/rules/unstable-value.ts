@@ -4,7 +4,7 @@ import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspected, inspectorOf } from '../inspect.ts';
-import { mockedPaths } from '../mocks.ts';
+import { mockedPaths } from '../mocks/mocked-paths.ts';
 import { describeTarget } from '../patches.ts';
 
 /** Every part of the date and of the time differs from the usual clock's. */

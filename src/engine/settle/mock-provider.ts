@@ -17,8 +17,8 @@ import { conditionOf } from '../conditions.ts';
 import { EXTERNAL_NAME_ANNOTATION, RENDER_TIME } from '../crossplane.ts';
 import { healthyStatus } from './workload-status.ts';
 
-/** Marks the text that Crosscheck makes up, so that nobody is blamed when a schema refuses it. */
-export const MOCK_PREFIX = 'mock-';
+/** Shows the reader of a report that Crosscheck made a value up. */
+const MOCK_PREFIX = 'mock-';
 
 const HEALTHY = [conditionOf('Ready', 'True', 'Available'), conditionOf('Synced', 'True', 'ReconcileSuccess')];
 const AWS_SERVICE = /^([\w-]+)\.aws\./;

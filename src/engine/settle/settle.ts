@@ -24,6 +24,8 @@ export type Start =
 
 export interface Settlement {
   readonly given: GivenXr;
+  /** What it takes to run it again. */
+  readonly setup: { readonly recipe: Recipe; readonly world: World; readonly start: Start };
   readonly xr: Stored;
   /** Fields of the XR that its XRD does not declare. */
   readonly pruned: readonly Path[];
@@ -51,7 +53,14 @@ export async function settle(
   const run = async (seedsExist: boolean): Promise<Settlement> => {
     const settler = new Settler(world, recall, seedsExist);
     const live = await settler.settle({ ...recipe, composite, prefix: '', depth: 0, seeds }, earlier?.live);
-    return { given, ...admitted, live, passes: settler.passes, deleted: settler.deleted };
+    return {
+      given,
+      setup: { recipe, world, start },
+      ...admitted,
+      live,
+      passes: settler.passes,
+      deleted: settler.deleted,
+    };
   };
   const settlement = await run(true);
   if (seeds.size === 0 || !failedPass(settlement)) return settlement;
