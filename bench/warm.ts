@@ -2,10 +2,10 @@ import path from 'node:path';
 import { InputFiles } from '../src/cli/render/input-files.ts';
 import { loadRequest } from '../src/cli/render/request.ts';
 import { defaultFunctionSettings } from '../src/engine/function-settings.ts';
-import type { Runtime } from '../src/engine/runtime.ts';
 import { withValueAt } from '../src/manifests/json.ts';
 import { nameOf } from '../src/manifests/kubernetes.ts';
 import { render } from '../src/render/render.ts';
+import { Downloads } from '../src/repository/downloads.ts';
 import { cpuPerCall } from './measure.ts';
 
 export async function warmRender(dir: string, seconds: number): Promise<{ microseconds: number; resources: number }> {
@@ -19,13 +19,11 @@ export function loadWorkload(dir: string): () => Promise<number> {
     path.join(dir, `${name}.yaml`),
   );
   const files = new InputFiles();
-  const request = loadRequest({ xr, composition, observedResources, functions: undefined, timeout: '1m' }, files);
-  const noFiles = new Map<string, string>();
-  const runtime: Runtime = {
+  const repository = { files: new Map(), config: {}, downloads: new Downloads() };
+  const request = loadRequest({ xr, composition, observedResources, timeout: '1m' }, files, repository);
+  const host = {
     settings: defaultFunctionSettings,
     callEndpoint: () => Promise.reject(new Error('a workload has no endpoints')),
-    declarationOf: () => undefined,
-    filesOf: () => noFiles,
   };
   let count = 0;
   return async () => {
@@ -34,11 +32,7 @@ export function loadWorkload(dir: string): () => Promise<number> {
       ['metadata', 'name'],
       `${nameOf(request.given.composite)}-${count++}`,
     );
-    const { result, failure } = await render(
-      { ...request, given: { ...request.given, composite } },
-      runtime,
-      files.texts,
-    );
+    const { result, failure } = await render({ ...request, given: { ...request.given, composite } }, host, files.texts);
     if (result === undefined) throw new Error(failure?.message);
     return Object.keys(result.resources).length;
   };

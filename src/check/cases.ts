@@ -1,7 +1,9 @@
+import { nameOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import { attachObserved, type Scenario } from '../repository/documents/attach-observed.ts';
 import { folderOf } from '../repository/nearest.ts';
 import type { Revision } from '../repository/revision.ts';
+import type { XrChoice } from '../repository/xr-inputs.ts';
 import { InputError } from '../support/errors.ts';
 
 /** An XR or claim of one revision, with one Composition that fits it and one set of its observed resources. */
@@ -48,4 +50,16 @@ function withoutOtherExamples(xr: Manifest, tied: Manifest[], xrFolders: Readonl
 
 export function chosenComposition({ composition }: Case): Manifest | undefined {
   return composition instanceof InputError ? undefined : composition;
+}
+
+export function choiceOf(found: Case): XrChoice {
+  return { xr: found.xr, composition: chosenComposition(found), observed: found.scenario?.manifests ?? [] };
+}
+
+/** The same case in a revision that differs a little, where its Composition has to be chosen again. */
+export function caseIn(revision: Revision, found: Case): Case {
+  const name = nameOf(chosenComposition(found)?.object ?? {});
+  const fitting = compositionsOf(revision, found.xr, new Set());
+  const namesake = fitting.find((fit) => !(fit instanceof InputError) && nameOf(fit.object) === name);
+  return { ...found, composition: namesake ?? fitting[0] ?? found.composition };
 }

@@ -1,4 +1,5 @@
 import type { ResourceChange } from '../diff/change.ts';
+import type { Evidence } from './evidence.ts';
 import type { CaseReport, GroupReason } from './report.ts';
 
 /** What running one case gives. Plain data, so that cases can run in other processes. */
@@ -8,25 +9,33 @@ export interface CaseOutcome {
   readonly signatures: readonly Signature[];
   readonly compositeSignature?: Signature;
   readonly concerns: readonly Concern[];
-  /** The Compositions, XRDs, Functions and source files that it read, on either side, and its marks (see `MarkKind`). */
-  readonly reads: readonly string[];
-  /** What the XR, whose key is empty, and its changed resources are called. Only a case that changed has them. */
+  readonly evidence: Evidence;
+  /** What the XR and its changed resources are called, for searching the history. The XR's key is empty. */
   readonly names?: readonly (readonly [key: string, name: string])[];
   /** Expected output to write, by file. */
   readonly updates: readonly (readonly [file: string, text: string])[];
 }
 
-/** Equal for identical changes. */
+/** A change, masked, with its signature. */
+export interface SignedChange {
+  readonly change: ResourceChange;
+  readonly signature: Signature;
+}
+
+/** Digests of one change, for grouping and for fingerprints. They are made after masking, and give no secret away. */
 export interface Signature {
+  /** Equal for identical changes. */
   readonly exact: string;
-  /** With the XR's own name left out of the values. */
+  /** Equal for changes that differ only in the XR's own name. */
   readonly loose: string;
+  /** For a resource that is deleted or abandoned: which real thing that is. */
+  readonly target?: string;
   readonly isProtected: boolean;
 }
 
 /** A reason to hold a change, other than its changes to resources. */
 export interface Concern {
-  readonly reason: Exclude<GroupReason, 'change' | 'destructive' | 'protected'>;
+  readonly reason: Exclude<GroupReason, 'change' | 'destructive' | BundleConcern['reason']>;
   /** Follows "3 XRs". Cases with the same reason and predicate form a group. */
   readonly predicate: Predicate;
   /** Changes whenever an approval should lapse. */
@@ -34,6 +43,15 @@ export interface Concern {
   readonly changes?: readonly ResourceChange[];
 }
 
+/** A reason to hold a change that belongs to no case. */
+export interface BundleConcern {
+  readonly reason: 'unread' | 'rules';
+  readonly summary: string;
+  /** Changes whenever an approval should lapse. */
+  readonly digest: string;
+}
+
+/** The rest of a sentence about one XR, and about several. */
 export interface Predicate {
   readonly one: string;
   readonly many: string;

@@ -1,4 +1,4 @@
-import { canonicalJson, compareBytewise } from '../manifests/json.ts';
+import { canonicalJson, compareBytewise, jsonEqual } from '../manifests/json.ts';
 import { displayName, identityOf, nameOf } from '../manifests/kubernetes.ts';
 import { groupBy } from '../support/group-by.ts';
 import { type Case, chosenComposition } from './cases.ts';
@@ -6,9 +6,13 @@ import { type Case, chosenComposition } from './cases.ts';
 /** The same case in both revisions. `either` is the head's where there is one. */
 export interface CasePair {
   readonly id: string;
+  /** What settings can call it: its id, and the shorter ones that it shares with its namesakes. */
+  readonly names: readonly string[];
   readonly base: Case | undefined;
   readonly head: Case | undefined;
   readonly either: Case;
+  /** The head's XR is a new copy of the base's, which the head still has too. */
+  readonly isRivalCopy: boolean;
 }
 
 type Trait = (found: Case) => string;
@@ -46,13 +50,30 @@ export function pairCases(base: readonly Case[], head: readonly Case[]): CasePai
   }
   // An XR that merely lost a scenario, a copy or one of several Compositions is still there.
   const remaining = new Set(head.map(identity));
+  const namesakes = groupBy(base, identity);
   const pairs = [
-    ...head.map((found) => ({ base: partners.get(found), head: found, either: found })),
+    ...head.map((found) => {
+      const partner = partners.get(found);
+      const original = partner ? undefined : originalOf(found, namesakes.get(identity(found)));
+      return { base: partner ?? original, head: found, either: found, isRivalCopy: original !== undefined };
+    }),
     ...[...single]
       .filter((gone) => !remaining.has(identity(gone)))
-      .map((gone) => ({ base: gone, head: undefined, either: gone })),
+      .map((gone) => ({ base: gone, head: undefined, either: gone, isRivalCopy: false })),
   ];
   return withIds(pairs).sort((left, right) => compareBytewise(left.id, right.id));
+}
+
+/**
+ * The base's case that a new, different copy of an XR would overwrite in a cluster. There is none where the base already
+ * has differing XRs of that name, or where the copy has a Composition of its own: those are separate examples.
+ */
+function originalOf(copy: Case, namesakes: readonly Case[] = []): Case | undefined {
+  const written = namesakes[0]?.xr.object;
+  if (jsonEqual(written, copy.xr.object) || namesakes.some(({ xr }) => !jsonEqual(xr.object, written)))
+    return undefined;
+  const place = (found: Case): string => `${chosenComposition(found)?.file} ${composition(found)}`;
+  return namesakes.find((found) => place(found) === place(copy));
 }
 
 const QUALIFIERS: readonly (readonly [prefix: string, Trait])[] = [
@@ -62,13 +83,18 @@ const QUALIFIERS: readonly (readonly [prefix: string, Trait])[] = [
 ];
 
 /** `Kind/name`, and then only as much more as it takes to be unique. */
-function withIds(pairs: readonly Omit<CasePair, 'id'>[]): CasePair[] {
-  let named = pairs.map((pair) => ({ ...pair, id: displayName(pair.either.xr.object) }));
+function withIds(pairs: readonly Omit<CasePair, 'id' | 'names'>[]): CasePair[] {
+  const withId = (pair: (typeof pairs)[number] & Partial<CasePair>, id: string): CasePair => ({
+    ...pair,
+    id,
+    names: [...(pair.names ?? []), id],
+  });
+  let named = pairs.map((pair) => withId(pair, displayName(pair.either.xr.object)));
   const qualify = (suffixOf: (pair: CasePair, index: number) => string): void => {
     named = [...groupBy(named, ({ id }) => id).values()].flatMap((namesakes) => {
       const suffixes = namesakes.length > 1 ? namesakes.map(suffixOf) : [];
       return new Set(suffixes).size > 1
-        ? namesakes.map((pair, index) => ({ ...pair, id: pair.id + suffixes[index] }))
+        ? namesakes.map((pair, index) => withId(pair, pair.id + suffixes[index]))
         : namesakes;
     });
   };

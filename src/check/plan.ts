@@ -13,6 +13,7 @@ import { Masker } from '../secrets/masker.ts';
 import type { Bundle } from '../support/bundle.ts';
 import { findCases } from './cases.ts';
 import { type CasePair, pairCases } from './pairing.ts';
+import { RivalCopies } from './rival-copies.ts';
 import { type Files, isInSnapshot, type Sides, withSnapshot } from './snapshot.ts';
 
 /** Plain data. */
@@ -33,7 +34,7 @@ export interface CheckInput {
 export interface Plan {
   readonly head: Revision;
   readonly base: Revision | undefined;
-  /** The base's, because a change cannot excuse itself. */
+  /** The base's settings, so that a change cannot loosen the rules that it is judged by. */
   readonly rules: Config;
   readonly settings: FunctionSettings;
   readonly update: boolean;
@@ -41,6 +42,9 @@ export interface Plan {
   readonly downloads: Downloads;
   /** In order of id. */
   readonly pairs: readonly CasePair[];
+  /** Absent without a base. */
+  readonly rivals: RivalCopies | undefined;
+  /** Observed resources that belong to no XR. */
   readonly unattached: readonly Manifest[];
   /** Knows the secrets that are written in either revision. */
   readonly masker: Masker;
@@ -56,6 +60,7 @@ export async function planCheck(input: CheckInput): Promise<Plan> {
   const { cases, unattached } = findCases(head);
   const settings = withBundleSettings(input.settings, rules);
   const earlier = [...(input.base ?? [])].filter(([file, text]) => input.head.get(file) !== text);
+  const pairs = pairCases(base ? findCases(base).cases : [], cases);
   return {
     head,
     base,
@@ -64,8 +69,9 @@ export async function planCheck(input: CheckInput): Promise<Plan> {
     settings: { ...settings, conditionalSteps: settings.conditionalSteps || headConfig.conditionalSteps === true },
     update: input.update === true,
     downloads,
-    pairs: pairCases(base ? findCases(base).cases : [], cases),
-    // A cluster has resources that other repositories compose.
+    pairs,
+    rivals: base && new RivalCopies(base, head, pairs),
+    // A snapshot also has the resources of other repositories, which are no mistake.
     unattached: unattached.filter((resource) => !isInSnapshot(resource)),
     masker: new Masker([...secretsInBundle(head.bundle), ...secretsInBundle(new Map(earlier))]),
   };
@@ -89,7 +95,9 @@ function readRevisions(
   const xrs = base ? takeInventory([...manifestsIn(base.parsed), ...manifestsIn(head.parsed)]).byRole.xr : [];
   const xrKinds = new Set(xrs.map(({ object }) => groupKindOf(object)));
   const revisionOf = ({ bundle, config, parsed: files }: Files, earlier?: Revision): Revision =>
-    new Revision(bundle, config, classify(bundle, config, files, xrKinds), downloads, earlier);
+    new Revision({ files: bundle, config, downloads }, classify(bundle, config, files, { xrKinds }), earlier);
   const earlier = base && revisionOf(base);
-  return { base: earlier, head: revisionOf(head, earlier) };
+  const later = revisionOf(head, earlier);
+  if (earlier) later.packages.compareWith(earlier.packages);
+  return { base: earlier, head: later };
 }

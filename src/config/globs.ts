@@ -37,15 +37,23 @@ export interface ResourceFilter {
   readonly kind?: string;
 }
 
+/**
+ * Whether a `cases` setting names a case. `names` has its id, and the shorter ids that it would have without namesakes.
+ * So adding a copy of an XR does not take it out of the rules.
+ */
+export function namesCase(pattern: string | undefined, names: readonly string[]): boolean {
+  return names.some(nameMatcher(pattern));
+}
+
 /** The entries of a setting that apply to one resource of one case. */
 export function applicable<Entry extends ResourceFilter>(
   entries: readonly Entry[] = [],
-  caseId: string,
+  caseNames: readonly string[],
   resource: string,
   kind: string,
 ): Entry[] {
   return entries.filter(
     (entry) =>
-      nameMatcher(entry.cases)(caseId) && nameMatcher(entry.resource)(resource) && nameMatcher(entry.kind)(kind),
+      namesCase(entry.cases, caseNames) && nameMatcher(entry.resource)(resource) && nameMatcher(entry.kind)(kind),
   );
 }

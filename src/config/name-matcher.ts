@@ -1,4 +1,4 @@
-// Apart from the other globs, whose library a render should not have to load.
+// Kept out of globs.ts, so that a render does not have to load that file's library.
 
 export type Matcher = (text: string) => boolean;
 

@@ -51,8 +51,8 @@ export type Note =
 export type Aside =
   | { readonly kind: 'inspectable'; readonly inspect: Inspect }
   | { readonly kind: 'key-patterns'; readonly references: () => readonly KeyReference[] }
-  /** Two runs of a template with the same route took the same branches. */
-  | { readonly kind: 'route'; readonly route: number }
+  /** Two runs with the same `code` and the same `route` ran the same lines. */
+  | { readonly kind: 'route'; readonly code: object; readonly route: () => string }
   /** A sign, cheap to see, that an inspection would find a mistake. */
   | { readonly kind: 'suspicion'; readonly of: 'repeated-key' | 'missing-value' }
   /** A template's output, and where it stops being YAML. */

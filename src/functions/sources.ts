@@ -4,10 +4,17 @@ import { UnsupportedError } from '../support/errors.ts';
 import type { Location, Position } from '../support/location.ts';
 import type { Origin } from './origin.ts';
 
-/** The files that one function can read. It is always the same object for that function, so work can be cached by it. */
+/** The files that one function can read. */
 export interface FunctionFiles extends FileReader {
   /** What stands for a path in the function's image, or for a remote source. Throws a `MissingSourceError`. */
   find?(source: string): SourceTree;
+  /** Keeps what `make` makes of these files. `owner` and `variant` must stand for all else that it depends on. */
+  derive?<Value>(owner: object, variant: string, make: () => Value): Value;
+}
+
+/** Plain files keep nothing. */
+export function derivedFrom<Value>(files: FunctionFiles, owner: object, variant: string, make: () => Value): Value {
+  return files.derive ? files.derive(owner, variant, make) : make();
 }
 
 /** A folder, or a single file, of templates or code. */

@@ -1,12 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import type { Heading } from '../check/case/run-case.ts';
+import type { Heading } from '../check/case/heading.ts';
 import type { CheckInput } from '../check/plan.ts';
 import { readCheckFiles, type StoredCheck } from '../store/checks.ts';
 import { SandboxedCheck } from '../tasks/sandboxed-check.ts';
 import type { Services } from './services.ts';
 
 export interface PlannedCheck {
-  readonly runner: SandboxedCheck;
+  readonly sandboxed: SandboxedCheck;
   readonly cases: readonly Heading[];
 }
 
@@ -31,8 +31,8 @@ export function planOf(check: StoredCheck, services: Services): Promise<PlannedC
 async function plan(check: StoredCheck, services: Services): Promise<PlannedCheck> {
   const { store, sandbox, functions } = services;
   const rights = check.fromFork ? rightsOfForks(services) : { settings: functions };
-  const runner = new SandboxedCheck(sandbox, { ...(await readCheckFiles(store, check)), ...rights }, check.id);
-  return { runner, cases: await runner.cases() };
+  const sandboxed = new SandboxedCheck(sandbox, { ...(await readCheckFiles(store, check)), ...rights }, check.id);
+  return { sandboxed, cases: await sandboxed.cases() };
 }
 
 /** Nothing that takes the operator's credentials. Their functions are called with their certificates, and may hold more. */

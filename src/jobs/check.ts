@@ -3,7 +3,15 @@ import { TaskError } from '../sandbox/errors.ts';
 import { abandonedCheck, concludedCheck } from '../store/check-results.ts';
 import { getCheck, type StoredCheck } from '../store/checks.ts';
 import { hasEnded, type Lease, type Outcome } from '../store/jobs.ts';
-import { addSlices, CASES_PER_SLICE, findSlice, readSliceOutcomes, saveSlice, sliceJobsOf } from '../store/slices.ts';
+import {
+  addSlices,
+  CASES_PER_SLICE,
+  dropSlices,
+  findSlice,
+  readSliceOutcomes,
+  saveSlice,
+  sliceJobsOf,
+} from '../store/slices.ts';
 import { addToTimeline } from '../store/timeline.ts';
 import { InputError } from '../support/errors.ts';
 import { formatLocation } from '../support/location.ts';
@@ -37,12 +45,12 @@ export async function giveUpCheck({ id }: Lease, { store }: Services, error: str
 
 async function begin(check: StoredCheck, services: Services): Promise<Outcome> {
   const { store } = services;
-  const { runner, cases } = await planOf(check, services);
+  const { sandboxed, cases } = await planOf(check, services);
   if (cases.length > CASES_PER_SLICE) {
     return { ...AWAIT_SLICES, write: (transaction) => addSlices(transaction, check, cases.length) };
   }
-  const outcomes = await runner.runCases(0, cases);
-  const report = await runner.pack([JSON.stringify(outcomes)]);
+  const outcomes = await sandboxed.runCases(0, cases);
+  const report = await sandboxed.pack([JSON.stringify(outcomes)]);
   return concludedCheck(store, check, report, (transaction) => addToTimeline(store, transaction, check, 0, outcomes));
 }
 
@@ -55,11 +63,14 @@ async function gather(check: StoredCheck, services: Services): Promise<Outcome> 
 
   const slices: string[] = [];
   for (const { id } of jobs) {
-    slices.push(await readSliceOutcomes(store, id));
+    const outcomes = await readSliceOutcomes(store, id);
+    // The service was upgraded in the middle of this check, and one report must not mix two releases' answers.
+    if (outcomes === undefined) return { pauseSeconds: 0, write: (transaction) => dropSlices(transaction, check.id) };
+    slices.push(outcomes);
     limitReport(slices.reduce((characters, slice) => characters + slice.length, 0));
   }
-  const { runner } = await planOf(check, services);
-  return concludedCheck(store, check, await runner.pack(slices));
+  const { sandboxed } = await planOf(check, services);
+  return concludedCheck(store, check, await sandboxed.pack(slices));
 }
 
 export async function runSlice({ id }: Lease, services: Services): Promise<Outcome> {
@@ -69,10 +80,10 @@ export async function runSlice({ id }: Lease, services: Services): Promise<Outco
   const { first, checkId } = slice;
   const check = await getCheck(store, checkId);
   try {
-    const { runner, cases } = await planOf(check, services);
+    const { sandboxed, cases } = await planOf(check, services);
     if (cases.length !== check.casesTotal)
       return { error: 'The workers find different cases. They must all have the same version.' };
-    const outcomes = await runner.runCases(first, cases.slice(first, first + CASES_PER_SLICE));
+    const outcomes = await sandboxed.runCases(first, cases.slice(first, first + CASES_PER_SLICE));
     return {
       async write(transaction) {
         await addToTimeline(store, transaction, check, first, outcomes);

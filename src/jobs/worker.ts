@@ -1,6 +1,6 @@
 import { DISK_FULL, hasRoomToRun, isDiskFull } from '../store/disk-space.ts';
 import {
-  findClaimableJobs,
+  findUnleasedJobs,
   finishJob,
   JOB_KINDS,
   type JobKind,
@@ -91,7 +91,7 @@ function startSweeper({ store, queue, log }: Services): () => Promise<void> {
   const sweep = async (): Promise<void> => {
     try {
       if (!hasRoomToRun(store)) throw new Error(DISK_FULL);
-      queue.offer(await findClaimableJobs(store, SWEEP_SIZE));
+      queue.offer(await findUnleasedJobs(store, SWEEP_SIZE));
       isFailing = false;
     } catch (err) {
       if (!isFailing) log.error({ err }, 'Cannot look for jobs');

@@ -1,9 +1,8 @@
-import { MAX_DEPTH } from '../engine/settle/settler.ts';
-import { groupKindOf } from '../manifests/kubernetes.ts';
+import { withDefaults } from '../engine/definition.ts';
+import { MAX_DEPTH, TooDeepError } from '../engine/settle/settler.ts';
+import type { JsonObject } from '../manifests/json.ts';
 import type { Bundle } from '../support/bundle.ts';
-import { InputError } from '../support/errors.ts';
-import { type RenderReport, refusal } from './render.ts';
-import { composedKindsIn, type RenderOptions, renderBundle } from './render-bundle.ts';
+import { type RenderHost, type RenderReport, type RenderRequest, refusal, render } from './render.ts';
 
 export interface NestedReport {
   /** The key of the nested XR. Inside another it is `outer/inner`. */
@@ -11,28 +10,50 @@ export interface NestedReport {
   readonly report: RenderReport;
 }
 
-/** The first reconcile of every XR below a render that the bundle has a Composition for. Parents come first. */
+/** The first reconcile of every XR below a render that its revision has a Composition for. Parents come first. */
 export async function renderNested(
+  request: RenderRequest,
   root: RenderReport,
+  host: RenderHost,
   bundle: Bundle,
-  options: RenderOptions,
 ): Promise<NestedReport[]> {
-  if (!root.result) return [];
-  const composedKinds = await composedKindsIn(bundle);
   const found: NestedReport[] = [];
 
-  async function descend({ result }: RenderReport, keys: readonly string[]): Promise<void> {
+  async function renderComposed(composed: JsonObject, keys: readonly string[]): Promise<RenderReport | undefined> {
+    try {
+      const nested = nestedRequest(request, composed);
+      if (nested && keys.length > MAX_DEPTH) throw new TooDeepError(keys.join('/'));
+      return nested && (await render(nested, host, bundle));
+    } catch (error) {
+      return refusal(error, bundle);
+    }
+  }
+
+  async function descend({ result }: RenderReport, above: readonly string[]): Promise<void> {
     for (const [key, composed] of Object.entries(result?.resources ?? {})) {
-      if (!composedKinds.has(groupKindOf(composed))) continue;
-      const report =
-        keys.length < MAX_DEPTH
-          ? await renderBundle(bundle, { ...options, composed })
-          : refusal(new InputError('does-not-settle', `XRs nest more than ${MAX_DEPTH} deep.`), bundle);
-      found.push({ resource: [...keys, key].join('/'), report });
-      await descend(report, [...keys, key]);
+      const keys = [...above, key];
+      const report = await renderComposed(composed, keys);
+      if (report === undefined) continue;
+      found.push({ resource: keys.join('/'), report });
+      await descend(report, keys);
     }
   }
 
   await descend(root, []);
   return found;
+}
+
+/** Nothing for a resource that is no XR. A nested XR has nothing observed. */
+function nestedRequest({ inputs, context }: RenderRequest, composed: JsonObject): RenderRequest | undefined {
+  const nested = inputs.nestedXrOf(composed);
+  if (nested === undefined) return undefined;
+  const { given, composition } = nested;
+  return {
+    inputs,
+    given: { ...given, composite: withDefaults(composed, given.definition) },
+    composition,
+    functions: inputs.functionsOf(composition),
+    observed: [],
+    context,
+  };
 }

@@ -1,11 +1,9 @@
-import type { Config } from '../config/schema.ts';
 import { diagnoseRender } from '../diagnostics/diagnose-render.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { diagnosticOfFailure, failureOf, withExcerpt } from '../diagnostics/failure.ts';
 import type { Composition } from '../engine/composition.ts';
 import { withStableConditions } from '../engine/conditions.ts';
 import { type GivenXr, layoutOf, withLiveIdentity } from '../engine/given-xr.ts';
-import { ObjectStore } from '../engine/object-store.ts';
 import { checkObserved } from '../engine/observed-input.ts';
 import { type ReconcileInput, type RenderResult, reconcile } from '../engine/reconcile.ts';
 import type { Runtime } from '../engine/runtime.ts';
@@ -13,20 +11,25 @@ import type { Failure, StepTrace } from '../engine/trace.ts';
 import { type JsonObject, mapValues } from '../manifests/json.ts';
 import { type ObjectRef, refTo } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
+import { type Downloader, noDownloads } from '../repository/downloads.ts';
+import type { Functions, XrInputs } from '../repository/xr-inputs.ts';
 import type { FileReader } from '../support/bundle.ts';
 import { InputError } from '../support/errors.ts';
 
-/** The inputs of one render, as the user wrote them. */
+/** The inputs of one render. */
 export interface RenderRequest {
+  /** Where it finds all that is not named here. */
+  readonly inputs: XrInputs<FileReader>;
   readonly given: GivenXr;
   readonly composition: Composition;
+  readonly functions: Functions;
   readonly observed: readonly Manifest[];
-  /** Required resources, then credential Secrets. */
-  readonly resources: readonly JsonObject[];
-  /** OpenAPI v3 documents. */
-  readonly schemas: readonly JsonObject[];
   readonly context: JsonObject;
-  readonly silence?: Config['silence'];
+}
+
+/** What a render needs from the process around it. */
+export interface RenderHost extends Pick<Runtime, 'settings' | 'callEndpoint' | 'guard'> {
+  readonly download?: Downloader | undefined;
 }
 
 /** Plain data. It has either a result or a failure. */
@@ -40,8 +43,28 @@ export interface RenderReport {
 
 type Sources = Pick<FileReader, 'get'>;
 
+/** For the XR of some inputs, through one Composition. `context` is laid over that of the settings. Throws an `InputError`. */
+export function requestOf(inputs: XrInputs<FileReader>, written: Manifest, context: JsonObject = {}): RenderRequest {
+  const { xr, observed } = inputs.choice;
+  const composition = inputs.compositionOf(written);
+  return {
+    inputs,
+    given: inputs.givenXrOf(xr),
+    composition,
+    functions: inputs.functionsOf(composition),
+    observed,
+    context: { ...inputs.context, ...context },
+  };
+}
+
 /** One reconcile, with its diagnostics. `sources` has the text of the files that the request came from. */
-export async function render(request: RenderRequest, runtime: Runtime, sources: Sources): Promise<RenderReport> {
+export function render(request: RenderRequest, host: RenderHost, sources: Sources): Promise<RenderReport> {
+  const { download = noDownloads, ...callers } = host;
+  const runtime = { ...callers, ...request.functions };
+  return request.inputs.revision.repository.downloads.complete(download, () => renderOnce(request, runtime, sources));
+}
+
+async function renderOnce(request: RenderRequest, runtime: Runtime, sources: Sources): Promise<RenderReport> {
   const { composition } = request;
   const subject = { ...refTo(request.given.manifest.object), composition: composition.name };
   let input: ReconcileInput;
@@ -54,7 +77,8 @@ export async function render(request: RenderRequest, runtime: Runtime, sources: 
   const { result, failure, trace } = reconciliation;
   const evidence = { input, reconciliation };
   let advice = diagnoseRender(evidence, request.observed);
-  if (request.silence) advice = (await import('../config/silence.ts')).unsilenced(advice, request.silence);
+  const { silence } = request.inputs.revision.config;
+  if (silence) advice = (await import('../config/silence.ts')).unsilenced(advice, silence);
   const diagnostics = [...(failure ? [diagnosticOfFailure(failure, evidence)] : []), ...advice];
   return {
     subject,
@@ -72,14 +96,7 @@ export function refusal(error: unknown, sources: Sources): RenderReport {
   return { failure, trace: [], diagnostics: [withExcerpt(diagnosticOfFailure(failure), sources)] };
 }
 
-function reconcileInputOf({
-  given,
-  composition,
-  resources,
-  schemas,
-  context,
-  ...request
-}: RenderRequest): ReconcileInput {
+function reconcileInputOf({ inputs, given, composition, context, ...request }: RenderRequest): ReconcileInput {
   const observed = request.observed.map(({ object }) => object);
   // A claim's XR has a name and uid that only its cluster knows.
   const { composite } = given.isClaim ? withLiveIdentity(given, observed) : given;
@@ -89,8 +106,8 @@ function reconcileInputOf({
     layout: layoutOf(given, composition),
     composition,
     observed,
-    store: new ObjectStore(resources),
-    schemas,
+    store: { select: (selector) => inputs.select(selector).map(({ object }) => object) },
+    schemas: inputs.schemas,
     context,
   };
 }

@@ -40,8 +40,16 @@ export function nearest<Item extends { readonly file: string }>(
   return allNearest(candidates, anchors)[0];
 }
 
+/** Among copies of one object. Of two that are equally near the later counts, as it does when both are applied. */
+export function nearestCopy<Item extends { readonly file: string }>(
+  copies: readonly Item[] = [],
+  anchors: Anchors,
+): Item | undefined {
+  return allNearest(copies, anchors).at(-1);
+}
+
 /** Repositories repeat names, but a cluster holds one object for each. */
 export function oneForEachIdentity(candidates: readonly Manifest[], anchors: Anchors): Manifest[] {
   const copies = groupBy(candidates, ({ object }) => identityOf(object));
-  return [...copies.values()].flatMap((group) => nearest(group, anchors) ?? []);
+  return [...copies.values()].flatMap((group) => nearestCopy(group, anchors) ?? []);
 }

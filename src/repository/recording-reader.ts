@@ -1,43 +1,92 @@
 import { isWithin } from '../functions/sources.ts';
 import { jsonEqual } from '../manifests/json.ts';
-import type { Bundle, FileReader } from '../support/bundle.ts';
+import type { FileReader } from '../support/bundle.ts';
 import { remembered } from '../support/remembered.ts';
 
-/** Gives functions the files of a bundle, and remembers which they asked for: those are inputs of their cases. */
-export class RecordingReader implements FileReader {
+/** The files that were asked for, whether or not they exist, and the folders that were listed. */
+class FileReads {
   readonly files = new Set<string>();
-  readonly #folders = new Set<string>();
-  readonly #bundle: Bundle;
+  readonly folders = new Set<string>();
+}
 
-  constructor(bundle: Bundle) {
-    this.#bundle = bundle;
+interface Derivation {
+  readonly value: unknown;
+  readonly reads: FileReads;
+}
+
+/** The files of one revision, and what has been made of them. All of its XRs share this. */
+export class SharedFiles {
+  readonly reader: FileReader;
+  readonly derivations = new WeakMap<object, Map<string, Derivation>>();
+  readonly #listings = new Map<string, string[]>();
+
+  constructor(reader: FileReader) {
+    this.reader = reader;
   }
 
-  get(path: string): string | undefined {
-    this.files.add(path);
-    return this.#bundle.get(path);
-  }
-
-  keys(folder = ''): string[] {
-    this.#folders.add(folder);
-    return filesUnder(this.#bundle, folder);
-  }
-
-  /** Whether another bundle would have given any other answer. */
-  differsIn(other: Bundle): boolean {
-    return (
-      [...this.files].some((path) => other.get(path) !== this.#bundle.get(path)) ||
-      [...this.#folders].some((folder) => !jsonEqual(filesUnder(other, folder), filesUnder(this.#bundle, folder)))
+  under(folder: string): string[] {
+    return remembered(this.#listings, folder, () =>
+      [...this.reader.keys(folder)].filter((file) => isWithin(folder, file)).sort(),
     );
   }
 }
 
-const listings = new WeakMap<Bundle, Map<string, string[]>>();
+/** Reads files for one XR, and remembers which: they are among its inputs. */
+export class RecordingReader implements FileReader {
+  readonly #shared: SharedFiles;
+  #current = new FileReads();
+  readonly #records = new Set([this.#current]);
 
-function filesUnder(bundle: Bundle, folder: string): string[] {
-  return remembered(
-    remembered(listings, bundle, () => new Map<string, string[]>()),
-    folder,
-    () => [...bundle.keys()].filter((file) => isWithin(folder, file)).sort(),
-  );
+  constructor(shared: SharedFiles) {
+    this.#shared = shared;
+  }
+
+  get(path: string): string | undefined {
+    this.#current.files.add(path);
+    return this.#shared.reader.get(path);
+  }
+
+  keys(folder = ''): string[] {
+    this.#current.folders.add(folder);
+    return this.#shared.under(folder);
+  }
+
+  /**
+   * Makes a value once for the whole revision, such as a compiled program. An XR that reuses it is taken to have read
+   * the files that went into it, so the record is the same whichever XR came first. `make` must not call this again.
+   */
+  derive<Value>(owner: object, variant: string, make: () => Value): Value {
+    const variants = remembered(this.#shared.derivations, owner, () => new Map<string, Derivation>());
+    const { value, reads } = remembered(variants, variant, () => this.#recordApart(make));
+    this.#records.add(reads);
+    return value as Value;
+  }
+
+  /** The files that were read, and exist. */
+  get files(): string[] {
+    const asked = new Set([...this.#records].flatMap(({ files }) => [...files]));
+    return [...asked].filter((file) => this.#shared.reader.get(file) !== undefined);
+  }
+
+  /** Whether the files of another revision would have given any other answer. */
+  differsIn(other: SharedFiles): boolean {
+    const own = this.#shared;
+    return [...this.#records].some(
+      ({ files, folders }) =>
+        [...files].some((path) => other.reader.get(path) !== own.reader.get(path)) ||
+        [...folders].some((folder) => !jsonEqual(other.under(folder), own.under(folder))),
+    );
+  }
+
+  #recordApart(make: () => unknown): Derivation {
+    const [outer, reads] = [this.#current, new FileReads()];
+    // Added first, because the files are inputs even if `make` throws.
+    this.#records.add(reads);
+    this.#current = reads;
+    try {
+      return { value: make(), reads };
+    } finally {
+      this.#current = outer;
+    }
+  }
 }

@@ -3,27 +3,26 @@ import { type Composition, composedTypeOf, readComposition } from '../engine/com
 import { type Definition, readDefinition } from '../engine/definition.ts';
 import { type GivenXr, readGivenXr } from '../engine/given-xr.ts';
 import { ObjectIndex } from '../engine/object-store.ts';
-import { definedKinds } from '../engine/roles.ts';
+import { definedKinds, type Role } from '../engine/roles.ts';
 import { selectCompositions } from '../engine/select-composition.ts';
 import { isWithin } from '../functions/sources.ts';
 import { listAt, stringAt } from '../manifests/json.ts';
-import { groupKindOf, versionOf } from '../manifests/kubernetes.ts';
+import { groupKindOf, identityOf, versionOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
-import type { Bundle } from '../support/bundle.ts';
+import type { Bundle, FileReader } from '../support/bundle.ts';
 import { groupBy } from '../support/group-by.ts';
 import { remembered } from '../support/remembered.ts';
-import { CompositionCode } from './code/composition-code.ts';
 import { FunctionIndex } from './code/function-index.ts';
+import type { Repository } from './code/repository.ts';
 import type { Documents } from './documents/documents.ts';
-import type { Downloads } from './downloads.ts';
-import { type Anchors, folderOf, nearest, oneForEachIdentity } from './nearest.ts';
+import { type Anchors, folderOf, nearestCopy, oneForEachIdentity } from './nearest.ts';
 import { kindDefinedBy } from './packages/package-contents.ts';
 import { PackageSchemas } from './packages/package-schemas.ts';
-import { RecordingReader } from './recording-reader.ts';
+import { SharedFiles } from './recording-reader.ts';
 
 const ENVIRONMENT_CONFIG = 'EnvironmentConfig.apiextensions.crossplane.io';
 
-/** A cluster that accepts an EnvironmentConfig in its first version gives it to functions in the current one too. */
+/** A cluster that accepts an EnvironmentConfig as v1alpha1 gives it to functions as v1beta1 too. */
 function asServed(manifest: Manifest): Manifest[] {
   const { object } = manifest;
   const isOld =
@@ -41,7 +40,8 @@ export function definitionOf(xrd: Manifest): Definition {
   return remembered(definitions, xrd, readDefinition);
 }
 
-function compositionOf(manifest: Manifest): Composition {
+/** As it is written, with no code pasted in. Throws an `InputError`. */
+export function compositionOf(manifest: Manifest): Composition {
   return remembered(compositions, manifest, readComposition);
 }
 
@@ -50,25 +50,33 @@ interface DefinedKind {
   readonly xrd: Manifest;
 }
 
-/** One side of a check, indexed. Where names repeat, each look-up takes the document nearest its anchors. */
-export class Revision {
-  readonly bundle: Bundle;
+/**
+ * The files and documents of a repository at one moment, indexed. Where names repeat, each look-up takes the document
+ * nearest its anchors.
+ */
+export class Revision<Files extends FileReader = Bundle> {
+  readonly repository: Repository<Files>;
+  readonly bundle: Files;
   readonly config: Config;
   readonly documents: Documents;
+  readonly sharedFiles: SharedFiles;
   /** Everything that a function can ask for. */
   readonly resources: ObjectIndex<Manifest>;
   /** The kinds whose XRs need a Composition: its own and, for the head, those of the base. */
   readonly composedKinds: ReadonlySet<string>;
   readonly functions: FunctionIndex;
   readonly packages: PackageSchemas;
-  readonly #downloads: Downloads;
+  readonly #base: Revision | undefined;
   readonly #xrds: ReadonlyMap<string, DefinedKind[]>;
   readonly #crds: ReadonlyMap<string | undefined, Manifest[]>;
   readonly #compositions: ReadonlyMap<string, Manifest[]>;
-  readonly #code = new Map<Manifest, CompositionCode<RecordingReader>>();
 
-  constructor(bundle: Bundle, config: Config, documents: Documents, downloads: Downloads, base?: Revision) {
+  /** The head of a check is given its `base`. */
+  constructor(repository: Repository<Files>, documents: Documents, base?: Revision) {
+    const { files: bundle, config, downloads } = repository;
     const { byRole } = documents;
+    this.repository = repository;
+    this.sharedFiles = new SharedFiles(bundle);
     this.bundle = bundle;
     this.config = config;
     this.documents = documents;
@@ -83,18 +91,32 @@ export class Revision {
     );
     this.#crds = groupBy(byRole.crd, ({ object }) => kindDefinedBy(object));
     this.#compositions = groupBy(byRole.composition, ({ object }) => composedTypeOf(object).kind);
-    this.#downloads = downloads;
+    this.#base = base;
     this.functions = new FunctionIndex(byRole, bundle);
     this.packages = new PackageSchemas(byRole.required, config, downloads);
-    if (base) this.packages.compareWith(base.packages);
+  }
+
+  /** The same revision, had it no other copy of this document. */
+  withOnly(kept: Manifest): Revision<Files> {
+    const identity = identityOf(kept.object);
+    const byRole = { ...this.documents.byRole };
+    for (const role of Object.keys(byRole) as Role[])
+      byRole[role] = byRole[role].filter((other) => other === kept || identityOf(other.object) !== identity);
+    const narrowed = new Revision(this.repository, { ...this.documents, byRole }, this.#base);
+    narrowed.packages.compareLike(this.packages);
+    return narrowed;
   }
 
   xrdOf(groupKind: string, anchors: Anchors): Manifest | undefined {
     const candidates = this.#xrds.get(groupKind) ?? [];
-    return nearest(candidates.length > 1 ? this.#fitting(candidates, groupKind, anchors) : candidates, anchors)?.xrd;
+    return nearestCopy(candidates.length > 1 ? this.#fitting(candidates, groupKind, anchors) : candidates, anchors)
+      ?.xrd;
   }
 
-  /** Separate examples often give one name to different kinds. Another's XRD shows by lacking the version composed here. */
+  /**
+   * Separate examples often define one kind in different ways. So an XRD is left out if it lies elsewhere and lacks the
+   * version that the Composition beside the XR composes.
+   */
   #fitting(candidates: readonly DefinedKind[], groupKind: string, [anchor = '']: Anchors): DefinedKind[] {
     const folder = folderOf(anchor);
     const own = this.#compositions
@@ -111,7 +133,7 @@ export class Revision {
 
   /** The repository's CRD, or else the CRD or XRD in one of its packages. */
   crdOf(groupKind: string, anchors: Anchors): Manifest | undefined {
-    return nearest(this.#crds.get(groupKind), anchors) ?? this.packages.definitionOf(groupKind, anchors);
+    return nearestCopy(this.#crds.get(groupKind), anchors) ?? this.packages.definitionOf(groupKind, anchors);
   }
 
   givenXrOf(xr: Manifest, anchors: Anchors): GivenXr {
@@ -123,13 +145,5 @@ export class Revision {
   compositionsFor(given: GivenXr, anchors: Anchors): Manifest[] {
     const candidates = this.#compositions.get(stringAt(given.composite, 'kind')) ?? this.documents.byRole.composition;
     return oneForEachIdentity(selectCompositions(given, candidates), anchors);
-  }
-
-  /** Throws an `InputError` for a malformed Composition. */
-  codeOf(manifest: Manifest): CompositionCode<RecordingReader> {
-    return remembered(this.#code, manifest, () => {
-      const repository = { files: new RecordingReader(this.bundle), config: this.config, downloads: this.#downloads };
-      return new CompositionCode(compositionOf(manifest), repository);
-    });
   }
 }

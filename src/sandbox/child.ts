@@ -30,7 +30,7 @@ interface Running {
   reject(error: unknown): void;
 }
 
-// A check lasts seconds, in which compiling competes with it for the cores. Less inlining saves about 7% of its time.
+// A check lasts only seconds, and V8's compiler competes with it for the cores. Less inlining saves about 7% of its time.
 const V8_TUNING = ['--max-semi-space-size=16', '--max-inlined-bytecode-size-cumulative=300'];
 const NODE_MEGABYTES = 128;
 const OUT_OF_MEMORY = /out of memory|invalid (size|array length|table size)/i;
@@ -80,8 +80,8 @@ export class Child {
     return this.#isUsable;
   }
 
-  run(task: string, input: unknown, onProgress?: (progress: never) => void): Promise<unknown> {
-    const { seconds } = this.#options;
+  run(task: string, input: unknown, onProgress?: (progress: never) => void, timeShare = 1): Promise<unknown> {
+    const seconds = this.#options.seconds * timeShare;
     const timer = new TimeLimit(seconds * 1000, () => {
       this.stop(new TaskError('time-limit', `Stopped at the time limit of ${seconds} s.`));
     });

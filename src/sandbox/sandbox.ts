@@ -30,18 +30,22 @@ export class Sandbox<Tasks extends TaskSet> {
     this.#freeSlots = options.size;
   }
 
-  /** Rejects with a `TaskError` if the task is at fault, and with another error if its process was ended from outside. */
+  /**
+   * Rejects with a `TaskError` if the task is at fault, and with another error if its process was ended from outside.
+   * `timeShare` is the part of the time limit that it gets.
+   */
   async run<Name extends keyof Tasks & string>(
     task: Name,
     input: InputOf<Tasks[Name]>,
     onProgress?: (progress: ProgressOf<Tasks[Name]>) => void,
+    timeShare?: number,
   ): Promise<OutputOf<Tasks[Name]>> {
     if (this.#freeSlots > 0) this.#freeSlots--;
     else await new Promise<void>((resolve) => this.#waiting.push(resolve));
     let child: Child | undefined;
     try {
       child = this.#takeChild();
-      return (await child.run(task, input, onProgress)) as OutputOf<Tasks[Name]>;
+      return (await child.run(task, input, onProgress, timeShare)) as OutputOf<Tasks[Name]>;
     } finally {
       if (child?.isUsable) this.#idle.push(child);
       const next = this.#waiting.shift();

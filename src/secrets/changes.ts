@@ -47,9 +47,9 @@ export class ChangeMasker<Side extends Json> {
   resource<T extends ResourceChange>(change: T): T {
     return {
       ...change,
-      resource: this.#masker.text(change.resource),
-      apiVersion: this.#masker.text(change.apiVersion),
-      kind: this.#masker.text(change.kind),
+      resource: this.#masker.name(change.resource),
+      apiVersion: this.#masker.name(change.apiVersion),
+      kind: this.#masker.name(change.kind),
       ...(change.reason !== undefined && { reason: this.#masker.text(change.reason) }),
       fields: change.fields.map((field) => this.field(field)),
     };
@@ -57,7 +57,7 @@ export class ChangeMasker<Side extends Json> {
 
   field({ path, before, after, lines }: FieldChange): FieldChange {
     return {
-      path: this.#masker.text(path),
+      path: this.#masker.path(path),
       ...(before !== undefined && { before: this.#masker.json(before) }),
       ...(after !== undefined && { after: this.#masker.json(after) }),
       ...(lines && { lines: lines.map((line) => this.#masker.text(line)) }),

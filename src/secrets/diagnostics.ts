@@ -24,7 +24,7 @@ export function maskDiagnostics<T extends Quoting>(diagnostics: readonly T[], bu
     ...diagnostic,
     message: masker.text(diagnostic.message),
     ...(diagnostic.fix !== undefined && { fix: masker.text(diagnostic.fix) }),
-    ...(diagnostic.file !== undefined && { file: masker.text(diagnostic.file) }),
+    ...(diagnostic.file !== undefined && { file: masker.name(diagnostic.file) }),
     ...(diagnostic.excerpt !== undefined && { excerpt: excerptFor(diagnostic) }),
   }));
 }

@@ -5,6 +5,9 @@ import { type Span, secretSpans } from './source-spans.ts';
 
 export const MASK = '[secret]';
 
+/** Such as `postgres`, `Database` or `adminUser`: what field names are made of, and strong secrets are not. */
+const PLAIN_WORD = /^(?=.{1,16}$)([A-Z]+|[A-Za-z][a-z]+([A-Z][a-z]{2,})*)$/;
+
 /** Hides what is secret by its place, however short, and copies of the given secrets wherever they are. */
 export class Masker {
   readonly #finders: readonly CopyFinder[];
@@ -18,12 +21,22 @@ export class Masker {
     return this.#replace(text, () => MASK);
   }
 
+  /** For a field name, key, kind or file. It stays readable when a secret happens to be a word that is in it. */
+  name(name: string): string {
+    return this.#replace(name, (secret) => (PLAIN_WORD.test(secret) ? secret : MASK));
+  }
+
+  /** For a field path, in which `[name=app]` holds a value. */
+  path(path: string): string {
+    return this.name(path).replaceAll(/(?<=\[[^\]=]*=)[^\]]*/g, (value) => this.text(value));
+  }
+
   /** For a file: every line keeps its number. */
   source(text: string): string {
     return this.#replace(text, (secret) => secret.replaceAll(/\S(?:[^\r\n]*\S)?/g, MASK));
   }
 
-  /** Masks keys as well as values. Pass it users' data only: a secret may equal one of our own field names. */
+  /** Masks values, and keys as `name` does. */
   json(value: Json): Json {
     return this.#copiesIn(replaceSecretFields(value, () => MASK));
   }
@@ -45,7 +58,7 @@ export class Masker {
     const masked: Record<string, T> = {};
     let clashes = 1;
     for (const [key, value] of Object.entries(record)) {
-      const shown = this.text(key);
+      const shown = this.name(key);
       setOwn(masked, Object.hasOwn(masked, shown) ? `${shown} (${++clashes})` : shown, maskValue(value));
     }
     return masked;

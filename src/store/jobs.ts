@@ -87,7 +87,7 @@ export function wakeJob(transaction: Transaction, id: string): Promise<JobRef[]>
 }
 
 /** The oldest jobs of each kind that nobody is running, so that a backlog of one kind hides no other. */
-export function findClaimableJobs({ prisma }: Store, limit: number): Promise<JobRef[]> {
+export function findUnleasedJobs({ prisma }: Store, limit: number): Promise<JobRef[]> {
   return prisma.$queryRaw<JobRef[]>`
     SELECT id, kind FROM (
       SELECT id, kind, row_number() OVER (PARTITION BY kind ORDER BY id) AS place FROM "Job"

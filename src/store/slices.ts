@@ -6,6 +6,9 @@ import type { Store } from './store.ts';
 
 export const CASES_PER_SLICE = 100;
 
+/** Starts the outcomes of a slice. Raise it whenever their shape, or the way in which cases are found, changes. */
+const OUTCOMES_FORMAT = 'outcomes 2\n';
+
 export async function addSlices(transaction: Transaction, check: Check, total: number): Promise<JobRef[]> {
   const kind = 'slice';
   const identities = Array.from({ length: Math.ceil(total / CASES_PER_SLICE) }, newIdentity);
@@ -35,7 +38,10 @@ export async function saveSlice(
   slice: { readonly id: string; readonly checkId: string; readonly count: number; readonly outcomes: string },
 ): Promise<JobRef[]> {
   const { id, checkId, count, outcomes } = slice;
-  await transaction.slice.updateMany({ where: { id }, data: { sealedOutcomes: cipher.seal(id, outcomes) } });
+  await transaction.slice.updateMany({
+    where: { id },
+    data: { sealedOutcomes: cipher.seal(id, OUTCOMES_FORMAT + outcomes) },
+  });
   const { casesDone, casesTotal } = await transaction.check.update({
     where: { id: checkId },
     data: { casesDone: { increment: count } },
@@ -51,8 +57,17 @@ export function sliceJobsOf(
   return prisma.job.findMany({ where: { parentId: checkId, kind: 'slice' }, orderBy: { id: 'asc' }, select });
 }
 
-export async function readSliceOutcomes({ prisma, cipher }: Store, id: string): Promise<string> {
+/** Nothing if a release with another format ran the slice. */
+export async function readSliceOutcomes({ prisma, cipher }: Store, id: string): Promise<string | undefined> {
   const { sealedOutcomes } = await prisma.slice.findUniqueOrThrow({ where: { id } });
   if (sealedOutcomes === null) throw new Error(`slice ${id} has not run`);
-  return cipher.open(id, sealedOutcomes);
+  const text = cipher.open(id, sealedOutcomes);
+  return text.startsWith(OUTCOMES_FORMAT) ? text.slice(OUTCOMES_FORMAT.length) : undefined;
+}
+
+/** Takes back all that the slices of a check have done, so that it begins again. */
+export async function dropSlices(transaction: Transaction, checkId: string): Promise<void> {
+  await transaction.job.deleteMany({ where: { parentId: checkId, kind: 'slice' } });
+  await transaction.timelineEntry.deleteMany({ where: { checkId } });
+  await transaction.check.updateMany({ where: { id: checkId }, data: { casesTotal: null, casesDone: 0 } });
 }

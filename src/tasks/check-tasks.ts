@@ -1,9 +1,12 @@
-import { bareHeading, type Heading, type KnownObstacles, runCase } from '../check/case/run-case.ts';
-import { Side } from '../check/case/side.ts';
+import { bareHeading, type Heading } from '../check/case/heading.ts';
+import { type KnownObstacles, runCase } from '../check/case/run-case.ts';
+import { contextOf, Side } from '../check/case/side.ts';
+import type { Evidence } from '../check/evidence.ts';
 import { type BundleFindings, bundleFindings } from '../check/findings/findings.ts';
 import { type ListedDocument, listDocuments } from '../check/listing.ts';
 import type { CaseOutcome } from '../check/outcome.ts';
 import { type CheckInput, type Plan, planCheck } from '../check/plan.ts';
+import { conclude } from '../check/verdict/conclude.ts';
 import { failureOf } from '../diagnostics/failure.ts';
 import type { Failure } from '../engine/trace.ts';
 import type { TaskHost } from '../sandbox/protocol.ts';
@@ -18,7 +21,7 @@ export interface CheckRef {
   readonly input?: CheckInput;
 }
 
-/** With neither, the process lacks the plan, and needs the input. */
+/** It has neither field if the process lacks the plan. Ask again, with the input. */
 export interface Answer<Value> {
   readonly value?: Value;
   readonly failure?: Failure;
@@ -31,21 +34,18 @@ async function withPlan<Value>(
   { id, input }: CheckRef,
   work: (plan: Plan) => Value | Promise<Value>,
 ): Promise<Answer<Value>> {
-  let plan = plans.get(id);
-  if (plan === undefined) {
-    if (input === undefined) return {};
-    try {
-      plan = await planCheck(input);
-    } catch (error) {
-      if (error instanceof InputError) return { failure: failureOf(error) };
-      throw error;
-    }
+  try {
+    const plan = plans.get(id) ?? (input && (await planCheck(input)));
+    if (plan === undefined) return {};
+    // Moved to the end, so that small checks between its slices do not push out the plan of a large one.
+    plans.delete(id);
+    plans.set(id, plan);
+    for (const old of [...plans.keys()].slice(0, -PLANS_KEPT)) plans.delete(old);
+    return { value: await work(plan) };
+  } catch (error) {
+    if (error instanceof InputError) return { failure: failureOf(error) };
+    throw error;
   }
-  // Moved to the end, so that small checks between its slices do not push out the plan of a large one.
-  plans.delete(id);
-  plans.set(id, plan);
-  for (const old of [...plans.keys()].slice(0, -PLANS_KEPT)) plans.delete(old);
-  return { value: await work(plan) };
 }
 
 export function findCasesTask(check: CheckRef): Promise<Answer<Heading[]>> {
@@ -85,9 +85,12 @@ export function tryBaseTask(
 ): Promise<Answer<true>> {
   return withPlan(check, async (plan) => {
     const { base: revision } = plan;
-    const { id = '', base } = plan.pairs[check.index] ?? {};
-    if (revision && base) {
-      await plan.downloads.complete(download, () => new Side({ plan, id, callEndpoint }, revision, base).alone());
+    const pair = plan.pairs[check.index];
+    const found = pair?.base;
+    if (revision && pair && found) {
+      await plan.downloads.complete(download, () =>
+        new Side(contextOf(plan, pair, callEndpoint), revision, found).alone(),
+      );
     }
     return true as const;
   });
@@ -105,30 +108,19 @@ export function runSuitesTask(
 }
 
 export function findingsTask(
-  check: CheckRef & { readonly reads: ReadonlySet<string>; readonly suites: SuiteResults },
+  check: CheckRef & { readonly evidence: Evidence; readonly suites: SuiteResults },
   { download }: TaskHost,
 ): Promise<Answer<BundleFindings>> {
-  return withPlan(check, (plan) =>
-    plan.downloads.complete(download, () => bundleFindings(plan, check.reads, check.suites)),
-  );
+  return withPlan(check, (plan) => bundleFindings(plan, check.evidence, check.suites, download));
 }
 
-/** Each of the slices is a list of outcomes, as JSON text. */
-export async function packReportTask(
+/** Concludes a check for the service, whose own process never walks a report. Each slice is a list of outcomes as JSON. */
+export function packReportTask(
   check: CheckRef & { readonly slices: readonly string[]; readonly suites: SuiteResults },
   { download }: TaskHost,
 ): Promise<Answer<PackedReport>> {
-  try {
-    return await withPlan(check, async (plan) => {
-      const outcomes = check.slices.flatMap((slice) => JSON.parse(slice) as CaseOutcome[]);
-      const reads = new Set(outcomes.flatMap((outcome) => outcome.reads));
-      return packReport(
-        outcomes,
-        await plan.downloads.complete(download, () => bundleFindings(plan, reads, check.suites)),
-      );
-    });
-  } catch (error) {
-    if (error instanceof InputError) return { failure: failureOf(error) };
-    throw error;
-  }
+  return withPlan(check, async (plan) => {
+    const outcomes = check.slices.flatMap((slice) => JSON.parse(slice) as CaseOutcome[]);
+    return packReport(await conclude(outcomes, (evidence) => bundleFindings(plan, evidence, check.suites, download)));
+  });
 }

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../manifests/json.ts';
-import { secretsIn, secretsInBundle } from '../secrets/find.ts';
+import { secretsOfRenders } from '../render/secrets.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { UnmaskedOutput } from './finished-render.ts';
 import type { RenderInput } from './render-task.ts';
@@ -18,7 +18,7 @@ export function maskInputTask({
 }: RenderInput & { readonly unmasked?: string }): MaskedInput {
   const { xr, context } = options;
   const produced = unmasked === undefined ? [] : (JSON.parse(unmasked) as UnmaskedOutput).secrets;
-  const masker = new Masker([...produced, ...secretsInBundle(bundle), ...secretsIn(context ?? null)]);
+  const masker = new Masker([...produced, ...secretsOfRenders(bundle, context, [])]);
   return {
     files: masker.record(Object.fromEntries(bundle), (text) => masker.source(text)),
     xr: xr && masker.text(xr),

@@ -1,10 +1,8 @@
 import type { FunctionSettings } from '../engine/function-settings.ts';
-import type { Json } from '../manifests/json.ts';
 import { renderBundle } from '../render/render-bundle.ts';
-import { renderNested } from '../render/render-nested.ts';
+import { secretsOfRenders } from '../render/secrets.ts';
 import type { TaskHost } from '../sandbox/protocol.ts';
 import { maskDiagnostics } from '../secrets/diagnostics.ts';
-import { secretsIn, secretsInBundle } from '../secrets/find.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { RenderOutput } from './finished-render.ts';
 import { withinOutputLimit } from './output-limits.ts';
@@ -15,14 +13,13 @@ export async function nestedTask(
   { bundle, options, settings }: RenderInput & { readonly settings: FunctionSettings },
   { callEndpoint, download }: TaskHost,
 ): Promise<(RenderOutput & { readonly resource: string })[]> {
-  const renderOptions = { ...options, settings, callEndpoint, download };
-  const root = await renderBundle(bundle, renderOptions);
-  const nested = await renderNested(root, bundle, renderOptions);
+  const root = await renderBundle(bundle, { ...options, settings, callEndpoint, download });
+  const nested = await root.nested();
   if (nested.length === 0) return [];
-  const produced: unknown = [options.context, root, nested];
-  const masker = new Masker([...secretsInBundle(bundle), ...secretsIn(produced as Json)]);
+  const reports = [root, ...nested].map(({ report }) => report);
+  const masker = new Masker(secretsOfRenders(bundle, options.context, reports));
   const outputs = nested.map(({ resource, report: { result, diagnostics } }) => ({
-    resource: masker.text(resource),
+    resource: masker.name(resource),
     diagnostics: maskDiagnostics(diagnostics, bundle, masker),
     result: result && maskResult(result, masker),
   }));

@@ -1,7 +1,4 @@
-import type { BundleFindings } from '../check/findings/findings.ts';
-import type { CaseOutcome } from '../check/outcome.ts';
-import type { CaseReport, Verdict } from '../check/report.ts';
-import { conclude } from '../check/verdict/conclude.ts';
+import type { CaseReport, CheckReport, Verdict } from '../check/report.ts';
 import { contentPages } from './content-pages.ts';
 
 export interface CaseHeading
@@ -25,8 +22,7 @@ export interface PackedReport {
   readonly pages: readonly { readonly firstCase: string; readonly text: string }[];
 }
 
-export function packReport(outcomes: readonly CaseOutcome[], findings: BundleFindings): PackedReport {
-  const { cases, ...overview } = conclude(outcomes, findings);
+export function packReport({ cases, ...overview }: CheckReport): PackedReport {
   return {
     verdict: overview.verdict,
     summary: overview.summary,

@@ -4,9 +4,9 @@ import type { Failure, StepTrace } from '../engine/trace.ts';
 import { type Json, type JsonObject, jsonEqual, mapValues } from '../manifests/json.ts';
 import type { RenderReport } from '../render/render.ts';
 import { renderBundle } from '../render/render-bundle.ts';
+import { secretsOfRenders } from '../render/secrets.ts';
 import type { TaskHost } from '../sandbox/protocol.ts';
 import { maskDiagnostics } from '../secrets/diagnostics.ts';
-import { secretsIn, secretsInBundle } from '../secrets/find.ts';
 import { MASK, Masker } from '../secrets/masker.ts';
 import type { Bundle } from '../support/bundle.ts';
 import { formatLocation } from '../support/location.ts';
@@ -24,10 +24,9 @@ export async function renderTask(
   { bundle, options, settings }: RenderInput & { readonly settings: FunctionSettings },
   { callEndpoint, download }: TaskHost,
 ): Promise<FinishedRender> {
-  const report = await renderBundle(bundle, { ...options, settings, callEndpoint, download });
+  const { report } = await renderBundle(bundle, { ...options, settings, callEndpoint, download });
   const { subject, result, failure, trace, diagnostics } = report;
-  const produced: unknown = [options.context, result, trace];
-  const secrets = [...new Set([...secretsInBundle(bundle), ...secretsIn(produced as Json)])];
+  const secrets = secretsOfRenders(bundle, options.context, [report]);
   const masker = new Masker(secrets);
 
   const shown = result && maskResult(result, masker);
@@ -45,13 +44,13 @@ export async function renderTask(
 }
 
 function describe({ location, message }: Failure, masker: Masker): string {
-  return (location ? `${masker.text(formatLocation(location))}: ` : '') + masker.text(message);
+  return (location ? `${masker.name(formatLocation(location))}: ` : '') + masker.text(message);
 }
 
 function maskSubject({ apiVersion, kind, namespace, name, composition }: Subject, masker: Masker): Subject {
   return {
-    apiVersion: masker.text(apiVersion),
-    kind: masker.text(kind),
+    apiVersion: masker.name(apiVersion),
+    kind: masker.name(kind),
     namespace: namespace && masker.text(namespace),
     name: masker.text(name),
     composition: masker.text(composition),
@@ -64,7 +63,7 @@ export function maskResult(result: RenderResult, masker: Masker): RenderResult {
   return {
     composite: maskObject(composite),
     resources: masker.record(resources, maskObject),
-    deleted: deleted.map((key) => masker.text(key)),
+    deleted: deleted.map((key) => masker.name(key)),
     events: events.map((event) => ({
       ...event,
       reason: masker.text(event.reason),

@@ -1,8 +1,11 @@
 import type { Obstacle } from '../check/case/attempt.ts';
-import type { Heading, KnownObstacles } from '../check/case/run-case.ts';
+import type { Heading } from '../check/case/heading.ts';
+import type { KnownObstacles } from '../check/case/run-case.ts';
+import { NO_EVIDENCE } from '../check/evidence.ts';
 import type { CaseOutcome } from '../check/outcome.ts';
 import type { CheckDiagnostic } from '../check/report.ts';
 import type { TaskError } from '../sandbox/errors.ts';
+import { remembered } from '../support/remembered.ts';
 
 /** How each side of a case was stopped. At least one was. */
 export interface Runaway {
@@ -10,23 +13,32 @@ export interface Runaway {
   readonly head?: TaskError | undefined;
 }
 
-/** Once this many cases of a Composition have hit a limit, its other cases are not waited for. */
-const TOLERATED = 2;
+/** Once this many cases of a Composition have been stopped, its other cases get only a brief try. */
+const WAITED_FOR = 2;
+/** After this many, they get none, so that a fleet of runaways is refused quickly. */
+const TRIED = 12;
+/** The part of the time limit that a brief try gets. A sound case needs far less. */
+export const BRIEF_SHARE = 0.1;
 
+/** The cases of a check that have passed a limit. */
 export class Runaways {
   readonly #byComposition = new Map<string | undefined, Runaway[]>();
 
   add({ composition }: Heading, runaway: Runaway): void {
-    this.#byComposition.set(composition, [...(this.#byComposition.get(composition) ?? []), runaway]);
+    remembered(this.#byComposition, composition, () => []).push(runaway);
   }
 
-  /** What a case is taken to do, once enough others of its Composition have done it. */
+  /** What a case is taken to do unless a brief try ends. Nothing while it gets the whole limit. */
   expectedOf({ composition }: Heading): Runaway | undefined {
-    return this.#byComposition.get(composition)?.[TOLERATED - 1];
+    return this.#byComposition.get(composition)?.[WAITED_FOR - 1];
+  }
+
+  isWorthTrying({ composition }: Heading): boolean {
+    return (this.#byComposition.get(composition)?.length ?? 0) < TRIED;
   }
 }
 
-export const NOT_RUN = 'Not run, because other XRs of its Composition failed. ';
+export const NOT_RUN = 'Not run to its end, because other XRs of its Composition were stopped. ';
 
 export function obstaclesOf(heading: Heading, { base, head }: Runaway, preamble: string): KnownObstacles {
   const obstacle = (error: TaskError | undefined): Obstacle | undefined =>
@@ -34,14 +46,14 @@ export function obstaclesOf(heading: Heading, { base, head }: Runaway, preamble:
   return { base: obstacle(base), head: obstacle(head) };
 }
 
-/** Needs no sandbox, so it is also the last resort. */
+/** The outcome of a case whose head was stopped. It is made without running anything. */
 export function stoppedCase(heading: Heading, error: TaskError, preamble: string): CaseOutcome {
   const diagnostics = [diagnosticOf(heading, error, preamble)];
   return {
     report: { ...heading, status: 'failed', changes: [], composite: [], diagnostics },
     signatures: [],
     concerns: [],
-    reads: [],
+    evidence: NO_EVIDENCE,
     updates: [],
   };
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Heading, KnownObstacles } from '../check/case/run-case.ts';
+import type { Heading } from '../check/case/heading.ts';
+import type { KnownObstacles } from '../check/case/run-case.ts';
 import type { ListedDocument } from '../check/listing.ts';
 import type { CaseOutcome } from '../check/outcome.ts';
 import type { CheckInput } from '../check/plan.ts';
@@ -13,7 +14,7 @@ import { NO_SUITES, type SuiteResults } from '../xprin/results.ts';
 import type { Answer, CheckRef, MeasuredOutcome } from './check-tasks.ts';
 import { limitReport } from './output-limits.ts';
 import type { PackedReport } from './packed-report.ts';
-import { NOT_RUN, obstaclesOf, type Runaway, Runaways, stoppedCase } from './runaways.ts';
+import { BRIEF_SHARE, NOT_RUN, obstaclesOf, type Runaway, Runaways, stoppedCase } from './runaways.ts';
 import type { Tasks } from './tasks.ts';
 
 /** Small enough to share work evenly, and large enough that asking for it costs nothing. */
@@ -25,7 +26,7 @@ export class SandboxedCheck {
   readonly #input: CheckInput;
   readonly #id: string;
   readonly #runaways = new Runaways();
-  /** Of each outcome, by the index of its case, and of all. */
+  /** The length of each outcome as JSON, by the index of its case. */
   readonly #sizes: number[] = [];
   #characters = 0;
 
@@ -72,7 +73,7 @@ export class SandboxedCheck {
       const next = first + outcomes.length;
       const expected = this.#runaways.expectedOf(heading);
       if (expected) {
-        add((await this.#runAround(next, heading, expected, NOT_RUN)).outcome);
+        add(await this.#runSuspect(next, heading, expected));
         continue;
       }
       const waiting = cases.slice(outcomes.length);
@@ -83,6 +84,19 @@ export class SandboxedCheck {
       if (error && culprit) add(await this.#afterStop(first + outcomes.length, culprit, error));
     }
     return outcomes;
+  }
+
+  /** Other cases of its Composition ran away, but it may be sound, and then it deserves its own outcome. */
+  async #runSuspect(index: number, heading: Heading, expected: Runaway): Promise<CaseOutcome> {
+    if (this.#runaways.isWorthTrying(heading)) {
+      const outcomes: CaseOutcome[] = [];
+      // A new process reads the files first, which must not use up the brief try.
+      await this.#run([], () => {});
+      await stopOf(this.#run([index], (ran) => outcomes.push(ran), { timeShare: BRIEF_SHARE }));
+      if (outcomes[0]) return outcomes[0];
+      this.#runaways.add(heading, expected);
+    }
+    return (await this.#runAround(index, heading, expected, NOT_RUN)).outcome;
   }
 
   /** A change is not to blame for what its base does too, so this finds out which side was stopped. */
@@ -104,7 +118,7 @@ export class SandboxedCheck {
     if (head && !base) return { outcome: stoppedCase(heading, head, preamble), runaway };
     const outcomes: CaseOutcome[] = [];
     const error = await stopOf(
-      this.#run([index], (ran) => outcomes.push(ran), obstaclesOf(heading, runaway, preamble)),
+      this.#run([index], (ran) => outcomes.push(ran), { known: obstaclesOf(heading, runaway, preamble) }),
     );
     const [outcome] = outcomes;
     if (outcome) return { outcome, runaway };
@@ -112,7 +126,11 @@ export class SandboxedCheck {
     return this.#runAround(index, heading, head ? { head } : { base, head: error }, preamble);
   }
 
-  #run(indexes: readonly number[], onOutcome: (outcome: CaseOutcome) => void, known?: KnownObstacles): Promise<true> {
+  #run(
+    indexes: readonly number[],
+    onOutcome: (outcome: CaseOutcome) => void,
+    { known, timeShare }: { known?: KnownObstacles; timeShare?: number } = {},
+  ): Promise<true> {
     const left = [...indexes];
     const onProgress = ({ outcome, characters }: MeasuredOutcome): void => {
       // A slice that is run again must not count twice.
@@ -122,14 +140,15 @@ export class SandboxedCheck {
       limitReport(this.#characters);
       onOutcome(outcome);
     };
-    return this.#ask((check) => this.#sandbox.run('runCases', { ...check, indexes, known }, onProgress));
+    return this.#ask((check) => this.#sandbox.run('runCases', { ...check, indexes, known }, onProgress, timeShare));
   }
 
   /** Runs the xprin suites too, unless it is given their results. */
   async conclude(outcomes: readonly CaseOutcome[], given?: SuiteResults): Promise<CheckReport> {
     const suites = given ?? (await this.#runSuites());
-    const reads = new Set(outcomes.flatMap((outcome) => outcome.reads));
-    return conclude(outcomes, await this.#ask((check) => this.#sandbox.run('findings', { ...check, reads, suites })));
+    return conclude(outcomes, (evidence) =>
+      this.#ask((check) => this.#sandbox.run('findings', { ...check, evidence, suites })),
+    );
   }
 
   async #runSuites(): Promise<SuiteResults> {

@@ -1,9 +1,7 @@
-import { readComposition } from '../engine/composition.ts';
+import { composedTypeOf } from '../engine/composition.ts';
 import { withStableConditions } from '../engine/conditions.ts';
 import { readDefinition } from '../engine/definition.ts';
-import { type GivenXr, readGivenXr } from '../engine/given-xr.ts';
-import { takeInventory } from '../engine/roles.ts';
-import type { Runtime } from '../engine/runtime.ts';
+import { readGivenXr } from '../engine/given-xr.ts';
 import {
   type Json,
   type JsonObject,
@@ -17,10 +15,9 @@ import {
 import { groupKindOf, nameOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import { readUserFile } from '../manifests/yaml/user-file.ts';
-import { type RenderRequest, render } from '../render/render.ts';
-import { CompositionCode } from '../repository/code/composition-code.ts';
-import { FunctionIndex } from '../repository/code/function-index.ts';
+import { type RenderHost, render, requestOf } from '../render/render.ts';
 import type { Repository } from '../repository/code/repository.ts';
+import { namedInputs } from '../repository/named-inputs.ts';
 import { InputError, UnsupportedError } from '../support/errors.ts';
 import type { TestFiles } from './test-files.ts';
 
@@ -34,26 +31,20 @@ export interface TestSetUp {
  * What `crossplane render --include-full-xr` prints for a test: the XR, and then its resources. Throws an `InputError`
  * if that would fail, and an `UnsupportedError` if Crosscheck cannot tell.
  */
-export async function renderTest(
-  setUp: TestSetUp,
-  repository: Repository,
-  callers: Pick<Runtime, 'settings' | 'callEndpoint'>,
-): Promise<JsonObject[]> {
+export async function renderTest(setUp: TestSetUp, repository: Repository, host: RenderHost): Promise<JsonObject[]> {
   const { inputs, files } = setUp;
   const manifestsOf = (field: string): Manifest[] => files.manifests(stringAt(inputs, field));
-  const objectsOf = (field: string): JsonObject[] => manifestsOf(field).map(({ object }) => object);
-  const code = new CompositionCode(readComposition(required(manifestsOf('composition'), 'composition')), repository);
-  const functions = new FunctionIndex(takeInventory(manifestsOf('functions')).byRole, repository.files);
-  const request: RenderRequest = {
-    given: givenXrOf(setUp, groupKindOf(code.composition.composes)),
-    composition: code.composition,
+  const composition = required(manifestsOf('composition'), 'composition');
+  const named = {
+    xr: patchedXr(setUp, groupKindOf(composedTypeOf(composition.object))),
+    composition,
+    functions: manifestsOf('functions'),
     observed: manifestsOf('observed-resources'),
-    resources: [...objectsOf('extra-resources'), ...objectsOf('function-credentials')],
-    schemas: [],
-    context: contextOf(setUp),
+    required: [...manifestsOf('extra-resources'), ...manifestsOf('function-credentials')],
   };
-  const runtime = { ...callers, ...code.functions((name) => functions.named(name, [])) };
-  const { result, failure } = await render(request, runtime, repository.files);
+  // A test says what its context is, and xprin itself knows nothing of the one in crosscheck.yaml.
+  const request = { ...requestOf(namedInputs(named, repository), composition), context: contextOf(setUp) };
+  const { result, failure } = await render(request, host, repository.files);
   if (result === undefined) {
     const message = failure?.message ?? '';
     throw failure?.kind === 'failed'
@@ -70,7 +61,7 @@ function required([manifest]: readonly Manifest[], what: string): Manifest {
 }
 
 /** xprin patches the XR first, so the render itself knows neither claim nor XRD. */
-function givenXrOf({ inputs, patches, files }: TestSetUp, composed: string): GivenXr {
+function patchedXr({ inputs, patches, files }: TestSetUp, composed: string): Manifest {
   const written = required(files.manifests(stringAt(inputs, 'xr') || stringAt(inputs, 'claim')), 'xr" or "claim');
   const [xrd] = files.manifests(stringAt(patches, 'xrd'));
   let { composite } = readGivenXr(written, xrd && readDefinition(xrd), new Set([composed]));
@@ -82,7 +73,7 @@ function givenXrOf({ inputs, patches, files }: TestSetUp, composed: string): Giv
       namespace: stringAt(patches, 'connection-secret-namespace') || 'default',
     });
   }
-  return readGivenXr({ ...written, object: composite }, undefined, new Set([composed]));
+  return { ...written, object: composite };
 }
 
 function contextOf({ inputs, files }: TestSetUp): JsonObject {

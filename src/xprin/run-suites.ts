@@ -4,7 +4,7 @@ import type { Config } from '../config/schema.ts';
 import type { EndpointCaller, FunctionSettings } from '../engine/function-settings.ts';
 import { type Json, setOwn } from '../manifests/json.ts';
 import { suitesIn } from '../repository/documents/xprin-suites.ts';
-import type { Downloader, Downloads } from '../repository/downloads.ts';
+import type { Downloader } from '../repository/downloads.ts';
 import type { Revision } from '../repository/revision.ts';
 import type { Masker } from '../secrets/masker.ts';
 import { REPOSITORY_PREFIX } from './expand.ts';
@@ -18,7 +18,6 @@ export interface SuitePlan {
   readonly base: Revision | undefined;
   readonly rules: Config;
   readonly settings: FunctionSettings;
-  readonly downloads: Downloads;
   readonly masker: Masker;
 }
 
@@ -40,12 +39,16 @@ export async function runSuites(plan: SuitePlan, host: SuiteHost): Promise<Suite
   };
 }
 
-async function runRevision(plan: SuitePlan, { bundle, config }: Revision, host: SuiteHost): Promise<TestResult[]> {
+async function runRevision(
+  plan: SuitePlan,
+  { bundle, config, repository }: Revision,
+  host: SuiteHost,
+): Promise<TestResult[]> {
   const { callEndpoint, download, workspace = bundleWorkspace(bundle) } = host;
-  const { settings, downloads, masker } = plan;
+  const { settings, masker } = plan;
   const context = {
     workspace,
-    repository: { files: bundle, config, downloads },
+    repository,
     callers: { settings, callEndpoint },
     download,
     masker,

@@ -70,10 +70,7 @@ export class TestRun {
     const setUp = { inputs, patches: expand(this.#test.patches, variables), files };
     if (!(await this.#runHooks('pre-test', variables))) return undefined;
 
-    const documents = await repository.downloads.complete(download, () =>
-      settled(renderTest(setUp, repository, callers)),
-    );
-    if (documents instanceof Error) throw documents;
+    const documents = await renderTest(setUp, repository, { ...callers, download });
     this.#masker = new Masker(secretsIn(documents), this.#masker);
     const definitions = listAt(inputs, 'crds').flatMap((written) =>
       typeof written === 'string' ? files.manifests(written) : [],
@@ -144,9 +141,4 @@ export class TestRun {
   #fail(message: string, at: Location = this.#test.locate()): void {
     this.#problems.push({ ...at, message });
   }
-}
-
-/** A render that lacks a download fails, and must still come back to be run again. */
-function settled<Value>(work: Promise<Value>): Promise<Value | Error> {
-  return work.catch((error: unknown) => error as Error);
 }

@@ -33,6 +33,13 @@ describe('the local check', () => {
     expect(cases.map(({ diagnostics }) => diagnostics[0].message.startsWith('Not run'))).toEqual([false, false, true]);
   });
 
+  it('gives a sound case its own result, after others of its Composition have run away', async () => {
+    const [step] = bomb;
+    const guarded = [templateStep('{{ if ne $xr.metadata.name "shop" }}', step.input.inline.template, '{{ end }}')];
+    const { cases } = await check(littleMemory, filesRunning(guarded, fleet));
+    expect(cases.map(({ status }) => status)).toEqual(['failed', 'failed', 'added']);
+  });
+
   it('does not hold a runaway that the base has too against a change elsewhere', async () => {
     const base = filesRunning(bomb, fleet);
     const { verdict, cases } = await check(littleMemory, { ...base, ...bystander }, base);

@@ -9,7 +9,7 @@ import { Metrics } from '../../src/jobs/metrics.ts';
 import { startWorker } from '../../src/jobs/worker.ts';
 import { Blobs } from '../../src/store/blobs.ts';
 import { Cipher } from '../../src/store/cipher.ts';
-import { findClaimableJobs, finishJob, leaseJob } from '../../src/store/jobs.ts';
+import { findUnleasedJobs, finishJob, leaseJob } from '../../src/store/jobs.ts';
 import { findRender, readRenderInput, submitRender } from '../../src/store/renders.ts';
 import { openStore } from '../../src/store/store.ts';
 import { scratchFolder } from '../support/service.ts';
@@ -73,10 +73,10 @@ describe('a job', () => {
     const id = await submit();
     const first = await leaseJob(store, id);
     expect(await leaseJob(store, id)).toBeUndefined();
-    expect(await findClaimableJobs(store, 100)).not.toContainEqual({ id, kind: 'render' });
+    expect(await findUnleasedJobs(store, 100)).not.toContainEqual({ id, kind: 'render' });
 
     await expireLease(id);
-    expect(await findClaimableJobs(store, 100)).toContainEqual({ id, kind: 'render' });
+    expect(await findUnleasedJobs(store, 100)).toContainEqual({ id, kind: 'render' });
     const second = await leaseJob(store, id);
     expect(await finishJob(store, first, { error: 'late' })).toBeUndefined();
     expect(await finishJob(store, second, {})).toEqual([]);

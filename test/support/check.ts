@@ -25,7 +25,7 @@ export async function checkFiles(
   for (const pair of plan.pairs)
     outcomes.push(await plan.downloads.complete(download, () => runCase(plan, pair, callEndpoint)));
   const suites = await runSuites(plan, { callEndpoint, download });
-  const report = conclude(outcomes, bundleFindings(plan, new Set(outcomes.flatMap(({ reads }) => reads)), suites));
+  const report = await conclude(outcomes, (evidence) => bundleFindings(plan, evidence, suites, download));
   return { ...report, only: report.cases[0], outcomes };
 }
 

@@ -1,5 +1,5 @@
 import { CONFIG_FILE } from '../../config/config.ts';
-import { nameMatcher } from '../../config/name-matcher.ts';
+import { namesCase } from '../../config/globs.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { composedIn } from '../../diagnostics/resources.ts';
 import { diffFields } from '../../diff/fields.ts';
@@ -22,13 +22,13 @@ export interface TestResults {
 /** Runs the head's tests that name a case. */
 export async function runTests(
   plan: Plan,
-  id: string,
+  caseNames: readonly string[],
   { live }: Settlement,
   masker: () => Masker,
 ): Promise<TestResults> {
   const results: TestResults = { diagnostics: [], updates: [] };
   for (const [index, { name, cases, assert = [], expected }] of (plan.head.config.tests ?? []).entries()) {
-    if (!nameMatcher(cases)(id)) continue;
+    if (!namesCase(cases, caseNames)) continue;
     const resources = Object.fromEntries(composedIn(live).map(({ path, resource }) => [path, resource.stored.object]));
     const fail = (path: Path, problem: string, fix?: string): void => {
       results.diagnostics.push({

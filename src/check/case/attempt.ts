@@ -1,13 +1,11 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
 import { diagnoseFailedSettlement } from '../../diagnostics/rules/missing-mock.ts';
-import { nearMisses } from '../../diagnostics/rules/required-resource-not-found.ts';
 import { type GivenXr, layoutOf } from '../../engine/given-xr.ts';
-import type { ObjectLookup } from '../../engine/object-store.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import { type Settlement, type Start, settle } from '../../engine/settle/settle.ts';
 import { MAX_PASSES, TooDeepError } from '../../engine/settle/settler.ts';
-import { locate } from '../../manifests/manifest.ts';
+import { locate, type Manifest } from '../../manifests/manifest.ts';
 import type { Revision } from '../../repository/revision.ts';
 import { InputError } from '../../support/errors.ts';
 import { missingInputs } from './missing-inputs.ts';
@@ -19,7 +17,7 @@ export interface Obstacle {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Has a settlement unless the run could not start, and can be relied on unless it has an obstacle. */
+/** One run. It has no settlement if it could not start. If it has an obstacle, its settlement is no prediction. */
 export interface Attempt {
   readonly settlement?: Settlement;
   readonly obstacle?: Obstacle;
@@ -28,7 +26,9 @@ export interface Attempt {
 export interface AttemptOptions {
   readonly start: Start;
   readonly given: () => GivenXr;
-  /** What neither revision has is missing, and what only the other has was removed. */
+  /** The error, when none fits. */
+  readonly composition: Manifest | InputError;
+  /** The head, and then the base. A resource that only one of them has is not missing: the change adds or removes it. */
   readonly revisions: readonly Revision[];
   readonly absent: Revision['config']['absent'];
 }
@@ -42,11 +42,11 @@ export async function attempt(world: CaseWorld, options: AttemptOptions): Promis
 }
 
 async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<Attempt> {
-  const { xr, composition: chosen } = world.inputs.case;
+  const chosen = options.composition;
   try {
     const given = options.given();
     if (chosen instanceof InputError) throw chosen;
-    const composition = world.compositionOf(chosen);
+    const composition = world.inputs.compositionOf(chosen);
     const settlement = await settle(
       given,
       { composition, layout: layoutOf(given, composition) },
@@ -56,10 +56,10 @@ async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<A
     );
     return { settlement, obstacle: await obstacleOf(settlement, options) };
   } catch (error) {
-    if (error instanceof InputError)
-      return { obstacle: { status: 'failed', diagnostics: [diagnosticOfFailure(failureOf(error))] } };
-    if (!(error instanceof TooDeepError)) throw error;
-    return { obstacle: unchecked({ code: 'does-not-settle', message: error.message, ...locate(xr) }) };
+    if (error instanceof TooDeepError)
+      return { obstacle: unchecked({ code: error.code, message: error.message, ...locate(world.inputs.choice.xr) }) };
+    if (!(error instanceof InputError)) throw error;
+    return { obstacle: { status: 'failed', diagnostics: [diagnosticOfFailure(failureOf(error))] } };
   }
 }
 
@@ -69,36 +69,12 @@ async function obstacleOf(
 ): Promise<Obstacle | undefined> {
   const composites = compositesIn(settlement.live);
   const missing = composites.flatMap(({ lastPass }) => missingInputs(lastPass, revisions, absent));
-  if (missing.length > 0)
-    return { status: 'unchecked', diagnostics: withNearMisses(missing, composites, revisions[0]) };
+  if (missing.length > 0) return { status: 'unchecked', diagnostics: missing };
 
   const failure = await diagnoseFailedSettlement(settlement);
   if (failure) return { status: failure.severity === 'error' ? 'failed' : 'unchecked', diagnostics: [failure] };
   const restless = composites.find(({ settled }) => !settled);
   return restless && unchecked(neverSettles(restless));
-}
-
-/** What seems to be missing may be there under another name, label, namespace or version. */
-function withNearMisses(
-  missing: readonly Diagnostic[],
-  composites: readonly LiveComposite[],
-  head: Revision | undefined,
-): Diagnostic[] {
-  const store: ObjectLookup = {
-    select: (selector) => head?.resources.matching(selector).map(({ object }) => object) ?? [],
-  };
-  const selectors = composites.flatMap(({ lastPass }) =>
-    lastPass.reconciliation.trace.flatMap(({ unmet = [] }) => unmet),
-  );
-  return missing.map((diagnostic) => {
-    const selector = selectors.find(({ kind, matchName, matchLabels }) =>
-      diagnostic.message.includes(
-        matchName === undefined ? `${kind} labelled ${JSON.stringify(matchLabels?.labels)}` : `${kind} "${matchName}"`,
-      ),
-    );
-    const hint = selector && nearMisses(selector, store);
-    return hint ? { ...diagnostic, fix: `${hint} Otherwise:\n${diagnostic.fix}` } : diagnostic;
-  });
 }
 
 export function unchecked(diagnostic: Omit<Diagnostic, 'severity'>): Obstacle {

@@ -1,28 +1,34 @@
-import { hash } from 'node:crypto';
 import { applicable, fieldMatcher } from '../../config/globs.ts';
 import type { Config } from '../../config/schema.ts';
 import type { FieldChange, ResourceChange } from '../../diff/change.ts';
 import { diffComposites } from '../../diff/composite.ts';
-import { changesOf, differingResources } from '../../diff/settled.ts';
+import { externalIdentityOf } from '../../diff/external-identity.ts';
+import { changesOf, differingResources, type ResourcePair } from '../../diff/settled.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
-import { canonicalJson, type Json, type JsonObject } from '../../manifests/json.ts';
-import { kindOf, nameOf, namespaceOf, uidOf } from '../../manifests/kubernetes.ts';
+import type { JsonObject } from '../../manifests/json.ts';
+import { apiVersionOf, kindOf } from '../../manifests/kubernetes.ts';
 import { ChangeMasker } from '../../secrets/changes.ts';
 import type { Masker } from '../../secrets/masker.ts';
-import type { Signature } from '../outcome.ts';
+import type { SignedChange } from '../outcome.ts';
+import { changesField } from './protection.ts';
+import { signer } from './signatures.ts';
 
 export interface CaseChanges {
-  readonly changes: readonly ResourceChange[];
-  readonly composite: readonly FieldChange[];
+  readonly resources: readonly SignedChange[];
+  /** The change to the XR itself, whose key is empty. */
+  readonly composite?: SignedChange | undefined;
 }
 
 export interface ChangeScope {
-  readonly id: string;
+  /** See `CasePair`. */
+  readonly caseNames: readonly string[];
   readonly rules: Config;
   readonly masker: () => Masker;
 }
 
-/** What differs between two settled states, masked, and without the fields that the rules ignore. */
+export const NO_CHANGES: CaseChanges = { resources: [] };
+
+/** What differs between two settled states. The rules are applied to real paths and values, and masking comes last. */
 export function changesBetween(
   before: Settlement | undefined,
   after: Settlement | undefined,
@@ -35,47 +41,53 @@ export function changesBetween(
     scope.masker(),
   );
   const options = { isSecret: sides.holdsSecret };
-  const changes = pairs
-    .flatMap((pair, index) =>
-      changesOf({ ...pair, before: sides.base[index] ?? undefined, after: sides.head[index] ?? undefined }, options),
-    )
-    .map((change) =>
-      change.action === 'update'
-        ? { ...change, fields: unignored(change.fields, change.resource, change.kind, scope) }
-        : change,
-    )
-    .filter(({ action, fields }) => action !== 'update' || fields.length > 0);
-  const composite = before && after ? diffComposites(before.live.object, after.live.object, options) : [];
-  return {
-    changes: changes.map((change) => sides.resource(change)),
-    composite: unignored(composite, '', kindOf(after?.live.object ?? {}), scope).map((field) => sides.field(field)),
+  const xr = (after ?? before)?.live.object ?? {};
+  const sign = signer(xr);
+
+  const present = (change: ResourceChange, real: RealSides): SignedChange[] => {
+    const isProtected = change.action === 'update' && touchesProtected(change, real, scope);
+    // An update that is held for approval shows all its fields, ignored ones too.
+    const fields = change.action === 'update' && !isProtected ? unignored(change, scope) : change.fields;
+    if (change.action === 'update' && fields.length === 0) return [];
+    const masked = sides.resource({ ...change, fields });
+    const isLost = change.action === 'delete' || change.action === 'abandon';
+    const target = isLost ? scope.masker().json(externalIdentityOf(real.before ?? {})) : undefined;
+    return [{ change: masked, signature: { ...sign(masked, target), isProtected } }];
   };
+
+  const resources = pairs.flatMap((pair, index) => {
+    const withStandIns = { ...pair, before: sides.base[index] ?? undefined, after: sides.head[index] ?? undefined };
+    const fields = (): FieldChange[] => changesOf(pair, {}).flatMap((change) => change.fields);
+    return changesOf(withStandIns, options).flatMap((change) => present(change, { ...pair, fields }));
+  });
+  if (before === undefined || after === undefined) return { resources };
+
+  const [was, now] = [before.live.object, after.live.object];
+  const [composite] = present(updateOfXr(xr, diffComposites(was, now, options)), {
+    before: was,
+    after: now,
+    fields: () => diffComposites(was, now, {}),
+  });
+  return { resources, composite };
 }
 
-function unignored(
-  fields: readonly FieldChange[],
-  resource: string,
-  kind: string,
-  { id, rules }: ChangeScope,
-): readonly FieldChange[] {
-  const ignored = applicable(rules.ignore, id, resource, kind).map(({ field }) => fieldMatcher(field));
+/** One object as it really is. Its `fields` are those that differ, within text that holds secrets too. */
+interface RealSides extends Pick<ResourcePair, 'before' | 'after'> {
+  fields(): FieldChange[];
+}
+
+function updateOfXr(xr: JsonObject, fields: readonly FieldChange[]): ResourceChange {
+  return { resource: '', apiVersion: apiVersionOf(xr), kind: kindOf(xr), action: 'update', destructive: false, fields };
+}
+
+function touchesProtected({ resource, kind }: ResourceChange, real: RealSides, scope: ChangeScope): boolean {
+  const guarded = applicable(scope.rules.policy?.protect, scope.caseNames, resource, kind);
+  if (guarded.length === 0) return false;
+  const update = { before: real.before ?? {}, after: real.after ?? {}, fields: real.fields() };
+  return guarded.some(({ field }) => changesField(field, update));
+}
+
+function unignored({ resource, kind, fields }: ResourceChange, { caseNames, rules }: ChangeScope): FieldChange[] {
+  const ignored = applicable(rules.ignore, caseNames, resource, kind).map(({ field }) => fieldMatcher(field));
   return fields.filter(({ path }) => !ignored.some((matches) => matches(path)));
-}
-
-/** Signs changes that are masked already, so that a fingerprint tells nothing of a secret. */
-export function signer({ id, rules }: ChangeScope, xr: JsonObject): (change: ResourceChange) => Signature {
-  const ownWords = [uidOf(xr), nameOf(xr), namespaceOf(xr)].filter((word) => /^[\w.-]+$/.test(word));
-  const ownWord = new RegExp(`(?<![a-zA-Z0-9])(${ownWords.join('|').replaceAll('.', '\\.')})(?![a-zA-Z0-9])`, 'g');
-  return ({ resource, kind, action, destructive, fields }) => {
-    // What a resource holds differs from XR to XR, and is beside the point when it is created or deleted.
-    const content = action === 'update' || action === 'abandon' ? canonicalJson(fields as unknown as Json) : '';
-    const sign = (text: string): string =>
-      hash('sha256', JSON.stringify([resource, kind, action, destructive, text]), 'base64').slice(0, 20);
-    const guarded = applicable(rules.policy?.protect, id, resource, kind).map(({ field }) => fieldMatcher(field));
-    return {
-      exact: sign(content),
-      loose: sign(content.replaceAll(ownWord, '\0')),
-      isProtected: action === 'update' && fields.some(({ path }) => guarded.some((matches) => matches(path))),
-    };
-  };
 }

@@ -36,7 +36,7 @@ function functionsRun({ settlements, inputs }: Side): Map<string, { fn: Manifest
   const run = new Map<string, { fn: Manifest; runner: Implementation }>();
   for (const { reconciliation } of settlements.flatMap(({ passes }) => passes)) {
     for (const { function: name, runner } of reconciliation.trace) {
-      const [fn] = runner && !run.has(name) ? inputs.functionNamed(name) : [];
+      const fn = runner && !run.has(name) ? inputs.functionNamed(name) : undefined;
       if (fn && runner) run.set(name, { fn, runner });
     }
   }

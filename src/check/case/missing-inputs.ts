@@ -1,7 +1,9 @@
 import { nameMatcher } from '../../config/name-matcher.ts';
 import type { Config } from '../../config/schema.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
+import { nearMisses } from '../../diagnostics/rules/required-resource-not-found.ts';
 import type { Step } from '../../engine/composition.ts';
+import type { ObjectLookup } from '../../engine/object-store.ts';
 import type { Pass } from '../../engine/settle/live.ts';
 import type { ResourceSelector } from '../../functions/protocol.ts';
 import { stringAt } from '../../manifests/json.ts';
@@ -21,14 +23,20 @@ export function missingInputs(
       ({ kind, name }) => nameMatcher(kind)(selector.kind ?? '') && nameMatcher(name)(selector.matchName ?? ''),
     );
 
+  const head: ObjectLookup = {
+    select: (selector) => revisions[0]?.resources.matching(selector).map(({ object }) => object) ?? [],
+  };
+
   return reconciliation.trace.flatMap(({ unmet = [], status }, index) => {
     const step = input.composition.steps[index];
     if (step === undefined || (status === 'ran' && isOptional(step))) return [];
-    return unmet.filter((selector) => !isKnown(selector)).map((selector) => missingInput(step, selector));
+    return unmet
+      .filter((selector) => !isKnown(selector))
+      .map((selector) => missingInput(step, selector, nearMisses(selector, head)));
   });
 }
 
-/** The author has said that the step does without. */
+/** The step's input says that it can do without what it asks for. */
 function isOptional({ input }: Step): boolean {
   return stringAt(input, 'spec', 'policy', 'resolution') === 'Optional';
 }
@@ -36,6 +44,7 @@ function isOptional({ input }: Step): boolean {
 function missingInput(
   step: Step,
   { apiVersion = '', kind = '', namespace, matchName, matchLabels }: ResourceSelector,
+  nearMiss: string,
 ): Diagnostic {
   const labels = matchLabels?.labels;
   const which =
@@ -53,7 +62,7 @@ function missingInput(
     code: 'missing-input',
     severity: 'warning',
     message: `Step "${step.name}" needs ${which}${namespace ? ` in namespace "${namespace}"` : ''}, which is not in the repository.`,
-    fix: `Add it to any YAML file, with the fields that the step reads:\n${indented(stub, 2)}If the cluster has none either, list it under "absent" in crosscheck.yaml.`,
+    fix: `${nearMiss && `${nearMiss} Otherwise:\n`}Add it to any YAML file, with the fields that the step reads:\n${indented(stub, 2)}If the cluster has none either, list it under "absent" in crosscheck.yaml.`,
     ...step.locate(),
   };
 }

@@ -1,3 +1,14 @@
+/*
+ * Predicts what a change does to one case, by playing it through as a cluster would see it:
+ *
+ * 1. The head settles alone. That shows whether a new XR works, and records which inputs the case reads.
+ * 2. If the base has the same XR and the same inputs, nothing can change, and the base is not run.
+ * 3. The base settles alone, which gives the state before the change.
+ * 4. The head settles from that state, which gives the state after it. The two are what the report compares.
+ * 5. If both the XR and its other inputs changed, the base's XR goes through the head too, as live XRs get no edit.
+ *
+ * Any of these runs can meet an obstacle, and then the prediction has only the states that are known.
+ */
 import { diagnoseChange } from '../../diagnostics/diagnose-settlement.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { LIST_REPLACED } from '../../diagnostics/rules/list-replaced-on-apply.ts';
@@ -37,8 +48,8 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
   };
   if (base === undefined) return { ...asNew, baseObstacle: undefined, baseDiagnostics: [] };
 
-  const baseCase = base.inputs.case;
-  const xrChanged = !jsonEqual(baseCase.xr.object, head.inputs.case.xr.object);
+  const baseCase = base.case;
+  const xrChanged = !jsonEqual(baseCase.xr.object, head.case.xr.object);
   if (!head.inputs.differFrom(base.inputs) && !xrChanged) {
     return { ...asNew, inputsChanged: false, after: undefined, baseObstacle: obstacle, baseDiagnostics: diagnostics };
   }
@@ -52,7 +63,7 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
   const blocked = upgrade.obstacle ?? upgradedFunctions(base, head);
   const after = upgrade.settlement;
   if (blocked || after === undefined) {
-    // One that never settles still deletes what it deletes.
+    // An XR that never settles has no final state, but the deletions on its way are real.
     const isRestless = blocked?.diagnostics[0]?.code === 'does-not-settle';
     const told = upgrade.obstacle ? upgrade.diagnostics : (blocked?.diagnostics ?? []);
     return {
@@ -72,7 +83,7 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
     before,
     after,
     diagnostics: [
-      // Only the change tells an item that another writer added from one that the head has dropped.
+      // `diagnoseChange` reports replaced lists itself, as it can tell which items the change removes on purpose.
       ...[...upgrade.diagnostics, ...asNewXr(alone)].filter(({ code }) => code !== LIST_REPLACED),
       ...diagnoseChange({ base: before, head: after }),
     ],

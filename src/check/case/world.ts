@@ -1,9 +1,8 @@
 import { applicable } from '../../config/globs.ts';
 import type { Config } from '../../config/schema.ts';
 import type { Composition } from '../../engine/composition.ts';
-import { machineryOf } from '../../engine/crossplane.ts';
 import type { EndpointCaller, FunctionSettings } from '../../engine/function-settings.ts';
-import { type GivenXr, layoutOf } from '../../engine/given-xr.ts';
+import { layoutOf } from '../../engine/given-xr.ts';
 import type { ObjectLookup } from '../../engine/object-store.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import type { Recall } from '../../engine/settle/recall.ts';
@@ -12,24 +11,26 @@ import type { ResourceSelector } from '../../functions/protocol.ts';
 import { type JsonObject, mapValues, overlay } from '../../manifests/json.ts';
 import { apiVersionOf, groupKindOf, kindOf, versionOf } from '../../manifests/kubernetes.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
-import { allNearest, nearest, oneForEachIdentity } from '../../repository/nearest.ts';
+import { allNearest } from '../../repository/nearest.ts';
 import { typeIn } from '../../repository/resource-type.ts';
-import { definitionOf } from '../../repository/revision.ts';
+import type { XrInputs } from '../../repository/xr-inputs.ts';
 import { remembered } from '../../support/remembered.ts';
-import type { CaseInputs } from './inputs.ts';
 
 /** What both sides of a case have in common. */
 export interface Surroundings {
-  readonly caseId: string;
+  /** See `CasePair`. */
+  readonly caseNames: readonly string[];
   readonly recall: Recall;
   readonly settings: FunctionSettings;
   readonly callEndpoint: EndpointCaller;
   readonly mocks: Config['mocks'];
+  /** Replaces the context that each side has in its own settings. */
+  readonly context?: JsonObject | undefined;
 }
 
-/** The cluster of one case on one side. All that it tells comes through `inputs`, which keeps the record. */
+/** The simulated cluster of one case on one side. It reads its revision only through `inputs`, which keep the record. */
 export class CaseWorld implements World {
-  readonly inputs: CaseInputs;
+  readonly inputs: XrInputs;
   readonly recall: Recall;
   readonly context: JsonObject;
   readonly schemas: readonly JsonObject[];
@@ -41,29 +42,18 @@ export class CaseWorld implements World {
   readonly #types = new Map<string, ResourceType>();
   readonly #runtimes = new Map<Composition, Runtime>();
 
-  constructor(inputs: CaseInputs, surroundings: Surroundings, nearestMatchesOnly = false) {
+  constructor(inputs: XrInputs, surroundings: Surroundings, nearestMatchesOnly = false) {
     this.inputs = inputs;
     this.recall = surroundings.recall;
     this.#surroundings = surroundings;
     this.#nearestMatchesOnly = nearestMatchesOnly;
-    this.context = inputs.revision.config.context ?? {};
-    this.schemas = inputs
-      .read('openapi', ({ revision }) => revision.documents.byRole.openapi)
-      .map(({ object }) => object);
+    this.context = surroundings.context ?? inputs.context;
+    this.schemas = inputs.schemas;
   }
 
   /** The same cluster, where a selector finds only the matches nearest the XR. */
   narrowed(): CaseWorld {
     return new CaseWorld(this.inputs, this.#surroundings, true);
-  }
-
-  givenXrOf(xr: Manifest): GivenXr {
-    this.#xrdOf(groupKindOf(xr.object));
-    return this.inputs.revision.givenXrOf(xr, this.inputs.anchors);
-  }
-
-  compositionOf(manifest: Manifest): Composition {
-    return this.inputs.codeOf(manifest).composition;
   }
 
   runtimeOf(composition: Composition): Runtime {
@@ -72,42 +62,27 @@ export class CaseWorld implements World {
       settings,
       callEndpoint,
       session: this.recall,
-      ...this.inputs.codeOf(composition.manifest).functions((name) => {
-        this.inputs.functionNamed(name);
-        return this.inputs.revision.functions.named(name, this.inputs.anchors);
-      }),
+      ...this.inputs.functionsOf(composition),
     }));
   }
 
   typeOf(resource: JsonObject): ResourceType {
     return remembered(this.#types, `${apiVersionOf(resource)} ${kindOf(resource)}`, () => {
       const groupKind = groupKindOf(resource);
-      const definition = this.#xrdOf(groupKind) ?? this.inputs.crdOf(groupKind);
+      const definition = this.inputs.xrdOf(groupKind) ?? this.inputs.crdOf(groupKind);
       return definition ? typeIn(definition, groupKind, versionOf(apiVersionOf(resource))) : {};
     });
   }
 
   recipeOf(resource: JsonObject): Recipe | undefined {
-    const groupKind = groupKindOf(resource);
-    const xrd = this.#xrdOf(groupKind);
-    const definition = xrd && definitionOf(xrd);
-    const manifest = { ...this.inputs.case.xr, object: resource };
-    const given: GivenXr = { manifest, isClaim: false, definition, submitted: resource, composite: resource };
-    const selection = ['compositionRef', 'compositionSelector'].map((field) => machineryOf(resource, field) ?? null);
-    const [chosen] = this.inputs.read(
-      `recipe ${apiVersionOf(resource)} ${groupKind} ${JSON.stringify(selection)}`,
-      ({ revision, anchors }) => [
-        revision.composedKinds.has(groupKind) ? nearest(revision.compositionsFor(given, anchors), anchors) : undefined,
-      ],
-    );
-    const composition = chosen && this.compositionOf(chosen);
-    return composition && { composition, layout: layoutOf(given, composition) };
+    const nested = this.inputs.nestedXrOf(resource);
+    return nested && { composition: nested.composition, layout: layoutOf(nested.given, nested.composition) };
   }
 
   mockOf(key: string, resource: JsonObject): Mock {
-    const { mocks, caseId } = this.#surroundings;
+    const { mocks, caseNames } = this.#surroundings;
     const encoded = (text: string): string => Buffer.from(text).toString('base64');
-    return applicable(mocks, caseId, key, kindOf(resource)).reduce<Mock>(
+    return applicable(mocks, caseNames, key, kindOf(resource)).reduce<Mock>(
       (mock, { status, connectionDetails }) => ({
         status: status ? overlay(mock.status ?? {}, status) : mock.status,
         connectionDetails: connectionDetails
@@ -118,15 +93,8 @@ export class CaseWorld implements World {
     );
   }
 
-  #xrdOf(groupKind: string): Manifest | undefined {
-    return this.inputs.read(`xrd ${groupKind}`, ({ revision, anchors }) => [revision.xrdOf(groupKind, anchors)])[0];
-  }
-
   #select(selector: ResourceSelector): readonly Manifest[] {
-    const matches = this.inputs.read(`select ${JSON.stringify(selector)}`, ({ revision, anchors, case: { xr } }) =>
-      // The case's own XR is there already, as the reconciler has it.
-      oneForEachIdentity(revision.resources.matching(selector), anchors).filter((found) => found !== xr),
-    );
+    const matches = this.inputs.select(selector);
     const closest = allNearest(matches, this.inputs.anchors);
     this.hadFarMatches ||= closest.length < matches.length;
     return this.#nearestMatchesOnly ? closest : matches;

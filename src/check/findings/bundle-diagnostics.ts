@@ -1,4 +1,4 @@
-import { nameMatcher } from '../../config/name-matcher.ts';
+import { namesCase } from '../../config/globs.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
 import { immutableField } from '../../diagnostics/rules/immutable-field.ts';
@@ -10,15 +10,19 @@ import type { InputError } from '../../support/errors.ts';
 import { counted } from '../../support/text.ts';
 import { diagnoseTests, type SuiteResults } from '../../xprin/results.ts';
 import { testFailure } from '../case/assertions.ts';
+import type { Evidence } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CheckDiagnostic } from '../report.ts';
 import { missingSchemas } from './missing-schemas.ts';
+import { misspeltKinds } from './misspelt-kinds.ts';
+import { sharedObjects } from './shared-objects.ts';
+import { unexercisedChanges } from './unexercised.ts';
 
 const CROSSPLANE_KINDS = ['Composition', 'CompositeResourceDefinition', 'Function', 'EnvironmentConfig'];
 
-/** What is wrong with the head's files, whichever cases they belong to. */
-export function bundleDiagnostics(plan: Plan, reads: ReadonlySet<string>, suites: SuiteResults): CheckDiagnostic[] {
+/** What is wrong with the head's files, or with its cases taken together. */
+export function bundleDiagnostics(plan: Plan, evidence: Evidence, suites: SuiteResults): CheckDiagnostic[] {
   const { head, base } = plan;
   const broken = brokenFiles(head, base);
   const definitionsOf = ({ documents: { byRole } }: Revision): Manifest[] => [...byRole.composition, ...byRole.xrd];
@@ -31,20 +35,26 @@ export function bundleDiagnostics(plan: Plan, reads: ReadonlySet<string>, suites
       ...locate(resource),
     }),
   );
+  const shared = sharedObjects(evidence.namedObjects);
   const ofTests = diagnoseTests(suites.head);
   const isUntouched = ({ file = '' }: Diagnostic): boolean => base?.bundle.get(file) === head.bundle.get(file);
   return presentDiagnostics(plan, () => plan.masker, {
     unsilenceable: [...broken, ...strayTests(plan), ...ofTests.filter(({ severity }) => severity === 'error')],
     diagnostics: [
       ...(base ? immutableField(definitionsOf(base), definitionsOf(head)) : []),
+      ...misspeltKinds(head),
       ...unattached,
-      ...missingSchemas(plan, reads),
+      ...missingSchemas(plan, evidence.missingPackages),
+      ...unexercisedChanges(evidence.coverage),
+      ...shared.all,
       ...ofTests.filter(({ severity }) => severity === 'warning'),
     ],
     onBase: [
       ...broken.filter(({ file = '' }) => base?.documents.unreadable.has(file)),
       ...unattached.filter(isUntouched),
       ...diagnoseTests(suites.base),
+      ...shared.old,
+      ...(base ? misspeltKinds(base) : []),
     ],
   });
 }
@@ -69,8 +79,7 @@ function brokenFiles(head: Revision, base: Revision | undefined): Diagnostic[] {
 /** A test that names no case would pass for ever. */
 function strayTests(plan: Plan): Diagnostic[] {
   return (plan.head.config.tests ?? []).flatMap(({ name, cases, expected }, index) => {
-    const matches = nameMatcher(cases);
-    const count = plan.pairs.filter(({ id, head }) => head && matches(id)).length;
+    const count = plan.pairs.filter(({ names, head }) => head && namesCase(cases, names)).length;
     if (count === 1 || (count > 1 && expected === undefined)) return [];
     const need = count === 0 ? 'Run "crosscheck check --list" for their ids.' : 'Expected output is for exactly one.';
     return [testFailure(plan, [index, 'cases'], `Test "${name}" matches ${counted(count, 'case')}. ${need}`)];

@@ -5,17 +5,9 @@ import { groupBy } from '../../support/group-by.ts';
 import { listed } from '../../support/text.ts';
 import type { Plan } from '../plan.ts';
 
-const PREFIX = 'missing package ';
-
-/** How a case records, among its reads, a package that it had to do without. */
-export const missingPackageRead = (reference: string): string => PREFIX + reference;
-
 /** One warning for all the packages that cases did without. */
-export function missingSchemas({ head, downloads }: Plan, reads: ReadonlySet<string>): Diagnostic[] {
-  const references = [...reads]
-    .filter((read) => read.startsWith(PREFIX))
-    .map((read) => read.slice(PREFIX.length))
-    .sort();
+export function missingSchemas({ head, downloads }: Plan, missing: readonly string[]): Diagnostic[] {
+  const references = missing.toSorted();
   const byReason = groupBy(references, (source) => {
     const download = downloads.get({ kind: 'package', source });
     return 'reason' in download ? download.reason : 'the download failed';

@@ -1,5 +1,5 @@
 import { wantedBy } from '../../config/globs.ts';
-import { isComposition, isDefinition, isFunction } from '../../engine/crossplane.ts';
+import { isFunction } from '../../engine/crossplane.ts';
 import { isWithin } from '../../functions/sources.ts';
 import { jsonEqual, listAt, stringAt } from '../../manifests/json.ts';
 import { displayName, identityOf, nameOf } from '../../manifests/kubernetes.ts';
@@ -11,51 +11,63 @@ import { isProject } from '../../repository/packages/dependencies.ts';
 import type { Revision } from '../../repository/revision.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { groupBy } from '../../support/group-by.ts';
-import { digestOf, documentDigest } from '../case/concerns.ts';
-import type { CaseInputs } from '../case/inputs.ts';
+import { digestOf, documentDigest } from '../digests.ts';
+import type { Reading } from '../evidence.ts';
+import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
-import { missingPackageRead } from './missing-schemas.ts';
 
 const SOURCE_FILE = /(\.(k|tmpl|gotmpl)|(^|\/)kcl\.mod(\.lock)?)$/;
 const DEFINES_XRS = /^\s*"?kind"?:\s*["']?(Composition|CompositeResourceDefinition)\b/m;
 
-/** A Composition, XRD or function source that changed, and whose effect no case shows. */
-export interface Unread {
+interface Unread {
   readonly what: string;
   readonly digest: string;
 }
 
-/** One case reading a Function is enough for its copies, of which every folder of examples has one. */
-const readingOf = ({ object, file }: Manifest): string =>
-  isFunction(object) ? identityOf(object) : `${file} ${identityOf(object)}`;
+/** Whether some case read a file, or a document in it, on one side. */
+type WasRead = (side: Reading['side'], file: string, identity?: string) => boolean;
 
-export function readsOf({ manifests, sourceFiles, missingPackages }: CaseInputs): string[] {
-  const definitions = manifests.filter(
-    ({ object }) => isComposition(object) || isDefinition(object) || isFunction(object),
+/**
+ * The Compositions, XRDs, Functions and source files that changed, and whose effect no case shows.
+ * What is new or edited must have been read on the head, and what is removed on the base.
+ */
+export function unreadChanges(plan: Plan, reads: readonly Reading[]): BundleConcern[] {
+  if (plan.base === undefined) return [];
+  const byFile = groupBy(reads, ({ file }) => file);
+  const wasRead: WasRead = (side, file, identity) =>
+    (byFile.get(file) ?? []).some((read) => read.side === side && read.identity === identity);
+  return [...unreadDocuments(plan, plan.base, wasRead), ...unreadSources(plan, plan.base, wasRead)].map(
+    ({ what, digest }) => ({
+      reason: 'unread',
+      summary: `No case reads ${plan.masker.name(what)}, so the effect of its change is unknown.`,
+      digest,
+    }),
   );
-  return [...definitions.map(readingOf), ...sourceFiles, ...[...missingPackages].map(missingPackageRead)];
 }
 
-export function unreadChanges(plan: Plan, reads: ReadonlySet<string>): Unread[] {
-  return plan.base ? [...unreadDocuments(plan, plan.base, reads), ...unreadSources(plan, plan.base, reads)] : [];
-}
-
-function unreadDocuments({ head, masker }: Plan, base: Revision, reads: ReadonlySet<string>): Unread[] {
+function unreadDocuments({ head, masker }: Plan, base: Revision, wasRead: WasRead): Unread[] {
   const byIdentity = (revision: Revision): Map<string, Manifest[]> =>
     groupBy(definitionsIn(revision), ({ object }) => identityOf(object));
   const [before, after] = [byIdentity(base), byIdentity(head)];
+  // Reading one copy is enough for those that equal it, and for a Function, of which every folder of examples has one.
+  const isUnread = (side: Reading['side'], { object }: Manifest, copies: readonly Manifest[]): boolean =>
+    !copies.some(
+      (copy) => wasRead(side, copy.file, identityOf(object)) && (isFunction(object) || jsonEqual(copy.object, object)),
+    );
   const changed = [...after].flatMap(([identity, copies]) =>
-    copies.filter(({ object }) => !before.get(identity)?.some((earlier) => jsonEqual(earlier.object, object))),
+    copies
+      .filter(({ object }) => !before.get(identity)?.some((earlier) => jsonEqual(earlier.object, object)))
+      .filter((copy) => isUnread('head', copy, copies)),
   );
-  const removed = [...before].filter(([identity]) => !after.has(identity)).flatMap(([, copies]) => copies);
-  return [...changed, ...removed]
-    .filter((manifest) => !reads.has(readingOf(manifest)))
-    .map(({ object, file }) => {
-      const versions = [...(before.get(identityOf(object)) ?? []), { object }].map((version) =>
-        documentDigest(version.object, masker),
-      );
-      return { what: `${displayName(object)} in ${file}`, digest: digestOf(...versions) };
-    });
+  const removed = [...before]
+    .filter(([identity]) => !after.has(identity))
+    .flatMap(([, copies]) => copies.filter((copy) => isUnread('base', copy, copies)));
+  return [...changed, ...removed].map(({ object, file }) => {
+    const versions = [...(before.get(identityOf(object)) ?? []), { object }].map((version) =>
+      documentDigest(version.object, masker),
+    );
+    return { what: `${displayName(object)} in ${file}`, digest: digestOf(...versions) };
+  });
 }
 
 function definitionsIn({ documents: { byRole } }: Revision): Manifest[] {
@@ -64,7 +76,7 @@ function definitionsIn({ documents: { byRole } }: Revision): Manifest[] {
   return [...byRole.composition, ...byRole.xrd, ...byRole.function.filter(({ object }) => used.has(nameOf(object)))];
 }
 
-function unreadSources({ head, masker }: Plan, base: Revision, reads: ReadonlySet<string>): Unread[] {
+function unreadSources({ head, masker }: Plan, base: Revision, wasRead: WasRead): Unread[] {
   const isTemplate = templateFolders(
     [...base.documents.byRole.composition, ...head.documents.byRole.composition],
     [base.config, head.config],
@@ -78,7 +90,7 @@ function unreadSources({ head, masker }: Plan, base: Revision, reads: ReadonlySe
   const isSource = (file: string, { bundle, documents }: Revision): boolean => {
     const text = bundle.get(file);
     if (text === undefined) return false;
-    // A Composition that some tool has yet to expand is no input, but a change to it is not nothing.
+    // A Composition that Helm or another tool has yet to expand cannot be run, so a change to it is unread.
     if (isHelmTemplate(file, bundle) || documents.unreadable.has(file)) return DEFINES_XRS.test(text);
     return SOURCE_FILE.test(file) || isTemplate(file) || isEmbeddedFunction(file);
   };
@@ -87,7 +99,8 @@ function unreadSources({ head, masker }: Plan, base: Revision, reads: ReadonlySe
     return !to.has(file) && [...to].some(([other, content]) => content === text && !from.has(other));
   };
   return [...new Set([...base.bundle.keys(), ...head.bundle.keys()])]
-    .filter((file) => base.bundle.get(file) !== head.bundle.get(file) && !reads.has(file))
+    .filter((file) => base.bundle.get(file) !== head.bundle.get(file))
+    .filter((file) => !wasRead(head.bundle.has(file) ? 'head' : 'base', file))
     .filter((file) => (isSource(file, head) || isSource(file, base)) && isWanted(file))
     .filter((file) => !moved(file, base.bundle, head.bundle) && !moved(file, head.bundle, base.bundle))
     .sort()

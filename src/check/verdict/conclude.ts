@@ -1,5 +1,6 @@
 import { InputError } from '../../support/errors.ts';
 import { describeTests } from '../../xprin/results.ts';
+import { type Evidence, joinEvidence } from '../evidence.ts';
 import type { BundleFindings } from '../findings/findings.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CheckReport } from '../report.ts';
@@ -7,9 +8,16 @@ import { groupOutcomes } from './groups.ts';
 import { summarise } from './summary.ts';
 import { verdictOf } from './verdict.ts';
 
-/** Puts a report together from the outcomes of all cases, in the order of the plan. It reads no file of a bundle. */
-export function conclude(outcomes: readonly CaseOutcome[], findings: BundleFindings): CheckReport {
-  // A check of nothing must not pass. One whose only XR is in a broken file has something to say all the same.
+/**
+ * Puts a report together from the outcomes of all cases, in the order of the plan. Only `findingsOf` reads the files of
+ * a bundle, so the rest can run outside the sandbox.
+ */
+export async function conclude(
+  outcomes: readonly CaseOutcome[],
+  findingsOf: (evidence: Evidence) => Promise<BundleFindings>,
+): Promise<CheckReport> {
+  const findings = await findingsOf(joinEvidence(outcomes.map(({ evidence }) => evidence)));
+  // A check of nothing must not pass. But if its only XR is in a broken file, that error is the better answer.
   if (outcomes.length === 0 && verdictOf({ cases: [], groups: [], diagnostics: findings.diagnostics }) === 'passed') {
     throw new InputError(
       'no-cases',

@@ -1,8 +1,9 @@
 import type { FieldChange } from '../../diff/change.ts';
 import { FieldPathError, findField, parseFieldPath } from '../../manifests/fieldpath.ts';
 import { type Json, jsonEqual } from '../../manifests/json.ts';
-import type { CaseChanges } from '../case/changes.ts';
-import type { Group } from '../report.ts';
+import type { CaseReport, Group } from '../report.ts';
+
+type CaseChanges = Pick<CaseReport, 'changes' | 'composite'>;
 
 /** The part of a case that someone is following. */
 export interface Focus {

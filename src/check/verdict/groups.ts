@@ -1,7 +1,7 @@
 import type { FieldChange, ResourceChange } from '../../diff/change.ts';
 import { compareBytewise } from '../../manifests/json.ts';
 import { groupBy } from '../../support/group-by.ts';
-import { digestOf } from '../case/concerns.ts';
+import { digestOf } from '../digests.ts';
 import type { BundleFindings } from '../findings/findings.ts';
 import type { CaseOutcome, Predicate, Signature } from '../outcome.ts';
 import type { Gate, Group, GroupReason } from '../report.ts';
@@ -95,7 +95,7 @@ function changeGroups(outcomes: readonly CaseOutcome[]): Draft[] {
     const samples = sets.flatMap((same) => same[0] ?? []);
     const changes = samples.flatMap(({ change }) => change ?? []);
     const composite = samples.flatMap((sample) => sample.composite ?? []);
-    const digests = all.map(({ id, signature }) => `${id} ${signature.exact}`);
+    const digests = all.map(({ id, signature }) => `${id} ${signature.exact}${signature.target ?? ''}`);
     return draftOf(
       samples[0]?.reason ?? 'change',
       all,

@@ -1,6 +1,6 @@
 import { explain } from '../../render/explain/explain.ts';
 import type { Question } from '../../render/explain/explanation.ts';
-import { secretsIn } from '../../secrets/find.ts';
+import { secretsOfRenders } from '../../render/secrets.ts';
 import { paintFor, printDiagnostics } from '../output.ts';
 import type { RenderArguments, RenderFlags } from '../render/flags.ts';
 import { withRender } from '../render/run.ts';
@@ -12,8 +12,8 @@ export interface ExplainFlags extends RenderFlags, Question {
 
 /** Gives the exit code. A render that fails is explained as far as it got. */
 export function runExplain(args: RenderArguments & ExplainFlags): Promise<number> {
-  return withRender(args, (report, request, sources) => {
-    const secrets = secretsIn([...request.resources, request.composition.manifest.object]);
+  return withRender(args, (report, request, { sources, named }) => {
+    const secrets = secretsOfRenders(named, request.context, [report]);
     const explanation = explain(report, args, { sources, secrets });
     if (args.format === 'json') {
       process.stdout.write(`${JSON.stringify(explanation, null, 2)}\n`);

@@ -26,3 +26,8 @@ export interface RenderArguments extends RenderFlags {
   readonly composition: string;
   readonly functions: string | undefined;
 }
+
+export function splitPair(pair: string): [key: string, value: string] {
+  const [key = '', ...rest] = pair.split('=');
+  return [key, rest.join('=')];
+}

@@ -1,17 +1,13 @@
 import { isFunction } from '../../engine/crossplane.ts';
 import type { FunctionDeclaration } from '../../engine/function-catalog.ts';
-import { takeInventory } from '../../engine/roles.ts';
-import type { Runtime } from '../../engine/runtime.ts';
 import { type JsonObject, objectAt, stringAt } from '../../manifests/json.ts';
 import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
-import type { CompositionCode } from '../../repository/code/composition-code.ts';
-import { FunctionIndex } from '../../repository/code/function-index.ts';
+import type { Functions } from '../../repository/xr-inputs.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Location } from '../../support/location.ts';
-import type { RenderArguments } from './flags.ts';
-import type { InputFiles } from './input-files.ts';
-import { expect, splitPair } from './request.ts';
+import { type RenderArguments, splitPair } from './flags.ts';
+import { expect } from './input-files.ts';
 
 type Annotated = Pick<FunctionDeclaration, 'env' | 'endpoint'>;
 
@@ -22,15 +18,13 @@ const BUILTIN_RUNTIMES = ['', 'Docker', 'Builtin'];
 /** What says how a Function is run, and which files it is given. */
 const COMPANIONS = ['DeploymentRuntimeConfig', 'ConfigMap'];
 
-/** Looks Functions up by name. Those of the user's own command line may name an address. */
-export function loadFunctions(
+/** Obeys the `render.crossplane.io` annotations. Those of the user's own command line may name an address. */
+export function withAnnotations(
+  installed: Functions,
+  manifests: readonly Manifest[],
   args: RenderArguments,
-  files: InputFiles,
-  code: CompositionCode,
-  project: Manifest | undefined,
-): Pick<Runtime, 'declarationOf' | 'filesOf'> {
+): Functions {
   const overrides = Object.fromEntries((args.functionAnnotations ?? []).map(readAnnotation));
-  const manifests = files.all(args.functions);
   const annotated = new Map<string, Annotated>();
   for (const manifest of manifests.filter(({ object }) => !COMPANIONS.includes(kindOf(object)))) {
     const { object } = expect(manifest, isFunction, 'a function');
@@ -41,11 +35,6 @@ export function loadFunctions(
     );
   }
   const unlisted = runtimeOf(overrides, () => undefined);
-
-  // Of two with one name, the later counts.
-  const { byRole } = takeInventory([...manifests.toReversed(), ...(project ? [project] : [])]);
-  const index = new FunctionIndex(byRole, code.repository.files);
-  const installed = code.functions((name) => index.named(name, []));
   return {
     ...installed,
     declarationOf(step) {

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { compareBytewise } from '../../manifests/json.ts';
-import { type Manifest, readManifests } from '../../manifests/manifest.ts';
+import { compareBytewise, type JsonObject } from '../../manifests/json.ts';
+import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
+import { locate, type Manifest, readManifests } from '../../manifests/manifest.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
 import { fileText } from '../../support/file-text.ts';
 
@@ -42,6 +43,15 @@ export class InputFiles {
     if (files.length === 0) throw new InputError('unreadable-file', `no JSON files found in "${folder}"`);
     return this.all(...files.map((name) => path.join(folder, name)));
   }
+}
+
+export function expect(manifest: Manifest, is: (object: JsonObject) => boolean, what: string): Manifest {
+  if (is(manifest.object)) return manifest;
+  throw new InputError(
+    'wrong-kind',
+    `not ${what}: ${kindOf(manifest.object)}/${nameOf(manifest.object)}`,
+    locate(manifest, ['kind']),
+  );
 }
 
 function yamlFilesIn(folder: string): string[] {

@@ -1,50 +1,48 @@
-import { type Composition, readComposition } from '../../engine/composition.ts';
+import type { Composition } from '../../engine/composition.ts';
 import { isComposition, isDefinition } from '../../engine/crossplane.ts';
-import { readDefinition } from '../../engine/definition.ts';
 import { type GivenXr, readGivenXr } from '../../engine/given-xr.ts';
 import { type Json, type JsonObject, objectAt, own, setOwn } from '../../manifests/json.ts';
-import { groupKindOf, kindOf, nameOf, refTo } from '../../manifests/kubernetes.ts';
+import { refTo } from '../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
 import { YamlError } from '../../manifests/yaml/error.ts';
 import { readYaml } from '../../manifests/yaml/kubernetes.ts';
-import type { RenderRequest } from '../../render/render.ts';
+import { type RenderRequest, requestOf } from '../../render/render.ts';
+import { namedInputs } from '../../repository/named-inputs.ts';
+import { definitionOf } from '../../repository/revision.ts';
 import { InputError } from '../../support/errors.ts';
-import type { RenderArguments } from './flags.ts';
-import type { InputFiles } from './input-files.ts';
+import { type RenderArguments, splitPair } from './flags.ts';
+import { withAnnotations } from './functions.ts';
+import { expect, type InputFiles } from './input-files.ts';
+import type { LocalRepository } from './repository.ts';
 
 /** Loads what the command line names, with the checks and the wording of `crossplane render`. */
-export function loadRequest(args: RenderArguments, files: InputFiles): RenderRequest {
+export function loadRequest(args: RenderArguments, files: InputFiles, repository: LocalRepository): RenderRequest {
   const xr = files.first(args.xr, 'the composite resource');
-  const composition = readComposition(
-    expect(files.first(args.composition, 'the Composition'), isComposition, 'a composition'),
-  );
+  const composition = expect(files.first(args.composition, 'the Composition'), isComposition, 'a composition');
   const xrd = args.xrd === undefined ? undefined : expect(files.first(args.xrd, 'the XRD'), isDefinition, 'an XRD');
-  const given = readGivenXr(xr, xrd && readDefinition(xrd), new Set([groupKindOf(composition.composes)]));
-  checkType(given, composition);
-  checkSelector(given, composition);
-
-  const required = files.all(...(args.requiredResources ?? []), ...(args.extraResources ?? []));
-  const secrets = files
+  if (xrd) checkDefinition(xrd, xr);
+  const functions = files.all(args.functions);
+  const credentials = files
     .all(args.functionCredentials)
-    .map(({ object }) => ({ apiVersion: 'v1', kind: 'Secret', ...object }));
-  return {
-    given,
+    .map((secret) => ({ ...secret, object: { apiVersion: 'v1', kind: 'Secret', ...secret.object } }));
+  const named = {
+    xr,
     composition,
+    xrd,
+    functions: repository.project ? [repository.project, ...functions] : functions,
     observed: files.all(args.observedResources),
-    resources: [...required.map(({ object }) => object), ...secrets],
-    schemas:
-      args.requiredSchemas === undefined ? [] : files.jsonBelow(args.requiredSchemas).map(({ object }) => object),
-    context: loadContext(args, files),
+    required: [...files.all(...(args.requiredResources ?? []), ...(args.extraResources ?? [])), ...credentials],
+    schemas: args.requiredSchemas === undefined ? [] : files.jsonBelow(args.requiredSchemas),
   };
+  const request = requestOf(namedInputs(named, repository), composition, loadContext(args, files));
+  checkType(request.given, request.composition);
+  checkSelector(request.given, request.composition);
+  return { ...request, functions: withAnnotations(request.functions, functions, args) };
 }
 
-export function expect(manifest: Manifest, is: (object: JsonObject) => boolean, what: string): Manifest {
-  if (is(manifest.object)) return manifest;
-  throw new InputError(
-    'wrong-kind',
-    `not ${what}: ${kindOf(manifest.object)}/${nameOf(manifest.object)}`,
-    locate(manifest, ['kind']),
-  );
+/** The user has named this XRD, so one for another kind is a mistake, and is not passed over. */
+function checkDefinition(xrd: Manifest, xr: Manifest): void {
+  readGivenXr(xr, definitionOf(xrd), new Set());
 }
 
 function checkType({ composite }: GivenXr, { composes, manifest }: Composition): void {
@@ -90,9 +88,4 @@ function loadContext({ contextFiles = [], contextValues = [] }: RenderArguments,
   for (const [key, file] of contextFiles.map(splitPair)) add(key, files.text(file), file);
   for (const [key, text] of contextValues.map(splitPair)) add(key, text);
   return context;
-}
-
-export function splitPair(pair: string): [key: string, value: string] {
-  const [key = '', ...rest] = pair.split('=');
-  return [key, rest.join('=')];
 }

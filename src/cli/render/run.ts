@@ -1,22 +1,26 @@
-import type { Runtime } from '../../engine/runtime.ts';
 import { functionConfigOf } from '../../fetch/function-config.ts';
 import { createFunctionClient } from '../../remote/grpc.ts';
-import { type RenderReport, type RenderRequest, refusal, render } from '../../render/render.ts';
+import { type RenderHost, type RenderReport, type RenderRequest, refusal, render } from '../../render/render.ts';
 import { renderDocuments } from '../../reports/render-documents.ts';
 import { printable } from '../../reports/terminal.ts';
-import { CompositionCode } from '../../repository/code/composition-code.ts';
-import type { FileReader } from '../../support/bundle.ts';
+import type { Bundle, FileReader } from '../../support/bundle.ts';
 import { localDownloader } from '../downloads.ts';
 import { printDiagnostics } from '../output.ts';
 import { guardUntil } from './deadline.ts';
 import { type RenderArguments, USAGE_EXIT_CODE } from './flags.ts';
-import { loadFunctions } from './functions.ts';
 import { InputFiles } from './input-files.ts';
 import { openRepository } from './repository.ts';
 import { loadRequest } from './request.ts';
 import { timeoutMs, usageProblem } from './usage.ts';
 
-type Work = (report: RenderReport, request: RenderRequest, sources: Pick<FileReader, 'get'>) => number;
+interface RenderedFiles {
+  /** Any file that a diagnostic may point to. */
+  readonly sources: Pick<FileReader, 'get'>;
+  /** Those that the command line names. */
+  readonly named: Bundle;
+}
+
+type Work = (report: RenderReport, request: RenderRequest, files: RenderedFiles) => number;
 
 /** Gives the exit code. */
 export function runRender(args: RenderArguments): Promise<number> {
@@ -42,27 +46,22 @@ export async function withRender(args: RenderArguments, work: Work): Promise<num
   const inputs = new InputFiles();
   const sources = { get: (file: string): string | undefined => inputs.textIfAny(file) };
   try {
-    const request = loadRequest(args, inputs);
     const repository = await openRepository(args, inputs);
-    const code = new CompositionCode(request.composition, repository);
+    const request = loadRequest(args, inputs, repository);
     const { settings, tls } = functionConfigOf(repository.config, repository.configFolder);
     const client = createFunctionClient({ timeoutMs: timeoutMs(args), tls });
-    const runtime: Runtime = {
+    const host: RenderHost = {
       settings: {
         ...settings,
         verify: args.verify ?? settings.verify,
         conditionalSteps: args.conditionalSteps ?? settings.conditionalSteps,
       },
       callEndpoint: client.call,
-      ...loadFunctions(args, inputs, code, repository.project),
+      download: localDownloader(repository.root, args.offline),
       guard,
     };
-    const report = await repository.downloads
-      .complete(localDownloader(repository.root, args.offline), () =>
-        render({ ...request, composition: code.composition, silence: repository.config.silence }, runtime, sources),
-      )
-      .finally(() => client.close());
-    return work(report, request, sources);
+    const report = await render(request, host, sources).finally(() => client.close());
+    return work(report, request, { sources, named: inputs.texts });
   } catch (error) {
     printDiagnostics(refusal(error, sources).diagnostics);
     return 1;

@@ -2,6 +2,7 @@ import { openEndpoint } from '../../apiserver/endpoint.ts';
 import type { Refusal } from '../../apiserver/refusal.ts';
 import { type JsonObject, jsonEqual, overlay, without } from '../../manifests/json.ts';
 import { groupKindOf, nameOf } from '../../manifests/kubernetes.ts';
+import { InputError } from '../../support/errors.ts';
 import { ObjectStore } from '../object-store.ts';
 import { type ReconcileInput, reconcile } from '../reconcile.ts';
 import { applyOverSeed, applyResource, unservable } from './apply-resource.ts';
@@ -187,9 +188,12 @@ export class Settler {
   }
 }
 
-export class TooDeepError extends Error {
+export class TooDeepError extends InputError {
   constructor(key: string) {
-    super(`XRs are nested more than ${MAX_DEPTH} deep at "${key}". Does a Composition compose its own kind?`);
+    super(
+      'does-not-settle',
+      `XRs are nested more than ${MAX_DEPTH} deep at "${key}". Does a Composition compose its own kind?`,
+    );
   }
 }
 

@@ -3,6 +3,7 @@ import { StringMap } from '../../languages/go/value.ts';
 import { TemplateError, UnsupportedTemplateError } from '../../languages/gotemplate/errors.ts';
 import { type MissingKey, readOptions } from '../../languages/gotemplate/runtime/options.ts';
 import type { Recorder } from '../../languages/gotemplate/runtime/recorder.ts';
+import type { Route } from '../../languages/gotemplate/runtime/run.ts';
 import type { Template } from '../../languages/gotemplate/template.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import { Fatal } from '../fatal.ts';
@@ -30,12 +31,12 @@ export function render(rendering: Rendering, recorder?: Recorder): string {
   const template = locatingErrors(rendering, 'invalid function input: cannot parse the provided templates', () =>
     templateOf(input, source),
   );
-  const route = { digest: 0 };
+  const route: Route = new Map();
   const settings = { missingKey: missingKeyOf(input, defaults), seed: host.seed, now: host.now, recorder, route };
   const bytes = locatingErrors(rendering, 'cannot execute template', () =>
     template.render(dataOf(request, recorder), settings),
   );
-  host.note({ kind: 'route', route: route.digest });
+  host.note({ kind: 'route', code: source, route: () => [...route].join(' ') });
   return bytes;
 }
 

@@ -1,12 +1,11 @@
 import { type JsonObject, objectAt, own } from '../../manifests/json.ts';
-import type { FileReader } from '../../support/bundle.ts';
 import type { Path, Position } from '../../support/location.ts';
 import { remembered } from '../../support/remembered.ts';
 import { environmentKey } from '../environment.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
 import type { Origin } from '../origin.ts';
-import { findSource, originIn, type SourceTree } from '../sources.ts';
+import { derivedFrom, findSource, originIn, type SourceTree } from '../sources.ts';
 import { templateFilesIn } from './folder.ts';
 import type { Input } from './input.ts';
 
@@ -28,7 +27,6 @@ const SEPARATOR = '\n---\n';
 
 const lineCounts = new WeakMap<Part, number>();
 const inlineSources = new WeakMap<Input, TemplateSource>();
-const folderSources = new WeakMap<FileReader, Map<string, TemplateSource>>();
 
 /** Gives the very same source again where it cannot have changed. Throws a `Fatal`. */
 export function readSource(
@@ -41,11 +39,11 @@ export function readSource(
     case 'Inline':
       return remembered(inlineSources, input, readInline);
     case 'FileSystem':
-      return readFolderOnce(host, input.fileSystem?.dirPath, ['fileSystem', 'dirPath']);
+      return readFolderOnce(input, host, input.fileSystem?.dirPath, ['fileSystem', 'dirPath']);
     case 'Environment':
       return readEnvironment(input.environment?.key, context);
     case '':
-      return defaultFolder ? readFolderOnce(host, defaultFolder, []) : refuse('source is required', []);
+      return defaultFolder ? readFolderOnce(input, host, defaultFolder, []) : refuse('source is required', []);
     default:
       return refuse(`invalid source: ${input.source}`, ['source']);
   }
@@ -79,10 +77,9 @@ function readInline({ inline: { template, templates = [] } = {} }: Input): Templ
   return { text: templates.join(SEPARATOR), origin: { path }, parts };
 }
 
-function readFolderOnce(host: FunctionHost, dirPath: string | undefined, path: Path): TemplateSource {
+function readFolderOnce(input: Input, host: FunctionHost, dirPath: string | undefined, path: Path): TemplateSource {
   if (!dirPath) refuse('fileSystem.dirPath should be provided', ['fileSystem']);
-  const sources = remembered(folderSources, host.files, () => new Map<string, TemplateSource>());
-  return remembered(sources, dirPath, () => readFolder(host, dirPath, path));
+  return derivedFrom(host.files, input, dirPath, () => readFolder(host, dirPath, path));
 }
 
 function readFolder(host: FunctionHost, dirPath: string, path: Path): TemplateSource {

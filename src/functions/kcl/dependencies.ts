@@ -30,6 +30,11 @@ interface Declared {
   readonly by: Module | undefined;
 }
 
+/** Where a dependency comes from that names only a version. */
+export function defaultRegistry(env: Readonly<Record<string, string>>): DefaultRegistry {
+  return { host: env.KPM_REG || 'ghcr.io', owner: env.KPM_REPO || 'kcl-lang' };
+}
+
 /** The packages that a program can import. Each is looked for only once something imports it. */
 export class Dependencies {
   readonly #files: FunctionFiles;
@@ -41,7 +46,7 @@ export class Dependencies {
   /** `table` is the step's `dependencies`, which win over those of its module. */
   constructor(files: FunctionFiles, env: Readonly<Record<string, string>>, table: string, main: Module | undefined) {
     this.#files = files;
-    this.#registry = { host: env.KPM_REG || 'ghcr.io', owner: env.KPM_REPO || 'kcl-lang' };
+    this.#registry = defaultRegistry(env);
     if (table.trim() !== '')
       this.#declare(readModuleFile(`[dependencies]\n${table}`, 'spec.dependencies').dependencies, undefined);
     if (main === undefined) return;

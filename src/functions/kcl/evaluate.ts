@@ -7,7 +7,7 @@ import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
 import { type Spec, validate } from './input.ts';
 import { RUN_FAILED } from './objects.ts';
-import { originOf, programFor, SOURCE } from './source.ts';
+import { filesOfProgram, originOf, programFor, SOURCE } from './source.ts';
 
 export function sourceOf(spec: Spec, { env }: FunctionHost): string {
   return spec.source || (env.FUNCTION_KCL_DEFAULT_SOURCE ?? '');
@@ -20,7 +20,8 @@ export function evaluate(spec: Spec, optionsOf: () => JsonObject, host: Function
   validate(spec, source);
   try {
     const options = optionsOf();
-    const { program, moduleFiles: files = host.files } = programFor(spec, source, host);
+    const program = programFor(spec, source, host);
+    const files = filesOfProgram(source, host);
     return program.run({ options, settings: spec.config, files, variables: env, now, seed, recorder });
   } catch (error) {
     if (!(error instanceof KclError || error instanceof UnsupportedError)) throw error;

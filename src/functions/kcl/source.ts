@@ -8,6 +8,7 @@ import { remembered } from '../../support/remembered.ts';
 import type { FunctionHost } from '../function.ts';
 import type { Origin } from '../origin.ts';
 import {
+  derivedFrom,
   type FunctionFiles,
   findSource,
   fromRoot,
@@ -16,7 +17,7 @@ import {
   originIn,
   withoutPassword,
 } from '../sources.ts';
-import { Dependencies, type Module } from './dependencies.ts';
+import { Dependencies, defaultRegistry, type Module } from './dependencies.ts';
 import type { Spec } from './input.ts';
 import { readModuleFile } from './module-file.ts';
 import { keepsIndentation } from './releases.ts';
@@ -26,37 +27,33 @@ export const SOURCE: Origin = { path: ['spec', 'source'] };
 /** The name that upstream gives to inline code. */
 const INLINE_FILE = 'prog.k';
 
-export interface Compiled {
-  readonly source: string;
-  readonly pinned: string | undefined;
-  readonly program: Program;
-  /** The files of the program's module, unless it is inline. */
-  readonly moduleFiles: FileReader | undefined;
-  /** The function whose files it was compiled from, if it needed any. */
-  readonly owner: FunctionFiles | undefined;
-}
-
 /** A module, and the file or folder of it that is run. */
 interface Entry {
   readonly module: Module;
   readonly location: string;
 }
 
-const bySpec = new WeakMap<Spec, Compiled>();
-const byText = new BoundedCache<Compiled>(200);
-const byOwner = new WeakMap<FunctionFiles, Map<string, Compiled>>();
+const selfContained = new BoundedCache<Program>(200);
+/** Spares a step that runs again even the look-up by text. */
+const lastCompiled = new WeakMap<Spec, { source: string; pinned: string | undefined; program: Program }>();
 
 /** The step's program, compiled once for as long as its text and the files that it imports stay the same. */
-export function programFor(spec: Spec, source: string, host: FunctionHost): Compiled {
-  const { files, pinned } = host;
-  const known = bySpec.get(spec);
-  if (known?.source === source && known.pinned === pinned && (known.owner ?? files) === files) return known;
+export function programFor(spec: Spec, source: string, host: FunctionHost): Program {
+  const { files, pinned, env } = host;
+  if (spec.dependencies || !isInline(source)) {
+    const variant = JSON.stringify([pinned, spec.source ? '' : source, defaultRegistry(env)]);
+    return derivedFrom(files, spec, variant, () => compile(spec, source, host));
+  }
+  const last = lastCompiled.get(spec);
+  if (last?.source === source && last.pinned === pinned) return last.program;
+  const program = remembered(selfContained, `${pinned}\0${source}`, () => compile(spec, source, host));
+  lastCompiled.set(spec, { source, pinned, program });
+  return program;
+}
 
-  const key = `${pinned}\0${spec.dependencies ?? ''}\0${source}`;
-  const compiled = byText.get(key) ?? byOwner.get(files)?.get(key) ?? compile(spec, source, host);
-  (compiled.owner ? remembered(byOwner, files, () => new Map<string, Compiled>()) : byText).set(key, compiled);
-  bySpec.set(spec, compiled);
-  return compiled;
+/** What a program's `file` module reads: the files of its own module, or for inline code those of the function. */
+export function filesOfProgram(source: string, { files }: FunctionHost): FileReader {
+  return entryOf(source, files)?.module.files ?? files;
 }
 
 /** Where a place in the program lies in what the user wrote. */
@@ -74,22 +71,20 @@ export function originOf(
   return (external && originIn(external, fromRoot(external.path, inner), position)) ?? SOURCE;
 }
 
-function compile({ dependencies = '' }: Spec, source: string, { files, env, pinned }: FunctionHost): Compiled {
+function compile({ dependencies = '' }: Spec, source: string, { files, env, pinned }: FunctionHost): Program {
   const entry = entryOf(source, files);
   const externals = new Dependencies(files, env, dependencies, entry?.module);
   const sources = entry ? readEntry(entry, source) : { main: [{ file: INLINE_FILE, text: source }] };
-  return {
-    source,
-    pinned,
-    program: compileProgram({ ...sources, externals, keepsIndentation: keepsIndentation(pinned) }),
-    moduleFiles: entry?.module.files,
-    owner: entry || dependencies !== '' ? files : undefined,
-  };
+  return compileProgram({ ...sources, externals, keepsIndentation: keepsIndentation(pinned) });
+}
+
+function isInline(source: string): boolean {
+  return !/^[./]/.test(source) && !isRemote(source);
 }
 
 /** Nothing for inline code. */
 function entryOf(source: string, files: FunctionFiles): Entry | undefined {
-  if (!/^[./]/.test(source) && !isRemote(source)) return undefined;
+  if (isInline(source)) return undefined;
   const written = source.trim();
   const tree = findSource(files, written);
   const folder = tree.path.endsWith('.k') ? fromRoot(tree.path, '..') : tree.path;

@@ -1,8 +1,7 @@
 import { conditionsOf } from '../../engine/conditions.ts';
 import { RUN, type StepTrace } from '../../engine/trace.ts';
 import { FieldPathError, parseFieldPath } from '../../manifests/fieldpath.ts';
-import { type Json, type JsonObject, listAt, objectAt, stringAt } from '../../manifests/json.ts';
-import { secretsIn } from '../../secrets/find.ts';
+import { type JsonObject, listAt, objectAt, stringAt } from '../../manifests/json.ts';
 import { Masker } from '../../secrets/masker.ts';
 import type { FileReader } from '../../support/bundle.ts';
 import { InputError } from '../../support/errors.ts';
@@ -19,20 +18,19 @@ const KEYS_LISTED = 20;
 
 export interface ExplainedFiles {
   readonly sources: Pick<FileReader, 'get'>;
-  /** Those written in the files. The render's own are found here. */
+  /** From `secretsOfRenders`. */
   readonly secrets: readonly string[];
 }
 
 /** Explains a render that ran in this process. Throws an `InputError` if the question has no answer. */
 export function explain(report: RenderReport, { resource, field }: Question, files: ExplainedFiles): Explanation {
   const { trace, result } = report;
-  const seen: unknown = [result, trace, trace.map((record) => record[RUN].request)];
-  const shown = new Presenter(new Masker([...files.secrets, ...secretsIn(seen as Json)]), files.sources);
+  const shown = new Presenter(new Masker(files.secrets), files.sources);
   if (resource !== undefined && result) requireKey(resource, trace, shown);
   const composite = trace[0]?.[RUN].request.observed?.composite?.resource;
 
   return {
-    ...(resource !== undefined && { resource: shown.text(resource) }),
+    ...(resource !== undefined && { resource: shown.name(resource) }),
     steps: trace.map((record) => explainStep(record, resource, shown)),
     conditions: result ? conditionsSet(result.composite, trace, shown) : [],
     events: (result?.events ?? []).map(({ severity, reason, message, reachesClaim = false }) => ({
@@ -55,7 +53,7 @@ export function explain(report: RenderReport, { resource, field }: Question, fil
 function requireKey(wanted: string, trace: readonly StepTrace[], shown: Presenter): void {
   const keys = new Set(trace.flatMap(({ response }) => Object.keys(response?.desired?.resources ?? {})));
   if (keys.has(wanted)) return;
-  const known = [...keys].sort().map((key) => shown.text(key));
+  const known = [...keys].sort().map((key) => shown.name(key));
   const hint = didYouMean(wanted, known) || ` Its keys are: ${listed(known, KEYS_LISTED) || 'none'}.`;
   throw new InputError('unknown-resource-name', `No step composes a resource with the key "${wanted}".${hint}`);
 }

@@ -22,7 +22,7 @@ export function explainField(
   const final = key === undefined ? result?.composite : own(result?.resources, key);
   if (final) history.addCrossplane(final, objectIn(trace[0]?.[RUN].request.observed, key) !== undefined);
   const value = final && fieldAt(shown.object(final), path);
-  return { path: shown.text(formatFieldPath(path)), ...(value !== undefined && { value }), writes: history.writes };
+  return { path: shown.name(formatFieldPath(path)), ...(value !== undefined && { value }), writes: history.writes };
 }
 
 class FieldHistory {

@@ -21,12 +21,16 @@ export class Presenter {
     return this.#masker.text(text);
   }
 
+  name(name: string): string {
+    return this.#masker.name(name);
+  }
+
   object(object: JsonObject): JsonObject {
     return this.#masker.json(object) as JsonObject;
   }
 
   place(location: Location | undefined): Place {
-    return location ? { ...location, file: this.text(location.file) } : {};
+    return location ? { ...location, file: this.name(location.file) } : {};
   }
 
   placeWithExcerpt(location: Location): Place & { readonly excerpt?: string } {

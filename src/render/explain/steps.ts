@@ -37,7 +37,7 @@ export function explainStep(record: StepTrace, only: string | undefined, shown: 
     composite: only === undefined ? maskedChanges(compositeOf(request), compositeOf(after), shown) : [],
     context: sortedKeys({ ...request.context, ...after.context })
       .filter((key) => !jsonEqual(own(request.context, key), own(after.context, key)))
-      .map((key) => shown.text(key)),
+      .map((key) => shown.name(key)),
     conditions: conditionsOf(record, shown),
     results: resultsOf(record, shown),
   };
@@ -56,8 +56,8 @@ function effectOf(
 ): ResourceEffect {
   const hasFields = after !== undefined && (before !== undefined || inFull);
   return {
-    resource: shown.text(key),
-    kind: shown.text(kindOf((after ?? before)?.resource ?? {})),
+    resource: shown.name(key),
+    kind: shown.name(kindOf((after ?? before)?.resource ?? {})),
     fields: hasFields ? maskedChanges(before?.resource ?? {}, after.resource ?? {}, shown) : [],
     ...(after && after.ready !== before?.ready && { ready: after.ready ? READINESS[after.ready] : 'Unspecified' }),
   };

@@ -12,9 +12,11 @@ import {
   type SourceTree,
   withoutPassword,
 } from '../../functions/sources.ts';
+import { nameOf } from '../../manifests/kubernetes.ts';
 import type { DownloadRequest } from '../downloads.ts';
+import type { RecordingReader } from '../recording-reader.ts';
 import { mountedTree } from './config-map-mounts.ts';
-import type { InstalledFunction } from './installed-function.ts';
+import { type InstalledFunction, manifestsOf } from './installed-function.ts';
 import { EMBEDDED_SOURCE } from './projects.ts';
 import { findNear, type Repository } from './repository.ts';
 
@@ -22,14 +24,24 @@ const MODELS = /^models?$/;
 
 /** What one function of one Composition finds in its image, put together from the repository. */
 export class FunctionImage implements FunctionFiles {
-  readonly #repository: Repository;
+  readonly #repository: Repository<RecordingReader>;
   readonly #composition: Composition;
   readonly #installed: InstalledFunction | undefined;
+  /** Stands for all that decides, within one revision, what `find` gives. */
+  readonly #key: string;
 
-  constructor(repository: Repository, composition: Composition, installed: InstalledFunction | undefined) {
+  constructor(
+    repository: Repository<RecordingReader>,
+    composition: Composition,
+    installed: InstalledFunction | undefined,
+  ) {
     this.#repository = repository;
     this.#composition = composition;
     this.#installed = installed;
+    // Most functions have no files of their own, and then it does not matter which copy of them an XR is given.
+    const hasOwnFiles = installed?.embedded !== undefined || installed?.configMaps.length;
+    const places = hasOwnFiles ? manifestsOf(installed).map(({ file, object }) => [file, nameOf(object)]) : [];
+    this.#key = JSON.stringify([composition.manifest.file, composition.name, places]);
   }
 
   get(file: string): string | undefined {
@@ -38,6 +50,10 @@ export class FunctionImage implements FunctionFiles {
 
   keys(folder?: string): Iterable<string> {
     return this.#repository.files.keys(folder);
+  }
+
+  derive<Value>(owner: object, variant: string, make: () => Value): Value {
+    return this.#repository.files.derive(owner, this.#key + variant, make);
   }
 
   find(source: string): SourceTree {
@@ -80,11 +96,11 @@ export class FunctionImage implements FunctionFiles {
   }
 
   #inRepository(location: string): SourceTree {
-    const { files, nameOf } = this.#repository;
+    const { files, nameOf: shownName } = this.#repository;
     return {
       files,
       path: location,
-      locate: (file, position) => ({ file: nameOf?.(file) ?? file, line: 1, ...position }),
+      locate: (file, position) => ({ file: shownName?.(file) ?? file, line: 1, ...position }),
     };
   }
 

@@ -7,7 +7,7 @@ import type { FileReader } from '../../support/bundle.ts';
 import { groupBy } from '../../support/group-by.ts';
 import type { Path } from '../../support/location.ts';
 import { remembered } from '../../support/remembered.ts';
-import { type Anchors, nearest } from '../nearest.ts';
+import { type Anchors, nearestCopy } from '../nearest.ts';
 import { dependenciesOf, isProject } from '../packages/dependencies.ts';
 import { mountedConfigMaps } from './config-map-mounts.ts';
 import type { InstalledFunction } from './installed-function.ts';
@@ -42,17 +42,17 @@ export class FunctionIndex {
   }
 
   named(name: string, anchors: Anchors): InstalledFunction | undefined {
-    const embedded = nearest(
+    const embedded = nearestCopy(
       remembered(this.#embedded, name, () => this.#findEmbedded(name)),
       anchors,
     );
     if (embedded) return embedded;
-    const fn = nearest(this.#functions.get(name) ?? this.#dependencies.get(name), anchors);
+    const fn = nearestCopy(this.#functions.get(name) ?? this.#dependencies.get(name), anchors);
     if (fn === undefined) return undefined;
     const configName = stringAt(fn.object, 'spec', 'runtimeConfigRef', 'name') || 'default';
-    const runtimeConfig = nearest(this.#runtimeConfigs.get(configName), anchors);
+    const runtimeConfig = nearestCopy(this.#runtimeConfigs.get(configName), anchors);
     const configMaps = mountedConfigMaps(runtimeConfig?.object).flatMap(
-      (mounted) => nearest(this.#configMaps.get(mounted), anchors) ?? [],
+      (mounted) => nearestCopy(this.#configMaps.get(mounted), anchors) ?? [],
     );
     return { file: fn.file, fn, runtimeConfig, configMaps };
   }
@@ -65,11 +65,6 @@ export class FunctionIndex {
       return [{ file: project.file, fn, configMaps: [], embedded }];
     });
   }
-}
-
-/** The Function first. */
-export function manifestsOf(installed: InstalledFunction | undefined): Manifest[] {
-  return installed ? [installed.fn, installed.runtimeConfig ?? [], installed.configMaps].flat() : [];
 }
 
 export function declare({ fn, runtimeConfig, embedded }: InstalledFunction): FunctionDeclaration {

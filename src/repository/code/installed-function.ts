@@ -9,3 +9,8 @@ export interface InstalledFunction {
   readonly configMaps: readonly Manifest[];
   readonly embedded?: EmbeddedFunction;
 }
+
+/** The Function, and then its runtime config and the ConfigMaps that it mounts. */
+export function manifestsOf(installed: InstalledFunction | undefined): Manifest[] {
+  return installed ? [installed.fn, installed.runtimeConfig ?? [], installed.configMaps].flat() : [];
+}

@@ -5,8 +5,8 @@ import type { Downloads } from '../downloads.ts';
 import { folderOf } from '../nearest.ts';
 
 /** Where the code comes from that a Composition names but does not hold. */
-export interface Repository {
-  readonly files: FileReader;
+export interface Repository<Files extends FileReader = FileReader> {
+  readonly files: Files;
   readonly config: Config;
   readonly downloads: Downloads;
   /** Where a Composition's file is among the files, if its own name does not say. */

@@ -10,7 +10,8 @@ import { folderOf, nearest } from '../nearest.ts';
 export interface Scenario {
   readonly folder: string;
   readonly seeds: Seeds;
-  /** Those of nested XRs included. */
+  readonly resources: readonly Manifest[];
+  /** The same, and the resources of nested XRs. */
   readonly manifests: readonly Manifest[];
 }
 
@@ -38,7 +39,7 @@ export function attachObserved(xrs: readonly Manifest[], observed: readonly Mani
   const scenariosOf = (xr: Manifest): Scenario[] =>
     [...groupBy(children.get(xr) ?? [], ({ file }) => folderOf(file))].map(([folder, resources]) => {
       const manifests: Manifest[] = [];
-      return { folder, seeds: seedsOf(resources, manifests), manifests };
+      return { folder, resources, seeds: seedsOf(resources, manifests), manifests };
     });
 
   const scenarios = new Map(xrs.map((xr) => [xr, scenariosOf(xr)]));

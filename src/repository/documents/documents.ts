@@ -47,8 +47,20 @@ export function manifestsIn(parsed: ParsedFiles): Manifest[] {
   return [...parsed.values()].flatMap((content) => (content instanceof InputError ? [] : content));
 }
 
-/** `xrKinds` are those of the other revision: an XR stays a case when its Composition is removed. */
-export function classify(bundle: Bundle, config: Config, parsed: ParsedFiles, xrKinds: Iterable<string>): Documents {
+export interface Classification {
+  /** Kinds that count as XRs although these files do not define them, as when a change removes a Composition. */
+  readonly xrKinds?: Iterable<string>;
+  /** Whether XRs that look like the output of a render are inputs all the same, as when there is no other to render. */
+  readonly keepsOutputs?: (xrs: readonly Manifest[]) => boolean;
+}
+
+/** Gives each document its role, and leaves out the files that are no input. */
+export function classify(
+  bundle: Bundle,
+  config: Config,
+  parsed: ParsedFiles,
+  { xrKinds = [], keepsOutputs }: Classification = {},
+): Documents {
   const all = manifestsIn(parsed);
   const whyNoInput = nonInputs(all, bundle, config);
   const skipped = new Map<string, string>();
@@ -64,7 +76,7 @@ export function classify(bundle: Bundle, config: Config, parsed: ParsedFiles, xr
       xrKinds,
     );
   const first = inventory();
-  const outputs = first.byRole.xr.filter(isRenderOutput);
+  const outputs = keepsOutputs?.(first.byRole.xr) ? [] : first.byRole.xr.filter(isRenderOutput);
   for (const { file } of outputs)
     skipped.set(file, 'the output of a render: its XR has conditions but no resourceVersion');
   return { ...(outputs.length > 0 ? inventory() : first), unreadable, skipped };

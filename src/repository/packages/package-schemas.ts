@@ -48,6 +48,11 @@ export class PackageSchemas {
     other.#other = this;
   }
 
+  /** Takes the other side of a comparison from these. */
+  compareLike(model: PackageSchemas): void {
+    this.#other = model.#other;
+  }
+
   /** Nothing where no package could define the kind. */
   installationFor(groupKind: string, anchors: Anchors): Installation | undefined {
     const declared = this.declarations.size + (this.#other?.declarations.size ?? 0);

@@ -23,13 +23,16 @@ function compileStatements(statements: readonly Statement[], expressions: Expres
   const block = statements[0]?.offset ?? -1;
   return (frame) => {
     const { recorder, route } = frame.run;
-    route.digest = (Math.imul(route.digest, 1_000_003) + block + 2) | 0;
+    let entered = 0;
+    let jump: ReturnType<Effect>;
     for (const { statement, effect } of effects) {
       recorder?.enter(statement, frame.run);
-      const jump = effect(frame);
-      if (jump) return jump;
+      entered++;
+      jump = effect(frame);
+      if (jump) break;
     }
-    return undefined;
+    if (entered > (route.get(block) ?? 0)) route.set(block, entered);
+    return jump;
   };
 }
 

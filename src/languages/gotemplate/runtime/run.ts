@@ -21,10 +21,8 @@ export interface RunSettings {
   readonly route?: Route;
 }
 
-/** A run folds each block that it enters into `digest`, which is far cheaper than a recorder. */
-interface Route {
-  digest: number;
-}
+/** For each block that a run entered, by its offset, the most statements that ran. Far cheaper than a recorder. */
+export type Route = Map<number, number>;
 
 /** One compiled template: the main text, a `define` or a `block`. */
 export interface Definition {
@@ -65,7 +63,7 @@ export class Run implements CallContext {
     this.now = settings.now;
     this.seed = settings.seed;
     this.recorder = settings.recorder;
-    this.route = settings.route ?? { digest: 0 };
+    this.route = settings.route ?? new Map<number, number>();
   }
 
   /** How long the final output is so far. Nothing within an `include`, whose output is only a value. */

@@ -1,0 +1,125 @@
+import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
+import { Masker } from '../../secrets/masker.ts';
+import type { CaseOutcome } from '../outcome.ts';
+import type { CasePair } from '../pairing.ts';
+import { presentDiagnostics } from '../present-diagnostics.ts';
+import type { CaseStatus, CheckDiagnostic } from '../report.ts';
+import { absentPaths } from './absent-paths.ts';
+import { runTests } from './assertions.ts';
+import { type CaseChanges, type ChangeScope, changesBetween, NO_CHANGES } from './changes.ts';
+import { concernsOf, newWarning, removal } from './concerns.ts';
+import { coverageOf } from './coverage.ts';
+import { headingOf } from './heading.ts';
+import { namedObjectsOf, readEvidence } from './leave-evidence.ts';
+import { type Prediction, predict } from './predict.ts';
+import { namesOf } from './resource-names.ts';
+import { secretsOfRuns } from './secrets.ts';
+import type { Side } from './side.ts';
+
+/** Runs two sides of a case that the head has, and gives what the report needs, masked. */
+export async function assess(pair: CasePair, head: Side, base: Side | undefined): Promise<CaseOutcome> {
+  const { plan } = head.context;
+  const prediction = await predict(head, base);
+  const { alone, before, after, obstacle, baseObstacle } = prediction;
+  const sides = base ? [base, head] : [head];
+  const scope = scopeOf(head, sides);
+
+  const tests =
+    alone.settlement && !alone.obstacle ? await runTests(plan, pair.names, alone.settlement, scope.masker) : undefined;
+  const { resources, composite } = certainChanges(prediction, scope);
+  const changes = resources.map(({ change }) => change);
+  const absent = plan.base && after && !obstacle ? absentPaths(plan, after) : [];
+  const diagnostics = presentDiagnostics(plan, scope.masker, {
+    diagnostics: [...prediction.diagnostics, ...absent, ...(tests?.diagnostics ?? [])],
+    onBase: [
+      ...prediction.baseDiagnostics,
+      ...(baseObstacle?.status === obstacle?.status ? (obstacle?.diagnostics ?? []) : []),
+    ],
+    unsilenceable: obstacle?.diagnostics ?? [],
+  });
+  const status = statusOf(prediction, diagnostics, base !== undefined, changes.length > 0 || composite !== undefined);
+  const preexisting = status === baseObstacle?.status && !diagnostics.some(isNewError);
+  const newWarnings = diagnostics.filter((found) => found.severity === 'warning' && !found.preexisting && !obstacle);
+
+  const heading = headingOf(pair, head, after ?? alone.settlement);
+  return {
+    report: {
+      ...heading,
+      status,
+      changes,
+      composite: composite?.change.fields ?? [],
+      diagnostics,
+      ...(preexisting && { preexisting }),
+    },
+    signatures: resources.map(({ signature }) => signature),
+    ...(composite && { compositeSignature: composite.signature }),
+    concerns: [...concernsOf(prediction, sides, scope, resources), ...newWarnings.map(newWarning)],
+    evidence: {
+      ...readEvidence({ base, head }),
+      coverage: plan.base && prediction.inputsChanged ? coverageOf(plan, head.settlements) : [],
+      namedObjects: namedObjectsOf(heading, prediction),
+    },
+    ...(status !== 'unchanged' && { names: namesOf(pair.either.xr.object, changes, [before, after], scope) }),
+    updates: tests?.updates ?? [],
+  };
+}
+
+/** The same for a case that only the base has. */
+export async function assessRemoval(pair: CasePair, base: Side): Promise<CaseOutcome> {
+  const { plan } = base.context;
+  const { xr } = pair.either;
+  const { settlement, obstacle } = await base.alone();
+  const scope = scopeOf(base, [base]);
+  const outcome = { signatures: [], evidence: readEvidence({ base }), updates: [] };
+  const report = { ...headingOf(pair, base, settlement), changes: [], composite: [], diagnostics: [] };
+
+  // An XR whose file no longer parses was not removed on purpose.
+  const unreadable = plan.head.documents.unreadable.get(xr.file);
+  if (unreadable) {
+    const diagnostics = presentDiagnostics(plan, scope.masker, {
+      diagnostics: [],
+      onBase: [],
+      unsilenceable: [diagnosticOfFailure(failureOf(unreadable))],
+    });
+    return { ...outcome, report: { ...report, status: 'failed', diagnostics }, concerns: [] };
+  }
+  const { resources } = obstacle ? NO_CHANGES : changesBetween(settlement, undefined, scope);
+  const changes = resources.map(({ change }) => change);
+  return {
+    ...outcome,
+    names: namesOf(xr.object, changes, [settlement], scope),
+    report: { ...report, status: 'removed', changes },
+    concerns: [removal(resources, xr.object, plan.masker)],
+  };
+}
+
+function scopeOf({ context: { plan, caseNames, mocks } }: Side, sides: readonly Side[]): ChangeScope {
+  let masker: Masker | undefined;
+  const secrets = (): string[] =>
+    secretsOfRuns(
+      sides.flatMap(({ settlements }) => settlements),
+      mocks,
+    );
+  // Most cases have nothing to show, and are spared the search.
+  return { caseNames, rules: plan.rules, masker: () => (masker ??= new Masker(secrets(), plan.masker)) };
+}
+
+/** A run with an obstacle has no final state to compare. Only the deletions that it made before that are sure to happen. */
+function certainChanges({ before, after, obstacle }: Prediction, scope: ChangeScope): CaseChanges {
+  const found = after ? changesBetween(before, after, scope) : NO_CHANGES;
+  return obstacle ? { resources: found.resources.filter(({ change }) => change.destructive) } : found;
+}
+
+const isNewError = ({ severity, preexisting }: CheckDiagnostic): boolean => severity === 'error' && !preexisting;
+
+function statusOf(
+  { obstacle, baseObstacle }: Prediction,
+  diagnostics: readonly CheckDiagnostic[],
+  hasBase: boolean,
+  differs: boolean,
+): CaseStatus {
+  if (diagnostics.some(isNewError)) return 'failed';
+  if (obstacle) return obstacle.status;
+  if (!hasBase) return 'added';
+  return differs || baseObstacle ? 'changed' : 'unchanged';
+}

@@ -1,0 +1,50 @@
+import type { CaseReport } from './report.ts';
+
+/**
+ * What a case leaves for the findings that need all cases, such as that none reads a changed file.
+ * Plain data, because cases run in different processes.
+ */
+export interface Evidence {
+  readonly reads: readonly Reading[];
+  /** Packages that could not be had, and that might define a kind with no schema. */
+  readonly missingPackages: readonly string[];
+  readonly coverage: readonly FileCoverage[];
+  readonly namedObjects: readonly NamedObjects[];
+}
+
+/** A source file that a case read or, with an `identity`, a Composition, XRD or Function in a file. */
+export interface Reading {
+  readonly side: 'base' | 'head';
+  readonly file: string;
+  readonly identity?: string;
+}
+
+/** The changed lines of code in one file, by whether a case ran them. */
+export interface FileCoverage {
+  readonly file: string;
+  readonly ran: readonly number[];
+  readonly unrun: readonly number[];
+}
+
+/** The objects whose names one XR's Composition chooses, so that another XR could be given the same. */
+export interface NamedObjects extends Pick<CaseReport, 'id' | 'file' | 'line'> {
+  /** The XR's identity, which its copies share. */
+  readonly xr: string;
+  /** `digest` stands for the object's identity, and `isNew` means that the base does not compose it. */
+  readonly objects: readonly (readonly [digest: string, key: string, isNew: boolean])[];
+}
+
+export const NO_EVIDENCE: Evidence = { reads: [], missingPackages: [], coverage: [], namedObjects: [] };
+
+/** Many cases leave the same evidence, which is kept once. */
+export function joinEvidence(all: readonly Evidence[]): Evidence {
+  const distinct = <Item>(itemsOf: (evidence: Evidence) => readonly Item[]): Item[] => [
+    ...new Map(all.flatMap(itemsOf).map((item) => [JSON.stringify(item), item])).values(),
+  ];
+  return {
+    reads: distinct(({ reads }) => reads),
+    missingPackages: distinct(({ missingPackages }) => missingPackages),
+    coverage: distinct(({ coverage }) => coverage),
+    namedObjects: all.flatMap(({ namedObjects }) => namedObjects),
+  };
+}

@@ -1,0 +1,56 @@
+import { CONFIG_FILE } from '../../config/config.ts';
+import type { Config } from '../../config/schema.ts';
+import { canonicalJson, type Json, jsonEqual } from '../../manifests/json.ts';
+import { demandsOf } from '../../repository/documents/xprin-suites.ts';
+import { listed } from '../../support/text.ts';
+import { digestOf } from '../digests.ts';
+import type { BundleConcern } from '../outcome.ts';
+import type { Plan } from '../plan.ts';
+
+/** A change to the settings or tests that judge it, or that steer the simulation, needs approval. */
+export function changedRules(plan: Plan): BundleConcern[] {
+  return [...changedSettings(plan), ...changedSuites(plan)];
+}
+
+function changedSettings({ head, base, masker }: Plan): BundleConcern[] {
+  if (base === undefined) return [];
+  const sectionOf = (config: Config, name: keyof Config): Json => config[name] ?? null;
+  // Every setting counts, so that none added later is forgotten. Adding to the tests takes nothing away.
+  const sections = (Object.keys({ ...base.config, ...head.config }) as (keyof Config)[])
+    .filter((name) => name !== 'tests' && !jsonEqual(sectionOf(base.config, name), sectionOf(head.config, name)))
+    .sort();
+  const kept = new Set(assertionsOf(head.config));
+  const dropped = assertionsOf(base.config).filter((assertion) => !kept.has(assertion));
+  if (sections.length === 0 && dropped.length === 0) return [];
+
+  const what = [
+    ...sections.map((name) => `changes "${name}"`),
+    ...(dropped.length > 0 ? ['removes or alters a test'] : []),
+  ];
+  const versions = sections.flatMap((name) =>
+    [base, head].map(({ config }) => canonicalJson(masker.json(sectionOf(config, name)))),
+  );
+  return [
+    {
+      reason: 'rules',
+      summary: `${CONFIG_FILE} ${listed(what, what.length)}.`,
+      digest: digestOf(...versions, ...dropped),
+    },
+  ];
+}
+
+function changedSuites({ head, base, masker }: Plan): BundleConcern[] {
+  const kept = new Set(demandsOf(head.bundle));
+  const dropped = (base ? demandsOf(base.bundle) : []).filter((demand) => !kept.has(demand));
+  const digest = digestOf(...dropped.map((demand) => masker.text(demand)));
+  return dropped.length === 0
+    ? []
+    : [{ reason: 'rules', summary: 'The change removes or alters an xprin test.', digest }];
+}
+
+/** Renaming a test, or adding to it, takes nothing away. */
+function assertionsOf({ tests = [] }: Config): string[] {
+  return tests.flatMap(({ cases = '*', assert = [], expected }) =>
+    [...assert, ...(expected === undefined ? [] : ['expected output'])].map((assertion) => `${cases}\n${assertion}`),
+  );
+}

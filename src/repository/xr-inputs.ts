@@ -1,0 +1,201 @@
+import type { Composition, Step } from '../engine/composition.ts';
+import { machineryOf } from '../engine/crossplane.ts';
+import type { FunctionDeclaration } from '../engine/function-catalog.ts';
+import type { GivenXr } from '../engine/given-xr.ts';
+import type { Runtime } from '../engine/runtime.ts';
+import type { ResourceSelector } from '../functions/protocol.ts';
+import { type JsonObject, jsonEqual } from '../manifests/json.ts';
+import { apiVersionOf, groupKindOf } from '../manifests/kubernetes.ts';
+import type { Manifest } from '../manifests/manifest.ts';
+import type { Bundle, FileReader } from '../support/bundle.ts';
+import { InputError } from '../support/errors.ts';
+import { remembered } from '../support/remembered.ts';
+import { FunctionImage } from './code/function-image.ts';
+import { declare } from './code/function-index.ts';
+import { manifestsOf } from './code/installed-function.ts';
+import { withPastedCode } from './code/pasted-code.ts';
+import type { Repository } from './code/repository.ts';
+import { type Anchors, nearest, oneForEachIdentity } from './nearest.ts';
+import { RecordingReader } from './recording-reader.ts';
+import { compositionOf, definitionOf, type Revision } from './revision.ts';
+
+/** The settings that each revision has for itself, and that a render can depend on. */
+const SETTINGS_READ = ['context', 'sources', 'paste'] as const;
+
+/** An XR or claim, and what has been picked for it. */
+export interface XrChoice {
+  readonly xr: Manifest;
+  /** Absent when none fits. */
+  readonly composition: Manifest | undefined;
+  readonly observed: readonly Manifest[];
+}
+
+/** The part of a runtime that knows the functions of one Composition. */
+export type Functions = Pick<Runtime, 'declarationOf' | 'filesOf'>;
+
+type Query = (inputs: XrInputs<FileReader>) => readonly (Manifest | undefined)[];
+
+interface Read {
+  readonly query: Query;
+  readonly answer: readonly Manifest[] | InputError;
+}
+
+/**
+ * All that one XR is given from a revision. The command, the API, xprin tests and checks all get their inputs here.
+ *
+ * It keeps each question with its answer. A check puts the same questions to its other side, which tells whether the
+ * inputs differ without running that side.
+ */
+export class XrInputs<Files extends FileReader = Bundle> {
+  readonly revision: Revision<Files>;
+  readonly choice: XrChoice;
+  readonly anchors: Anchors;
+  /** The packages that could not be had, and that might define a kind with no schema. */
+  readonly missingPackages = new Set<string>();
+  readonly #reads = new Map<string, Read>();
+  readonly #repository: Repository<RecordingReader>;
+
+  /** Without `anchors`, the copy nearest the XR is taken wherever names repeat. */
+  constructor(revision: Revision<Files>, choice: XrChoice, anchors: Anchors = anchorsOf(choice)) {
+    this.revision = revision;
+    this.choice = choice;
+    this.anchors = anchors;
+    this.#repository = { ...revision.repository, files: new RecordingReader(revision.sharedFiles) };
+    this.#read('composition', (inputs) => [inputs.choice.composition]);
+    this.#read('observed', (inputs) => inputs.choice.observed);
+  }
+
+  get context(): JsonObject {
+    return this.revision.config.context ?? {};
+  }
+
+  /** OpenAPI v3 documents. */
+  get schemas(): JsonObject[] {
+    return this.#read('openapi', ({ revision }) => revision.documents.byRole.openapi).map(({ object }) => object);
+  }
+
+  /** Throws an `InputError` for a malformed XR. */
+  givenXrOf(xr: Manifest): GivenXr {
+    this.xrdOf(groupKindOf(xr.object));
+    return this.revision.givenXrOf(xr, this.anchors);
+  }
+
+  /** With its code pasted in. Throws an `InputError`. */
+  compositionOf(manifest: Manifest): Composition {
+    const repository = this.#repository;
+    return repository.files.derive(manifest, '', () => withPastedCode(compositionOf(manifest), repository));
+  }
+
+  /** A composed resource as an XR, with the Composition that it gets. Nothing if the revision composes no such kind. */
+  nestedXrOf(resource: JsonObject): { readonly given: GivenXr; readonly composition: Composition } | undefined {
+    const groupKind = groupKindOf(resource);
+    const xrd = this.xrdOf(groupKind);
+    const given: GivenXr = {
+      manifest: { object: resource, file: this.choice.xr.file, source: this.choice.xr.source },
+      isClaim: false,
+      definition: xrd && definitionOf(xrd),
+      submitted: resource,
+      composite: resource,
+    };
+    const selection = ['compositionRef', 'compositionSelector'].map((field) => machineryOf(resource, field) ?? null);
+    const [chosen] = this.#read(
+      `nested ${apiVersionOf(resource)} ${groupKind} ${JSON.stringify(selection)}`,
+      ({ revision, anchors }) =>
+        revision.composedKinds.has(groupKind) ? [nearest(revision.compositionsFor(given, anchors), anchors)] : [],
+    );
+    return chosen && { given, composition: this.compositionOf(chosen) };
+  }
+
+  functionsOf(composition: Composition): Functions {
+    const known = new Map<string, { declaration: FunctionDeclaration | undefined; image: FunctionImage }>();
+    const lookUp = ({ functionName }: Step): NonNullable<ReturnType<typeof known.get>> =>
+      remembered(known, functionName, (name) => {
+        this.functionNamed(name);
+        const installed = this.revision.functions.named(name, this.anchors);
+        // The names of an embedded function's files tell its language.
+        if (installed?.embedded) this.#repository.files.keys(installed.embedded.folder);
+        const image = new FunctionImage(this.#repository, composition, installed);
+        return { declaration: installed && declare(installed), image };
+      });
+    return { declarationOf: (step) => lookUp(step).declaration, filesOf: (step) => lookUp(step).image };
+  }
+
+  functionNamed(name: string): Manifest | undefined {
+    return this.#read(`function ${name}`, ({ revision, anchors }) =>
+      manifestsOf(revision.functions.named(name, anchors)),
+    )[0];
+  }
+
+  /** What a function is given when it asks for resources. */
+  select(selector: ResourceSelector): readonly Manifest[] {
+    return this.#read(`select ${JSON.stringify(selector)}`, ({ revision, anchors, choice }) =>
+      // The reconciler adds the XR itself, in its current state.
+      oneForEachIdentity(revision.resources.matching(selector), anchors).filter((found) => found !== choice.xr),
+    );
+  }
+
+  xrdOf(groupKind: string): Manifest | undefined {
+    return this.#read(`xrd ${groupKind}`, ({ revision, anchors }) => [revision.xrdOf(groupKind, anchors)])[0];
+  }
+
+  crdOf(groupKind: string): Manifest | undefined {
+    const [crd] = this.#read(`crd ${groupKind}`, ({ revision, anchors }) => [revision.crdOf(groupKind, anchors)]);
+    const installation = crd ? undefined : this.revision.packages.installationFor(groupKind, this.anchors);
+    for (const reference of installation?.missing ?? []) this.missingPackages.add(reference);
+    return crd;
+  }
+
+  /** Whether anything read so far, the XR aside, is different on the other side. */
+  differFrom(other: XrInputs<Files>): boolean {
+    // Every question is put, so that the other side's record is complete too.
+    const differences = [...this.#reads].map(
+      ([key, { query, answer }]) => !isSameAnswer(answer, other.#answer(key, query)),
+    );
+    return (
+      differences.includes(true) ||
+      SETTINGS_READ.some((name) => !jsonEqual(this.revision.config[name], other.revision.config[name])) ||
+      this.#repository.files.differsIn(other.revision.sharedFiles)
+    );
+  }
+
+  /** The documents read so far, and the XR. */
+  get manifests(): Manifest[] {
+    const read = [...this.#reads.values()].flatMap(({ answer }) => (answer instanceof InputError ? [] : answer));
+    return [...new Set([this.choice.xr, ...read])];
+  }
+
+  /** The templates, modules and the like read so far. */
+  get sourceFiles(): string[] {
+    return this.#repository.files.files;
+  }
+
+  /** `key` names the question, which is asked once. */
+  #read(key: string, query: Query): readonly Manifest[] {
+    const answer = this.#answer(key, query);
+    if (answer instanceof InputError) throw answer;
+    return answer;
+  }
+
+  #answer(key: string, query: Query): Read['answer'] {
+    let answer = this.#reads.get(key)?.answer;
+    if (answer !== undefined) return answer;
+    try {
+      answer = query(this).filter((found) => found !== undefined);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      answer = error;
+    }
+    this.#reads.set(key, { query, answer });
+    return answer;
+  }
+}
+
+export function anchorsOf({ xr, composition }: XrChoice): Anchors {
+  return composition ? [xr.file, composition.file] : [xr.file];
+}
+
+function isSameAnswer(left: Read['answer'], right: Read['answer']): boolean {
+  if (left instanceof InputError || right instanceof InputError)
+    return left instanceof InputError && right instanceof InputError;
+  return left.length === right.length && left.every(({ object }, index) => jsonEqual(object, right[index]?.object));
+}
