@@ -1,6 +1,7 @@
 import { unsilenced } from '../config/silence.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { withExcerpt } from '../diagnostics/failure.ts';
+import { findingOf } from '../diagnostics/identity.ts';
 import { maskDiagnostics } from '../secrets/diagnostics.ts';
 import type { Masker } from '../secrets/masker.ts';
 import type { Plan } from './plan.ts';
@@ -21,22 +22,17 @@ export function presentDiagnostics(
 ): CheckDiagnostic[] {
   const distinct = new Map<string, Diagnostic>();
   for (const diagnostic of [...unsilenceable, ...unsilenced(diagnostics, plan.rules.silence)]) {
-    if (!distinct.has(essenceOf(diagnostic))) distinct.set(essenceOf(diagnostic), diagnostic);
+    if (!distinct.has(findingOf(diagnostic))) distinct.set(findingOf(diagnostic), diagnostic);
   }
   if (distinct.size === 0) return [];
 
-  const known = new Set(onBase.map(essenceOf));
+  const known = new Set(onBase.map(findingOf));
   const { bundle } = plan.head;
   const marked = [...distinct].map(
-    ([essence, diagnostic]): CheckDiagnostic => ({
+    ([finding, diagnostic]): CheckDiagnostic => ({
       ...withExcerpt(diagnostic, bundle),
-      ...(known.has(essence) && { preexisting: true }),
+      ...(known.has(finding) && { preexisting: true }),
     }),
   );
   return maskDiagnostics(marked, bundle, masker());
-}
-
-/** Leaves out positions, the ones that functions put in their messages too, because an edit nearby moves them. */
-function essenceOf({ code, message }: Diagnostic): string {
-  return `${code} ${message.replaceAll(/:\d+(:\d+)?\b|\bline \d+/g, '')}`;
 }

@@ -1,5 +1,7 @@
+import type { QuotesPositions } from '../support/location.ts';
+
 /** Advice beside a result. `message` gives the cause in the user's terms, and `fix` what to do about it. */
-export interface Diagnostic {
+export interface Diagnostic extends QuotesPositions {
   readonly code: string;
   readonly severity: 'error' | 'warning';
   readonly message: string;

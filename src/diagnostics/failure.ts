@@ -2,7 +2,7 @@ import { type Failure, RUN } from '../engine/trace.ts';
 import type { FileReader } from '../support/bundle.ts';
 import type { InputError } from '../support/errors.ts';
 import { excerptOf } from '../support/excerpt.ts';
-import type { Path } from '../support/location.ts';
+import { type Path, POSITIONS } from '../support/location.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import { locateResource } from './resources.ts';
 import type { FailureRule, RenderEvidence } from './rule.ts';
@@ -45,12 +45,17 @@ const REFUSED_FIELDS: Readonly<Record<string, Path>> = {
   'already-controlled': ['metadata', 'ownerReferences'],
 };
 
-export function failureOf({ code, message, location }: InputError): Failure {
-  return { kind: 'failed', code, message, ...(location && { location }) };
+export function failureOf({ code, message, location, positions }: InputError): Failure {
+  return { kind: 'failed', code, message, ...(location && { location }), ...(positions && { [POSITIONS]: positions }) };
 }
 
 /** With the reconcile that failed, a refused resource is traced to the line that wrote it. */
 export function diagnosticOfFailure(failure: Failure, evidence?: RenderEvidence): Diagnostic {
+  const positions = failure[POSITIONS];
+  return { ...describeFailure(failure, evidence), ...(positions && { [POSITIONS]: positions }) };
+}
+
+function describeFailure(failure: Failure, evidence: RenderEvidence | undefined): Diagnostic {
   const { code, message, resource, [RUN]: run } = failure;
   for (const rule of run && code === 'fatal-result' ? rules : []) {
     const diagnostic = run && rule(failure, run);
@@ -62,7 +67,8 @@ export function diagnosticOfFailure(failure: Failure, evidence?: RenderEvidence)
   return { code, severity: 'error', message, ...(fix && { fix }), ...location };
 }
 
-export function withExcerpt(diagnostic: Diagnostic, files: Pick<FileReader, 'get'>): Diagnostic {
+/** A diagnostic as it is shown: with the lines around its location, and without what only serves to compare it. */
+export function withExcerpt({ [POSITIONS]: _, ...diagnostic }: Diagnostic, files: Pick<FileReader, 'get'>): Diagnostic {
   const { file, line, column } = diagnostic;
   const text = file === undefined ? undefined : files.get(file);
   const excerpt = text === undefined || line === undefined ? undefined : excerptOf(text, { line, column });

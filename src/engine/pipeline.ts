@@ -11,7 +11,7 @@ import type {
 import { MissingSourceError } from '../functions/sources.ts';
 import type { JsonObject } from '../manifests/json.ts';
 import { InputError, UnsupportedError } from '../support/errors.ts';
-import type { Location } from '../support/location.ts';
+import { type Location, POSITIONS } from '../support/location.ts';
 import type { Step } from './composition.ts';
 import {
   type Cluster,
@@ -122,7 +122,11 @@ async function runStep(
     if (fatal === undefined) return { record: record('ran', response) };
     const message = `pipeline step "${step.name}" returned a fatal result: ${fatal.message ?? ''}`;
     const location = faultLocation(step, functionNotes);
-    return { record: record('failed', response), failure: { kind: 'failed', code: 'fatal-result', message, location } };
+    const positions = asides.find((aside) => aside.kind === 'positions')?.positions;
+    return {
+      record: record('failed', response),
+      failure: { kind: 'failed', code: 'fatal-result', message, location, [POSITIONS]: positions },
+    };
   } catch (error) {
     if (error instanceof MissingCredentialError) unmet = [error.selector];
     return { record: record('failed'), failure: failureOfStep(step, error, functionNotes) };

@@ -27,15 +27,18 @@ export function selectCompositions(given: GivenXr, compositions: readonly Manife
   if (first) return [first, ...others];
 
   const wanted = wantedName ? ` named "${wantedName}"` : labels ? ` labelled ${JSON.stringify(labels)}` : '';
-  const nearMisses = compositions
+  const misses = compositions
     .filter(({ object }) => composedTypeOf(object).kind === kindOf(composite) || nameOf(object) === wantedName)
-    .slice(0, NEAR_MISSES_SHOWN)
-    .map((miss) => ` "${nameOf(miss.object)}" (${formatLocation(locate(miss))}) ${objectionTo(miss)}.`);
+    .slice(0, NEAR_MISSES_SHOWN);
+  const nearMisses = misses.map(
+    (miss) => ` "${nameOf(miss.object)}" (${formatLocation(locate(miss))}) ${objectionTo(miss)}.`,
+  );
   throw new InputError(
     'no-composition',
     `${displayName(given.manifest.object)} needs a Composition${wanted} for ${kindOf(composite)} in ` +
       `${apiVersionOf(composite)}, and there is none.${nearMisses.join('')} Add one, or correct what the XR selects.`,
     locate(given.manifest),
+    misses.map((miss) => ({ text: formatLocation(locate(miss)) })),
   );
 }
 

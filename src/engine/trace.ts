@@ -1,7 +1,7 @@
 import type { Aside, Note } from '../functions/function.ts';
 import type { Requirements, ResourceSelector, RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
 import type { JsonObject } from '../manifests/json.ts';
-import type { Location } from '../support/location.ts';
+import type { Location, QuotesPositions } from '../support/location.ts';
 import type { Step } from './composition.ts';
 
 /** The key of a `StepRun`. As a symbol, it is left behind when a trace is stored or sent to another process. */
@@ -46,7 +46,7 @@ export interface Disagreement {
 }
 
 /** Why a render has no result. `unsupported` means that Crosscheck cannot tell whether a cluster would fail. */
-export interface Failure {
+export interface Failure extends QuotesPositions {
   readonly kind: 'failed' | 'unsupported';
   readonly code: string;
   readonly message: string;

@@ -1,3 +1,4 @@
+import type { QuotedPosition } from '../support/location.ts';
 import type { FunctionHost } from './function.ts';
 import type { Origin } from './origin.ts';
 import type { RunFunctionResponse } from './protocol.ts';
@@ -7,10 +8,12 @@ import { withFatal } from './response.ts';
 export class Fatal extends Error {
   override readonly name: string = 'Fatal';
   readonly origin: Origin;
+  readonly positions: readonly QuotedPosition[];
 
-  constructor(message: string, origin: Origin) {
+  constructor(message: string, origin: Origin, positions: readonly QuotedPosition[] = []) {
     super(message);
     this.origin = origin;
+    this.positions = positions;
   }
 }
 
@@ -18,5 +21,6 @@ export class Fatal extends Error {
 export function failWith(response: RunFunctionResponse, error: unknown, host: FunctionHost): RunFunctionResponse {
   if (!(error instanceof Fatal)) throw error;
   host.note({ kind: 'failure', origin: error.origin });
+  host.note({ kind: 'positions', positions: error.positions });
   return withFatal(response, error.message);
 }

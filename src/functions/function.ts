@@ -1,4 +1,4 @@
-import type { Position } from '../support/location.ts';
+import type { Position, QuotedPosition } from '../support/location.ts';
 import type { Chance, Inspect, KeyReference } from './inspection.ts';
 import type { Origin } from './origin.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from './protocol.ts';
@@ -55,6 +55,8 @@ export type Aside =
   | { readonly kind: 'route'; readonly code: object; readonly route: () => string }
   /** A sign, cheap to see, that an inspection would find a mistake. */
   | { readonly kind: 'suspicion'; readonly of: 'repeated-key' | 'missing-value' }
+  /** Those that the message of the fatal result quotes. */
+  | { readonly kind: 'positions'; readonly positions: readonly QuotedPosition[] }
   /** A template's output, and where it stops being YAML. */
   | { readonly kind: 'invalid-output'; readonly text: string; readonly position: Position };
 
@@ -63,6 +65,7 @@ const ASIDES: ReadonlySet<string> = new Set<Aside['kind']>([
   'key-patterns',
   'route',
   'suspicion',
+  'positions',
   'invalid-output',
 ]);
 

@@ -1,4 +1,4 @@
-import type { Location } from './location.ts';
+import type { Location, QuotedPosition } from './location.ts';
 
 /** A fault in what the user supplied. The message says what is wrong and what to do, without the location. */
 export class InputError extends Error {
@@ -6,11 +6,13 @@ export class InputError extends Error {
   /** A stable identifier in kebab case, such as `invalid-yaml`. */
   readonly code: string;
   readonly location: Location | undefined;
+  readonly positions: readonly QuotedPosition[] | undefined;
 
-  constructor(code: string, message: string, location?: Location) {
+  constructor(code: string, message: string, location?: Location, positions?: readonly QuotedPosition[]) {
     super(message);
     this.code = code;
     this.location = location;
+    this.positions = positions;
   }
 }
 

@@ -19,6 +19,7 @@ import { type RenderHost, render, requestOf } from '../render/render.ts';
 import type { Repository } from '../repository/code/repository.ts';
 import { namedInputs } from '../repository/named-inputs.ts';
 import { InputError, UnsupportedError } from '../support/errors.ts';
+import { POSITIONS } from '../support/location.ts';
 import type { TestFiles } from './test-files.ts';
 
 export interface TestSetUp {
@@ -48,7 +49,7 @@ export async function renderTest(setUp: TestSetUp, repository: Repository, host:
   if (result === undefined) {
     const message = failure?.message ?? '';
     throw failure?.kind === 'failed'
-      ? new InputError(failure.code, `the render fails: ${message}`)
+      ? new InputError(failure.code, `the render fails: ${message}`, undefined, failure[POSITIONS])
       : new UnsupportedError(message);
   }
   const composite = withStableConditions(overlay(request.given.composite, result.composite));

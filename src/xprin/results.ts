@@ -1,12 +1,15 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { groupBy } from '../support/group-by.ts';
-import type { Location } from '../support/location.ts';
+import { type Location, POSITIONS, type QuotedPosition } from '../support/location.ts';
 import { counted, listed } from '../support/text.ts';
 
 /** Plain data, with secrets masked. A test passed if it has neither problems nor a gap. */
 export interface TestResult extends Location {
   readonly name: string;
-  readonly problems: readonly (Location & { readonly message: string })[];
+  readonly problems: readonly (Location & {
+    readonly message: string;
+    readonly positions?: readonly QuotedPosition[];
+  })[];
   /** Why it was not run, or not wholly. */
   readonly gap?: string;
 }
@@ -46,11 +49,12 @@ export function describeTests({ passed, failed, notRun }: TestCounts): string {
 export function diagnoseTests(results: readonly TestResult[]): Diagnostic[] {
   const failures = results.flatMap(({ name, problems }) =>
     problems.map(
-      ({ message, ...at }): Diagnostic => ({
+      ({ message, positions = [], ...at }): Diagnostic => ({
         code: 'assertion-failed',
         severity: 'error',
         message: `Test "${name}" of ${at.file}: ${message}`,
         ...at,
+        [POSITIONS]: [{ text: ` of ${at.file}:` }, ...positions],
       }),
     ),
   );

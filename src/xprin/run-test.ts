@@ -34,7 +34,7 @@ export class TestRun {
   readonly #context: TestContext;
   readonly #variables: JsonObject;
   readonly #files: TestFiles;
-  readonly #problems: (Location & { message: string })[] = [];
+  readonly #problems: TestResult['problems'][number][] = [];
   #masker: Masker;
 
   /** `variables` has `.Repositories` and `.Tests`. */
@@ -51,7 +51,8 @@ export class TestRun {
     try {
       gap = await this.#run();
     } catch (error) {
-      if (error instanceof InputError) this.#fail(error.message);
+      if (error instanceof InputError)
+        this.#problems.push({ ...this.#test.locate(), message: error.message, positions: error.positions });
       else if (error instanceof UnsupportedError) gap = error.message;
       else throw error;
     }

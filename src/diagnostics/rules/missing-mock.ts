@@ -4,6 +4,7 @@ import type { Settlement } from '../../engine/settle/settle.ts';
 import { type Failure, RUN, type StepRun } from '../../engine/trace.ts';
 import type { Origin } from '../../functions/origin.ts';
 import { without } from '../../manifests/json.ts';
+import { POSITIONS } from '../../support/location.ts';
 import { listed } from '../../support/text.ts';
 import { causesOfFailure, isSameLine } from '../absent.ts';
 import type { Diagnostic } from '../diagnostic.ts';
@@ -138,6 +139,7 @@ function missingMock(stop: Stop, values: readonly MadeUp[], isAbsent: boolean): 
       : `${subject} fails on ${fields}, which Crosscheck made up: ${failure.message}`,
     fix: mockAdvice(values, live),
     ...failure.location,
+    [POSITIONS]: isAbsent ? [] : failure[POSITIONS],
   });
 }
 

@@ -27,8 +27,9 @@ export function readDocuments(bytes: string, origin: Origin, session?: object): 
     if (!(error instanceof YamlError)) throw error;
     // Upstream decodes one document at a time: a fault in an earlier one comes first, and its message counts them.
     const earlier = readDocuments(toBytes(textBeforeDocumentAt(text, error.position.line)), origin);
-    const message = `cannot decode manifest: ${withContext(error.message, text, earlier.length)}`;
-    throw new OutputFault(message, origin, error.position);
+    const { message, place } = withContext(error.message, text, earlier.length);
+    const code = text.split('\n', error.position.line).at(-1)?.trim();
+    throw new OutputFault(`cannot decode manifest: ${message}`, origin, error.position, [{ text: place, code }]);
   }
 }
 

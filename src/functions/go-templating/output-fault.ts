@@ -1,4 +1,4 @@
-import type { Path, Position } from '../../support/location.ts';
+import type { Path, Position, QuotedPosition } from '../../support/location.ts';
 import { Fatal } from '../fatal.ts';
 import type { Origin } from '../origin.ts';
 
@@ -9,8 +9,8 @@ export type OutputPlace = Position | { readonly document: number; readonly path:
 export class OutputFault extends Fatal {
   readonly place: OutputPlace;
 
-  constructor(message: string, origin: Origin, place: OutputPlace) {
-    super(message, origin);
+  constructor(message: string, origin: Origin, place: OutputPlace, positions?: readonly QuotedPosition[]) {
+    super(message, origin, positions);
     this.place = place;
   }
 }

@@ -70,7 +70,7 @@ function locatingErrors<Result>({ source, host }: Rendering, activity: string, w
     return work();
   } catch (error) {
     if (error instanceof TemplateError)
-      throw new Fatal(`${activity}: ${error.message}`, originAt(source, error.position));
+      throw new Fatal(`${activity}: ${error.message}`, originAt(source, error.position), error.quoted);
     if (error instanceof UnsupportedTemplateError)
       host.note({ kind: 'failure', origin: originAt(source, error.position) });
     throw error;

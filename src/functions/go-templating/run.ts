@@ -62,7 +62,7 @@ function write(rendering: Rendering): Written {
 }
 
 /** The same fault, at the line of the template that wrote the offending output. */
-function traced({ message, place }: OutputFault, { rendering, bytes }: Written): Fatal {
+function traced({ message, place, positions }: OutputFault, { rendering, bytes }: Written): Fatal {
   if ('line' in place) rendering.host.note({ kind: 'invalid-output', text: toText(bytes), position: place });
-  return new Fatal(message, locateOutput(rendering, place));
+  return new Fatal(message, locateOutput(rendering, place), positions);
 }

@@ -28,7 +28,8 @@ export function evaluate(spec: Spec, optionsOf: () => JsonObject, host: Function
     const isPlaced = error instanceof KclError || error instanceof KclUnsupportedError;
     const origin = isPlaced ? originOf(error.location, spec, source, host) : SOURCE;
     if (error instanceof KclError && !mayBeInImage(error, host)) {
-      throw new Fatal(`${RUN_FAILED}: ${error.message} (${formatLocation(error.location)})`, origin);
+      const text = `(${formatLocation(error.location)})`;
+      throw new Fatal(`${RUN_FAILED}: ${error.message} ${text}`, origin, [{ text, code: error.code }]);
     }
     host.note({ kind: 'failure', origin });
     if (error instanceof UnsupportedError) throw error;

@@ -1,5 +1,5 @@
 import { UnsupportedError } from '../../support/errors.ts';
-import type { Position } from '../../support/location.ts';
+import type { Position, QuotedPosition } from '../../support/location.ts';
 import { toText } from '../go/bytes.ts';
 import { GoError } from '../go/errors.ts';
 import type { Source } from './syntax/source.ts';
@@ -9,9 +9,11 @@ export class TemplateError extends Error {
   override readonly name: string = 'TemplateError';
   /** For a failure inside an included template, this is the innermost place. */
   readonly position: Position;
+  readonly quoted: readonly QuotedPosition[];
 
-  constructor(message: string, position: Position) {
+  constructor(message: string, position: Position, quoted: readonly QuotedPosition[]) {
     super(message);
+    this.quoted = quoted;
     this.position = position;
   }
 }
@@ -29,9 +31,12 @@ export class UnsupportedTemplateError extends UnsupportedError {
 /** A `TemplateError` on its way out: still in bytes, so that the error of an `include` can quote it. */
 export class Fault extends GoError {
   readonly offset: number;
+  /** Each place that the message names, as it names it. */
+  readonly places: readonly string[];
 
-  constructor(message: string, offset: number) {
+  constructor(message: string, offset: number, places: readonly string[]) {
     super(message);
+    this.places = places;
     this.offset = offset;
   }
 }
@@ -49,6 +54,8 @@ export function reportingFaults<Result>(source: Source, work: () => Result): Res
   try {
     return work();
   } catch (error) {
-    throw error instanceof Fault ? new TemplateError(toText(error.message), source.positionAt(error.offset)) : error;
+    if (!(error instanceof Fault)) throw error;
+    const quoted = error.places.map((place) => ({ text: toText(place) }));
+    throw new TemplateError(toText(error.message), source.positionAt(error.offset), quoted);
   }
 }

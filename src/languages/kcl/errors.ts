@@ -22,11 +22,14 @@ export class KclError extends Error {
   override readonly name: string = 'KclError';
   readonly errorClass: ErrorClass;
   readonly location: Location;
+  /** The line of code at that location. */
+  readonly code: string;
 
   constructor(errorClass: ErrorClass, reason: string, place: Place) {
     super(`${errorClass}: ${reason}`);
     this.errorClass = errorClass;
     this.location = locationOf(place);
+    this.code = place.source.text.split('\n', this.location.line).at(-1)?.trim() ?? '';
   }
 }
 

@@ -78,8 +78,10 @@ export class Frame {
 
   fail(message: string, cause?: Error): never {
     const offset = this.site?.offset ?? 0;
-    const place = `${this.run.source.goLocationAt(offset)}: executing ${quote(this.templateName)}`;
-    const text = `template: ${place} at <${this.site ? spell(this.site) : ''}>: ${message}`;
-    throw new Fault(text, cause instanceof Fault ? cause.offset : offset);
+    const place = this.run.source.goLocationAt(offset);
+    const action = this.site ? spell(this.site) : '';
+    const text = `template: ${place}: executing ${quote(this.templateName)} at <${action}>: ${message}`;
+    const inner = cause instanceof Fault ? cause : undefined;
+    throw new Fault(text, inner?.offset ?? offset, [place, ...(inner?.places ?? [])]);
   }
 }

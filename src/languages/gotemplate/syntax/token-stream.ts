@@ -55,9 +55,10 @@ export class TokenStream {
     return token.kind === kind ? token : this.unexpected(token, context);
   }
 
-  fail(message: string, offset = this.furthestOffset): never {
-    const { source } = this;
-    throw new Fault(`template: ${source.name}:${source.lineAt(offset)}: ${message}`, offset);
+  /** `places` are any that the message names itself. */
+  fail(message: string, offset = this.furthestOffset, places: readonly string[] = []): never {
+    const place = `${this.source.name}:${this.source.lineAt(offset)}`;
+    throw new Fault(`template: ${place}: ${message}`, offset, [place, ...places]);
   }
 
   unexpected(token: Token, context: string): never {
@@ -66,7 +67,8 @@ export class TokenStream {
     const actionLine = source.lineAt(this.actionOffset ?? token.offset);
     if (actionLine === source.lineAt(token.offset)) this.fail(token.text);
     const subject = token.text.endsWith(' action') ? token.text : `${token.text} in action`;
-    return this.fail(`${subject} started at ${source.name}:${actionLine}`);
+    const start = `${source.name}:${actionLine}`;
+    return this.fail(`${subject} started at ${start}`, this.furthestOffset, [start]);
   }
 }
 
