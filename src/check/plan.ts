@@ -7,12 +7,14 @@ import { groupKindOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import { classify, manifestsIn, parseFiles } from '../repository/documents/documents.ts';
 import { Downloads } from '../repository/downloads.ts';
+import type { ReadingNotes } from '../repository/reading-notes.ts';
 import { Revision } from '../repository/revision.ts';
 import { secretsInBundle } from '../secrets/find.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { Bundle } from '../support/bundle.ts';
 import { findCases } from './cases.ts';
 import { type CasePair, pairCases } from './pairing.ts';
+import { onceEach, rulesOf, withStandIns } from './reading.ts';
 import { RivalCopies } from './rival-copies.ts';
 import { type Files, isInSnapshot, type Sides, withSnapshot } from './snapshot.ts';
 
@@ -20,6 +22,7 @@ import { type Files, isInSnapshot, type Sides, withSnapshot } from './snapshot.t
 export interface CheckInput {
   readonly head: Bundle;
   readonly base?: Bundle | undefined;
+  readonly notes?: ReadingNotes | undefined;
   /** An export of a cluster, whose objects join both sides. */
   readonly snapshot?: Bundle | undefined;
   /** Set when nothing may be downloaded. */
@@ -36,6 +39,7 @@ export interface Plan {
   readonly base: Revision | undefined;
   /** The base's settings, so that a change cannot loosen the rules that it is judged by. */
   readonly rules: Config;
+  readonly notes: ReadingNotes;
   readonly settings: FunctionSettings;
   readonly update: boolean;
   /** What cases have asked for from outside the bundles. Run them through its `complete`. */
@@ -51,12 +55,13 @@ export interface Plan {
 }
 
 /** Throws an `InputError` when the check cannot run at all. */
-export async function planCheck(input: CheckInput): Promise<Plan> {
+export async function planCheck(given: CheckInput): Promise<Plan> {
+  const input = { ...given, head: withStandIns(given) };
   const headConfig = await readConfig(input.head);
   const baseConfig = input.base && (await readBaseConfig(input.base));
-  const rules = baseConfig ?? headConfig;
+  const rules = input.notes?.unmerged ? await rulesOf(input) : (baseConfig ?? headConfig);
   const downloads = new Downloads(input.whyNoDownloads);
-  const { head, base } = readRevisions(input, headConfig, rules, downloads);
+  const { head, base } = readRevisions(input, headConfig, baseConfig ?? headConfig, downloads);
   const { cases, unattached } = findCases(head);
   const settings = withBundleSettings(input.settings, rules);
   const earlier = [...(input.base ?? [])].filter(([file, text]) => input.head.get(file) !== text);
@@ -65,6 +70,7 @@ export async function planCheck(input: CheckInput): Promise<Plan> {
     head,
     base,
     rules,
+    notes: input.notes ?? {},
     // Otherwise the change that turns the extension on would fail, and a failure cannot be approved.
     settings: { ...settings, conditionalSteps: settings.conditionalSteps || headConfig.conditionalSteps === true },
     update: input.update === true,
@@ -84,8 +90,9 @@ function readRevisions(
   downloads: Downloads,
 ): Pick<Plan, 'head' | 'base'> {
   const isWanted = wantedBy([headConfig, baseConfig]);
-  const parsed = parseFiles(input.head, isWanted);
-  const baseParsed = input.base && parseFiles(input.base, isWanted, { bundle: input.head, parsed });
+  const parsed = parseFiles(input.head, onceEach(isWanted, input.notes?.head));
+  const baseParsed =
+    input.base && parseFiles(input.base, onceEach(isWanted, input.notes?.base), { bundle: input.head, parsed });
   const inGit: Sides = {
     head: { bundle: input.head, config: headConfig, parsed },
     base: input.base && baseParsed && { bundle: input.base, config: baseConfig, parsed: baseParsed },

@@ -35,7 +35,7 @@ async function plan(check: StoredCheck, services: Services): Promise<PlannedChec
   return { sandboxed, cases: await sandboxed.cases() };
 }
 
-/** Nothing that takes the operator's credentials. Their functions are called with their certificates, and may hold more. */
+/** A fork must not use the operator's credentials: neither their registry logins, nor their function endpoints. */
 function rightsOfForks({ functions, hasRegistryLogins }: Services): Pick<CheckInput, 'settings' | 'whyNoDownloads'> {
   return {
     settings: { ...functions, mappings: functions.mappings.map(({ endpoint: _, ...mapping }) => mapping) },

@@ -1,5 +1,7 @@
 import type { CheckInput } from '../check/plan.ts';
+import { checkedSides, type Sides } from '../fetch/sides.ts';
 import type { ForgeEvent } from '../forges/forge.ts';
+import type { BundleNotes } from '../repository/reading-notes.ts';
 import type { Bundle } from '../support/bundle.ts';
 import type { BlobBatch } from './blobs.ts';
 import { columnText } from './column-text.ts';
@@ -14,11 +16,6 @@ import { submitJob } from './submissions.ts';
 export type Trigger = 'upload' | 'push' | 'pull-request' | 'comparison';
 
 export type StoredCheck = Check & { readonly job: Job; readonly project: Project };
-
-export interface Sides {
-  readonly head: Bundle;
-  readonly base?: Bundle;
-}
 
 export interface CheckRequest {
   readonly projectId: string;
@@ -86,9 +83,14 @@ export async function submitCheck(
 
 async function sideColumns(
   blobs: BlobBatch,
-  { head, base }: Sides,
-): Promise<{ headBlob: string; baseBlob: string | null }> {
-  return { headBlob: await blobs.addBundle(head), baseBlob: base ? await blobs.addBundle(base) : null };
+  { head, base, merged, notes }: Sides,
+): Promise<Pick<Check, 'headBlob' | 'baseBlob' | 'mergedBlob' | 'notesBlob'>> {
+  return {
+    headBlob: await blobs.addBundle(head),
+    baseBlob: base ? await blobs.addBundle(base) : null,
+    mergedBlob: merged ? await blobs.addBundle(merged) : null,
+    notesBlob: notes ? blobs.add(JSON.stringify(notes)) : null,
+  };
 }
 
 /** The first worker to fetch a check decides its files, since the branch that it is compared with may move. */
@@ -109,12 +111,30 @@ export async function saveSides(
 export async function readCheckFiles(
   { blobs }: Store,
   check: Check,
-): Promise<Pick<CheckInput, 'head' | 'base' | 'snapshot'>> {
+): Promise<Pick<CheckInput, 'head' | 'base' | 'notes' | 'snapshot'>> {
   const read = async (address: string | null): Promise<Bundle | undefined> =>
     address === null ? undefined : blobs.readBundle(address);
-  const head = await read(check.headBlob);
+  const head = await read(check.mergedBlob ?? check.headBlob);
   if (head === undefined) throw new Error(`check ${check.id} has no files yet`);
-  return { head, base: await read(check.baseBlob), snapshot: await read(check.snapshotBlob) };
+  const merged = check.mergedBlob === null ? undefined : head;
+  const sides = { head, merged, base: await read(check.baseBlob), notes: await readNotes(blobs, check) };
+  return { ...checkedSides(sides), snapshot: await read(check.snapshotBlob) };
+}
+
+/** The files of a commit or an upload, with nothing merged into them. */
+export interface OwnFiles {
+  readonly files: Bundle;
+  readonly notes?: BundleNotes | undefined;
+}
+
+/** Gives undefined until they have been fetched. */
+export async function readOwnFiles({ blobs }: Store, check: Check): Promise<OwnFiles | undefined> {
+  if (check.headBlob === null) return undefined;
+  return { files: await blobs.readBundle(check.headBlob), notes: (await readNotes(blobs, check))?.head };
+}
+
+async function readNotes(blobs: Store['blobs'], { notesBlob }: Check): Promise<Sides['notes']> {
+  return notesBlob === null ? undefined : blobs.readJson(notesBlob);
 }
 
 export async function findCheck({ prisma }: Store, id: string): Promise<StoredCheck | undefined> {
@@ -126,12 +146,16 @@ export function getCheck({ prisma }: Store, id: string): Promise<StoredCheck> {
 }
 
 /** The files of a commit. What the service fetched itself comes before what an upload said was that commit. */
-export async function findFilesOfCommit(store: Store, projectId: string, commit: string): Promise<Bundle | undefined> {
+export async function findFilesOfCommit(
+  store: Store,
+  projectId: string,
+  commit: string,
+): Promise<OwnFiles | undefined> {
   const check = await store.prisma.check.findFirst({
     where: { projectId, commit, headBlob: { not: null }, fromFork: false, trigger: { not: 'comparison' } },
     orderBy: [{ eventBlob: { sort: 'asc', nulls: 'last' } }, { id: 'desc' }],
   });
-  return check?.headBlob ? store.blobs.readBundle(check.headBlob) : undefined;
+  return check ? readOwnFiles(store, check) : undefined;
 }
 
 export async function hasCheckOf(

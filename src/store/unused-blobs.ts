@@ -4,7 +4,7 @@ import type { Store } from './store.ts';
 /** Every column that refers to a blob. A test compares this with the schema. */
 export const BLOB_COLUMNS = {
   Render: ['inputBlob', 'optionsBlob', 'outputBlob', 'traceBlob', 'unmaskedBlob'],
-  Check: ['eventBlob', 'headBlob', 'baseBlob', 'snapshotBlob', 'reportBlob'],
+  Check: ['eventBlob', 'headBlob', 'baseBlob', 'mergedBlob', 'notesBlob', 'snapshotBlob', 'reportBlob'],
   Comparison: ['changesBlob'],
   Snapshot: ['filesBlob'],
 };

@@ -2,14 +2,14 @@ import { rmSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { readFolder } from '../../src/fetch/folder.ts';
-import { readBase } from '../../src/fetch/git/commits.ts';
+import { readFolder, readSides } from '../../src/fetch/folder.ts';
 import { clone, commit, folder, git, named, pathsOf, repository, write } from './repository.ts';
 
 /** The working tree, which must equal its own commit. */
 async function agreed(dir) {
-  const [head, base] = await Promise.all([readFolder(dir), readBase(dir, 'HEAD')]);
+  const { head, base, notes } = await readSides(dir, 'HEAD');
   expect([...head]).toEqual([...base]);
+  expect(new Set(notes?.head?.gaps)).toEqual(new Set(notes?.base?.gaps));
   return Object.fromEntries(head);
 }
 
@@ -49,7 +49,8 @@ describe('a working tree', () => {
     const dir = folder(named('huge.json', 'xr.yaml'));
     truncateSync(path.join(dir, 'huge.json'), 600_000_000);
     await expect(readFolder(dir)).rejects.toThrow(/limit of 500 MB.*"paths"/);
-    expect(await pathsOf(readFolder(dir, { isWanted: (file) => file !== 'huge.json' }))).toEqual(['xr.yaml']);
+    const { head } = await readSides(dir, undefined, { narrow: async () => (file) => file !== 'huge.json' });
+    expect([...head.keys()]).toEqual(['xr.yaml']);
   });
 });
 
@@ -81,11 +82,11 @@ describe('a working tree and its commit', () => {
     expect(await agreed(clone(repository(files), '--config', 'core.autocrlf=true'))).toEqual(files);
   });
 
-  it('agree on leaving out submodules', async () => {
+  it('agree on submodules', async () => {
     const dir = repository(named('a.yaml'));
     git(dir, '-c', 'protocol.file.allow=always', 'submodule', 'add', repository(named('inner.yaml')), 'module.yaml');
     commit(dir);
-    expect(await agreed(dir)).toEqual(named('a.yaml'));
+    expect(await agreed(dir)).toEqual({ ...named('a.yaml'), 'module.yaml/inner.yaml': '# inner.yaml\n' });
   });
 
   it('agree in a sparse checkout', async () => {
@@ -115,7 +116,7 @@ describe('symbolic links', () => {
     expect(Object.fromEntries(await readFolder(folder(linked)))).toEqual(followed);
   });
 
-  it('reach nothing outside the root, ignored or secret', async () => {
+  it('reach nothing outside the repository, ignored or secret', async () => {
     const outside = folder(named('private.yaml'));
     const dir = repository({
       '.gitignore': 'local.yaml',
@@ -125,7 +126,7 @@ describe('symbolic links', () => {
       'root/ignored.yaml': { link: 'local.yaml' },
       'root/secret.yaml': { link: '.env' },
     });
-    expect(await agreed(path.join(dir, 'root'))).toEqual({});
+    expect(await agreed(path.join(dir, 'root'))).toEqual({ 'relative.yaml': '# above.yaml\n' });
   });
 
   it('are not passed through when one replaces a tracked folder', async () => {

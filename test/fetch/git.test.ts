@@ -1,10 +1,13 @@
 import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { loadRelevant } from '../../src/fetch/files/load.ts';
 import { readFolder } from '../../src/fetch/folder.ts';
-import { blobTree } from '../../src/fetch/git/blobs.ts';
-import { mergeBase, readBase, readCommit } from '../../src/fetch/git/commits.ts';
+import { readBlobs } from '../../src/fetch/git/blobs.ts';
+import { commitTree } from '../../src/fetch/git/commit-tree.ts';
+import { commitOf, mergeBase } from '../../src/fetch/git/revisions.ts';
 import { clone, commit, folder, git, named, pathsOf, repository, write } from './repository.ts';
+import { baseOf } from './sides.ts';
 
 /** On `feature`, with `main` having moved on since they parted. */
 function branched() {
@@ -19,48 +22,46 @@ function branched() {
 afterEach(() => vi.unstubAllEnvs());
 
 describe('a base', () => {
-  it('is the merge base, in the same subfolder', async () => {
+  it("is the target's tip, in the same subfolder", async () => {
     const dir = branched();
-    expect(await pathsOf(readBase(dir, 'main'))).toEqual(['apis/shared.yaml']);
-    expect(await pathsOf(readBase(path.join(dir, 'apis'), 'main'))).toEqual(['shared.yaml']);
-    expect(await pathsOf(readBase(path.join(dir, 'fresh'), 'main'))).toEqual([]);
+    expect(await pathsOf(baseOf(dir, 'main'))).toEqual(['apis/later.yaml', 'apis/shared.yaml']);
+    expect(await pathsOf(baseOf(path.join(dir, 'apis'), 'main'))).toEqual(['later.yaml', 'shared.yaml']);
+    expect(await pathsOf(baseOf(path.join(dir, 'fresh'), 'main'))).toEqual([]);
   });
 
   it('can be a branch of origin, or a folder', async () => {
     const dir = clone(branched());
-    expect(await pathsOf(readBase(dir, 'main'))).toEqual(['apis/shared.yaml']);
-    expect(await pathsOf(readBase(dir, folder(named('old.yaml'))))).toEqual(['old.yaml']);
+    expect(await pathsOf(baseOf(dir, 'main'))).toEqual(['apis/later.yaml', 'apis/shared.yaml']);
+    expect(await pathsOf(baseOf(dir, folder(named('old.yaml'))))).toEqual(['old.yaml']);
   });
 
   it('is refused if it names both a folder and a branch', async () => {
     const dir = branched();
     git(dir, 'branch', 'src', 'main');
-    await expect(readBase(dir, 'src')).rejects.toMatchObject({ code: 'ambiguous-base' });
-    expect(await pathsOf(readBase(dir, 'src~0'))).toEqual(['apis/shared.yaml']);
+    await expect(baseOf(dir, 'src')).rejects.toMatchObject({ code: 'ambiguous-base' });
+    expect(await pathsOf(baseOf(dir, 'src~0'))).toEqual(['apis/later.yaml', 'apis/shared.yaml']);
   });
 
   it('says how to fetch what a shallow clone lacks', async () => {
     const dir = clone(branched(), '--depth', '1');
-    await expect(readBase(dir, 'main')).rejects.toThrow(
-      /git fetch origin main:refs\/remotes\/origin\/main.*--unshallow/,
-    );
+    await expect(baseOf(dir, 'main')).rejects.toThrow(/git fetch origin main:refs\/remotes\/origin\/main.*--unshallow/);
     git(dir, 'fetch', 'origin', 'main:refs/remotes/origin/main');
-    await expect(readBase(dir, 'main')).rejects.toThrow(/no commit in common.*--unshallow/);
+    await expect(baseOf(dir, 'main')).rejects.toThrow(/no commit in common.*--unshallow/);
     git(dir, 'fetch', '--unshallow');
-    expect(await pathsOf(readBase(dir, 'main'))).toEqual(['apis/shared.yaml']);
+    expect(await pathsOf(baseOf(dir, 'main'))).toEqual(['apis/later.yaml', 'apis/shared.yaml']);
   });
 
   it('is never taken for an option or a range', async () => {
     const dir = branched();
     for (const revision of ['--all', '--git-dir', '-h', '^main', 'main..feature', '', 'a\0b', 'main:apis', '@{u}']) {
-      await expect(readBase(dir, revision), revision).rejects.toMatchObject({ name: 'InputError' });
-      await expect(readCommit(dir, revision), revision).rejects.toMatchObject({ name: 'InputError' });
+      await expect(baseOf(dir, revision), revision).rejects.toMatchObject({ name: 'InputError' });
+      await expect(commitOf(dir, revision), revision).rejects.toMatchObject({ name: 'InputError' });
       await expect(mergeBase(dir, 'main', revision), revision).rejects.toMatchObject({ name: 'InputError' });
     }
   });
 
   it('must be a folder outside git', async () => {
-    await expect(readBase(folder(), 'main')).rejects.toThrow(/not in a git repository/);
+    await expect(baseOf(folder(), 'main')).rejects.toThrow(/not in a git repository/);
   });
 });
 
@@ -69,7 +70,7 @@ describe('reading a repository', () => {
     const dir = clone(branched(), '--bare');
     const ancestor = await mergeBase(dir, 'main', 'feature');
     expect(ancestor).toBe(git(dir, 'rev-parse', 'main~1'));
-    expect(await readCommit(dir, ancestor, { folder: './apis' })).toEqual(
+    expect((await loadRelevant(commitTree(dir, ancestor), 'apis')).files).toEqual(
       new Map([['shared.yaml', '# apis/shared.yaml\n']]),
     );
   });
@@ -84,7 +85,7 @@ describe('reading a repository', () => {
     const index = readFileSync(path.join(dir, '.git/index'));
 
     expect((await readFolder(dir)).get('a.yaml')).toBe('edited');
-    expect((await readBase(dir, 'main')).get('a.yaml')).toBe('# a.yaml\n');
+    expect((await baseOf(dir, 'main')).get('a.yaml')).toBe('# a.yaml\n');
     expect(existsSync(path.join(tools, 'mark.ran'))).toBe(false);
     expect(readFileSync(path.join(dir, '.git/index'))).toEqual(index);
   });
@@ -92,7 +93,7 @@ describe('reading a repository', () => {
   it('is not misled by the variables of a git hook', async () => {
     const dir = branched();
     vi.stubEnv('GIT_DIR', path.join(repository({}), '.git'));
-    expect(await pathsOf(readBase(dir, 'main'))).toEqual(['apis/shared.yaml']);
+    expect(await pathsOf(baseOf(dir, 'main'))).toEqual(['apis/later.yaml', 'apis/shared.yaml']);
   });
 
   it('asks for git only where there is a repository', async () => {
@@ -104,15 +105,15 @@ describe('reading a repository', () => {
 
   it('stops at the size limit', async () => {
     const dir = repository({ 'a.yaml': 'x'.repeat(1000) });
-    const tree = blobTree(dir, new Map([['a.yaml', { id: git(dir, 'rev-parse', 'HEAD:a.yaml'), isLink: false }]]));
-    expect((await tree.read(['a.yaml'], 1000)).get('a.yaml')).toHaveLength(1000);
-    expect(await tree.read(['a.yaml'], 900)).toBeUndefined();
+    const ids = new Map([['a.yaml', git(dir, 'rev-parse', 'HEAD:a.yaml')]]);
+    expect((await readBlobs(dir, ids, 1000)).get('a.yaml')).toHaveLength(1000);
+    expect(await readBlobs(dir, ids, 900)).toBeUndefined();
   });
 
   it('fails rather than leave out a file whose object is lost', async () => {
     const dir = repository(named('a.yaml'));
     const id = git(dir, 'rev-parse', 'HEAD:a.yaml');
     rmSync(path.join(dir, '.git/objects', id.slice(0, 2), id.slice(2)));
-    await expect(readCommit(dir, 'HEAD')).rejects.toThrow(/lacks some of its objects/);
+    await expect(baseOf(dir, 'HEAD')).rejects.toThrow(/lacks some of its objects/);
   });
 });

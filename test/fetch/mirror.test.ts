@@ -5,8 +5,8 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { fetchSides } from '../../src/fetch/mirror/mirror.ts';
 import { isFullRef } from '../../src/fetch/mirror/names.ts';
+import { fetchSides } from '../../src/fetch/mirror/sides.ts';
 import { serve } from '../support/forge-stand-ins.ts';
 
 const token = 'mirror-token-91b3';
@@ -77,12 +77,13 @@ afterEach(() => {
 });
 
 describe('the base', () => {
-  it('of a pull request is where it branched off', async () => {
+  it('of a pull request that conflicts is where it branched off', async () => {
     const { first, head } = diverge();
     expect(await pull({ commit: head })).toEqual({
       head: new Map([['xr.yaml', bucket('head')]]),
       base: new Map([['xr.yaml', bucket('root')]]),
       baseCommit: first,
+      notes: { unmerged: { conflicts: ['xr.yaml'], rules: '' } },
     });
   });
 
@@ -94,7 +95,7 @@ describe('the base', () => {
     await expect(pull({ commit: head, baseBranch: 'gone' })).rejects.toMatchObject({ code: 'branch-gone' });
   });
 
-  it('of a push to a side branch is where it branched off', async () => {
+  it('of a push to a side branch that conflicts is where it branched off', async () => {
     const { first, draft, head } = diverge();
     expect((await push({ commit: head, previousCommit: draft, baseBranch: 'main' })).baseCommit).toBe(first);
     expect((await push({ commit: head })).baseCommit).toBe(first);
@@ -148,6 +149,25 @@ describe('fetching', () => {
       .filter((entry) => entry.isFile())
       .map((entry) => readFileSync(path.join(entry.parentPath, entry.name), 'latin1'));
     expect(stored.filter((text) => text.includes(token) || text.includes(credentials))).toEqual([]);
+  });
+
+  it('sends the token for a submodule to its own host, and to no other', async () => {
+    const other = await served(() => ({ status: 404 }));
+    const own = await served(oldProtocol);
+    const inner = commit('inner');
+    const urls = { near: own.cloneUrl, far: other.cloneUrl };
+    for (const [name, url] of Object.entries(urls)) {
+      git('config', '--file=.gitmodules', `submodule.${name}.path`, name);
+      git('config', '--file=.gitmodules', `submodule.${name}.url`, url);
+      git('update-index', '--add', '--cacheinfo', `160000,${inner},${name}`);
+    }
+    git('add', '.gitmodules');
+    git('commit', '-m', 'Add submodules');
+    git('branch', 'inner', inner);
+    const { head, notes } = await push({ commit: git('rev-parse', 'HEAD') }, { cloneUrl: own.cloneUrl });
+    expect([...head.keys()]).toEqual(['near/xr.yaml', 'xr.yaml']);
+    expect(notes.head.gaps).toEqual([{ path: 'far', cause: 'submodule', version: inner }]);
+    expect(other.requests).toEqual([]);
   });
 
   it("ignores the user's git settings", async () => {

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { loadRelevant, MAX_FILES } from '../../src/fetch/files/load.ts';
-import { readFolder } from '../../src/fetch/folder.ts';
-import { folder, named, pathsOf } from './repository.ts';
+import { loadRelevant } from '../../src/fetch/files/load.ts';
+import { MAX_FILES } from '../../src/fetch/files/tree.ts';
+import { readSides } from '../../src/fetch/folder.ts';
+import { folder, named } from './repository.ts';
 
 describe('the files that are read', () => {
   it.each([
@@ -55,17 +56,20 @@ describe('the files that are read', () => {
       isWanted: (file) => file.startsWith('apis/'),
     },
   ])('$title', async ({ read, unread, isWanted }) => {
-    expect(await pathsOf(readFolder(folder({ ...read, ...unread }), { isWanted }))).toEqual(Object.keys(read).sort());
+    const { head } = await readSides(folder({ ...read, ...unread }), undefined, { narrow: async () => isWanted });
+    expect([...head.keys()]).toEqual(Object.keys(read).sort());
   });
 
   it('are refused unread when there are too many', async () => {
-    const entries = new Map(Array.from({ length: MAX_FILES + 1 }, (_, index) => [`${index}.yaml`, { isLink: false }]));
+    const entries = new Map(Array.from({ length: MAX_FILES + 1 }, (_, index) => [`${index}.yaml`, { kind: 'file' }]));
     const asked = [];
     const read = async (paths) => {
       asked.push(...paths);
       return new Map();
     };
-    await expect(loadRelevant({ entries, read }, {})).rejects.toThrow(/limit of 100,000 files.*"paths"/);
+    await expect(loadRelevant({ list: async () => entries, read }, '')).rejects.toThrow(
+      /limit of 100,000 files.*"paths"/,
+    );
     expect(asked).toEqual([]);
   });
 });

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { fetchSides } from '../../src/fetch/mirror/mirror.ts';
+import { fetchSides } from '../../src/fetch/mirror/sides.ts';
 import { connectForge } from '../../src/forges/connect.ts';
 import { serve } from '../support/forge-stand-ins.ts';
 import { startGitea } from '../support/gitea.ts';

@@ -11,13 +11,14 @@ import { autoReady, bundleOf, composition, templateStep, xr } from './manifests.
 export async function checkFiles(
   head,
   base?,
-  { settings = {}, remote, update, snapshot, download = noDownloads } = {},
+  { settings = {}, remote, update, snapshot, notes, download = noDownloads } = {},
 ) {
   const plan = await planCheck({
     head: bundleOf(head),
     base: base && bundleOf(base),
     settings: { ...defaultFunctionSettings, ...settings },
     update,
+    notes,
     snapshot: snapshot && bundleOf(snapshot),
   });
   const outcomes = [];

@@ -1,9 +1,10 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Static, Type } from 'typebox';
 import {
-  findFilesOfCommit,
   getCheck,
   listChecks,
+  type OwnFiles,
+  readOwnFiles,
   type StoredCheck,
   type SubmittedCheck,
   submitCheck,
@@ -11,28 +12,16 @@ import {
 import { hasEnded } from '../../store/jobs.ts';
 import { isDefaultBranch } from '../../store/projects.ts';
 import type { Store } from '../../store/store.ts';
-import type { Bundle } from '../../support/bundle.ts';
+import { sidesOfUpload, Upload } from '../check-uploads.ts';
 import { checkSummary, requireCheck, sendCheck } from '../check-views.ts';
-import { MAX_CHECK_FILES } from '../limits.ts';
 import { Problem } from '../problems.ts';
 import { requireProject } from '../project-views.ts';
 import { Check, CheckSummary, CheckView, PullRequest, Trigger, Verdict } from '../schemas/check.ts';
-import {
-  described,
-  exactly,
-  IdParams,
-  mapOf,
-  nullable,
-  pageOf,
-  pageParameters,
-  pageRequestOf,
-  problems,
-} from '../schemas/common.ts';
-import { line, ProjectParams } from '../schemas/project.ts';
+import { described, exactly, IdParams, pageOf, pageParameters, pageRequestOf, problems } from '../schemas/common.ts';
+import { ProjectParams } from '../schemas/project.ts';
 import { JobStatus } from '../schemas/render.ts';
 import type { ApiServices, Scope } from '../scope.ts';
 import { idempotencyKeyOf, JobHeaders, requireFreshKey, secondsToWait } from '../started-jobs.ts';
-import { bundleOfUpload, bundlePath } from '../uploads.ts';
 
 const tags = ['Checks'];
 const viewChoice = exactly({ view: Type.Optional(CheckView) });
@@ -41,21 +30,6 @@ const started = {
   202: described('The check is stored and will run. `Location` says where to find it.', Check),
   ...problems,
 };
-
-const commitId = (description: string): Type.TString => Type.String({ pattern: '^[0-9a-f]{7,64}$', description });
-
-const Upload = exactly({
-  files: mapOf(Type.String(), 'The text of each file of the head, by its path.'),
-  baseFiles: Type.Optional(mapOf(Type.String(), 'All files of the base.')),
-  baseChanges: Type.Optional(
-    mapOf(nullable(Type.String()), 'Or only those that differ, with null for one that the base lacks.'),
-  ),
-  baseCommit: Type.Optional(commitId('With neither, the base is the stored check of this commit.')),
-  commit: Type.Optional(commitId('The commit that the files are.')),
-  branch: Type.Optional(line('Its branch.')),
-  pullRequest: Type.Optional(PullRequest),
-  fromFork: Type.Optional(Type.Boolean({ description: "Keeps the snapshot and the operator's functions from it." })),
-});
 
 export function checkRoutes(scope: Scope, services: ApiServices): void {
   for (const add of [create, list, get, compare]) add(scope, services);
@@ -75,39 +49,15 @@ function create(scope: Scope, services: ApiServices): void {
   };
   scope.post('/projects/:name/checks', { schema, config: { role: 'submit' } }, async (request, reply) => {
     const project = await requireProject(store, request.caller, request.params.name);
-    const { files, baseFiles, baseChanges, ...place } = request.body;
-    const head = bundleOfUpload(files, MAX_CHECK_FILES);
-    const source = { head, base: await baseOf(store, project.id, head, request.body) };
+    const { commit, baseCommit, branch, pullRequest, fromFork } = request.body;
+    const place = { commit, baseCommit, branch, pullRequest, fromFork };
+    const source = await sidesOfUpload(store, project.id, request.body);
     const onDefaultBranch =
       place.pullRequest === undefined && !place.fromFork && isDefaultBranch(project, place.branch);
     const check = { ...place, projectId: project.id, trigger: 'upload', onDefaultBranch, source } as const;
     const submitted = requireFreshKey(await submitCheck(store, check, idempotencyKeyOf(request)));
     await answer(services, request, reply, submitted, request.query.view);
   });
-}
-
-async function baseOf(
-  store: Store,
-  projectId: string,
-  head: Bundle,
-  upload: Static<typeof Upload>,
-): Promise<Bundle | undefined> {
-  const { baseFiles, baseChanges, baseCommit } = upload;
-  if (baseFiles && baseChanges) throw new Problem(400, 'Send baseFiles or baseChanges, not both.');
-  if (baseFiles) return bundleOfUpload(baseFiles, MAX_CHECK_FILES);
-  if (baseChanges) {
-    const files = new Map(head);
-    for (const [path, text] of Object.entries(baseChanges)) {
-      if (text === null) files.delete(bundlePath(path));
-      else files.set(bundlePath(path), text);
-    }
-    return bundleOfUpload(Object.fromEntries(files), MAX_CHECK_FILES);
-  }
-  if (baseCommit === undefined) return undefined;
-  const stored = await findFilesOfCommit(store, projectId, baseCommit);
-  if (!stored)
-    throw new Problem(422, `The project has no check of commit ${baseCommit}. Give its full id, or upload the base.`);
-  return stored;
 }
 
 function compare(scope: Scope, services: ApiServices): void {
@@ -127,22 +77,25 @@ function compare(scope: Scope, services: ApiServices): void {
     const head = await requireCheck(store, request.caller, request.params.id);
     const base = await requireCheck(store, request.caller, request.body.base);
     if (base.projectId !== head.projectId) throw new Problem(422, 'The checks belong to different projects.');
+    const [after, before] = [await filesOf(store, head), await filesOf(store, base)];
+    const notes = (after.notes ?? before.notes) && { head: after.notes, base: before.notes };
     const check = {
       projectId: head.projectId,
       trigger: 'comparison',
       commit: head.commit ?? undefined,
       baseCommit: base.commit ?? undefined,
       fromFork: head.fromFork || base.fromFork,
-      source: { head: await filesOf(store, head), base: await filesOf(store, base) },
+      source: { head: after.files, base: before.files, notes },
     } as const;
     const submitted = requireFreshKey(await submitCheck(store, check, `comparison ${base.id} ${head.id}`));
     await answer(services, request, reply, submitted, request.query.view);
   });
 }
 
-function filesOf({ blobs }: Store, { id, headBlob }: StoredCheck): Promise<Bundle> {
-  if (headBlob === null) throw new Problem(409, `The files of check ${id} have not been fetched.`);
-  return blobs.readBundle(headBlob);
+async function filesOf(store: Store, check: StoredCheck): Promise<OwnFiles> {
+  const own = await readOwnFiles(store, check);
+  if (own === undefined) throw new Problem(409, `The files of check ${check.id} have not been fetched.`);
+  return own;
 }
 
 async function answer(

@@ -1,12 +1,9 @@
 import { namesCase } from '../../config/globs.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
 import { immutableField } from '../../diagnostics/rules/immutable-field.ts';
-import { definedKinds } from '../../engine/roles.ts';
 import { displayName } from '../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
 import type { Revision } from '../../repository/revision.ts';
-import type { InputError } from '../../support/errors.ts';
 import { counted } from '../../support/text.ts';
 import { diagnoseTests, type SuiteResults } from '../../xprin/results.ts';
 import { testFailure } from '../case/assertions.ts';
@@ -14,12 +11,13 @@ import type { Evidence } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CheckDiagnostic } from '../report.ts';
+import { comparisonWarnings } from './comparison-warnings.ts';
+import { gapWarnings } from './gaps.ts';
 import { missingSchemas } from './missing-schemas.ts';
 import { misspeltKinds } from './misspelt-kinds.ts';
 import { sharedObjects } from './shared-objects.ts';
 import { unexercisedChanges } from './unexercised.ts';
-
-const CROSSPLANE_KINDS = ['Composition', 'CompositeResourceDefinition', 'Function', 'EnvironmentConfig'];
+import { brokenFiles } from './unreadable-files.ts';
 
 /** What is wrong with the head's files, or with its cases taken together. */
 export function bundleDiagnostics(plan: Plan, evidence: Evidence, suites: SuiteResults): CheckDiagnostic[] {
@@ -39,10 +37,16 @@ export function bundleDiagnostics(plan: Plan, evidence: Evidence, suites: SuiteR
   const ofTests = diagnoseTests(suites.head);
   const isUntouched = ({ file = '' }: Diagnostic): boolean => base?.bundle.get(file) === head.bundle.get(file);
   return presentDiagnostics(plan, () => plan.masker, {
-    unsilenceable: [...broken, ...strayTests(plan), ...ofTests.filter(({ severity }) => severity === 'error')],
+    unsilenceable: [
+      ...broken.all,
+      ...comparisonWarnings(plan.notes),
+      ...strayTests(plan),
+      ...ofTests.filter(({ severity }) => severity === 'error'),
+    ],
     diagnostics: [
       ...(base ? immutableField(definitionsOf(base), definitionsOf(head)) : []),
       ...misspeltKinds(head),
+      ...gapWarnings(plan),
       ...unattached,
       ...missingSchemas(plan, evidence.missingPackages),
       ...unexercisedChanges(evidence.coverage),
@@ -50,30 +54,13 @@ export function bundleDiagnostics(plan: Plan, evidence: Evidence, suites: SuiteR
       ...ofTests.filter(({ severity }) => severity === 'warning'),
     ],
     onBase: [
-      ...broken.filter(({ file = '' }) => base?.documents.unreadable.has(file)),
+      ...broken.old,
       ...unattached.filter(isUntouched),
       ...diagnoseTests(suites.base),
       ...shared.old,
       ...(base ? misspeltKinds(base) : []),
     ],
   });
-}
-
-/** Repositories are full of YAML that is not for a cluster, so only a file that was or looks like an input counts. */
-function brokenFiles(head: Revision, base: Revision | undefined): Diagnostic[] {
-  const { ignored: _, ...inputs } = base?.documents.byRole ?? { ignored: [] };
-  const wereInputs = new Set(Object.values(inputs).flatMap((manifests) => manifests.map(({ file }) => file)));
-  const xrKinds = [...head.composedKinds, ...head.documents.byRole.xrd.flatMap(({ object }) => definedKinds(object))];
-  const kinds = new Set([...CROSSPLANE_KINDS, ...xrKinds.map((groupKind) => groupKind.split('.')[0])]);
-  const looksLikeInput = (text: string, { location }: InputError): boolean =>
-    [...text.matchAll(/^\s*"?kind"?:\s*["']?(\w+)/gm)].some(([, kind]) => kinds.has(kind)) &&
-    !/\{\{|\{%/.test(text.split('\n')[(location?.line ?? 1) - 1] ?? '');
-  return [...head.documents.unreadable]
-    .filter(([file, error]) => wereInputs.has(file) || looksLikeInput(head.bundle.get(file) ?? '', error))
-    .map(([file, error]) => ({
-      ...diagnosticOfFailure(failureOf(error)),
-      message: `${file} cannot be read: ${error.message}`,
-    }));
 }
 
 /** A test that names no case would pass for ever. */

@@ -7,6 +7,7 @@ import type { Plan } from '../plan.ts';
 import type { CheckDiagnostic } from '../report.ts';
 import { bundleDiagnostics } from './bundle-diagnostics.ts';
 import { changedRules } from './changed-rules.ts';
+import { changedGaps } from './gaps.ts';
 import { unreadChanges } from './unread.ts';
 
 /** What a check finds apart from its cases. Plain data. */
@@ -30,6 +31,6 @@ export function bundleFindings(
     policy: plan.rules.policy,
     diagnostics: bundleDiagnostics(plan, evidence, suites),
     ...(suites.head.length > 0 && { xprin: countTests(suites.head) }),
-    concerns: [...changedRules(plan), ...unreadChanges(plan, evidence.reads)],
+    concerns: [...changedRules(plan), ...unreadChanges(plan, evidence.reads), ...changedGaps(plan)],
   }));
 }

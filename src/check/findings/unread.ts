@@ -15,6 +15,7 @@ import { digestOf, documentDigest } from '../digests.ts';
 import type { Reading } from '../evidence.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
+import { coveredByLink } from '../reading.ts';
 
 const SOURCE_FILE = /(\.(k|tmpl|gotmpl)|(^|\/)kcl\.mod(\.lock)?)$/;
 const DEFINES_XRS = /^\s*"?kind"?:\s*["']?(Composition|CompositeResourceDefinition)\b/m;
@@ -76,7 +77,7 @@ function definitionsIn({ documents: { byRole } }: Revision): Manifest[] {
   return [...byRole.composition, ...byRole.xrd, ...byRole.function.filter(({ object }) => used.has(nameOf(object)))];
 }
 
-function unreadSources({ head, masker }: Plan, base: Revision, wasRead: WasRead): Unread[] {
+function unreadSources({ head, masker, notes }: Plan, base: Revision, wasRead: WasRead): Unread[] {
   const isTemplate = templateFolders(
     [...base.documents.byRole.composition, ...head.documents.byRole.composition],
     [base.config, head.config],
@@ -94,13 +95,14 @@ function unreadSources({ head, masker }: Plan, base: Revision, wasRead: WasRead)
     if (isHelmTemplate(file, bundle) || documents.unreadable.has(file)) return DEFINES_XRS.test(text);
     return SOURCE_FILE.test(file) || isTemplate(file) || isEmbeddedFunction(file);
   };
+  const isCovered = coveredByLink(notes, (file) => wasRead(head.bundle.has(file) ? 'head' : 'base', file));
   const moved = (file: string, from: Bundle, to: Bundle): boolean => {
     const text = from.get(file);
     return !to.has(file) && [...to].some(([other, content]) => content === text && !from.has(other));
   };
   return [...new Set([...base.bundle.keys(), ...head.bundle.keys()])]
     .filter((file) => base.bundle.get(file) !== head.bundle.get(file))
-    .filter((file) => !wasRead(head.bundle.has(file) ? 'head' : 'base', file))
+    .filter((file) => !isCovered(file))
     .filter((file) => (isSource(file, head) || isSource(file, base)) && isWanted(file))
     .filter((file) => !moved(file, base.bundle, head.bundle) && !moved(file, head.bundle, base.bundle))
     .sort()

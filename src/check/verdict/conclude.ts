@@ -22,7 +22,8 @@ export async function conclude(
     throw new InputError(
       'no-cases',
       'there is no XR or claim to check. Add an example whose apiVersion and kind match a Composition. ' +
-        '"crosscheck check --list" shows what each document was taken for.',
+        '"crosscheck check --list" shows what each document was taken for.' +
+        findings.diagnostics.map(({ code, message }) => (code === 'content-unavailable' ? ` ${message}` : '')).join(''),
     );
   }
   const parts = {

@@ -1,14 +1,11 @@
-import type { CheckInput } from '../../check/plan.ts';
-import { CONFIG_FILE, readBaseConfig, readConfig } from '../../config/config.ts';
+import { CONFIG_FILE, readBaseConfig } from '../../config/config.ts';
 import { wantedBy } from '../../config/globs.ts';
-import { isFolder, readFolder } from '../../fetch/folder.ts';
-import { folderReader } from '../../fetch/folder-reader.ts';
-import { readBase } from '../../fetch/git/commits.ts';
-import type { Bundle } from '../../support/bundle.ts';
+import type { Comparison, Narrowing } from '../../fetch/compare.ts';
+import { isFolder, readSides } from '../../fetch/folder.ts';
+import type { Sides } from '../../fetch/sides.ts';
 import { InputError } from '../../support/errors.ts';
 import { isStream, readBuilt, STANDARD_INPUT } from './built.ts';
-
-type Sides = Pick<CheckInput, 'head' | 'base'>;
+import type { CheckFlags } from './flags.ts';
 
 /** The folder that a check's settings and paths are relative to. */
 export function folderOfHead(head: string): string {
@@ -17,14 +14,14 @@ export function folderOfHead(head: string): string {
 
 export async function readBundles(
   head: string,
-  base: string | undefined,
-  additions: readonly string[] = [],
-): Promise<Sides> {
+  { base, with: additions = [], update }: Pick<CheckFlags, 'base' | 'with' | 'update'>,
+): Promise<Comparison> {
   const isBaseBuilt = base !== undefined && isStream(base);
   if (!isStream(head) && !isBaseBuilt) {
     if (additions.length > 0)
       throw new InputError('invalid-usage', '--with adds to piped manifests, and there are none.');
-    return readFolders(head, base);
+    // Expected output is written to the working tree, so it must be the output of the files there.
+    return readSides(head, base, { narrow, skipsMerge: update });
   }
   if (head === STANDARD_INPUT && base === STANDARD_INPUT)
     throw new InputError(
@@ -36,21 +33,16 @@ export async function readBundles(
       'unknown-base',
       `there is no file or folder "${base}". Built manifests cannot be compared with a git revision: build that too.`,
     );
-  const read = async (side: string): Promise<Bundle> =>
-    isStream(side) ? readBuilt(side, folderOfHead(head), additions) : (await readFolders(side, undefined)).head;
-  return { head: await read(head), base: base === undefined ? undefined : await read(base) };
+  const read = async (side: string): Promise<Sides> =>
+    isStream(side)
+      ? { head: await readBuilt(side, folderOfHead(head), additions) }
+      : readSides(side, undefined, { narrow });
+  const [own, other] = [await read(head), base === undefined ? undefined : await read(base)];
+  return { head: own.head, base: other?.head, notes: { head: own.notes?.head, base: other?.notes?.head } };
 }
 
-/** Reads both sides, and of each only what the `paths` of either ask for. */
-async function readFolders(dir: string, base: string | undefined): Promise<Sides> {
-  const configs = [await readConfig(folderReader(dir))];
-  if (base !== undefined && configs[0]?.paths) {
-    configs.push(await readBaseConfig(await readBase(dir, base, { isWanted: (file) => file === CONFIG_FILE })));
-  }
-  const options = { isWanted: wantedBy(configs) };
-  const [head, earlier] = await Promise.all([
-    readFolder(dir, options),
-    base === undefined ? undefined : readBase(dir, base, options),
-  ]);
-  return { head, base: earlier };
-}
+/** Invalid settings narrow nothing here. The check reports them. */
+const narrow: Narrowing = async (settings) =>
+  wantedBy(
+    await Promise.all(settings.map((text) => readBaseConfig(new Map(text === '' ? [] : [[CONFIG_FILE, text]])))),
+  );

@@ -1,6 +1,7 @@
 import type { ListedDocument } from '../../check/listing.ts';
 import type { CheckReport } from '../../check/report.ts';
 import { gitLine } from '../../fetch/git/command.ts';
+import type { Sides } from '../../fetch/sides.ts';
 import { checkJunit } from '../../reports/check-junit.ts';
 import { checkMarkdown } from '../../reports/check-markdown.ts';
 import { checkSarif } from '../../reports/check-sarif.ts';
@@ -9,6 +10,7 @@ import { listingText } from '../../reports/listing-text.ts';
 import { paintFor } from '../output.ts';
 import { version } from '../version.ts';
 import type { CheckFlags } from './flags.ts';
+import { withOwnLines } from './own-lines.ts';
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -16,7 +18,12 @@ export function formatListing(documents: readonly ListedDocument[], { format }: 
   return format === 'json' ? json({ documents }) : listingText(documents, paintFor(process.stdout));
 }
 
-export async function formatReport(report: CheckReport, dir: string, { format, verbose }: CheckFlags): Promise<string> {
+export async function formatReport(
+  report: CheckReport,
+  dir: string,
+  { head, merged }: Sides,
+  { format, verbose }: CheckFlags,
+): Promise<string> {
   switch (format) {
     case 'text':
       return checkText(report, { paint: paintFor(process.stdout), verbose });
@@ -28,6 +35,9 @@ export async function formatReport(report: CheckReport, dir: string, { format, v
       return checkJunit(report);
     case 'sarif':
       // Code scanning wants paths from the top of the repository, if there is one.
-      return checkSarif(report, { version, root: await gitLine(dir, 'rev-parse', '--show-prefix').catch(() => '') });
+      return checkSarif(merged ? withOwnLines(report, merged, head) : report, {
+        version,
+        root: await gitLine(dir, 'rev-parse', '--show-prefix').catch(() => ''),
+      });
   }
 }

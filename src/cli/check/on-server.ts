@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Static } from 'typebox';
 import type { CheckSummary } from '../../api/schemas/check.ts';
-import type { CheckInput } from '../../check/plan.ts';
 import type { CheckReport } from '../../check/report.ts';
+import type { Comparison } from '../../fetch/compare.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { projectRoute, ServerClient } from '../server-client.ts';
 import type { CheckFlags } from './flags.ts';
@@ -13,13 +13,16 @@ import { showProgress } from './progress.ts';
 export async function checkOnServer(
   server: string,
   dir: string,
-  { head, base }: Pick<CheckInput, 'head' | 'base'>,
+  { head, base, merged, notes, baseCommit }: Comparison,
   flags: CheckFlags,
 ): Promise<CheckReport> {
   const client = new ServerClient(server);
   const body = {
     files: Object.fromEntries(head),
     baseChanges: base && differencesOf(base, head),
+    mergeChanges: merged && differencesOf(merged, head),
+    notes,
+    baseCommit: flags.baseCommit ?? baseCommit,
     ...(await placeOf(dir, flags, process.env)),
   };
   const route = `${await projectRoute(client, flags.project)}/checks?view=summary`;
@@ -42,7 +45,10 @@ export async function checkOnServer(
   return report;
 }
 
-function differencesOf(base: Bundle, head: Bundle): Record<string, string | null> {
-  const differing = [...new Set([...base.keys(), ...head.keys()])].filter((file) => base.get(file) !== head.get(file));
-  return Object.fromEntries(differing.map((file) => [file, base.get(file) ?? null]));
+/** The files that differ from the head's, with null for those that only the head has. */
+function differencesOf(other: Bundle, head: Bundle): Record<string, string | null> {
+  const differing = [...new Set([...other.keys(), ...head.keys()])].filter(
+    (file) => other.get(file) !== head.get(file),
+  );
+  return Object.fromEntries(differing.map((file) => [file, other.get(file) ?? null]));
 }

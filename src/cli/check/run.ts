@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
-import type { CheckInput } from '../../check/plan.ts';
+import { rulesOf } from '../../check/reading.ts';
 import type { CheckReport } from '../../check/report.ts';
 import { withApprovals } from '../../check/verdict/verdict.ts';
-import { readBaseConfig, readConfig } from '../../config/config.ts';
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
 import { functionConfigOf } from '../../fetch/function-config.ts';
+import { checkedSides, type Sides } from '../../fetch/sides.ts';
 import { createFunctionClient } from '../../remote/grpc.ts';
 import { printable } from '../../reports/terminal.ts';
 import { onlyMappedEndpoints } from '../../sandbox/endpoints.ts';
@@ -21,6 +21,8 @@ import { type CheckFlags, EXIT_CODES } from './flags.ts';
 import { formatListing, formatReport } from './formats.ts';
 import { showProgress } from './progress.ts';
 
+const MERGE_NOTE = 'The base has moved on, so this checks the result of merging into it.\n';
+
 /** Gives the exit code. */
 export async function runCheck(target: string, flags: CheckFlags): Promise<number> {
   try {
@@ -29,11 +31,12 @@ export async function runCheck(target: string, flags: CheckFlags): Promise<numbe
       throw new Error('--project and --base-commit need --server');
     if (server !== undefined && flags.hooks)
       throw new Error('hooks never run in the service. Leave out --hooks or --server');
-    const bundles = await readBundles(target, flags.base, flags.with);
+    const bundles = await readBundles(target, flags);
+    if (bundles.merged) process.stderr.write(MERGE_NOTE);
     const dir = folderOfHead(target);
     if (server === undefined) return await checkLocally(dir, bundles, flags);
     const { checkOnServer } = await import('./on-server.ts');
-    return await present(await checkOnServer(server, dir, bundles, flags), dir, flags);
+    return await present(await checkOnServer(server, dir, bundles, flags), dir, bundles, flags);
   } catch (error) {
     const code = 'could-not-run';
     printDiagnostics([
@@ -45,13 +48,10 @@ export async function runCheck(target: string, flags: CheckFlags): Promise<numbe
   }
 }
 
-async function checkLocally(
-  dir: string,
-  { head, base }: Pick<CheckInput, 'head' | 'base'>,
-  flags: CheckFlags,
-): Promise<number> {
+async function checkLocally(dir: string, sides: Sides, flags: CheckFlags): Promise<number> {
+  const checked = checkedSides(sides);
   // Endpoints come from the base, so that a change cannot have itself run by a server of its choice.
-  const { settings, tls } = functionConfigOf(await (base ? readBaseConfig(base) : readConfig(head)), dir);
+  const { settings, tls } = functionConfigOf(await rulesOf(checked), dir);
   const limits = new Environment(process.env).sandboxLimits();
   const client = createFunctionClient({ tls, timeoutMs: limits.seconds * 800 });
   const size = availableParallelism();
@@ -62,8 +62,7 @@ async function checkLocally(
   const sandbox = new Sandbox<Tasks>({ ...limits, size, ...host });
   try {
     const input = {
-      head,
-      base,
+      ...checked,
       settings: { ...settings, verify: flags.verify ?? settings.verify },
       update: flags.update,
     };
@@ -74,8 +73,10 @@ async function checkLocally(
     }
     const outcomes = await check.runAll(size, showProgress());
     writeExpected(dir, outcomes);
-    const suites = flags.hooks ? await (await import('./hooks.ts')).runSuitesWithHooks(dir, input, host) : undefined;
-    return await present(approved(await check.conclude(outcomes, suites), flags), dir, flags);
+    // Hooks run in the working tree, so their suites take its files rather than the merged ones.
+    const onDisk = { ...input, ...checkedSides({ ...sides, merged: undefined }) };
+    const suites = flags.hooks ? await (await import('./hooks.ts')).runSuitesWithHooks(dir, onDisk, host) : undefined;
+    return await present(approved(await check.conclude(outcomes, suites), flags), dir, sides, flags);
   } finally {
     client.close();
     await sandbox.close();
@@ -90,7 +91,7 @@ function approved(unapproved: CheckReport, flags: CheckFlags): CheckReport {
   return report;
 }
 
-async function present(report: CheckReport, dir: string, flags: CheckFlags): Promise<number> {
-  process.stdout.write(await formatReport(report, dir, flags));
+async function present(report: CheckReport, dir: string, sides: Sides, flags: CheckFlags): Promise<number> {
+  process.stdout.write(await formatReport(report, dir, sides, flags));
   return EXIT_CODES[report.verdict];
 }

@@ -5,7 +5,7 @@ import { Parser } from 'tar';
 import { fromRoot } from '../../functions/sources.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { messageOf } from '../../support/errors.ts';
-import { MAX_FILES } from '../files/load.ts';
+import { MAX_FILES } from '../files/tree.ts';
 
 export const MAX_UNPACKED_BYTES = 256_000_000;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);

@@ -2,8 +2,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Bundle } from '../../support/bundle.ts';
+import { loadRelevant } from '../files/load.ts';
 import { git } from '../git/command.ts';
-import { readCommit } from '../git/commits.ts';
+import { commitTree } from '../git/commit-tree.ts';
+import { commitOf } from '../git/revisions.ts';
 import type { Network } from './network.ts';
 
 export interface GitSource {
@@ -15,7 +17,7 @@ export interface GitSource {
 const FETCH_MS = 120_000;
 const SSH = 'ssh -o BatchMode=yes -o ConnectTimeout=5';
 
-/** Reads `git::URL//folder?ref=REF`, or the short form for the well-known hosts. The folder is not its concern. */
+/** Reads `git::URL//folder?ref=REF`, or the short form for the well-known hosts. The folder is left to the caller. */
 export function parseGitSource(source: string): GitSource {
   const [location = '', search] = source.replace(/^git::/, '').split('?');
   const written = location.replace(/(?<=[^:/])\/\/.*/, '');
@@ -56,7 +58,8 @@ export async function pullCommit({ url, ref }: GitSource, network: Network): Pro
     );
     if (fetched === undefined)
       throw new Error(`git cannot fetch ${ref} from ${url.host}. Check the address, and that git has access to it`);
-    return await readCommit(folder, isAbbreviated ? ref : 'FETCH_HEAD');
+    const commit = await commitOf(folder, isAbbreviated ? ref : 'FETCH_HEAD');
+    return (await loadRelevant(commitTree(folder, commit), '')).files;
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -1,75 +1,107 @@
-import { isUtf8 } from 'node:buffer';
 import { CONFIG_FILE } from '../../config/config.ts';
+import { isManifestFile } from '../../engine/roles.ts';
+import { compareBytewise } from '../../manifests/json.ts';
+import { isSuiteFile } from '../../repository/documents/xprin-suites.ts';
+import type { BundleNotes, Gap } from '../../repository/reading-notes.ts';
 import type { Bundle } from '../../support/bundle.ts';
-import { InputError } from '../../support/errors.ts';
 import { fileText } from '../../support/file-text.ts';
+import { groupBy } from '../../support/group-by.ts';
 import { counted } from '../../support/text.ts';
-import { followLinks } from './links.ts';
-import { isRelevant, looksLikeCredentials, referencedBy } from './relevance.ts';
-import type { FileTree } from './tree.ts';
-
-export const MAX_FILES = 100_000;
-export const MAX_BYTES = 500_000_000;
-/** As on Linux. Only a crafted commit has a longer one. */
-const MAX_LINK_BYTES = 4096;
+import { filteredContent } from './filtered.ts';
+import { reach } from './reach.ts';
+import { isMedia, isRelevant, looksLikeCredentials, mayBeFolder, referencedBy } from './relevance.ts';
+import { type FileTree, MAX_BYTES, MAX_FILES, prefixOf, tooMuchToRead } from './tree.ts';
 
 export interface ReadOptions {
-  /** Narrows what is read. crosscheck.yaml at the root is read whatever it says. */
+  /** Narrows the files that are read. crosscheck.yaml is read whatever it says. */
   readonly isWanted?: (path: string) => boolean;
+  /** Narrows the submodules that are opened. */
+  readonly mayHoldWanted?: (folder: string) => boolean;
+}
+
+/** One side of a check. */
+export interface Reading {
+  /** Sorted by path. */
+  readonly files: Bundle;
+  readonly notes: BundleNotes | undefined;
+  /** The paths from the top of the repository that it was read from or through. */
+  readonly origins: ReadonlySet<string>;
 }
 
 /** A path in the bundle, and the file that it leads to. */
-type Alias = readonly [shown: string, real: string];
+type Route = readonly [shown: string, real: string];
 
-/** The files of a tree that can matter to a check, sorted by path. */
-export async function loadRelevant(tree: FileTree, { isWanted = () => true }: ReadOptions): Promise<Bundle> {
-  const files = followLinks(tree.entries.keys(), await readLinks(tree));
-  const wanted = [...files].filter(
+/** The files that a folder leads to, and that can matter to a check. */
+export async function loadRelevant(tree: FileTree, folder: string, options: ReadOptions = {}): Promise<Reading> {
+  const { isWanted = () => true, mayHoldWanted = () => true } = options;
+  const reached = await reach(tree, folder, (path) => path === '' || path === CONFIG_FILE || mayHoldWanted(path));
+  const wanted = [...reached.files].filter(
     ([shown, real]) => (shown === CONFIG_FILE || isWanted(shown)) && !looksLikeCredentials(real),
   );
   const bundle = new Map<string, string>();
+  const gaps: Gap[] = [];
+  const origins = new Set(reached.junctions);
   const spent = { files: 0, bytes: 0 };
 
-  const load = async (aliases: readonly Alias[], accepts: (content: Buffer) => boolean): Promise<void> => {
-    const paths = aliases.map(([, real]) => real);
-    spent.files += paths.length;
-    if (spent.files > MAX_FILES) throw pastLimit(counted(MAX_FILES, 'file'));
-    const contents = await readWithin(MAX_BYTES - spent.bytes, tree, paths);
-    for (const [shown, real] of aliases) {
+  const load = async (routes: readonly Route[], accepts: (content: Buffer) => boolean): Promise<void> => {
+    spent.files += routes.length;
+    if (spent.files > MAX_FILES) throw tooMuchToRead(counted(MAX_FILES, 'file'));
+    const contents = await reached.read([...new Set(routes.map(([, real]) => real))], MAX_BYTES - spent.bytes);
+    for (const [shown, real] of routes) {
       const content = contents.get(real);
-      spent.bytes += content?.length ?? 0;
+      if (content === undefined) continue;
+      spent.bytes += content.length;
+      if (spent.bytes > MAX_BYTES) throw tooMuchToRead();
+      const filtered = filteredContent(content);
+      if (filtered) gaps.push({ path: shown, ...filtered });
       // Git may check out LF as CRLF, which is no change.
-      if (content && accepts(content)) bundle.set(shown, fileText(content).replaceAll('\r\n', '\n'));
+      else if (accepts(content)) bundle.set(shown, fileText(content).replaceAll('\r\n', '\n'));
+      else continue;
+      origins.add(real);
     }
   };
 
   const named = wanted.filter(([shown]) => isRelevant(shown));
   await load(named, () => true);
   const isReferenced = referencedBy(bundle);
-  const referenced = wanted.filter(([shown]) => !bundle.has(shown) && isReferenced(shown));
-  await load(referenced, (content) => isUtf8(content) && !content.includes(0));
-  return new Map([...bundle].sort(([left], [right]) => (left < right ? -1 : 1)));
+  const referenced = wanted.filter(([shown]) => !isRelevant(shown) && !isMedia(shown) && isReferenced(shown));
+  await load(referenced, (content) => !content.includes(0));
+
+  const matters = ({ path, cause }: Gap): boolean =>
+    cause === 'submodule' || isRelevant(path) || mayBeFolder(path) || (isReferenced(path) && !isMedia(path));
+  gaps.push(...reached.gaps.filter(matters));
+  const loaded = wanted.filter(([shown]) => bundle.has(shown));
+  const samePaths = pathsOfSameFiles(loaded, prefixOf(folder), isReferenced);
+  // Suites are found by their names, so each would run once for every path.
+  for (const path of samePaths.flatMap((paths) => paths.filter(isSuiteFile).slice(1))) bundle.delete(path);
+  return {
+    files: new Map([...bundle].sort(([left], [right]) => (left < right ? -1 : 1))),
+    notes: gaps.length + samePaths.length > 0 ? { gaps, samePaths } : undefined,
+    origins,
+  };
 }
 
-async function readLinks(tree: FileTree): Promise<Map<string, string>> {
-  const links = [...tree.entries].filter(([, { isLink }]) => isLink).map(([link]) => link);
-  const targets = await readWithin(MAX_BYTES, tree, links);
-  return new Map([...targets].map(([link, target]) => [link, target.toString('utf8', 0, MAX_LINK_BYTES)]));
+/** The text of a folder's crosscheck.yaml, which is empty if it has none. */
+export async function loadSettings(tree: FileTree, folder: string): Promise<string> {
+  const { files } = await loadRelevant(tree, folder, { isWanted: () => false, mayHoldWanted: () => false });
+  return files.get(CONFIG_FILE) ?? '';
 }
 
-async function readWithin(
-  room: number,
-  tree: FileTree,
-  paths: readonly string[],
-): Promise<ReadonlyMap<string, Buffer>> {
-  const contents = await tree.read(paths, room);
-  if (contents === undefined) throw pastLimit(`${MAX_BYTES / 1e6} MB`);
-  return contents;
-}
-
-function pastLimit(limit: string): InputError {
-  return new InputError(
-    'bundle-too-large',
-    `there is more to read than the limit of ${limit}. List the folders that matter under "paths" in ${CONFIG_FILE}, or check a smaller folder.`,
-  );
+/** The real path comes first, unless only another one shows that the file is a manifest, or a function's template. */
+function pathsOfSameFiles(
+  routes: readonly Route[],
+  prefix: string,
+  isReferenced: (file: string) => boolean,
+): string[][] {
+  const isReal = ([shown, real]: Route): boolean => prefix + shown === real;
+  if (routes.every(isReal)) return [];
+  const rank = (route: Route): number =>
+    (isManifestFile(route[0]) ? 0 : 4) + (isReferenced(route[0]) ? 0 : 2) + (isReal(route) ? 0 : 1);
+  return [...groupBy(routes, ([, real]) => real).values()]
+    .filter((same) => same.length > 1)
+    .map((same) =>
+      same
+        .sort((left, right) => rank(left) - rank(right) || compareBytewise(left[0], right[0]))
+        .map(([shown]) => shown),
+    );
 }

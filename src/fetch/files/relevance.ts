@@ -1,7 +1,7 @@
 import path from 'node:path/posix';
 import { CONFIG_FILE } from '../../config/config.ts';
 import { fromRoot } from '../../functions/sources.ts';
-import { isList, isObject, type Json } from '../../manifests/json.ts';
+import { isList, isObject, type Json, listAt } from '../../manifests/json.ts';
 import { readUserFile } from '../../manifests/yaml/user-file.ts';
 import { functionsFolderOf, PROJECT_FILES } from '../../repository/code/projects.ts';
 import type { Bundle } from '../../support/bundle.ts';
@@ -12,6 +12,10 @@ const MANIFEST = /\.(ya?ml|json)$/i;
 const FUNCTION_SOURCE = /(\.(k|tmpl|gotmpl|tpl)|(^|\/)kcl\.mod(\.lock)?)$/;
 const CREDENTIALS =
   /(\.(env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate|kubeconfig)|(^|\/)(\.env\.[^/]*|\.envrc|\.netrc|\.npmrc|id_(rsa|dsa|ecdsa|ed25519)|credentials|kubeconfig))$/i;
+
+const MEDIA = /\.(png|jpe?g|gif|svg|ico|webp|pdf|mp[34]|mov|woff2?|ttf|zip|gz|tgz|tar|xpkg|jar|whl|exe|so|bin)$/i;
+const PLAIN_FILE =
+  /(\.(md|txt|rst|adoc|html|css|sh|go|py|[cm]?[jt]s|toml|lock|mk|tf|ini|cfg|conf|log)|(^|\/)(LICENSE|NOTICE|README|(CODE)?OWNERS|Makefile|Dockerfile|\.\w+(ignore|rc|config)))$/i;
 
 /** Settings whose paths only narrow a check, lie in an image, or name keys that must stay on this machine. */
 const NOT_INPUTS = new Set(['paths', 'silence', 'tls', 'source', 'placeholder']);
@@ -25,7 +29,22 @@ export function looksLikeCredentials(file: string): boolean {
   return CREDENTIALS.test(file);
 }
 
-/** Tells the files of any name that those already loaded lead to. */
+/** Images, archives and programs, which no function reads as text. */
+export function isMedia(file: string): boolean {
+  return MEDIA.test(file);
+}
+
+/** For a link that cannot be followed, only its name says whether manifests may lie behind it. */
+export function mayBeFolder(link: string): boolean {
+  return !isMedia(link) && !PLAIN_FILE.test(link) && !looksLikeCredentials(link);
+}
+
+/** The `paths` of a crosscheck.yaml that has not been validated yet. */
+export function pathsIn(settings: string): string[] {
+  return listAt(documentsOf(CONFIG_FILE, settings)[0], 'paths').filter((entry) => typeof entry === 'string');
+}
+
+/** Matches the files, whatever their extension, that the loaded settings, Compositions and projects refer to. */
 export function referencedBy(loaded: Bundle): (file: string) => boolean {
   const settings = documentsOf(CONFIG_FILE, loaded.get(CONFIG_FILE) ?? '').flatMap((document) =>
     stringsIn(document, ''),
@@ -66,7 +85,7 @@ function stringsIn(value: Json | undefined, key: string): { key: string; text: s
   return isObject(value) ? Object.entries(value).flatMap(([name, field]) => stringsIn(field, name)) : [];
 }
 
-/** A file that does not parse leads nowhere. The check says what is wrong with it. */
+/** A file that does not parse gives no documents here. The check reports the error later. */
 function documentsOf(file: string, text: string): Json[] {
   try {
     return readUserFile(file, text).map(({ value }) => value);

@@ -10,22 +10,28 @@ const REPOSITORY_VARIABLES =
 /** A file system monitor is the only program from a repository's settings that the commands used here would run. */
 const GLOBAL_OPTIONS = ['--no-optional-locks', '--no-replace-objects', '-c', 'core.fsmonitor='];
 
+/** A folder in a repository, alone or with variables for the commands that run there. */
+export type GitPlace = string | { readonly dir: string; readonly env: Readonly<Record<string, string>> };
+
 export interface GitOptions {
-  readonly input?: string;
+  readonly input?: string | Buffer;
   readonly maxBuffer?: number;
   readonly timeout?: number;
+  /** Gives the output on exit code 1 too. */
+  readonly allowsNo?: boolean;
 }
 
-/** The output of a command, or nothing if it answers no, which git does with exit code 1. */
-export function git(dir: string, args: readonly string[], options: GitOptions = {}): Promise<Buffer | undefined> {
-  const { input = '', maxBuffer = MAX_LISTING_BYTES, timeout } = options;
+/** The output of a command, or undefined on exit code 1, which is how git answers "no". */
+export function git(place: GitPlace, args: readonly string[], options: GitOptions = {}): Promise<Buffer | undefined> {
+  const { input = '', maxBuffer = MAX_LISTING_BYTES, timeout, allowsNo } = options;
+  const { dir, env: own } = typeof place === 'string' ? { dir: place, env: {} } : place;
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
-  const env = { ...Object.fromEntries(inherited), LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0' };
+  const env = { ...Object.fromEntries(inherited), LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', ...own };
   return new Promise((resolve, reject) => {
     const command = ['-C', dir, ...GLOBAL_OPTIONS, ...args];
     const child = execFile('git', command, { env, maxBuffer, timeout, encoding: 'buffer' }, (error, stdout, stderr) => {
       if (error === null) resolve(stdout);
-      else if (error.code === 1) resolve(undefined);
+      else if (error.code === 1) resolve(allowsNo ? stdout : undefined);
       else reject(failureOf(dir, error.code, stderr.toString().trim() || error.message));
     });
     // If git stops reading, its exit code says why.
@@ -34,18 +40,28 @@ export function git(dir: string, args: readonly string[], options: GitOptions = 
 }
 
 /** The output of a command that prints one line. */
-export async function gitLine(dir: string, ...args: readonly string[]): Promise<string | undefined> {
-  return (await git(dir, args))?.toString().replace(/\n$/, '');
+export async function gitLine(place: GitPlace, ...args: readonly string[]): Promise<string | undefined> {
+  return (await git(place, args))?.toString().replace(/\n$/, '');
 }
 
 /** The records of a command that was given `-z`, as Latin-1. */
-export async function gitRecords(dir: string, ...args: readonly string[]): Promise<string[]> {
-  const output = await git(dir, args);
-  if (output === undefined) throw damaged(dir);
+export async function gitRecords(place: GitPlace, ...args: readonly string[]): Promise<string[]> {
+  const output = await git(place, args);
+  if (output === undefined) throw damaged(place);
   return output.toString('latin1').split('\0').slice(0, -1);
 }
 
-export function damaged(dir: string): InputError {
+/** Settings as variables, which unlike arguments can have any name and are hidden from other users. */
+export function settingsAsVariables(settings: Readonly<Record<string, string>>): Record<string, string> {
+  const numbered = Object.entries(settings).flatMap(([key, value], index): [string, string][] => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]);
+  return { ...Object.fromEntries(numbered), GIT_CONFIG_COUNT: String(numbered.length / 2) };
+}
+
+export function damaged(place: GitPlace): InputError {
+  const dir = typeof place === 'string' ? place : place.dir;
   return new InputError('git-failed', `the repository of "${dir}" lacks some of its objects. Fetch or clone it again.`);
 }
 

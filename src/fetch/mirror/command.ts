@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { devNull } from 'node:os';
 import { messageOf } from '../../support/errors.ts';
+import { settingsAsVariables } from '../git/command.ts';
 
 const MAX_OUTPUT_LENGTH = 1_000_000;
 const MAX_COMPLAINT_LENGTH = 600;
@@ -27,7 +28,7 @@ const FAILURES: readonly (readonly [RegExp, MirrorError['code']])[] = [
 
 export class MirrorError extends Error {
   override readonly name: string = 'MirrorError';
-  /** `refused` is a wrong address or token. `unavailable` is all that may pass. */
+  /** `refused` is a wrong address or token. `unavailable` is any failure that a later attempt may not have. */
   readonly code: 'commit-gone' | 'branch-gone' | 'refused' | 'unavailable';
   readonly retryable: boolean;
 
@@ -83,15 +84,11 @@ export async function isolatedGit(gitDir: string, access: Access, args: readonly
   throw failure(FAILURES.find(([pattern]) => pattern.test(output.stderr))?.[1] ?? 'unavailable', output.stderr);
 }
 
-/** Settings go by the environment, which unlike arguments is hidden from other users and unlike a file is not kept. */
+/** The settings hold the token, so they go in no file and no argument. */
 function environmentOf(gitDir: string, url: URL, settings: Readonly<Record<string, string>>): NodeJS.ProcessEnv {
-  const numbered = Object.entries(settings).flatMap(([key, value], index): [string, string][] => [
-    [`GIT_CONFIG_KEY_${index}`, key],
-    [`GIT_CONFIG_VALUE_${index}`, value],
-  ]);
   return {
-    ...Object.fromEntries([...Object.entries(process.env).filter(([name]) => INHERITED.test(name)), ...numbered]),
-    GIT_CONFIG_COUNT: String(numbered.length / 2),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    ...settingsAsVariables(settings),
     GIT_CONFIG_NOSYSTEM: '1',
     // A home with no .gitconfig or .netrc in it.
     HOME: gitDir,

@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "Check" ADD COLUMN     "mergedBlob" TEXT,
+ADD COLUMN     "notesBlob" TEXT;

@@ -1,0 +1,97 @@
+import { type Static, Type } from 'typebox';
+import type { Sides } from '../fetch/sides.ts';
+import { findFilesOfCommit, type OwnFiles } from '../store/checks.ts';
+import type { Store } from '../store/store.ts';
+import type { Bundle } from '../support/bundle.ts';
+import { MAX_CHECK_FILES, MAX_PATH_LENGTH } from './limits.ts';
+import { Problem } from './problems.ts';
+import { PullRequest } from './schemas/check.ts';
+import { described, exactly, mapOf, nullable, oneOf } from './schemas/common.ts';
+import { line } from './schemas/project.ts';
+import { bundleOfUpload, bundlePath } from './uploads.ts';
+
+const commitId = (description: string): Type.TString => Type.String({ pattern: '^[0-9a-f]{7,64}$', description });
+const Path = Type.String({ maxLength: MAX_PATH_LENGTH });
+
+const Gap = exactly({
+  path: Path,
+  cause: oneOf('lfs', 'git-crypt', 'submodule', 'outside-link', 'dangling-link'),
+  version: Type.String({ description: 'Anything that changes when the content does.' }),
+});
+
+const BundleNotes = exactly({
+  gaps: Type.Optional(Type.Array(Gap, { maxItems: MAX_CHECK_FILES, description: 'What could not be read.' })),
+  samePaths: Type.Optional(
+    Type.Array(Type.Array(Path), { description: 'The paths of each file that links lead to, the real one first.' }),
+  ),
+});
+
+const Notes = exactly({
+  head: Type.Optional(BundleNotes),
+  base: Type.Optional(BundleNotes),
+  merged: Type.Optional(BundleNotes),
+  unmerged: Type.Optional(
+    described(
+      'The target has moved on, and the base is the merge base.',
+      exactly({
+        conflicts: Type.Array(Path),
+        rules: Type.String({ description: "The text of crosscheck.yaml at the target's tip." }),
+      }),
+    ),
+  ),
+  renamed: Type.Optional(described('The change renames the checked folder.', exactly({ from: Path, to: Path }))),
+});
+
+export const Upload = exactly({
+  files: mapOf(Type.String(), 'The text of each file of the head, by its path.'),
+  baseFiles: Type.Optional(mapOf(Type.String(), 'All files of the base.')),
+  baseChanges: Type.Optional(
+    mapOf(nullable(Type.String()), 'Or only those that differ, with null for one that the base lacks.'),
+  ),
+  baseCommit: Type.Optional(commitId('With neither, the base is the stored check of this commit.')),
+  mergeChanges: Type.Optional(
+    mapOf(nullable(Type.String()), 'How the result of merging into the base differs from `files`. That is checked.'),
+  ),
+  notes: Type.Optional(described('How the files were read.', Notes)),
+  commit: Type.Optional(commitId('The commit that the files are.')),
+  branch: Type.Optional(line('Its branch.')),
+  pullRequest: Type.Optional(PullRequest),
+  fromFork: Type.Optional(Type.Boolean({ description: "Keeps the snapshot and the operator's functions from it." })),
+});
+
+export async function sidesOfUpload(store: Store, projectId: string, upload: Static<typeof Upload>): Promise<Sides> {
+  const { files, mergeChanges, notes } = upload;
+  const head = bundleOfUpload(files, MAX_CHECK_FILES);
+  const base = await baseOf(store, projectId, head, upload);
+  return {
+    head,
+    base: base?.files,
+    merged: mergeChanges && withChanges(head, mergeChanges),
+    notes: base?.notes ? { ...notes, base: base.notes } : notes,
+  };
+}
+
+async function baseOf(
+  store: Store,
+  projectId: string,
+  head: Bundle,
+  { baseFiles, baseChanges, baseCommit }: Static<typeof Upload>,
+): Promise<OwnFiles | undefined> {
+  if (baseFiles && baseChanges) throw new Problem(400, 'Send baseFiles or baseChanges, not both.');
+  if (baseFiles) return { files: bundleOfUpload(baseFiles, MAX_CHECK_FILES) };
+  if (baseChanges) return { files: withChanges(head, baseChanges) };
+  if (baseCommit === undefined) return undefined;
+  const stored = await findFilesOfCommit(store, projectId, baseCommit);
+  if (!stored)
+    throw new Problem(422, `The project has no check of commit ${baseCommit}. Give its full id, or upload the base.`);
+  return stored;
+}
+
+function withChanges(head: Bundle, changes: Readonly<Record<string, string | null>>): Bundle {
+  const files = new Map(head);
+  for (const [path, text] of Object.entries(changes)) {
+    if (text === null) files.delete(bundlePath(path));
+    else files.set(bundlePath(path), text);
+  }
+  return bundleOfUpload(Object.fromEntries(files), MAX_CHECK_FILES);
+}
