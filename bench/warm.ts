@@ -13,7 +13,10 @@ export async function warmRender(dir: string, seconds: number): Promise<{ micros
   return { resources: await renderOnce(), microseconds: await cpuPerCall(renderOnce, seconds) };
 }
 
-/** Gives a whole render, diagnostics included, that counts its resources. A new name each time rules out reuse. */
+/**
+ * Gives a whole render, diagnostics included, that counts its resources. Each has a new XR name. Only work that depends
+ * on the Composition alone is kept from one to the next: its decoded inputs and compiled code.
+ */
 export function loadWorkload(dir: string): () => Promise<number> {
   const [xr, composition, observedResources] = ['xr', 'composition', 'observed'].map((name) =>
     path.join(dir, `${name}.yaml`),

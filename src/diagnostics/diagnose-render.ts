@@ -4,7 +4,7 @@ import { applyRules, type RenderEvidence, type RenderRule } from './rule.ts';
 import { builtinDiffers } from './rules/builtin-differs.ts';
 import { dottedKey } from './rules/dotted-key.ts';
 import { droppedField } from './rules/dropped-field.ts';
-import { duplicateKey, duplicateKeyElsewhere } from './rules/duplicate-key.ts';
+import { duplicateKey } from './rules/duplicate-key.ts';
 import { functionWarning } from './rules/function-warning.ts';
 import { ignoredInput } from './rules/invalid-input.ts';
 import { keyReused } from './rules/key-reused.ts';
@@ -32,7 +32,6 @@ const onAnyReconcile: readonly RenderRule[] = [
 /** These need a reconcile that did not fail. */
 const onResult: readonly RenderRule[] = [
   unknownResourceName,
-  duplicateKeyElsewhere,
   keyReused,
   sharedObject,
   xrFieldIgnored,

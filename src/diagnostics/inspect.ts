@@ -17,10 +17,6 @@ export function asideOf<Kind extends Aside['kind']>(
   return asides.find((aside): aside is Extract<Aside, { kind: Kind }> => aside.kind === kind);
 }
 
-export function isSuspected({ asides }: StepRun, mistake: Extract<Aside, { kind: 'suspicion' }>['of']): boolean {
-  return asides.some((aside) => aside.kind === 'suspicion' && aside.of === mistake);
-}
-
 /** Only the built-ins that run users' code or patches can be inspected. */
 export function inspectorOf(run: StepRun): Inspect | undefined {
   return asideOf(run, 'inspectable')?.inspect;

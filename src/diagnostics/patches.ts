@@ -2,6 +2,7 @@ import type { StepRun } from '../engine/trace.ts';
 import type { PatchRun, Write } from '../functions/inspection.ts';
 import { inspected } from './inspect.ts';
 import type { RenderEvidence } from './rule.ts';
+import { stepsWhere } from './shortcut.ts';
 
 export interface AppliedPatch {
   readonly run: StepRun;
@@ -11,7 +12,8 @@ export interface AppliedPatch {
 
 /** Every patch that a reconcile tried on the XR or a resource, in order. */
 export function patchesOf({ reconciliation }: RenderEvidence): AppliedPatch[] {
-  return inspected(reconciliation.trace).flatMap(([run, { writes }]) =>
+  // A step with a summary ran code, and has no patches.
+  return inspected(stepsWhere(reconciliation.trace, () => false)).flatMap(([run, { writes }]) =>
     writes.flatMap((write) => (write.patch ? [{ run, write, patch: write.patch }] : [])),
   );
 }

@@ -1,5 +1,5 @@
 import type { Position, QuotedPosition } from '../support/location.ts';
-import type { Chance, Inspect, KeyReference } from './inspection.ts';
+import type { Chance, Inspect, KeyReference, Summary } from './inspection.ts';
 import type { Origin } from './origin.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from './protocol.ts';
 import type { FunctionFiles } from './sources.ts';
@@ -53,8 +53,10 @@ export type Aside =
   | { readonly kind: 'key-patterns'; readonly references: () => readonly KeyReference[] }
   /** Two runs with the same `code` and the same `route` ran the same lines. */
   | { readonly kind: 'route'; readonly code: object; readonly route: () => string }
-  /** A sign, cheap to see, that an inspection would find a mistake. */
-  | { readonly kind: 'suspicion'; readonly of: 'repeated-key' | 'missing-value' }
+  /** Given when code has run to its end. Patches have none. */
+  | { readonly kind: 'summary'; readonly summary: Summary }
+  /** A template's output has Go's words for a value that is not there. */
+  | { readonly kind: 'missing-value' }
   /** Those that the message of the fatal result quotes. */
   | { readonly kind: 'positions'; readonly positions: readonly QuotedPosition[] }
   /** A template's output, and where it stops being YAML. */
@@ -64,7 +66,8 @@ const ASIDES: ReadonlySet<string> = new Set<Aside['kind']>([
   'inspectable',
   'key-patterns',
   'route',
-  'suspicion',
+  'summary',
+  'missing-value',
   'positions',
   'invalid-output',
 ]);

@@ -3,6 +3,7 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { inspected } from '../../diagnostics/inspect.ts';
 import { asMocked, describeRead, mockAdvice } from '../../diagnostics/mocks/advice.ts';
 import { mockedPaths } from '../../diagnostics/mocks/mocked-paths.ts';
+import { stepsWhere } from '../../diagnostics/shortcut.ts';
 import { locateOrigin } from '../../engine/pipeline.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
@@ -18,7 +19,8 @@ export function absentPaths(plan: Plan, settlement: Settlement): Diagnostic[] {
 
 function* absentIn(plan: Plan, live: LiveComposite): Iterable<Diagnostic> {
   const isMocked = mockedPaths(live);
-  for (const [run, inspection] of inspected(live.lastPass.reconciliation.trace)) {
+  const steps = stepsWhere(live.lastPass.reconciliation.trace, ({ absent }) => absent?.some(isMocked) ?? true);
+  for (const [run, inspection] of inspected(steps)) {
     const isNew = (origin: Origin): boolean => isChanged(plan, locateOrigin(run.step, origin));
     const absent = inspection.absent.filter(({ path }) => isMocked(path));
     if (absent.length === 0) continue;

@@ -1,11 +1,12 @@
 import { conditionOf, withConditions } from '../../engine/conditions.ts';
 import { keyOf } from '../../engine/crossplane.ts';
-import { type RenderResult, reconcile } from '../../engine/reconcile.ts';
+import { type Reconciliation, type RenderResult, reconcile } from '../../engine/reconcile.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { type JsonObject, jsonEqual, listAt, objectAt, own, without } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
+import { remembered } from '../../support/remembered.ts';
 import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { locateHolder } from '../inspect.ts';
@@ -18,9 +19,13 @@ interface Loss {
   readonly path: Path;
 }
 
+/** The runs of one case share a reconciliation when they end with the same input, so it is probed once. */
+const probed = new WeakMap<Reconciliation, Promise<Diagnostic[]>>();
+
 /** A resource is composed only while another is ready. One reconcile without it deletes it, with no grace period. */
 export function deletedWhenUnready(live: LiveComposite): Promise<Diagnostic[]> {
-  return probe(live, [...live.resources.keys()]);
+  const { input, reconciliation } = live.lastPass;
+  return remembered(probed, reconciliation, () => probe(live, input.observed.map(keyOf)));
 }
 
 /** Makes resources unready, and halves the group for as long as something is lost. */

@@ -1,27 +1,25 @@
 import { locateOrigin } from '../../engine/pipeline.ts';
-import { RUN, type StepRun } from '../../engine/trace.ts';
+import type { StepRun } from '../../engine/trace.ts';
 import { NAME_ANNOTATION } from '../../functions/go-templating/annotations.ts';
+import type { Write } from '../../functions/inspection.ts';
 import { jsonEqual } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
 import { groupBy } from '../../support/group-by.ts';
 import type { Diagnostic } from '../diagnostic.ts';
-import { inspectionOf, isSuspected } from '../inspect.ts';
+import { inspected } from '../inspect.ts';
 import type { RenderEvidence } from '../rule.ts';
+import { stepsWhere } from '../shortcut.ts';
 
-/** A template writes two different resources under one key, and only the last is composed. */
+/** A step writes two different resources under one key, and only the last is composed. */
 export function duplicateKey({ reconciliation }: RenderEvidence): Diagnostic[] {
-  const runs = reconciliation.trace.map((record) => record[RUN]);
-  return runs.filter((run) => isSuspected(run, 'repeated-key')).flatMap((run) => [...repeatedKeys(run)]);
+  const ran = reconciliation.trace.filter(({ status }) => status === 'ran');
+  return inspected(stepsWhere(ran, (summary) => summary.mayRepeatKey())).flatMap(([run, { writes }]) => [
+    ...repeatedKeys(run, writes),
+  ]);
 }
 
-/** The same for patches and KCL, which give no sign of it until they are inspected. */
-export function duplicateKeyElsewhere({ reconciliation }: RenderEvidence): Diagnostic[] {
-  const runs = reconciliation.trace.map((record) => record[RUN]);
-  return runs.filter((run) => !isSuspected(run, 'repeated-key')).flatMap((run) => [...repeatedKeys(run)]);
-}
-
-function* repeatedKeys(run: StepRun): Iterable<Diagnostic> {
-  const whole = (inspectionOf(run)?.writes ?? []).filter(({ replaces }) => replaces);
+function* repeatedKeys(run: StepRun, all: readonly Write[]): Iterable<Diagnostic> {
+  const whole = all.filter(({ replaces }) => replaces);
   for (const [key, writes] of groupBy(whole, (write) => write.key)) {
     const last = writes.at(-1);
     const lost = writes.find(({ object }) => !jsonEqual(object, last?.object));

@@ -20,7 +20,6 @@ export function* neverReady({ object, resources, lastPass }: LiveComposite): Ite
   const desired = finalDesired(lastPass);
   if (isConditionTrue(object, 'Ready') || desired?.composite?.ready !== undefined) return;
   if (trace.some(({ runner }) => runner?.kind !== 'builtin')) return;
-  if (inspected(trace).some(([, { code }]) => READY_ANNOTATION.test(code))) return;
   const unready = [...resources].filter(
     ([key]) =>
       desired?.resources?.[key]?.ready === undefined && listAt(templateOf(trace, key), 'readinessChecks').length === 0,
@@ -32,6 +31,8 @@ export function* neverReady({ object, resources, lastPass }: LiveComposite): Ite
   const silent = unready.filter(
     ([key, { observed }]) => isJudged(key) && !reportsConditions(observed) && observed.status === undefined,
   );
+  if (silent.length + unjudged.length === 0) return;
+  if (inspected(trace).some(([, { code }]) => READY_ANNOTATION.test(code))) return;
   for (const [key, { observed }] of silent) {
     yield {
       code: 'never-ready',

@@ -8,7 +8,7 @@ import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import type { Path } from '../../support/location.ts';
 import { isSameLine } from '../absent.ts';
 import type { Diagnostic } from '../diagnostic.ts';
-import { inspectionOf, isSuspected, objectIn } from '../inspect.ts';
+import { asideOf, inspectionOf, objectIn } from '../inspect.ts';
 import { mockedPaths } from '../mocks/mocked-paths.ts';
 import { describeTarget } from '../patches.ts';
 import { finalDesired } from '../resources.ts';
@@ -45,7 +45,7 @@ export function* noValueWhileSettling({ live, passes }: Settlement): Iterable<Di
 function* placeholdersIn(evidence: RenderEvidence, isExcused: Excuse): Iterable<Diagnostic> {
   const { trace, result } = evidence.reconciliation;
   for (const { [RUN]: run } of result ? trace : []) {
-    if (!isSuspected(run, 'missing-value')) continue;
+    if (!asideOf(run, 'missing-value')) continue;
     for (const write of inspectionOf(run)?.writes ?? []) {
       const final = objectIn(finalDesired(evidence), write.key);
       for (const [path, value] of walk(write.object)) {

@@ -6,14 +6,16 @@ import type { Diagnostic } from '../diagnostic.ts';
 import { inspected, inspectorOf } from '../inspect.ts';
 import { mockedPaths } from '../mocks/mocked-paths.ts';
 import { describeTarget } from '../patches.ts';
+import { stepsWhere } from '../shortcut.ts';
 
 /** Every part of the date and of the time differs from the usual clock's. */
 const ANOTHER_CHANCE = { seed: 'another reconcile', now: Date.UTC(2025, 5, 17, 13, 37, 29) };
 
 /** Once all is observed, a value still hangs on chance or the clock, so a cluster rewrites it on every reconcile. */
 export function* unstableValue(live: LiveComposite): Iterable<Diagnostic> {
+  const steps = stepsWhere(live.lastPass.reconciliation.trace, ({ usesChance }) => usesChance);
   const isMocked = mockedPaths(live);
-  for (const [run, { code, writes, absent }] of inspected(live.lastPass.reconciliation.trace)) {
+  for (const [run, { code, writes, absent }] of inspected(steps)) {
     // The code may reuse a value that a real provider reports, and make one up only for want of it.
     if (code === '' || absent.some(({ path }) => isMocked(path))) continue;
     const others = inspectorOf(run)?.(run.request, ANOTHER_CHANCE).writes ?? [];

@@ -1,12 +1,14 @@
 import { locateOrigin } from '../../engine/pipeline.ts';
+import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
 import type { Write } from '../../functions/inspection.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { type JsonObject, jsonEqual } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import type { Diagnostic } from '../diagnostic.ts';
-import { inspected, objectIn } from '../inspect.ts';
+import { inspected, inspectionOf, objectIn } from '../inspect.ts';
 import type { RenderEvidence } from '../rule.ts';
+import { stepsWhere } from '../shortcut.ts';
 
 const READS_DESIRED_XR = /desired\.composite|\bdxr\b/;
 const FUNCTION_ANNOTATION = /^(gotemplating\.fn\.crossplane\.io|krm\.kcl\.dev)\//;
@@ -14,19 +16,12 @@ const FUNCTION_ANNOTATION = /^(gotemplating\.fn\.crossplane\.io|krm\.kcl\.dev)\/
 /** A step writes to the XR's spec, labels or annotations, of which Crossplane applies nothing. */
 export function* xrFieldIgnored({ input, reconciliation }: RenderEvidence): Iterable<Diagnostic> {
   if (input.composition.legacy) return;
-  const { steps } = input.composition;
+  const { trace } = reconciliation;
   const observed = objectIn(reconciliation.observed, undefined) ?? {};
-  const inspections = inspected(reconciliation.trace);
-  for (const [position, [run, { writes }]] of inspections.entries()) {
-    const later = [
-      JSON.stringify(steps.slice(steps.indexOf(run.step) + 1).map((step) => step.input)),
-      ...inspections.slice(position + 1).map(([, { code }]) => code),
-    ];
-    // It may be a message to a later step.
-    if (later.some((text) => READS_DESIRED_XR.test(text))) continue;
+  for (const [run, { writes }] of inspected(stepsWhere(trace, (summary) => summary.mayWriteBesideStatus()))) {
     for (const write of writes) {
       const path = write.key === undefined ? ignoredPath(write, observed) : undefined;
-      if (path === undefined) continue;
+      if (path === undefined || mayBeReadAfter(run, trace)) continue;
       yield {
         code: 'xr-field-ignored',
         severity: 'warning',
@@ -36,6 +31,14 @@ export function* xrFieldIgnored({ input, reconciliation }: RenderEvidence): Iter
       };
     }
   }
+}
+
+/** A step may write to the desired XR as a message to a later step. */
+function mayBeReadAfter(run: StepRun, trace: readonly StepTrace[]): boolean {
+  const runs = trace.map((record) => record[RUN]);
+  return runs
+    .slice(runs.indexOf(run) + 1)
+    .some((later) => READS_DESIRED_XR.test(`${JSON.stringify(later.step.input)}\n${inspectionOf(later)?.code}`));
 }
 
 /** Repeating what the XR has already does no harm. */

@@ -1,14 +1,16 @@
 import { GoError } from '../../languages/go/errors.ts';
-import { StringMap } from '../../languages/go/value.ts';
+import type { StringMap } from '../../languages/go/value.ts';
 import { TemplateError, UnsupportedTemplateError } from '../../languages/gotemplate/errors.ts';
 import { type MissingKey, readOptions } from '../../languages/gotemplate/runtime/options.ts';
 import type { Recorder } from '../../languages/gotemplate/runtime/recorder.ts';
 import type { Route } from '../../languages/gotemplate/runtime/run.ts';
+import { WatchedMap } from '../../languages/gotemplate/runtime/watched-map.ts';
 import type { Template } from '../../languages/gotemplate/template.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
 import type { RunFunctionRequest } from '../protocol.ts';
+import type { Tally } from '../tally.ts';
 import type { Defaults } from './defaults.ts';
 import type { Input } from './input.ts';
 import { originAt, type TemplateSource } from './source.ts';
@@ -20,6 +22,7 @@ export interface Rendering {
   readonly input: Input;
   readonly defaults: Defaults;
   readonly source: TemplateSource;
+  readonly tally?: Tally;
 }
 
 /** Spares a step that runs again even the look-up by text. */
@@ -27,14 +30,21 @@ const lastCompiled = new WeakMap<Input, { readonly text: string; readonly templa
 
 /** Runs a step's template on the request, and returns the bytes that it writes. Throws a `Fatal`. */
 export function render(rendering: Rendering, recorder?: Recorder): string {
-  const { request, host, input, defaults, source } = rendering;
+  const { request, host, input, defaults, source, tally } = rendering;
   const template = locatingErrors(rendering, 'invalid function input: cannot parse the provided templates', () =>
     templateOf(input, source),
   );
   const route: Route = new Map();
-  const settings = { missingKey: missingKeyOf(input, defaults), seed: host.seed, now: host.now, recorder, route };
+  const settings = {
+    missingKey: missingKeyOf(input, defaults),
+    seed: host.seed,
+    now: host.now,
+    onChance: tally?.onChance,
+    recorder,
+    route,
+  };
   const bytes = locatingErrors(rendering, 'cannot execute template', () =>
-    template.render(dataOf(request, recorder), settings),
+    template.render(dataOf(request, recorder, tally), settings),
   );
   host.note({ kind: 'route', code: source, route: () => [...route].join(' ') });
   return bytes;
@@ -58,8 +68,10 @@ function missingKeyOf({ options }: Input, defaults: Defaults): MissingKey {
 }
 
 /** Required resources also go by their older name, unless the request uses that too. */
-function dataOf(request: RunFunctionRequest, recorder: Recorder | undefined): StringMap {
-  const data = recorder?.watch(request as JsonObject) ?? StringMap.over(request as JsonObject);
+function dataOf(request: RunFunctionRequest, recorder: Recorder | undefined, tally: Tally | undefined): StringMap {
+  const data =
+    recorder?.watch(request as JsonObject) ??
+    new WatchedMap(request as JsonObject, [], (path) => tally?.onAbsent(path));
   const required = request.extraResources ? undefined : data.get('requiredResources');
   if (required) data.set('extraResources', required);
   return data;

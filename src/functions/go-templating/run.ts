@@ -5,6 +5,7 @@ import { type FunctionHost, silenced } from '../function.ts';
 import { decodeInput } from '../input.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../protocol.ts';
 import { respondTo } from '../response.ts';
+import { hasKindOfXr, hasSpecOrMetadata, Tally } from '../tally.ts';
 import { TTL_ANNOTATION } from './annotations.ts';
 import { Composer } from './composer.ts';
 import { readDefaults, ttlIfValid } from './defaults.ts';
@@ -29,7 +30,8 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
     if (input.ttl) ttl = ttlIfValid(input.ttl) ?? ttl;
 
     const source = readSource(input, request.context, host, defaults.source);
-    written = write({ request, host, input, defaults, source });
+    const tally = new Tally();
+    written = write({ request, host, input, defaults, source }, tally);
     const documents = readDocuments(written.bytes, source.origin, host.session);
 
     const annotated = valueAt(request.observed?.composite?.resource, 'metadata', 'annotations', TTL_ANNOTATION);
@@ -37,7 +39,14 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
 
     composer = new Composer(request, source.origin);
     for (const document of documents) composer.add(document);
-    if (composer.repeatsKey) host.note({ kind: 'suspicion', of: 'repeated-key' });
+    const { repeatsKey } = composer;
+    const summary = {
+      usesChance: tally.usesChance,
+      absent: tally.absent,
+      mayRepeatKey: () => repeatsKey,
+      mayWriteBesideStatus: () => documents.some((object) => hasKindOfXr(object, request) && hasSpecOrMetadata(object)),
+    };
+    host.note({ kind: 'summary', summary });
     return { ...respondTo(request, ttl), ...composer.finish() };
   } catch (error) {
     const cause = written && error instanceof OutputFault ? traced(error, written) : error;
@@ -50,14 +59,15 @@ interface Written {
   readonly bytes: string;
 }
 
-function write(rendering: Rendering): Written {
+function write(rendering: Rendering, tally: Tally): Written {
   const { host } = rendering;
   host.note({
     kind: 'inspectable',
     inspect: (request, chance) => inspect({ ...rendering, request, host: silenced(host, chance) }),
   });
-  const bytes = render(rendering);
-  if (bytes.includes('<no value>') || bytes.includes('<nil>')) host.note({ kind: 'suspicion', of: 'missing-value' });
+  const bytes = render({ ...rendering, tally });
+  // Without the brackets, which toJson escapes.
+  if (bytes.includes('no value') || bytes.includes('nil')) host.note({ kind: 'missing-value' });
   return { rendering, bytes };
 }
 

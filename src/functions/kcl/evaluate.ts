@@ -1,5 +1,5 @@
 import { KclError, KclUnsupportedError } from '../../languages/kcl/errors.ts';
-import type { Recorder } from '../../languages/kcl/runtime/recorder.ts';
+import type { Environment } from '../../languages/kcl/runtime/run.ts';
 import type { Json, JsonObject } from '../../manifests/json.ts';
 import { UnsupportedError } from '../../support/errors.ts';
 import { formatLocation } from '../../support/location.ts';
@@ -14,7 +14,12 @@ export function sourceOf(spec: Spec, { env }: FunctionHost): string {
 }
 
 /** Runs the step's program, and returns the documents that it prints. Throws a `Fatal`. */
-export function evaluate(spec: Spec, optionsOf: () => JsonObject, host: FunctionHost, recorder?: Recorder): Json[] {
+export function evaluate(
+  spec: Spec,
+  optionsOf: () => JsonObject,
+  host: FunctionHost,
+  watchers: Pick<Environment, 'recorder' | 'onChance'>,
+): Json[] {
   const { env, now, seed } = host;
   const source = sourceOf(spec, host);
   validate(spec, source);
@@ -22,7 +27,7 @@ export function evaluate(spec: Spec, optionsOf: () => JsonObject, host: Function
     const options = optionsOf();
     const program = programFor(spec, source, host);
     const files = filesOfProgram(source, host);
-    return program.run({ options, settings: spec.config, files, variables: env, now, seed, recorder });
+    return program.run({ options, settings: spec.config, files, variables: env, now, seed, ...watchers });
   } catch (error) {
     if (!(error instanceof KclError || error instanceof UnsupportedError)) throw error;
     const isPlaced = error instanceof KclError || error instanceof KclUnsupportedError;

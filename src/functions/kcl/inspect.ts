@@ -48,7 +48,7 @@ export function inspect(original: RunFunctionRequest, spec: Spec, host: Function
   });
   try {
     options = optionsFor(request, spec, composite, host);
-    const objects = objectsIn(evaluate(spec, () => options, host, recorder));
+    const objects = objectsIn(evaluate(spec, () => options, host, { recorder }));
     const dicts = itemsOf(recorder.output);
     const writes = objects.flatMap((object, index) => {
       const dict = dicts.length === objects.length ? dicts[index] : undefined;

@@ -3,6 +3,7 @@ import { type FunctionHost, silenced } from '../function.ts';
 import { decodeInput } from '../input.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../protocol.ts';
 import { respondTo } from '../response.ts';
+import { hasKindOfXr, hasSpecOrMetadata, Tally } from '../tally.ts';
 import { evaluate } from './evaluate.ts';
 import { inputShape, type Spec } from './input.ts';
 import { inspect } from './inspect.ts';
@@ -10,7 +11,7 @@ import { Meta } from './meta.ts';
 import { objectsIn } from './objects.ts';
 import { optionsFor } from './options.ts';
 import { SOURCE } from './source.ts';
-import { Desired } from './state.ts';
+import { Desired, takeKey } from './state.ts';
 import { applyObjects } from './targets.ts';
 
 /** function-kcl: runs a KCL program, and applies the objects that it prints to the desired state. */
@@ -21,8 +22,19 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
     host.note({ kind: 'inspectable', inspect: (other, chance) => inspect(other, spec, silenced(host, chance)) });
     const desired = new Desired(request);
     const meta = new Meta();
-    const documents = evaluate(spec, () => optionsFor(request, spec, desired.composite, host), host);
-    applyObjects(objectsIn(documents), spec, desired, meta, host.pinned);
+    const tally = new Tally();
+    const { onChance } = tally;
+    const objects = objectsIn(
+      evaluate(spec, () => optionsFor(request, spec, desired.composite, host), host, { onChance }),
+    );
+    applyObjects(objects, spec, desired, meta, host.pinned);
+    const summary = {
+      usesChance: tally.usesChance,
+      mayRepeatKey: () => new Set(objects.map((object) => takeKey(object).key)).size < objects.length,
+      mayWriteBesideStatus: () =>
+        objects.some((object) => (spec.target === 'XR' || hasKindOfXr(object, request)) && hasSpecOrMetadata(object)),
+    };
+    host.note({ kind: 'summary', summary });
     const asked = meta.respond(request.context);
     response = { ...response, ...asked.response };
     if (asked.failure !== undefined) throw new Fatal(asked.failure, SOURCE);

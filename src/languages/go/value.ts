@@ -129,7 +129,7 @@ export class StringMap extends GoMap {
   readonly elementType: string;
   readonly isNil: boolean;
   private readonly members: Map<string, Value>;
-  private unconverted: JsonObject | undefined;
+  protected unconverted: JsonObject | undefined;
 
   /** Null entries make a nil map. */
   constructor(entries?: Iterable<readonly [string, Value]> | null, elementType: string = ANY) {
@@ -153,9 +153,10 @@ export class StringMap extends GoMap {
   get(key: string, text?: string): Value | undefined {
     const known = this.members.get(key);
     if (known !== undefined || this.unconverted === undefined) return known;
-    const json = own(this.unconverted, text ?? toText(key));
+    const name = text ?? toText(key);
+    const json = own(this.unconverted, name);
     if (json === undefined) return undefined;
-    const value = fromJson(json);
+    const value = this.convert(json, name);
     this.members.set(key, value);
     return value;
   }
@@ -194,13 +195,18 @@ export class StringMap extends GoMap {
     return object;
   }
 
+  /** Makes the value for a member of the JSON, when it is first read. */
+  protected convert(json: Json, _name: string): Value {
+    return fromJson(json);
+  }
+
   private converted(): Map<string, Value> {
     const { members, unconverted } = this;
     if (unconverted === undefined) return members;
     for (const text of Object.keys(unconverted)) {
       const key = toBytes(text);
       const json = unconverted[text];
-      if (json !== undefined && !members.has(key)) members.set(key, fromJson(json));
+      if (json !== undefined && !members.has(key)) members.set(key, this.convert(json, text));
     }
     this.unconverted = undefined;
     return members;

@@ -17,6 +17,8 @@ export interface RunSettings {
   readonly seed: string;
   /** The fixed clock, in milliseconds since the epoch. */
   readonly now: number;
+  /** Called whenever the template reads the clock or asks for a random value. */
+  readonly onChance?: (() => void) | undefined;
   readonly recorder?: Recorder | undefined;
   readonly route?: Route;
 }
@@ -42,14 +44,13 @@ export class Run implements CallContext {
   readonly source: Source;
   readonly definitions: ReadonlyMap<string, Definition>;
   readonly missingKey: MissingKey;
-  readonly now: number;
   readonly recorder: Recorder | undefined;
   readonly route: Route;
   /** The innermost call of a template. */
   frame: Frame | undefined;
   /** The call whose function is running. */
   call: Site | undefined;
-  private readonly seed: string;
+  private readonly settings: RunSettings;
   private entropySource: EntropySource | undefined;
   private output = '';
   private depth = 0;
@@ -60,8 +61,7 @@ export class Run implements CallContext {
     this.source = source;
     this.definitions = definitions;
     this.missingKey = settings.missingKey ?? 'default';
-    this.now = settings.now;
-    this.seed = settings.seed;
+    this.settings = settings;
     this.recorder = settings.recorder;
     this.route = settings.route ?? new Map<number, number>();
   }
@@ -71,8 +71,14 @@ export class Run implements CallContext {
     return this.captures === 1 ? this.output.length : undefined;
   }
 
+  get now(): number {
+    this.settings.onChance?.();
+    return this.settings.now;
+  }
+
   entropy(): Entropy {
-    this.entropySource ??= new EntropySource(this.seed);
+    this.settings.onChance?.();
+    this.entropySource ??= new EntropySource(this.settings.seed);
     return this.entropySource.forCall(this.call ? spell(this.call) : '');
   }
 

@@ -78,7 +78,7 @@ function expand(
 }
 
 function formatNow(layout: string, run: Run): string {
-  const now = new Date(run.environment.now ?? 0);
+  const now = new Date(run.now);
   return expand(layout, ({ write }) => write(now), String);
 }
 

@@ -32,6 +32,8 @@ export interface Environment {
   /** Milliseconds since the epoch. */
   readonly now?: number;
   readonly seed?: string;
+  /** Called whenever the program reads the clock or asks for a random value. */
+  readonly onChance?: (() => void) | undefined;
   readonly recorder?: Recorder | undefined;
 }
 
@@ -82,7 +84,13 @@ export class Run {
     this.cells = program.globals.map((global) => new GlobalCell(this, global));
   }
 
+  get now(): number {
+    this.environment.onChance?.();
+    return this.environment.now ?? 0;
+  }
+
   get entropy(): EntropySource {
+    this.environment.onChance?.();
     return (this.entropySource ??= new EntropySource(this.environment.seed ?? ''));
   }
 
