@@ -1,5 +1,6 @@
 import { isList, isObject, type Json, type JsonObject, own, setOwn, sortedKeys } from '../manifests/json.ts';
 import type { Path } from '../support/location.ts';
+import { remembered } from '../support/remembered.ts';
 
 /*
  * Reads a step's input as Crossplane's Go SDK decodes it into a struct:
@@ -188,11 +189,12 @@ export function inputOf<F extends Fields>(
 }
 
 const noInput: JsonObject = {};
-const failures = new WeakMap<JsonObject, InputFailure>();
+/** Several built-ins may decode one input, as when a change maps its Function to another. */
+const failures = new WeakMap<JsonObject, InputFailure[]>();
 
-/** Why a built-in could not decode a step's input, if it could not. */
-export function inputFailureOf(input: JsonObject | undefined): InputFailure | undefined {
-  return input && failures.get(input);
+/** Why a built-in could not decode a step's input, if that is what its `message` is about. */
+export function inputFailureIn(message: string, input: JsonObject | undefined): InputFailure | undefined {
+  return input && failures.get(input)?.find((failure) => message.includes(failure.message));
 }
 
 /** The same input gives the very same result, so work derived from its `value` can be kept in a `WeakMap`. */
@@ -201,7 +203,7 @@ export function decodeInput<T>(shape: InputShape<T>, input: JsonObject = noInput
   if (decoded === undefined) {
     decoded = decodeAfresh(shape, input);
     shape.cache.set(input, decoded);
-    if (decoded.failure) failures.set(input, decoded.failure);
+    if (decoded.failure) remembered(failures, input, () => []).push(decoded.failure);
   }
   return decoded;
 }

@@ -1,5 +1,5 @@
 import type { Failure, StepRun } from '../../engine/trace.ts';
-import { inputFailureOf } from '../../functions/input.ts';
+import { inputFailureIn } from '../../functions/input.ts';
 import { stringAt } from '../../manifests/json.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 
@@ -12,7 +12,7 @@ A condition is text under conditional-pt.fn.crossplane.io/v1beta1, and {expressi
 
 /** Only a fork of function-patch-and-transform has CEL conditions. */
 export function conditionNotSupported({ message, location }: Failure, { step }: StepRun): Diagnostic | undefined {
-  const refused = inputFailureOf(step.input);
+  const refused = inputFailureIn(message, step.input);
   const isCondition = refused?.path.at(-1) === 'condition' && refused.allowed.length > 0;
   if (!isCondition || !stringAt(step.input, 'apiVersion').includes('pt.fn.crossplane.io/')) return undefined;
   return {

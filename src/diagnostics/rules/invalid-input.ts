@@ -1,6 +1,5 @@
-import type { Step } from '../../engine/composition.ts';
 import { type Failure, RUN, type StepRun } from '../../engine/trace.ts';
-import { type InputFailure, inputFailureOf } from '../../functions/input.ts';
+import { type InputFailure, inputFailureIn } from '../../functions/input.ts';
 import { nearMiss } from '../../support/near-miss.ts';
 import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
@@ -8,7 +7,7 @@ import type { RenderEvidence } from '../rule.ts';
 
 /** A step's input has a field that its function does not know, or one of the wrong type. */
 export function invalidInput({ message, location }: Failure, { step }: StepRun): Diagnostic | undefined {
-  const refused = refusalOf(step, message);
+  const refused = inputFailureIn(message, step.input);
   return refused && { code: 'invalid-input', severity: 'error', message, fix: fixFor(refused), ...location };
 }
 
@@ -16,7 +15,7 @@ export function invalidInput({ message, location }: Failure, { step }: StepRun):
 export function* ignoredInput({ reconciliation }: RenderEvidence): Iterable<Diagnostic> {
   for (const { status, response, [RUN]: run } of reconciliation.trace) {
     const complaint = status === 'ran' && response?.conditions?.find(({ reason }) => reason === 'InputFailure');
-    const refused = complaint ? refusalOf(run.step, complaint.message ?? '') : undefined;
+    const refused = complaint ? inputFailureIn(complaint.message ?? '', run.step.input) : undefined;
     if (refused === undefined) continue;
     yield {
       code: 'invalid-input',
@@ -26,11 +25,6 @@ export function* ignoredInput({ reconciliation }: RenderEvidence): Iterable<Diag
       ...run.step.locate(['input', ...refused.path]),
     };
   }
-}
-
-function refusalOf({ input }: Step, message: string): InputFailure | undefined {
-  const refused = inputFailureOf(input);
-  return refused && message.includes(refused.message) ? refused : undefined;
 }
 
 function fixFor({ path, allowed }: InputFailure): string {
