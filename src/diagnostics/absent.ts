@@ -8,7 +8,7 @@ import { type Json, type JsonObject, jsonEqual } from '../manifests/json.ts';
 import type { Path } from '../support/location.ts';
 import { inspectionOf, inspectorOf } from './inspect.ts';
 
-/** A value that a step read in vain, with a stand-in that it accepts. */
+/** A value that a step looked for and did not find, with a stand-in that the step accepts in its place. */
 export interface Supply extends AbsentRead {
   readonly value: Json;
 }
@@ -17,7 +17,7 @@ export const STAND_IN = 'example';
 /** Text that can be split at any of the usual separators, and still has a part at the index wanted. */
 export const MANY_PARTS = `${['/', ':', '.', '-', '_', '@', ','].map((mark) => `part${mark}`.repeat(12)).join('')}part`;
 
-// Code takes an empty object for an absent one, and would not look inside.
+// Templates treat an empty object as absent and never look inside it, so stand-in objects get one key.
 const FILLER_KEY = 'crosscheck-filler';
 const FILLER = { [FILLER_KEY]: STAND_IN };
 const LEAVES: readonly Json[] = [
@@ -51,7 +51,7 @@ export function causesOfFailure(run: StepRun, accepts: (path: Path) => boolean):
   return AbsenceProbe.of(run, accepts)?.causesOfFailure() ?? { supplies: [], isCured: false };
 }
 
-/** Experiments on a step: it runs it again with stand-ins for what it read in vain. */
+/** Runs one step again with stand-ins for the values that it did not find, to learn which of them it needs. */
 export class AbsenceProbe {
   readonly #inspect: Inspect;
   readonly #start: Trial;
@@ -82,7 +82,7 @@ export class AbsenceProbe {
     return { supplies, isCured: supplies.length > 0 && trial !== undefined && trial.seen.failure === undefined };
   }
 
-  /** A read stops at the first key that is missing. These are the whole paths that it was after. */
+  /** A read of `a.b.c` is recorded only up to the first missing key. This finds the whole paths that the code wants. */
   wholePaths(read: AbsentRead, trial: Trial = this.#start): AbsentRead[] {
     for (const deeper of this.#withContainers(trial, read.path)) {
       const reads = this.#readsBelow(deeper, read.path);
@@ -91,7 +91,7 @@ export class AbsenceProbe {
     return [read];
   }
 
-  /** One value below a path that takes the step past its failure. */
+  /** Finds one absent value under the path `below` that, once supplied, takes the step past its failure. */
   #cure(trial: Trial, failure: Failure, below: Path): Supply | undefined {
     const reads = this.#readsBelow(trial, below);
     const suspects = isPast(trial.seen, failure)
@@ -109,7 +109,7 @@ export class AbsenceProbe {
   }
 
   #bestLeaf(trial: Trial, path: Path, failure: Failure): Json | undefined {
-    // Text can be indexed too, but seldom is.
+    // If the step failed on an index, it most likely wants a list, although text would get it past too.
     const leaves = /\bindex\b|subscript/.test(failure.message) ? [[STAND_IN], ...LEAVES] : LEAVES;
     let partial: Json | undefined;
     for (const value of leaves) {
@@ -121,7 +121,7 @@ export class AbsenceProbe {
   }
 
   *#withContainers(trial: Trial, path: Path): Iterable<Trial> {
-    // A stand-in among the resources would be taken for one.
+    // The step would take a filler key under observed.resources for a resource.
     const containers = jsonEqual(path, ['observed', 'resources']) ? [{}] : [FILLER, [FILLER]];
     for (const container of containers) {
       const deeper = this.#with(trial, path, container);
@@ -148,7 +148,7 @@ export class AbsenceProbe {
   }
 }
 
-/** The last read of each path, in the order of those. */
+/** Keeps only the last read of each path. */
 export function distinctReads(reads: readonly AbsentRead[]): AbsentRead[] {
   const byPath = new Map<string, AbsentRead>();
   for (const read of reads) {
@@ -166,7 +166,7 @@ export function isSameLine(left: Origin, right: Origin): boolean {
   return lineOf(left) === lineOf(right) && jsonEqual(textOf(left), textOf(right));
 }
 
-/** Whether a run got beyond the place where another failed. */
+/** Whether a run succeeded, or failed later in the same code than an earlier run did. */
 function isPast({ failure: now }: Inspection, { origin }: Failure): boolean {
   if (now === undefined) return true;
   if (!isSameLine(now.origin, { ...origin, position: now.origin.position })) return false;

@@ -39,10 +39,10 @@ const onResult: readonly RenderRule[] = [
   patchDiscards,
 ];
 
-/** A check deals with these in its own way, since it knows which values are mocks and which inputs it lacks. */
+/** A check has its own versions of these, which allow for mocked values and for inputs that the repository lacks. */
 const renderOnly: readonly RenderRule[] = [functionWarning, requiredResourceNotFound, noValue];
 
-/** For a reconcile that the user asked for, with the observed resources that they gave. */
+/** For the one reconcile of a render. `observed` are the resources that the user gave. */
 export function diagnoseRender(evidence: RenderEvidence, observed: readonly Manifest[]): Diagnostic[] {
   return [...diagnoseReconcile(evidence), ...observedIgnored(observed), ...applyRules(renderOnly, evidence)];
 }

@@ -13,7 +13,7 @@ import { invalidReadyAnnotation } from './rules/invalid-ready-annotation.ts';
 import { invalidTemplateOutput } from './rules/invalid-template-output.ts';
 import { unmatchedPatch } from './rules/unmatched-patch.ts';
 
-/** The first that has something to say of a fatal result speaks for it. */
+/** Tried in order on a fatal result. The first that recognises it gives the diagnostic. */
 const rules: readonly FailureRule[] = [
   conditionNotSupported,
   invalidInput,
@@ -49,7 +49,7 @@ export function failureOf({ code, message, location, positions }: InputError): F
   return { kind: 'failed', code, message, ...(location && { location }), ...(positions && { [POSITIONS]: positions }) };
 }
 
-/** With the reconcile that failed, a refused resource is traced to the line that wrote it. */
+/** Given `evidence`, a failure over one resource points at the line that wrote that resource. */
 export function diagnosticOfFailure(failure: Failure, evidence?: RenderEvidence): Diagnostic {
   const positions = failure[POSITIONS];
   return { ...describeFailure(failure, evidence), ...(positions && { [POSITIONS]: positions }) };

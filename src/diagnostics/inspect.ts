@@ -22,7 +22,7 @@ export function inspectorOf(run: StepRun): Inspect | undefined {
   return asideOf(run, 'inspectable')?.inspect;
 }
 
-/** What a step did, in detail. The first call costs more than the step itself did. */
+/** What a step read and wrote, line by line. The first call for a run repeats the step, so it is costly. */
 export function inspectionOf(run: StepRun): Inspection | undefined {
   const inspect = inspectorOf(run);
   return inspect && remembered(inspections, run, ({ request }) => inspect(request));
@@ -36,7 +36,7 @@ export function inspected(trace: readonly StepTrace[]): (readonly [StepRun, Insp
   });
 }
 
-/** A composed resource, or with no key the XR. */
+/** The composed resource with a key, or the XR if `key` is undefined. */
 export function objectIn(state: State | undefined, key: string | undefined): JsonObject | undefined {
   return (key === undefined ? state?.composite : own(state?.resources, key))?.resource;
 }
@@ -46,7 +46,7 @@ function writesTo(run: StepRun, key: string | undefined, path: Path): Write[] {
   return (inspectionOf(run)?.writes ?? []).filter((write) => write.key === key && write.sets(path));
 }
 
-/** The line that gave a field its last value. For a field that is not there, that of the nearest one above it. */
+/** The line that gave a field its last value. If the field is absent, the line that wrote its nearest parent. */
 export function locateField(trace: readonly StepTrace[], key: string | undefined, path: Path): Location | undefined {
   const changes = trace.filter(
     ({ response, [RUN]: { request } }) =>

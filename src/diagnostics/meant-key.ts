@@ -21,7 +21,7 @@ export function knownResources(states: readonly (State | undefined)[]): KnownRes
   return known;
 }
 
-/** The key that a name which is no key was meant to be. `fits` tests a `metadata.name`, where the name is a pattern. */
+/** Guesses which key the author meant by a name that matches none. Pass `fits` if the name is a pattern. */
 export function meantKey(
   name: string,
   known: KnownResources,
@@ -33,7 +33,7 @@ export function meantKey(
   return key === undefined ? undefined : { key, isName: false };
 }
 
-/** Keys such as `subnet-a` and `subnet-b` are close, but they are siblings, of which one may be switched off. */
+/** `subnet-a` is no typo for `subnet-b`: such keys name sibling resources, and one may be switched off. */
 function isTypo(name: string, key: string): boolean {
   const plain = (text: string): string => text.toLowerCase().replaceAll(/[-_.]/g, '');
   if (plain(name) === plain(key)) return true;

@@ -10,7 +10,7 @@ import type { ChangeEvidence, RenderEvidence } from './rule.ts';
 
 /** A composed resource, with the last reconcile of the XR that composes it. */
 export interface Composed {
-  /** With the keys of the XRs that it is nested in. */
+  /** The key, after those of the XRs that it is nested in, as in `outer/inner`. */
   readonly path: string;
   readonly key: string;
   readonly resource: LiveResource;
@@ -45,7 +45,7 @@ function findSurvivors({ base, head }: ChangeEvidence): Survivor[] {
   });
 }
 
-/** What the last step left, before Crossplane set any metadata. */
+/** The desired state that the last step returned, before Crossplane adds its own metadata. */
 export function finalDesired({ reconciliation }: RenderEvidence): State | undefined {
   return reconciliation.trace.findLast(({ response }) => response)?.response?.desired;
 }

@@ -26,10 +26,10 @@ export type ChangeRule = (evidence: ChangeEvidence) => Iterable<Diagnostic>;
 /** A rule on one XR that has settled without failing: the outermost, or one nested in it. */
 export type CompositeRule = (live: LiveComposite) => Iterable<Diagnostic>;
 
-/** Says more of a step's failure than its message does, if it is of the kind that the rule knows. */
+/** Explains one kind of fatal result better than the function's own message does. Gives nothing for other kinds. */
 export type FailureRule = (failure: Failure, run: StepRun) => Diagnostic | undefined;
 
-/** Gives each finding once, however often its line ran. */
+/** Runs rules and drops repeated messages, such as those from a line in a loop. */
 export function applyRules<Evidence>(
   rules: readonly ((evidence: Evidence) => Iterable<Diagnostic>)[],
   evidence: Evidence,

@@ -24,7 +24,7 @@ function* absentIn(plan: Plan, live: LiveComposite): Iterable<Diagnostic> {
     const isNew = (origin: Origin): boolean => isChanged(plan, locateOrigin(run.step, origin));
     const absent = inspection.absent.filter(({ path }) => isMocked(path));
     if (absent.length === 0) continue;
-    // An old line may be the guard that keeps a new one from running.
+    // If a changed line did not run, an unchanged read may be the guard that stopped it.
     const hidesChange = inspection.lines().some(({ origin, ran }) => !ran && isNew(origin));
     const reads = distinctReads(absent.filter(({ origin }) => hidesChange || isNew(origin)));
     const [first] = reads;

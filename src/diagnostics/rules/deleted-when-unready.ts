@@ -13,7 +13,7 @@ import { locateHolder } from '../inspect.ts';
 
 const UNREADY = [conditionOf('Ready', 'False', 'Unavailable')];
 
-/** A resource, or with a path one of its fields. */
+/** A field that is no longer composed, or the whole resource if `path` is empty. */
 interface Loss {
   readonly key: string;
   readonly path: Path;
@@ -28,7 +28,7 @@ export function deletedWhenUnready(live: LiveComposite): Promise<Diagnostic[]> {
   return remembered(probed, reconciliation, () => probe(live, input.observed.map(keyOf)));
 }
 
-/** Makes resources unready, and halves the group for as long as something is lost. */
+/** Finds which resources cause a loss when unready: it tries them all, and then each half that loses something. */
 async function probe(live: LiveComposite, keys: readonly string[]): Promise<Diagnostic[]> {
   const [only] = keys;
   const losses = only === undefined ? [] : await lossesWhileUnready(live, new Set(keys));
@@ -60,7 +60,7 @@ async function lossesWhileUnready({ lastPass, world }: LiveComposite, keys: Read
   );
   const settled = reconciliation.result;
   let { result } = await reconcile({ ...input, observed }, runtime);
-  // A gate may be a field of the XR's status, which steps see one reconcile later.
+  // The code may test a field of the XR's status, and sees a change to that only in the next reconcile.
   if (result && settled && !jsonEqual(reportOf(result), reportOf(settled))) {
     const composite = { ...input.composite, status: result.composite.status ?? {} };
     ({ result } = await reconcile({ ...input, observed, composite }, runtime));
@@ -72,7 +72,7 @@ function reportOf({ composite }: RenderResult): JsonObject {
   return without(objectAt(composite, 'status') ?? {}, 'conditions');
 }
 
-/** Whole resources first. */
+/** The resources and fields that `after` lacks, with whole resources first. */
 function lossesBetween(before: RenderResult, after: RenderResult): Loss[] {
   const losses = Object.entries(before.resources).flatMap(([key, resource]): Loss[] => {
     const now = own(after.resources, key);

@@ -4,7 +4,7 @@ import type { Diagnostic } from '../diagnostic.ts';
 import { locateResource, survivors } from '../resources.ts';
 import type { ChangeEvidence } from '../rule.ts';
 
-/** A policy that kept the real resource is gone, often because a removed field falls back to its default. */
+/** The change drops the policy that kept the real resource on deletion, often by leaving a field to its default. */
 export function* deletionArmed(evidence: ChangeEvidence): Iterable<Diagnostic> {
   for (const { before, after } of survivors(evidence)) {
     if (fateOf(before.resource.stored.object) !== 'kept' || fateOf(after.resource.stored.object) !== 'deleted')

@@ -6,7 +6,7 @@ import type { ChangeEvidence } from '../rule.ts';
 
 const USAGE = /^(Cluster)?Usage\.(apiextensions|protection)\.crossplane\.io$/;
 
-/** A Usage that stays holds a resource that goes. The delete is refused, and the reconcile stops before any apply. */
+/** The change deletes a resource that a Usage still protects. The delete is refused, and nothing is applied. */
 export function* deletionBlocked({ base, head }: ChangeEvidence): Iterable<Diagnostic> {
   if (head.deleted.size === 0) return;
   const before = composedIn(base.live);

@@ -14,7 +14,7 @@ const OF_DEFINITION = [
   ['spec', 'scope'],
 ];
 
-/** A cluster refuses to update a Composition or an XRD in what it is for. */
+/** A cluster refuses to change the type that a Composition composes, or an XRD's group, names or scope. */
 export function* immutableField(before: readonly Manifest[], after: readonly Manifest[]): Iterable<Diagnostic> {
   const earlier = groupBy(before, ({ object }) => identityOf(object));
   const later = groupBy(after, ({ object }) => identityOf(object));

@@ -7,7 +7,7 @@ import { inspectionOf } from '../inspect.ts';
 const KCL_ANNOTATION = 'krm.kcl.dev/ready';
 const COMPLAINT = /invalid "[\w.]+\/ready" annotation value|under key "[\w.]+\/ready"/;
 
-/** The ready annotation takes three strings. A condition's `Unknown` is none of them, and nor is YAML's bare `True`. */
+/** The ready annotation must be "True", "False" or "Unspecified". `Unknown` and an unquoted `True` are refused. */
 export function invalidReadyAnnotation({ message, location }: Failure, run: StepRun): Diagnostic | undefined {
   if (!COMPLAINT.test(message)) return undefined;
   const fix = 'Write "True", "False" or "Unspecified", in quotes. Turn a condition\'s "Unknown" into "Unspecified".';

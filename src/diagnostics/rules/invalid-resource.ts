@@ -68,7 +68,8 @@ async function removeMockedCauses(experiment: MockExperiment): Promise<void> {
     const probe = await experiment.withAllIn(scrambled);
     if (probe === undefined) return;
     const [before, probed] = [sentIn(experiment.current), sentIn(probe)];
-    // A value that stays when every made-up one changes is the user's own. An empty one may be a failed search in an id.
+    // A value that stays the same when every made-up one changes is the user's own.
+    // An empty one is still suspect: it may come from searching a made-up id for something that a real one has.
     const suspects = refusedFields(before).filter(
       (field) => !valueOf(field, before) || !jsonEqual(valueOf(field, before), valueOf(field, probed)),
     );

@@ -16,7 +16,7 @@ export function invalidTemplateOutput({ message, location }: Failure, run: StepR
   return { code: 'invalid-template-output', severity: 'error', message, fix, ...location };
 }
 
-/** A few lines alone do not show that they are in a Secret, so masking would miss them. */
+/** Masking cannot tell that an excerpt comes from a Secret, so an excerpt that might is not shown at all. */
 function mayShowSecret(text: string, line: number): boolean {
   const lines = text.split('\n');
   const start = lines.slice(0, Math.max(line - 3, 0)).findLastIndex((row) => row.startsWith('---'));

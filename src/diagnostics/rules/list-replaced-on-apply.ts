@@ -33,7 +33,7 @@ export function* listReplacedOnApply({ live }: Settlement): Iterable<Diagnostic>
   for (const composed of composedIn(live)) yield* lostItems(composed, undefined);
 }
 
-/** The same after a change. What the base itself had put in the list is removed on purpose. */
+/** The same after a change. Items that the base wrote are not reported, since the change removes them on purpose. */
 export function* listReplacedByChange(evidence: ChangeEvidence): Iterable<Diagnostic> {
   if (!hasSeeds(evidence.head.live)) return;
   for (const { before, after } of survivors(evidence)) yield* lostItems(after, before.resource);
@@ -55,7 +55,7 @@ function* lostItems(
     const known = [...kept, ...(isList(former) ? former : [])];
     const keyField = keyFieldOf(seen);
     const lost = seen.filter((item) => !known.some((other) => isSameItem(item, other, keyField)));
-    // Where nothing of the list is left, the observed object is more likely out of date.
+    // If every observed item differs, the observed object is probably out of date, and no other writer is involved.
     const wasAddedTo = hasOtherOwner(seed.object, path) ?? (lost.length < seen.length || wanted.length < seen.length);
     if (lost.length === 0 || !wasAddedTo) continue;
     const items = listed(
@@ -72,7 +72,7 @@ function* lostItems(
   }
 }
 
-/** Whether another writer owns a list. Nothing if the object does not say who does. */
+/** Whether a writer other than Crossplane owns a list. Undefined if `managedFields` does not say. */
 function hasOtherOwner(observed: JsonObject, path: Path): boolean | undefined {
   const managers = listAt(observed, 'metadata', 'managedFields')
     .filter((entry) => valueAt(entry, 'fieldsV1', ...path.map((field) => `f:${field}`)) !== undefined)
@@ -88,7 +88,7 @@ function keyFieldOf(items: JsonList): string | undefined {
   );
 }
 
-/** An observed item may have gained defaults. */
+/** Extra fields of the observed item are ignored, because they may be defaults. */
 function isSameItem(observed: Json, wanted: Json, keyField: string | undefined): boolean {
   if (keyField !== undefined) return stringAt(observed, keyField) === stringAt(wanted, keyField);
   if (!isObject(observed) || !isObject(wanted)) return jsonEqual(observed, wanted);

@@ -8,7 +8,7 @@ import { isMerged, listsIn, schemaAt } from '../lists.ts';
 
 const REFERENCE = /^(.+?)(?:Refs?|Selector)$/;
 
-/** A provider writes a resolved reference into its item, and the next apply of an atomic list takes it out again. */
+/** A provider writes a resolved reference into a list item. Unless the list is merged, the next apply removes it. */
 export function* listWithReferences({ resources, lastPass }: LiveComposite): Iterable<Diagnostic> {
   for (const [key, { desired, schema }] of resources) {
     for (const [path, items] of schema && objectAt(desired, 'spec', 'forProvider') ? listsIn(desired) : []) {

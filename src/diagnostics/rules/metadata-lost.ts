@@ -4,7 +4,7 @@ import { locateField } from '../inspect.ts';
 import { finalDesired } from '../resources.ts';
 import type { RenderEvidence } from '../rule.ts';
 
-/** Crossplane reads labels and annotations as maps of strings. One value of another type, and it reads none. */
+/** Crossplane reads labels and annotations as maps of strings, and drops the whole map if one value is not a string. */
 export function* metadataLost(evidence: RenderEvidence): Iterable<Diagnostic> {
   const { trace, result } = evidence.reconciliation;
   const resources = (result && finalDesired(evidence)?.resources) ?? {};

@@ -12,8 +12,8 @@ import { finalDesired, locateResource } from '../resources.ts';
 const READY_ANNOTATION = /(?:crossplane\.io|kcl\.dev)\/ready\b/;
 
 /**
- * With every resource healthy, some are still not counted as ready. Where the author judges readiness, that may hang on
- * a status which the mocks lack, so only resources that nothing judges are reported.
+ * Every resource is healthy, but the XR is not Ready. A resource with a readiness test of the author's own is not
+ * reported, because that test may need a status field that the mocks lack.
  */
 export function* neverReady({ object, resources, lastPass }: LiveComposite): Iterable<Diagnostic> {
   const { trace } = lastPass.reconciliation;

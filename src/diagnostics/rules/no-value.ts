@@ -16,26 +16,26 @@ import type { RenderEvidence } from '../rule.ts';
 
 const PLACEHOLDER = /<no value>|%!\w\(<nil>\)/;
 
-/** Whether a value that these reads did not find is nobody's mistake. */
+/** Whether a placeholder is harmless, given the reads that may have caused it and where it was written. */
 type Excuse = (reads: readonly AbsentRead[], write: Write) => boolean;
 
-/** The XR's status is only a report, and is put right once the resources exist. */
+/** A placeholder in the XR's status is harmless if it goes away once the resources exist. */
 const isPassing: Excuse = (reads, { key }) =>
   key === undefined && reads.some(({ path }) => startsWith(path, ['observed', 'resources']));
 
-/** A template prints a value that is not there, and Go's words for that end up in a resource. */
+/** A template prints a value that is not there, and Go's placeholder, such as `<no value>`, ends up in a resource. */
 export function noValue(evidence: RenderEvidence): Iterable<Diagnostic> {
   return placeholdersIn(evidence, isPassing);
 }
 
-/** The first reconcile is applied like any other, so it counts as well as the last. */
+/** Looks at the first reconcile as well as the last, because a cluster applies its output too. */
 export function* noValueWhileSettling({ live, passes }: Settlement): Iterable<Diagnostic> {
   for (const composite of compositesIn(live)) {
     const first = passes.find(({ prefix }) => prefix === composite.lastPass.prefix);
     if (first && first.reconciliation.observed?.resources === undefined)
       yield* placeholdersIn(first, (_, { key }) => key === undefined);
     const isMocked = mockedPaths(composite);
-    // The XR's status is made from that of its resources, and lacks what their mocks lack.
+    // The XR's status is usually copied from its resources, so a gap in a mock leaves a gap there too.
     const mayBeMocked = ({ path }: AbsentRead): boolean =>
       isMocked(path) || startsWith(path, ['observed', 'composite', 'resource', 'status']);
     yield* placeholdersIn(composite.lastPass, (reads) => reads.some(mayBeMocked));
@@ -58,7 +58,7 @@ function* placeholdersIn(evidence: RenderEvidence, isExcused: Excuse): Iterable<
   }
 }
 
-/** What was missed on the same line, or else anywhere, since a variable may have carried it there. */
+/** The failed reads on the line that wrote a field. If there are none, all of them: a variable may carry the value. */
 function suspectsOf(run: StepRun, write: Write, path: Path): readonly AbsentRead[] {
   const absent = inspectionOf(run)?.absent ?? [];
   const origin = write.originOf(path);

@@ -42,10 +42,10 @@ function lossOf(before: Json | undefined, after: Json | undefined): string | und
   return keys.length > 0 ? listed(keys.map((key) => `"${key}"`)) : undefined;
 }
 
-/** Generated bases are full of these. */
+/** Generated bases have many empty values, and losing those does not matter. */
 const isBlank = (value: Json | undefined): boolean => !value || jsonEqual(value, {}) || jsonEqual(value, []);
 
-/** A list in the base, or one that another patch set whole, is a default that is there to be replaced. */
+/** Whether earlier patches set single items of the list. Any other list is a default that is meant to be replaced. */
 function wasBuiltUp(applied: AppliedPatch, patches: readonly AppliedPatch[]): boolean {
   const { target } = applied.patch;
   return patches

@@ -5,13 +5,13 @@ import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { locateResource } from '../resources.ts';
 
-/** Crossplane judges an XR by the resources that are desired now, and knows nothing of those that are held back. */
+/** A new XR turns Ready while resources are still held back, because Crossplane counts only those desired so far. */
 export function* readyTooEarly({ passes, live }: Settlement): Iterable<Diagnostic> {
   const own = passes.filter(({ prefix }) => prefix === '').map(({ reconciliation }) => reconciliation);
   if (own[0]?.observed?.resources !== undefined) return;
   const ready = own.find(({ result }) => result && isConditionTrue(result.composite, 'Ready'))?.result;
   if (ready === undefined) return;
-  // A Usage only orders deletion, and cannot be made before what it names.
+  // A Usage has to come after the resources that it names, and the XR works without it.
   const late = [...live.resources]
     .filter(([key, { desired }]) => !Object.hasOwn(ready.resources, key) && !kindOf(desired).endsWith('Usage'))
     .map(([key]) => key);

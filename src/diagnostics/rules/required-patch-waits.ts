@@ -6,7 +6,7 @@ import type { Diagnostic } from '../diagnostic.ts';
 import { inspectionOf } from '../inspect.ts';
 import type { RenderEvidence } from '../rule.ts';
 
-/** A required patch holds its resource back until its source exists. Nothing will ever fill in the XR's own spec. */
+/** A required patch holds its resource back until its source exists, which is for ever if that is in the XR's spec. */
 export function* requiredPatchWaits({ reconciliation }: RenderEvidence): Iterable<Diagnostic> {
   for (const { notes, response, [RUN]: run } of reconciliation.trace) {
     if (!notes.some((note) => note.kind === 'warning' && note.notFound && /: spec\b/.test(note.message))) continue;

@@ -11,7 +11,7 @@ import { describeMistake, type KnownResources, knownResources, type MeantKey, me
 import type { RenderEvidence } from '../rule.ts';
 import { stepsWhere } from '../shortcut.ts';
 
-/** A step refers to a resource by a name that is no key, and goes on in silence. */
+/** A step refers to a resource by a name that is not one of the keys, so it finds nothing and reports no error. */
 export function* unknownResourceName(evidence: RenderEvidence): Iterable<Diagnostic> {
   const { trace, observed, result } = evidence.reconciliation;
   const composed = mapValues(result?.resources ?? {}, (resource) => ({ resource }));
@@ -43,7 +43,7 @@ export function* unknownResourceName(evidence: RenderEvidence): Iterable<Diagnos
   }
 }
 
-/** Where nothing is observed yet, a look-up stops before it names a key, so it is tried on what will exist. */
+/** With nothing observed, a look-up stops before it reaches the key, so the step is run again on what it composed. */
 function lookUpsOf(run: StepRun, composed: Keyed<Resource>): KeyReference[] {
   const { request } = run;
   const inspection = request.observed?.resources

@@ -11,12 +11,12 @@ import { stepsWhere } from '../shortcut.ts';
 /** Every part of the date and of the time differs from the usual clock's. */
 const ANOTHER_CHANCE = { seed: 'another reconcile', now: Date.UTC(2025, 5, 17, 13, 37, 29) };
 
-/** Once all is observed, a value still hangs on chance or the clock, so a cluster rewrites it on every reconcile. */
+/** A value is random or depends on the clock even when every resource exists, so each reconcile rewrites it. */
 export function* unstableValue(live: LiveComposite): Iterable<Diagnostic> {
   const steps = stepsWhere(live.lastPass.reconciliation.trace, ({ usesChance }) => usesChance);
   const isMocked = mockedPaths(live);
   for (const [run, { code, writes, absent }] of inspected(steps)) {
-    // The code may reuse a value that a real provider reports, and make one up only for want of it.
+    // The code may fall back on a random value only because the mock lacks one that a real provider reports.
     if (code === '' || absent.some(({ path }) => isMocked(path))) continue;
     const others = inspectorOf(run)?.(run.request, ANOTHER_CHANCE).writes ?? [];
     if (others.length !== writes.length) continue;

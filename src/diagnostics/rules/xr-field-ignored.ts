@@ -41,7 +41,7 @@ function mayBeReadAfter(run: StepRun, trace: readonly StepTrace[]): boolean {
     .some((later) => READS_DESIRED_XR.test(`${JSON.stringify(later.step.input)}\n${inspectionOf(later)?.code}`));
 }
 
-/** Repeating what the XR has already does no harm. */
+/** The first field of the spec, labels or annotations that a write sets to something other than the XR has. */
 function ignoredPath(write: Write, observed: JsonObject): Path | undefined {
   for (const [path, value] of walk(write.object)) {
     const [section, field, name] = path;
