@@ -38,6 +38,26 @@ export function describeClient(service) {
       expect(await project.list('approvals')).toMatchObject([{ approver: 'Ada', reason: 'Unused', pullRequest: 7 }]);
     });
 
+    it("checks the merge into a target that has moved on, and stores the commit's own files", async () => {
+      const { project, remote, crosscheck, write, git, commit } = await setUp();
+      const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'a'.repeat(64)}\nsize 1\n`;
+      git('branch', 'change');
+      write({ 'blog.yaml': xr({}, { name: 'blog' }) });
+      commit();
+      git('switch', '--quiet', 'change');
+      write({ ...withoutReplica, 'large.yaml': pointer });
+      commit();
+      const check = ['check', '--base', 'main'];
+      const [local, served] = await Promise.all([crosscheck(...check), remote(check)]);
+      expect(local.stdout).toMatch(/2 XRs lose[^]*large.yaml changes, but is a Git LFS pointer/);
+      expect(served).toMatchObject({ code: 3, stdout: local.stdout });
+
+      const [head, tip] = git('rev-parse', 'HEAD', 'main').split('\n');
+      expect(await project.list('checks')).toMatchObject([{ commit: head, baseCommit: tip }]);
+      const again = await remote(['check', '--base-commit', head]);
+      expect(again).toMatchObject({ code: 0, stdout: expect.stringContaining('1 XR is unchanged') });
+    });
+
     it('compares with a stored check and the snapshot, and gives edited files no commit', async () => {
       const { project, remote, write, git } = await setUp();
       expect((await remote(['check'])).code).toBe(0);
@@ -65,7 +85,7 @@ export function describeClient(service) {
       };
       const onGitHub = { BASE: base, GITHUB_REF: 'refs/pull/1/merge', GITHUB_HEAD_REF: 'one' };
       const onGitLab = {
-        CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
+        CI_MERGE_REQUEST_TARGET_BRANCH_NAME: base,
         CI_MERGE_REQUEST_IID: '2',
         CI_MERGE_REQUEST_SOURCE_BRANCH_NAME: 'two',
       };

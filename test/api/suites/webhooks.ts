@@ -33,6 +33,28 @@ export function describeWebhooks(service) {
   }
 
   describe('a webhook', () => {
+    it('checks the merge, keeps an approval while the target moves on, and tells of a conflict', async () => {
+      const { dir, forge, project, checked } = await setUp();
+      const onMain = (files) => {
+        git(dir, 'switch', 'main');
+        const tip = commit(dir, files);
+        git(dir, 'switch', 'change');
+        return tip;
+      };
+      const tip = onMain({ 'blog.yaml': yaml(xr({}, { name: 'blog' })) });
+      const first = await checked(forge.pullRequest({ commit: commit(dir, withoutReplica) }));
+      expect(first).toMatchObject({ baseCommit: tip, summary: expect.stringContaining('2 XRs lose') });
+      await project.approve(first.id);
+
+      onMain({ 'other.yaml': 'a: 1' });
+      expect((await checked(forge.pullRequest({ commit: commit(dir), what: 'pushed' }))).verdict).toBe('passed');
+
+      onMain(platform({ db: 10, replica: 20 }));
+      const { id } = await checked(forge.pullRequest({ commit: commit(dir), what: 'pushed' }));
+      expect(forge.comments).toMatchObject([{ body: expect.stringContaining('conflicts with its target') }]);
+      expect((await service.api.get(`/v1/checks/${id}/findings`)).text).toContain('not-merged');
+    });
+
     it.each(['github', 'gitlab'])(
       'of %s holds a destructive change until it is approved, and clears its merge',
       async (kind) => {
