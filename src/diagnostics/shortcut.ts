@@ -1,5 +1,5 @@
 import { RUN, type StepTrace } from '../engine/trace.ts';
-import type { Summary } from '../functions/inspection.ts';
+import type { Summary } from '../functions/summary.ts';
 import { asideOf } from './inspect.ts';
 
 /**

@@ -1,8 +1,9 @@
 import type { Position, QuotedPosition } from '../support/location.ts';
-import type { Chance, Inspect, KeyReference, Summary } from './inspection.ts';
+import type { Chance, Inspect, KeyReference } from './inspection.ts';
 import type { Origin } from './origin.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from './protocol.ts';
 import type { FunctionFiles } from './sources.ts';
+import type { Summary } from './summary.ts';
 
 /**
  * A composition function, built-in or remote. It never changes its request, reports the user's mistakes as results,

@@ -14,20 +14,6 @@ export interface Chance {
   readonly now: number;
 }
 
-/**
- * Facts about a template's or a KCL program's run that cost next to nothing to gather. A rule uses them to skip the
- * inspection where it cannot find anything, so each must be true whenever an inspection would show the thing.
- */
-export interface Summary {
-  /** Whether it read the clock or asked for a random value. */
-  readonly usesChance: boolean;
-  /** The paths of `Inspection.absent`. KCL cannot tell them without an inspection. */
-  readonly absent?: readonly Path[];
-  mayRepeatKey(): boolean;
-  /** Whether it may have written the XR's `spec` or `metadata`. */
-  mayWriteBesideStatus(): boolean;
-}
-
 export interface Inspection {
   /** The template or program. Patches have none. */
   readonly code: string;

@@ -56,6 +56,7 @@ const kclPieces = [
   kclResource('token', 'crypto.uuid()'),
   kclResource('stamp', 'datetime.now()'),
   kclResource('reader', '_params.ocds[_params.oxr.spec.key]?.Resource?.kind or ""'),
+  kclResource('tester', '"databsae" in _params.dcds or "databsae" in _params.ocds'),
   kclResource('user', '_params.ocds?.database?.Resource?.status?.atProvider?.port or 1'),
   '{apiVersion = "example.org/v1", kind = "XApp", status.size = 1}',
   '{apiVersion = "example.org/v1", kind = "XApp", spec.size = 1}',

@@ -19,7 +19,7 @@ export function absentPaths(plan: Plan, settlement: Settlement): Diagnostic[] {
 
 function* absentIn(plan: Plan, live: LiveComposite): Iterable<Diagnostic> {
   const isMocked = mockedPaths(live);
-  const steps = stepsWhere(live.lastPass.reconciliation.trace, ({ absent }) => absent?.some(isMocked) ?? true);
+  const steps = stepsWhere(live.lastPass.reconciliation.trace, (summary) => summary.absent().some(isMocked));
   for (const [run, inspection] of inspected(steps)) {
     const isNew = (origin: Origin): boolean => isChanged(plan, locateOrigin(run.step, origin));
     const absent = inspection.absent.filter(({ path }) => isMocked(path));

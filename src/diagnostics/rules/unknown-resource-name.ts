@@ -23,7 +23,7 @@ export function* unknownResourceName(evidence: RenderEvidence): Iterable<Diagnos
   // Where nothing is observed, the look-ups are tried on another request, of which a summary says nothing.
   const suspects = stepsWhere(
     trace,
-    ({ absent }) => !absent || !observed?.resources || absent.flatMap(lookUpAt).some(mistakeIn),
+    (summary) => !observed?.resources || summary.absent().flatMap(lookUpAt).some(mistakeIn),
   );
   for (const record of trace) {
     const run = record[RUN];

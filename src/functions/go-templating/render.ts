@@ -7,14 +7,20 @@ import type { Route } from '../../languages/gotemplate/runtime/run.ts';
 import { WatchedMap } from '../../languages/gotemplate/runtime/watched-map.ts';
 import type { Template } from '../../languages/gotemplate/template.ts';
 import type { JsonObject } from '../../manifests/json.ts';
+import type { Path } from '../../support/location.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
 import type { RunFunctionRequest } from '../protocol.ts';
-import type { Tally } from '../tally.ts';
 import type { Defaults } from './defaults.ts';
 import type { Input } from './input.ts';
 import { originAt, type TemplateSource } from './source.ts';
 import { compileTemplate } from './template-functions.ts';
+
+/** What an ordinary run fills in as it goes, for its `Summary`. */
+export interface Tally {
+  usesChance: boolean;
+  readonly absent: Path[];
+}
 
 export interface Rendering {
   readonly request: RunFunctionRequest;
@@ -39,7 +45,7 @@ export function render(rendering: Rendering, recorder?: Recorder): string {
     missingKey: missingKeyOf(input, defaults),
     seed: host.seed,
     now: host.now,
-    onChance: tally?.onChance,
+    onChance: tally && (() => (tally.usesChance = true)),
     recorder,
     route,
   };
@@ -71,7 +77,7 @@ function missingKeyOf({ options }: Input, defaults: Defaults): MissingKey {
 function dataOf(request: RunFunctionRequest, recorder: Recorder | undefined, tally: Tally | undefined): StringMap {
   const data =
     recorder?.watch(request as JsonObject) ??
-    new WatchedMap(request as JsonObject, [], (path) => tally?.onAbsent(path));
+    new WatchedMap(request as JsonObject, [], (path) => tally?.absent.push(path));
   const required = request.extraResources ? undefined : data.get('requiredResources');
   if (required) data.set('extraResources', required);
   return data;

@@ -5,7 +5,7 @@ import { type FunctionHost, silenced } from '../function.ts';
 import { decodeInput } from '../input.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../protocol.ts';
 import { respondTo } from '../response.ts';
-import { hasKindOfXr, hasSpecOrMetadata, Tally } from '../tally.ts';
+import { hasKindOfXr, hasSpecOrMetadata } from '../summary.ts';
 import { TTL_ANNOTATION } from './annotations.ts';
 import { Composer } from './composer.ts';
 import { readDefaults, ttlIfValid } from './defaults.ts';
@@ -13,7 +13,7 @@ import { readDocuments } from './documents.ts';
 import { inputShape } from './input.ts';
 import { inspect, locateOutput } from './inspect.ts';
 import { OutputFault } from './output-fault.ts';
-import { type Rendering, render } from './render.ts';
+import { type Rendering, render, type Tally } from './render.ts';
 import { readSource } from './source.ts';
 
 export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctionResponse {
@@ -30,7 +30,7 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
     if (input.ttl) ttl = ttlIfValid(input.ttl) ?? ttl;
 
     const source = readSource(input, request.context, host, defaults.source);
-    const tally = new Tally();
+    const tally: Tally = { usesChance: false, absent: [] };
     written = write({ request, host, input, defaults, source }, tally);
     const documents = readDocuments(written.bytes, source.origin, host.session);
 
@@ -42,7 +42,7 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
     const { repeatsKey } = composer;
     const summary = {
       usesChance: tally.usesChance,
-      absent: tally.absent,
+      absent: () => tally.absent,
       mayRepeatKey: () => repeatsKey,
       mayWriteBesideStatus: () => documents.some((object) => hasKindOfXr(object, request) && hasSpecOrMetadata(object)),
     };

@@ -18,7 +18,7 @@ export function evaluate(
   spec: Spec,
   optionsOf: () => JsonObject,
   host: FunctionHost,
-  watchers: Pick<Environment, 'recorder' | 'onChance'>,
+  watchers: Pick<Environment, 'recorder' | 'onChance' | 'onMiss'>,
 ): Json[] {
   const { env, now, seed } = host;
   const source = sourceOf(spec, host);

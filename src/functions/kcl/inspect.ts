@@ -1,33 +1,25 @@
 import { Dict } from '../../languages/kcl/runtime/dict.ts';
 import { placeIn, Recorder } from '../../languages/kcl/runtime/recorder.ts';
+import type { Miss } from '../../languages/kcl/runtime/run.ts';
 import type { Value } from '../../languages/kcl/runtime/values.ts';
 import { locationOf, type Place } from '../../languages/kcl/syntax/source.ts';
-import { isObject, type JsonObject, objectAt, own, stringAt } from '../../manifests/json.ts';
+import { type JsonObject, stringAt } from '../../manifests/json.ts';
 import { UnsupportedError } from '../../support/errors.ts';
-import type { Path } from '../../support/location.ts';
 import { remembered } from '../../support/remembered.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
-import type { AbsentRead, Inspection, Write } from '../inspection.ts';
+import type { Inspection, Write } from '../inspection.ts';
 import type { Origin } from '../origin.ts';
-import { fieldAt, walk } from '../paths.ts';
+import { fieldAt } from '../paths.ts';
 import type { RunFunctionRequest } from '../protocol.ts';
 import { evaluate, sourceOf } from './evaluate.ts';
 import type { Spec } from './input.ts';
 import { META_API_VERSION } from './meta.ts';
+import { pathsOfMisses } from './misses.ts';
 import { objectsIn } from './objects.ts';
 import { optionsFor } from './options.ts';
 import { originOf, SOURCE } from './source.ts';
 import { Desired, takeKey } from './state.ts';
-
-/** Where each of the program's parameters comes from in the request. */
-const PARAMETERS: Readonly<Record<string, Path>> = {
-  oxr: ['observed', 'composite', 'resource'],
-  dxr: ['desired', 'composite', 'resource'],
-  ocds: ['observed', 'resources'],
-  dcds: ['desired', 'resources'],
-};
-const PARTS: Readonly<Record<string, string>> = { Resource: 'resource', ConnectionDetails: 'connectionDetails' };
 
 type Locate = (place: Place | undefined) => Origin;
 
@@ -37,18 +29,19 @@ export function inspect(original: RunFunctionRequest, spec: Spec, host: Function
   const { composite } = new Desired(request);
   const source = sourceOf(spec, host);
   const recorder = new Recorder();
+  const misses: Miss[] = [];
   const locate: Locate = (place) => (place ? originOf(locationOf(place), spec, source, host) : SOURCE);
   let options: JsonObject = {};
   const watched = (): Omit<Inspection, 'writes'> => ({
     code: [...new Set([...recorder.expressions].filter(isOwnCode).map(({ at }) => at.source))]
       .map(({ text }) => text)
       .join('\n'),
-    absent: absentIn(recorder, options, locate),
+    absent: pathsOfMisses(misses, options).map(({ path, at }) => ({ path, origin: locate(at) })),
     lines: () => linesIn(recorder, locate),
   });
   try {
     options = optionsFor(request, spec, composite, host);
-    const objects = objectsIn(evaluate(spec, () => options, host, { recorder }));
+    const objects = objectsIn(evaluate(spec, () => options, host, { recorder, onMiss: (miss) => misses.push(miss) }));
     const dicts = itemsOf(recorder.output);
     const writes = objects.flatMap((object, index) => {
       const dict = dicts.length === objects.length ? dicts[index] : undefined;
@@ -90,27 +83,6 @@ function writeOf(
     sets: (path) => fieldAt(object, path) !== undefined,
     originOf: origin,
   };
-}
-
-function absentIn({ misses }: Recorder, options: JsonObject, locate: Locate): AbsentRead[] {
-  if (misses.length === 0) return [];
-  const paths = new Map<JsonObject, Path>();
-  for (const name of Object.keys(PARAMETERS)) {
-    for (const [path, value] of walk(objectAt(options, 'params', name) ?? null, [name]))
-      if (isObject(value)) paths.set(value, path);
-  }
-  return misses.flatMap(({ object, key, at }) => {
-    const path = paths.get(object);
-    return path ? [{ path: inRequest([...path, key]), origin: locate(at) }] : [];
-  });
-}
-
-function inRequest([parameter, ...rest]: Path): Path {
-  const isKeyed = parameter === 'ocds' || parameter === 'dcds';
-  const within = rest.map((segment, index) =>
-    isKeyed && index === 1 ? (own(PARTS, String(segment)) ?? segment) : segment,
-  );
-  return [...(own(PARAMETERS, String(parameter)) ?? []), ...within];
 }
 
 function linesIn(recorder: Recorder, locate: Locate): ReturnType<Inspection['lines']> {

@@ -1,13 +1,16 @@
+import type { Miss } from '../../languages/kcl/runtime/run.ts';
+import type { JsonObject } from '../../manifests/json.ts';
 import { Fatal, failWith } from '../fatal.ts';
 import { type FunctionHost, silenced } from '../function.ts';
 import { decodeInput } from '../input.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../protocol.ts';
 import { respondTo } from '../response.ts';
-import { hasKindOfXr, hasSpecOrMetadata, Tally } from '../tally.ts';
+import { hasKindOfXr, hasSpecOrMetadata } from '../summary.ts';
 import { evaluate } from './evaluate.ts';
 import { inputShape, type Spec } from './input.ts';
 import { inspect } from './inspect.ts';
 import { Meta } from './meta.ts';
+import { pathsOfMisses } from './misses.ts';
 import { objectsIn } from './objects.ts';
 import { optionsFor } from './options.ts';
 import { SOURCE } from './source.ts';
@@ -22,14 +25,18 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
     host.note({ kind: 'inspectable', inspect: (other, chance) => inspect(other, spec, silenced(host, chance)) });
     const desired = new Desired(request);
     const meta = new Meta();
-    const tally = new Tally();
-    const { onChance } = tally;
-    const objects = objectsIn(
-      evaluate(spec, () => optionsFor(request, spec, desired.composite, host), host, { onChance }),
-    );
+    const misses: Miss[] = [];
+    let usesChance = false;
+    let options: JsonObject = {};
+    const documents = evaluate(spec, () => (options = optionsFor(request, spec, desired.composite, host)), host, {
+      onChance: () => (usesChance = true),
+      onMiss: (miss) => misses.push(miss),
+    });
+    const objects = objectsIn(documents);
     applyObjects(objects, spec, desired, meta, host.pinned);
     const summary = {
-      usesChance: tally.usesChance,
+      usesChance,
+      absent: () => pathsOfMisses(misses, options).map(({ path }) => path),
       mayRepeatKey: () => new Set(objects.map((object) => takeKey(object).key)).size < objects.length,
       mayWriteBesideStatus: () =>
         objects.some((object) => (spec.target === 'XR' || hasKindOfXr(object, request)) && hasSpecOrMetadata(object)),

@@ -21,11 +21,8 @@ export function compileExpression(node: Expression, scope: Scope): Evaluate {
   if (watched === undefined) return evaluate;
   watched.add(node);
   return (frame) => {
-    const { recorder } = frame.run;
-    recorder?.start(node);
-    const value = evaluate(frame);
-    recorder?.finish(node, value);
-    return value;
+    frame.run.recorder?.start(node);
+    return evaluate(frame);
   };
 }
 
@@ -113,12 +110,17 @@ function compileStep({ at }: Expression, operand: Expression, scope: Scope, act:
 
 /** `?.` and `?[` give None for anything false, an empty dict included, and guard only their own step. */
 function compileMember(node: Member, scope: Scope): Evaluate {
-  const { name, optional } = node;
+  const { name, optional, at } = node;
   const imported = importNamedBy(node.object, scope);
   if (imported) return compileImported(imported, name, scope);
-  return compileStep(node, node.object, scope, (object) =>
-    optional && !isTruthy(object) ? null : memberOf(object, name),
-  );
+  const evaluateObject = compileExpression(node.object, scope);
+  return (frame) => {
+    const object = evaluateObject(frame);
+    frame.run.at = at;
+    const value = optional && !isTruthy(object) ? null : memberOf(object, name);
+    if (value == null) frame.run.noteLookUp(object, name);
+    return value;
+  };
 }
 
 function compileIndex(node: Index, scope: Scope): Evaluate {
@@ -129,7 +131,9 @@ function compileIndex(node: Index, scope: Scope): Evaluate {
     const object = evaluateObject(frame);
     const index = evaluateIndex(frame);
     frame.run.at = at;
-    return optional && !isTruthy(object) ? null : itemOf(object, index);
+    const value = optional && !isTruthy(object) ? null : itemOf(object, index);
+    if (value == null) frame.run.noteLookUp(object, index);
+    return value;
   };
 }
 
@@ -163,13 +167,15 @@ function compileComparison(node: Comparison, scope: Scope): Evaluate {
   const first = compileExpression(node.first, scope);
   const links = node.rest.map(({ operator, operand }) => ({
     holds: COMPARISONS[operator],
+    isLookUp: operator === 'in' || operator === 'not in',
     evaluate: compileExpression(operand, scope),
   }));
   return (frame) => {
     let left = first(frame);
-    for (const { holds, evaluate } of links) {
+    for (const { holds, isLookUp, evaluate } of links) {
       const right = evaluate(frame);
       frame.run.at = at;
+      if (isLookUp) frame.run.noteLookUp(right, left);
       if (!holds(left, right)) return false;
       left = right;
     }

@@ -5,7 +5,7 @@ import { EntropySource } from '../../entropy.ts';
 import type { SchemaDeclaration } from '../checks/packages.ts';
 import type { Statement } from '../syntax/ast.ts';
 import type { Place } from '../syntax/source.ts';
-import { type Dict, fromJson } from './dict.ts';
+import { Dict, fromJson } from './dict.ts';
 import { type Global, GlobalCell, type Shadows } from './globals.ts';
 import { MAX_CALL_DEPTH, spend } from './limits.ts';
 import type { Recorder } from './recorder.ts';
@@ -18,6 +18,13 @@ interface Settings {
   readonly sortKeys?: boolean;
   readonly showHidden?: boolean;
   readonly strictRangeCheck?: boolean;
+}
+
+/** A key that an object from the options was asked for, and does not have. */
+export interface Miss {
+  readonly object: JsonObject;
+  readonly key: string;
+  readonly at: Place;
 }
 
 /** All that a program can learn of the world. */
@@ -34,6 +41,7 @@ export interface Environment {
   readonly seed?: string;
   /** Called whenever the program reads the clock or asks for a random value. */
   readonly onChance?: (() => void) | undefined;
+  readonly onMiss?: ((miss: Miss) => void) | undefined;
   readonly recorder?: Recorder | undefined;
 }
 
@@ -92,6 +100,12 @@ export class Run {
   get entropy(): EntropySource {
     this.environment.onChance?.();
     return (this.entropySource ??= new EntropySource(this.environment.seed ?? ''));
+  }
+
+  /** Reports a look-up to `onMiss`, if it asks an object from the options for a key that it lacks. */
+  noteLookUp(holder: Value, key: Value): void {
+    if (!(holder instanceof Dict) || typeof key !== 'string' || holder.has(key)) return;
+    if (holder.json) this.environment.onMiss?.({ object: holder.json, key, at: this.at });
   }
 
   cellOf(global: Global): GlobalCell {

@@ -1,0 +1,25 @@
+import { type JsonObject, stringAt } from '../manifests/json.ts';
+import type { Path } from '../support/location.ts';
+import type { RunFunctionRequest } from './protocol.ts';
+
+/**
+ * Facts about a template's or a KCL program's run that cost next to nothing to gather. A rule uses them to skip an
+ * inspection that cannot find anything, so they may overstate what an inspection shows, never understate it.
+ */
+export interface Summary {
+  /** Whether it read the clock or asked for a random value. */
+  readonly usesChance: boolean;
+  /** At least the paths of `Inspection.absent`. */
+  absent(): readonly Path[];
+  mayRepeatKey(): boolean;
+  /** Whether it may have written the XR's `spec` or `metadata`. */
+  mayWriteBesideStatus(): boolean;
+}
+
+export function hasKindOfXr(object: JsonObject, { observed }: RunFunctionRequest): boolean {
+  return stringAt(object, 'kind') === stringAt(observed?.composite?.resource, 'kind');
+}
+
+export function hasSpecOrMetadata({ spec, metadata }: JsonObject): boolean {
+  return spec !== undefined || metadata !== undefined;
+}
