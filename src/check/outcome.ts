@@ -35,7 +35,7 @@ export interface Signature {
 
 /** A reason to hold a change, other than its changes to resources. */
 export interface Concern {
-  readonly reason: Exclude<GroupReason, 'change' | 'destructive' | BundleConcern['reason']>;
+  readonly reason: Exclude<GroupReason, 'change' | 'destructive' | 'unread' | 'rules'>;
   /** Follows "3 XRs". Cases with the same reason and predicate form a group. */
   readonly predicate: Predicate;
   /** Changes whenever an approval should lapse. */
@@ -45,7 +45,7 @@ export interface Concern {
 
 /** A reason to hold a change that belongs to no case. */
 export interface BundleConcern {
-  readonly reason: 'unread' | 'rules';
+  readonly reason: 'unread' | 'rules' | 'removed';
   readonly summary: string;
   /** Changes whenever an approval should lapse. */
   readonly digest: string;

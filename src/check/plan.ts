@@ -15,6 +15,7 @@ import type { Bundle } from '../support/bundle.ts';
 import { findCases } from './cases.ts';
 import { type CasePair, pairCases } from './pairing.ts';
 import { onceEach, rulesOf, withStandIns } from './reading.ts';
+import { removedDefinitions } from './removed-definitions.ts';
 import { RivalCopies } from './rival-copies.ts';
 import { type Files, isInSnapshot, type Sides, withSnapshot } from './snapshot.ts';
 
@@ -48,6 +49,7 @@ export interface Plan {
   readonly pairs: readonly CasePair[];
   /** Absent without a base. */
   readonly rivals: RivalCopies | undefined;
+  readonly removedXrds: readonly Manifest[];
   /** Observed resources that belong to no XR. */
   readonly unattached: readonly Manifest[];
   /** Knows the secrets that are written in either revision. */
@@ -76,6 +78,7 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
     update: input.update === true,
     downloads,
     pairs,
+    removedXrds: base ? removedDefinitions(base, head) : [],
     rivals: base && new RivalCopies(base, head, pairs),
     // A snapshot also has the resources of other repositories, which are no mistake.
     unattached: unattached.filter((resource) => !isInSnapshot(resource)),

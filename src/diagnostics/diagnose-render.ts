@@ -2,6 +2,7 @@ import type { Manifest } from '../manifests/manifest.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import { applyRules, type RenderEvidence, type RenderRule } from './rule.ts';
 import { builtinDiffers } from './rules/builtin-differs.ts';
+import { connectionKeyFiltered } from './rules/connection-key-filtered.ts';
 import { dottedKey } from './rules/dotted-key.ts';
 import { droppedField } from './rules/dropped-field.ts';
 import { duplicateKey } from './rules/duplicate-key.ts';
@@ -35,6 +36,7 @@ const onResult: readonly RenderRule[] = [
   keyReused,
   sharedObject,
   xrFieldIgnored,
+  connectionKeyFiltered,
   dottedKey,
   patchDiscards,
 ];

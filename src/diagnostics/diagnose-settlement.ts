@@ -4,11 +4,11 @@ import { diagnoseReconcile } from './diagnose-render.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import { applyRules, type ChangeEvidence, type ChangeRule, type CompositeRule, type SettlementRule } from './rule.ts';
 import { clusterScopedResource } from './rules/cluster-scoped-resource.ts';
-import { compositionKept } from './rules/composition-kept.ts';
 import { connectionDetailsIgnored } from './rules/connection-details-ignored.ts';
 import { deletedWhenUnready } from './rules/deleted-when-unready.ts';
 import { deletionArmed } from './rules/deletion-armed.ts';
 import { deletionBlocked } from './rules/deletion-blocked.ts';
+import { externalNameKept } from './rules/external-name-kept.ts';
 import { functionWarningWhileSettling } from './rules/function-warning.ts';
 import { invalidResource } from './rules/invalid-resource.ts';
 import { listReplacedByChange, listReplacedOnApply } from './rules/list-replaced-on-apply.ts';
@@ -45,7 +45,7 @@ const changeRules: readonly ChangeRule[] = [
   deletionArmed,
   deletionBlocked,
   mayMoveResource,
-  compositionKept,
+  externalNameKept,
   listReplacedByChange,
 ];
 

@@ -2,6 +2,7 @@ import { conditionsOf } from '../engine/conditions.ts';
 import { type JsonObject, objectAt, without } from '../manifests/json.ts';
 import type { FieldChange } from './change.ts';
 import { type DiffOptions, diffFields } from './fields.ts';
+import { SERVER_FIELDS } from './resources.ts';
 
 /** Changes to the XR itself. Its references follow from the changes to its resources, so they are left out. */
 export function diffComposites(before: JsonObject, after: JsonObject, options: DiffOptions): FieldChange[] {
@@ -15,7 +16,7 @@ function comparable(composite: JsonObject): JsonObject {
   );
   return {
     ...composite,
-    metadata: without(objectAt(composite, 'metadata') ?? {}, 'uid', 'resourceVersion', 'managedFields'),
+    metadata: without(objectAt(composite, 'metadata') ?? {}, ...SERVER_FIELDS),
     spec: { ...without(spec, 'resourceRefs'), crossplane: without(objectAt(spec, 'crossplane') ?? {}, 'resourceRefs') },
     // Conditions are a map by type, so their order means nothing.
     status: { ...objectAt(composite, 'status'), conditions: conditions.toSorted(byType) },

@@ -1,4 +1,4 @@
-import { isList, type JsonObject, valueAt } from '../manifests/json.ts';
+import { isList, type JsonObject, listAt, valueAt } from '../manifests/json.ts';
 import { apiVersionOf, groupOf } from '../manifests/kubernetes.ts';
 
 /** What becomes of the real thing when its object is deleted. */
@@ -12,6 +12,12 @@ export function fateOf(resource: JsonObject): Fate {
     return policies.includes('Delete') ? 'deleted' : 'kept';
   }
   return !isNamespacedKind(resource) && valueAt(resource, 'spec', 'deletionPolicy') === 'Orphan' ? 'kept' : 'deleted';
+}
+
+/** Whether a provider only reads the real thing, and never creates, changes or deletes it. */
+export function isOnlyObserved(resource: JsonObject): boolean {
+  const policies = listAt(resource, 'spec', 'managementPolicies');
+  return policies.length > 0 && policies.every((policy) => policy === 'Observe' || policy === 'LateInitialize');
 }
 
 /** Providers put their namespaced kinds, which have no `deletionPolicy`, in groups with `.m.`. */

@@ -2,6 +2,7 @@ import type { RenderResult } from '../engine/reconcile.ts';
 import { own, sortedKeys } from '../manifests/json.ts';
 import type { FieldChange, ResourceChange } from './change.ts';
 import { diffComposites } from './composite.ts';
+import { diffConnectionDetails } from './connection-details.ts';
 import type { DiffOptions } from './fields.ts';
 import { creation, deletion, transition } from './resources.ts';
 
@@ -17,5 +18,9 @@ export function compareRenders(base: RenderResult, head: RenderResult, options: 
     if (before && after) return transition(key, before, after, options);
     return before ? [deletion(key, before)] : [creation(key, after ?? {})];
   });
-  return { changes, composite: diffComposites(base.composite, head.composite, options) };
+  const composite = [
+    ...diffComposites(base.composite, head.composite, options),
+    ...diffConnectionDetails(base.connectionDetails, head.connectionDetails),
+  ];
+  return { changes, composite };
 }

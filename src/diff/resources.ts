@@ -10,10 +10,10 @@ import {
   ownersOf,
 } from '../manifests/kubernetes.ts';
 import type { FieldChange, ResourceChange } from './change.ts';
-import { type Fate, fateOf } from './deletion.ts';
+import { type Fate, fateOf, isOnlyObserved } from './deletion.ts';
 import { type DiffOptions, diffFields } from './fields.ts';
 
-const SERVER_FIELDS = ['uid', 'resourceVersion', 'generation', 'creationTimestamp', 'managedFields'];
+export const SERVER_FIELDS = ['uid', 'resourceVersion', 'generation', 'creationTimestamp', 'managedFields'];
 const GENERATED_SUFFIX = /-[0-9a-f]{12}$/;
 const DELETION_REASONS: Record<Fate, string | undefined> = {
   deleted: undefined,
@@ -41,8 +41,9 @@ export function deletion(key: string, resource: JsonObject, fate: Fate = fateOf(
 export function transition(key: string, before: JsonObject, after: JsonObject, options: DiffOptions): ResourceChange[] {
   const fields = diffFields(comparable(before), comparable(after), options);
   const reason = whyAbandoned(before, after);
+  const destructive = !isOnlyObserved(before);
   if (reason !== undefined) {
-    return [{ ...subjectOf(key, before), action: 'abandon', destructive: true, reason, fields }, creation(key, after)];
+    return [{ ...subjectOf(key, before), action: 'abandon', destructive, reason, fields }, creation(key, after)];
   }
   return fields.length === 0 ? [] : [{ ...subjectOf(key, after), action: 'update', destructive: false, fields }];
 }
@@ -51,6 +52,8 @@ function whyAbandoned(before: JsonObject, after: JsonObject): string | undefined
   if (groupKindOf(before) !== groupKindOf(after)) {
     return `Its kind changes to ${groupKindOf(after)}. The old object keeps running, and nothing updates it any more.`;
   }
+  // Pointing such an object elsewhere leaves nothing behind that it had managed.
+  if (isOnlyObserved(before)) return undefined;
   // A provider takes `metadata.name` for the external name when none is set.
   const [was, now] = [before, after].map((side) => annotationOf(side, EXTERNAL_NAME_ANNOTATION));
   if (was !== now && (was || nameOf(before)) !== (now || nameOf(after))) {

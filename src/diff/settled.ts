@@ -1,6 +1,6 @@
 import type { Schema } from '../apiserver/schema.ts';
 import type { LiveComposite, LiveResource } from '../engine/settle/live.ts';
-import { compareBytewise, type JsonObject, jsonEqual } from '../manifests/json.ts';
+import { compareBytewise, type JsonObject, jsonEqual, own } from '../manifests/json.ts';
 import { groupKindOf } from '../manifests/kubernetes.ts';
 import type { ResourceChange } from './change.ts';
 import { type Fate, fateOf } from './deletion.ts';
@@ -15,6 +15,8 @@ export interface ResourcePair {
   readonly schema: Schema | undefined;
   /** Set when `before` was deleted on the way, whether or not the key came back. */
   readonly fate: Fate | undefined;
+  /** `before` is what the base asks for in vain, so it exists only if it was created earlier. */
+  readonly wasRefused?: true;
 }
 
 /** Every key, through nested XRs, whose resource is not the same. `deleted` has what the passes between deleted. */
@@ -25,19 +27,34 @@ export function differingResources(
   prefix = '',
 ): ResourcePair[] {
   const keys = new Set([...(base?.resources.keys() ?? []), ...(head?.resources.keys() ?? [])]);
-  return [...keys].sort(compareBytewise).flatMap((name) => {
+  const differing = [...keys].sort(compareBytewise).flatMap((name) => {
     const [was, now] = [base?.resources.get(name), head?.resources.get(name)];
     if (was === now) return [];
     const key = prefix + name;
     const [before, after] = [was?.stored.object, now?.stored.object];
     const fate =
       was && was.incarnation !== now?.incarnation ? worstFate([was, deleted.get(was.incarnation) ?? was]) : undefined;
-    const own =
+    const itself =
       fate === undefined && jsonEqual(before, after) ? [] : [{ key, before, after, schema: now?.schema, fate }];
     // The resources of an abandoned XR keep running with it.
     const isAbandoned = fate === undefined && before && after && groupKindOf(before) !== groupKindOf(after);
-    return [...own, ...differingResources(isAbandoned ? undefined : was?.nested, now?.nested, deleted, `${key}/`)];
+    return [...itself, ...differingResources(isAbandoned ? undefined : was?.nested, now?.nested, deleted, `${key}/`)];
   });
+  return [...differing, ...(base ? droppedRefusals(base, head, prefix) : [])];
+}
+
+/** A schema that refuses a resource today may have accepted it before, so its deletion cannot be ruled out. */
+function droppedRefusals(base: LiveComposite, head: LiveComposite | undefined, prefix: string): ResourcePair[] {
+  const { refusals, reconciliation } = base.lastPass;
+  const next = head?.lastPass.reconciliation;
+  const isDropped = (key: string): boolean =>
+    next === undefined || (next.observed !== undefined && !!next.result && !Object.hasOwn(next.result.resources, key));
+  return [...refusals.keys()]
+    .filter((key) => !base.resources.has(key) && isDropped(key))
+    .map((key) => {
+      const before = own(reconciliation.result?.resources, key) ?? {};
+      return { key: prefix + key, before, after: undefined, schema: undefined, fate: fateOf(before), wasRefused: true };
+    });
 }
 
 /** Deleting a nested XR destroys as much as deleting its resources does. */
@@ -49,7 +66,12 @@ function worstFate(resources: readonly LiveResource[]): Fate {
   return (['deleted', 'paused'] as const).find((fate) => fates.includes(fate)) ?? 'kept';
 }
 
-export function changesOf({ key, before, after, schema, fate }: ResourcePair, options: DiffOptions): ResourceChange[] {
+export function changesOf(pair: ResourcePair, options: DiffOptions): ResourceChange[] {
+  const { key, before, after, schema, fate } = pair;
+  if (before && pair.wasRefused) {
+    const reason = 'It is refused as the base writes it, so this happens only if it was created before that.';
+    return [{ ...deletion(key, before, fate), reason }];
+  }
   if (before && after && fate === undefined) return transition(key, before, after, { ...options, schema });
   const changes = before ? [deletion(key, before, fate)] : [];
   if (after === undefined) return changes;

@@ -3,6 +3,7 @@ import { annotationOf, groupKindOf } from '../manifests/kubernetes.ts';
 
 export const KEY_ANNOTATION = 'crossplane.io/composition-resource-name';
 export const EXTERNAL_NAME_ANNOTATION = 'crossplane.io/external-name';
+export const PAUSE_ANNOTATION = 'crossplane.io/paused';
 export const COMPOSITE_LABEL = 'crossplane.io/composite';
 export const CLAIM_NAME_LABEL = 'crossplane.io/claim-name';
 export const CLAIM_NAMESPACE_LABEL = 'crossplane.io/claim-namespace';
@@ -18,6 +19,8 @@ export const isFunction = (object: JsonObject): boolean => groupKindOf(object) =
 
 /** A composed resource's name in the pipeline, which is not its `metadata.name`. */
 export const keyOf = (resource: JsonObject): string => annotationOf(resource, KEY_ANNOTATION);
+
+export const isPaused = (xr: JsonObject): boolean => annotationOf(xr, PAUSE_ANNOTATION) === 'true';
 
 /** Where an XR keeps Crossplane's own fields: in `spec`, as in v1, or in `spec.crossplane`. */
 export type Layout = 'legacy' | 'modern';

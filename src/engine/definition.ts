@@ -17,6 +17,13 @@ export interface Definition {
   readonly namespaced: boolean;
   /** The schema of each version as a cluster would serve it, Crossplane's own fields included. */
   readonly schemas: ReadonlyMap<string, Schema>;
+  readonly served: readonly string[];
+  /** The version that Crossplane reads every XR in, whichever it was written in. */
+  readonly referenceable: string | undefined;
+  /** Whether versions differ in more than their names, in ways that only a webhook knows. */
+  readonly convertsByWebhook: boolean;
+  /** The only connection details that are published. With none, all are. */
+  readonly secretKeys: readonly string[];
 }
 
 export function scopeOf(xrd: JsonObject): string {
@@ -33,7 +40,9 @@ export function readDefinition(manifest: Manifest): Definition {
   const updatePolicy = stringAt(spec, 'defaultCompositionUpdatePolicy');
 
   const schemas = new Map<string, Schema>();
-  for (const version of listAt(spec, 'versions').filter(isObject)) {
+  const versions = listAt(spec, 'versions').filter(isObject);
+  const namesOf = (some: readonly JsonObject[]): string[] => some.map((version) => stringAt(version, 'name'));
+  for (const version of versions) {
     const written = objectAt(version, 'schema', 'openAPIV3Schema') ?? {};
     schemas.set(stringAt(version, 'name'), readSchema(compositeSchema(written, layout, updatePolicy)));
   }
@@ -45,6 +54,10 @@ export function readDefinition(manifest: Manifest): Definition {
     layout,
     namespaced: scope === 'Namespaced',
     schemas,
+    served: namesOf(versions.filter(({ served }) => served !== false)),
+    referenceable: namesOf(versions.filter(({ referenceable }) => referenceable === true))[0],
+    convertsByWebhook: stringAt(spec, 'conversion', 'strategy') === 'Webhook',
+    secretKeys: layout === 'legacy' ? listAt(spec, 'connectionSecretKeys').map(String) : [],
   };
 }
 

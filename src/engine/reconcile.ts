@@ -1,14 +1,14 @@
 import type { Keyed, State } from '../functions/protocol.ts';
 import { stateOf } from '../functions/response.ts';
 import { type JsonObject, jsonEqual, objectAt, own, setOwn, sortedKeys, stringAt } from '../manifests/json.ts';
-import { annotationOf, controllerOf, identityOf } from '../manifests/kubernetes.ts';
+import { controllerOf, identityOf } from '../manifests/kubernetes.ts';
 import { locate } from '../manifests/manifest.ts';
 import { InputError } from '../support/errors.ts';
 import { ComposeError, Composer } from './composed.ts';
 import { reconciledComposite, SYNCED } from './composite.ts';
 import type { Composition } from './composition.ts';
 import { conditionOf, withConditions } from './conditions.ts';
-import { type Layout, machineryPath } from './crossplane.ts';
+import { isPaused, type Layout, machineryPath } from './crossplane.ts';
 import { COMPOSE_REASON, type Event, eventOfResult } from './events.ts';
 import { type ObjectLookup, ObjectStore } from './object-store.ts';
 import { configuredComposite, observeResources, storedComposite, withConnectionDetails } from './observe.ts';
@@ -20,6 +20,8 @@ export interface ReconcileInput {
   /** With the XRD's defaults. */
   readonly composite: JsonObject;
   readonly layout: Layout;
+  /** The XRD's `connectionSecretKeys`. */
+  readonly secretKeys?: readonly string[] | undefined;
   readonly composition: Composition;
   readonly observed: readonly JsonObject[];
   /** Required resources and credential Secrets. */
@@ -37,7 +39,7 @@ export type RenderResult = {
   readonly deleted: readonly string[];
   readonly events: readonly Event[];
   readonly context?: JsonObject;
-  /** In base64. */
+  /** In base64, and only the keys that the XRD lets through. */
   readonly connectionDetails?: Keyed<string>;
 };
 
@@ -85,7 +87,7 @@ export async function reconcile(input: ReconcileInput, runtime: Runtime): Promis
 /** No function runs for an XR that is paused or being deleted. */
 function idleResult(composite: JsonObject): RenderResult | undefined {
   const nothing = { resources: {}, deleted: [] };
-  if (annotationOf(composite, 'crossplane.io/paused') === 'true') {
+  if (isPaused(composite)) {
     const message = 'Reconciliation (including deletion) is paused via the pause annotation';
     return {
       ...nothing,
@@ -121,7 +123,7 @@ function resultOf(input: ReconcileInput, composite: JsonObject, observed: State,
   const deleted = Object.entries(observed.resources ?? {})
     .filter(([key, { resource = {} }]) => !Object.hasOwn(desired, key) && controllerOf(resource))
     .map(([key]) => key);
-  const connectionDetails = run.desired?.composite?.connectionDetails;
+  const connectionDetails = published(run.desired?.composite?.connectionDetails, input.secretKeys);
 
   return {
     composite: reconciledComposite({
@@ -145,6 +147,11 @@ function resultOf(input: ReconcileInput, composite: JsonObject, observed: State,
     ...(run.context && { context: run.context }),
     ...(connectionDetails && { connectionDetails }),
   };
+}
+
+function published(details: Keyed<string> | undefined, allowed: readonly string[] = []): Keyed<string> | undefined {
+  if (details === undefined || allowed.length === 0) return details;
+  return Object.fromEntries(Object.entries(details).filter(([key]) => allowed.includes(key)));
 }
 
 function selectionEvents({ composite, layout, composition: { name } }: ReconcileInput): Event[] {

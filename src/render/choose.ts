@@ -10,6 +10,7 @@ import type { XrChoice } from '../repository/xr-inputs.ts';
 import { InputError } from '../support/errors.ts';
 import { formatLocation } from '../support/location.ts';
 import { listed } from '../support/text.ts';
+import { asComposed } from './as-composed.ts';
 
 /** Picks the XR to render, and what belongs to it. A check would try each candidate, but a render must be told which. */
 export function choose(revision: Revision, wanted: string | undefined): XrChoice & { readonly composition: Manifest } {
@@ -21,7 +22,7 @@ export function choose(revision: Revision, wanted: string | undefined): XrChoice
     'Send only one.',
   );
   const composition = theOnly(
-    selectCompositions(revision.givenXrOf(xr, [xr.file]), byRole.composition),
+    selectCompositions(asComposed(revision.givenXrOf(xr, [xr.file]), byRole.composition), byRole.composition),
     `Compositions fit ${displayName(xr.object)}, and a cluster would pick one at random`,
     'Send only one, or give the XR a compositionRef.',
   );

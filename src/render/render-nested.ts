@@ -2,6 +2,7 @@ import { withDefaults } from '../engine/definition.ts';
 import { MAX_DEPTH, TooDeepError } from '../engine/settle/settler.ts';
 import type { JsonObject } from '../manifests/json.ts';
 import type { Bundle } from '../support/bundle.ts';
+import { asComposed } from './as-composed.ts';
 import { type RenderHost, type RenderReport, type RenderRequest, refusal, render } from './render.ts';
 
 export interface NestedReport {
@@ -47,10 +48,12 @@ export async function renderNested(
 function nestedRequest({ inputs, context }: RenderRequest, composed: JsonObject): RenderRequest | undefined {
   const nested = inputs.nestedXrOf(composed);
   if (nested === undefined) return undefined;
-  const { given, composition } = nested;
+  const written = inputs.compositionFor(nested);
+  const composition = inputs.compositionOf(written);
+  const given = { ...nested, composite: withDefaults(composed, nested.definition) };
   return {
     inputs,
-    given: { ...given, composite: withDefaults(composed, given.definition) },
+    given: asComposed(given, [written]),
     composition,
     functions: inputs.functionsOf(composition),
     observed: [],

@@ -9,12 +9,13 @@ import { type ReconcileInput, type RenderResult, reconcile } from '../engine/rec
 import type { Runtime } from '../engine/runtime.ts';
 import type { Failure, StepTrace } from '../engine/trace.ts';
 import { type JsonObject, mapValues } from '../manifests/json.ts';
-import { type ObjectRef, refTo } from '../manifests/kubernetes.ts';
+import { identityOf, type ObjectRef, refTo } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import { type Downloader, noDownloads } from '../repository/downloads.ts';
 import type { Functions, XrInputs } from '../repository/xr-inputs.ts';
 import type { FileReader } from '../support/bundle.ts';
 import { InputError } from '../support/errors.ts';
+import { asComposed } from './as-composed.ts';
 
 /** The inputs of one render. */
 export interface RenderRequest {
@@ -47,12 +48,14 @@ type Sources = Pick<FileReader, 'get'>;
 export function requestOf(inputs: XrInputs<FileReader>, written: Manifest, context: JsonObject = {}): RenderRequest {
   const { xr, observed } = inputs.choice;
   const composition = inputs.compositionOf(written);
+  const given = asComposed(inputs.givenXrOf(xr), [written]);
   return {
     inputs,
-    given: inputs.givenXrOf(xr),
+    given,
     composition,
     functions: inputs.functionsOf(composition),
-    observed,
+    // The output of an earlier render is often given as observed, and starts with the XR.
+    observed: observed.filter(({ object }) => identityOf(object) !== identityOf(given.composite)),
     context: { ...inputs.context, ...context },
   };
 }
@@ -104,6 +107,7 @@ function reconcileInputOf({ inputs, given, composition, context, ...request }: R
   return {
     composite,
     layout: layoutOf(given, composition),
+    secretKeys: given.definition?.secretKeys,
     composition,
     observed,
     store: { select: (selector) => inputs.select(selector).map(({ object }) => object) },

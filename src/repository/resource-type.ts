@@ -8,10 +8,8 @@ import { definitionOf } from './revision.ts';
 /** What a CRD or an XRD says of one version of a kind. */
 export function typeIn(definition: Manifest, groupKind: string, version: string): ResourceType {
   if (!isDefinition(definition.object)) return typeInCrd(definition.object, version);
-  const { schemas, namespaced, claimGroupKind } = definitionOf(definition);
-  return claimGroupKind === groupKind
-    ? {}
-    : { schema: schemas.get(version), versions: [...schemas.keys()], namespaced };
+  const { schemas, served, namespaced, claimGroupKind } = definitionOf(definition);
+  return claimGroupKind === groupKind ? {} : { schema: schemas.get(version), versions: served, namespaced };
 }
 
 function typeInCrd(crd: JsonObject, version: string): ResourceType {

@@ -5,9 +5,10 @@ import { type GivenXr, readGivenXr } from '../engine/given-xr.ts';
 import { ObjectIndex } from '../engine/object-store.ts';
 import { definedKinds, type Role } from '../engine/roles.ts';
 import { selectCompositions } from '../engine/select-composition.ts';
+import { reconciledVersionOf } from '../engine/xr-versions.ts';
 import { isWithin } from '../functions/sources.ts';
 import { listAt, stringAt } from '../manifests/json.ts';
-import { groupKindOf, identityOf, versionOf } from '../manifests/kubernetes.ts';
+import { groupKindOf, identityOf, nameOf, versionOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import type { Bundle, FileReader } from '../support/bundle.ts';
 import { groupBy } from '../support/group-by.ts';
@@ -141,9 +142,15 @@ export class Revision<Files extends FileReader = Bundle> {
     return readGivenXr(xr, xrd && definitionOf(xrd), this.composedKinds);
   }
 
+  compositionNamed(name: string, kind: string, anchors: Anchors): Manifest | undefined {
+    const namesakes = this.#compositions.get(kind)?.filter(({ object }) => nameOf(object) === name);
+    return nearestCopy(namesakes, anchors);
+  }
+
   /** Throws an `InputError` that lists the near misses when there is none. */
   compositionsFor(given: GivenXr, anchors: Anchors): Manifest[] {
     const candidates = this.#compositions.get(stringAt(given.composite, 'kind')) ?? this.documents.byRole.composition;
-    return oneForEachIdentity(selectCompositions(given, candidates), anchors);
+    const composite = { ...given.composite, apiVersion: reconciledVersionOf(given.composite, given.definition) };
+    return oneForEachIdentity(selectCompositions({ ...given, composite }, candidates), anchors);
   }
 }

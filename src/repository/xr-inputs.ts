@@ -5,7 +5,7 @@ import type { GivenXr } from '../engine/given-xr.ts';
 import type { Runtime } from '../engine/runtime.ts';
 import type { ResourceSelector } from '../functions/protocol.ts';
 import { type JsonObject, jsonEqual } from '../manifests/json.ts';
-import { apiVersionOf, groupKindOf } from '../manifests/kubernetes.ts';
+import { apiVersionOf, groupKindOf, kindOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import type { Bundle, FileReader } from '../support/bundle.ts';
 import { InputError } from '../support/errors.ts';
@@ -86,24 +86,32 @@ export class XrInputs<Files extends FileReader = Bundle> {
     return repository.files.derive(manifest, '', () => withPastedCode(compositionOf(manifest), repository));
   }
 
-  /** A composed resource as an XR, with the Composition that it gets. Nothing if the revision composes no such kind. */
-  nestedXrOf(resource: JsonObject): { readonly given: GivenXr; readonly composition: Composition } | undefined {
+  /** A composed resource as an XR. Nothing if its kind is not composed here. */
+  nestedXrOf(resource: JsonObject): GivenXr | undefined {
     const groupKind = groupKindOf(resource);
     const xrd = this.xrdOf(groupKind);
-    const given: GivenXr = {
-      manifest: { object: resource, file: this.choice.xr.file, source: this.choice.xr.source },
-      isClaim: false,
-      definition: xrd && definitionOf(xrd),
-      submitted: resource,
-      composite: resource,
-    };
-    const selection = ['compositionRef', 'compositionSelector'].map((field) => machineryOf(resource, field) ?? null);
+    if (!this.revision.composedKinds.has(groupKind)) return undefined;
+    const manifest = { ...this.choice.xr, object: resource };
+    return { manifest, isClaim: false, definition: xrd && definitionOf(xrd), submitted: resource, composite: resource };
+  }
+
+  /** The nearest of the Compositions that an XR could choose. Throws an `InputError` if there is none. */
+  compositionFor(given: GivenXr): Manifest {
+    const { composite } = given;
+    const selection = ['compositionRef', 'compositionSelector'].map((field) => machineryOf(composite, field) ?? null);
     const [chosen] = this.#read(
-      `nested ${apiVersionOf(resource)} ${groupKind} ${JSON.stringify(selection)}`,
-      ({ revision, anchors }) =>
-        revision.composedKinds.has(groupKind) ? [nearest(revision.compositionsFor(given, anchors), anchors)] : [],
+      `choice ${apiVersionOf(composite)} ${kindOf(composite)} ${JSON.stringify(selection)}`,
+      ({ revision, anchors }) => [nearest(revision.compositionsFor(given, anchors), anchors)],
     );
-    return chosen && { given, composition: this.compositionOf(chosen) };
+    if (chosen === undefined) throw new Error('no Composition was chosen, and none was refused');
+    return chosen;
+  }
+
+  /** The nearest Composition with a name, among those for a kind. */
+  compositionNamed(name: string, kind: string): Manifest | undefined {
+    return this.#read(`composition ${kind} ${name}`, ({ revision, anchors }) => [
+      revision.compositionNamed(name, kind, anchors),
+    ])[0];
   }
 
   functionsOf(composition: Composition): Functions {

@@ -89,7 +89,7 @@ export function tryBaseTask(
     const found = pair?.base;
     if (revision && pair && found) {
       await plan.downloads.complete(download, () =>
-        new Side(contextOf(plan, pair, callEndpoint), revision, found).alone(),
+        new Side(contextOf(plan, pair, callEndpoint), revision, found).alone(true),
       );
     }
     return true as const;

@@ -153,10 +153,7 @@ describe('selecting a Composition', () => {
       { ...both, 'xr.yaml': xr(selector) },
       { 'xr.yaml': xr({ compositionSelector: { matchLabels: { cloud: 'aws' } } }) },
     );
-    expect([actionsOf(only), codesOf(only)]).toEqual([
-      ['create rds', 'delete sql!'],
-      ['never-ready', 'composition-kept'],
-    ]);
+    expect([actionsOf(only), codesOf(only)]).toEqual([[], ['never-ready', 'composition-kept']]);
   });
 });
 

@@ -124,3 +124,12 @@ it("the service's render takes an XR with conditions, unless the bundle also has
   expect(await sizeOf({ ...plain, 'xr.yaml': rendered })).toBe('old');
   expect(await sizeOf({ ...plain, 'output.yaml': rendered })).toBe('large');
 });
+
+it('the command takes the output of an earlier render as observed, and ignores the XR in it', async () => {
+  const space = workspace(plain);
+  const args = ['render', 'xr.yaml', 'composition.yaml', '-e', 'required.yaml'];
+  const first = await space.crosscheck(...args);
+  space.write({ 'output.yaml': first.stdout });
+  const second = await space.crosscheck(...args, '-o', 'output.yaml');
+  expect([second.code, parseAllDocuments(second.stdout).length]).toEqual([0, 2]);
+});

@@ -32,17 +32,13 @@ _xr = option("params").oxr
 _db = {apiVersion = "db.example.org/v1", kind = "Database", metadata.annotations = {"krm.kcl.dev/composition-resource-name" = "db"}}
 items = [_db | {spec.forProvider.engine = file.read("engines/" + _xr.spec.tier + ".k")}]`;
 
-const patches = (field) => ({
-  resources: [
-    {
-      name: 'db',
-      base: { apiVersion: 'db.example.org/v1', kind: 'Database', spec: { forProvider: { tags: { team: 'a' } } } },
-      patches: [
-        { type: 'FromCompositeFieldPath', fromFieldPath: `spec.${field}`, toFieldPath: 'spec.forProvider.tags' },
-      ],
-    },
-  ],
-});
+const patches = (field) => [
+  {
+    name: 'db',
+    base: { apiVersion: 'db.example.org/v1', kind: 'Database', spec: { forProvider: { tags: { team: 'a' } } } },
+    patches: [{ type: 'FromCompositeFieldPath', fromFieldPath: `spec.${field}`, toFieldPath: 'spec.forProvider.tags' }],
+  },
+];
 
 const unknownStep = { step: 'unknown', functionRef: { name: 'function-unknown' } };
 

@@ -1,4 +1,5 @@
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
+import { asObserved } from '../../engine/settle/as-observed.ts';
 import { Masker } from '../../secrets/masker.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
@@ -64,11 +65,11 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
   };
 }
 
-/** The same for a case that only the base has. */
+/** The same for a case that only the base has, or whose XRD the change removes. */
 export async function assessRemoval(pair: CasePair, base: Side): Promise<CaseOutcome> {
   const { plan } = base.context;
   const { xr } = pair.either;
-  const { settlement, obstacle } = await base.alone();
+  const { settlement, obstacle } = await base.alone(true);
   const scope = scopeOf(base, [base]);
   const outcome = { signatures: [], evidence: readEvidence({ base }), updates: [] };
   const report = { ...headingOf(pair, base, settlement), changes: [], composite: [], diagnostics: [] };
@@ -83,13 +84,16 @@ export async function assessRemoval(pair: CasePair, base: Side): Promise<CaseOut
     });
     return { ...outcome, report: { ...report, status: 'failed', diagnostics }, concerns: [] };
   }
-  const { resources } = obstacle ? NO_CHANGES : changesBetween(settlement, undefined, scope);
+  const seeds = base.case.scenario?.seeds;
+  // Where the base cannot tell what the XR has, what was observed is all that is known.
+  const last = obstacle ? settlement && seeds && asObserved(settlement, seeds) : settlement;
+  const { resources } = last ? changesBetween(last, undefined, scope) : NO_CHANGES;
   const changes = resources.map(({ change }) => change);
   return {
     ...outcome,
-    names: namesOf(xr.object, changes, [settlement], scope),
+    names: namesOf(xr.object, changes, [last], scope),
     report: { ...report, status: 'removed', changes },
-    concerns: [removal(resources, xr.object, plan.masker)],
+    concerns: [removal(resources, xr.object, plan.masker, pair.head !== undefined)],
   };
 }
 

@@ -1,13 +1,13 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
 import { diagnoseFailedSettlement } from '../../diagnostics/rules/missing-mock.ts';
-import { type GivenXr, layoutOf } from '../../engine/given-xr.ts';
+import type { GivenXr } from '../../engine/given-xr.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import { type Settlement, type Start, settle } from '../../engine/settle/settle.ts';
 import { MAX_PASSES, TooDeepError } from '../../engine/settle/settler.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
 import type { Revision } from '../../repository/revision.ts';
-import { InputError } from '../../support/errors.ts';
+import { InputError, UnsupportedError } from '../../support/errors.ts';
 import { missingInputs } from './missing-inputs.ts';
 import type { CaseWorld } from './world.ts';
 
@@ -26,7 +26,7 @@ export interface Attempt {
 export interface AttemptOptions {
   readonly start: Start;
   readonly given: () => GivenXr;
-  /** The error, when none fits. */
+  /** The one that a new XR chooses, or the error when none fits. */
   readonly composition: Manifest | InputError;
   /** The head, and then the base. A resource that only one of them has is not missing: the change adds or removes it. */
   readonly revisions: readonly Revision[];
@@ -42,22 +42,26 @@ export async function attempt(world: CaseWorld, options: AttemptOptions): Promis
 }
 
 async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<Attempt> {
-  const chosen = options.composition;
+  const { start, composition } = options;
+  const choose = (): Manifest => {
+    if (composition instanceof InputError) throw composition;
+    return composition;
+  };
+  const earlier = start.kind === 'settled' ? start.settlement : undefined;
+  const past = earlier && {
+    xr: earlier.given.submitted,
+    definition: earlier.given.definition,
+    composition: earlier.live.lastPass.input.composition,
+  };
   try {
     const given = options.given();
-    if (chosen instanceof InputError) throw chosen;
-    const composition = world.inputs.compositionOf(chosen);
-    const settlement = await settle(
-      given,
-      { composition, layout: layoutOf(given, composition) },
-      world,
-      options.start,
-      world.recall,
-    );
+    const settlement = await settle(given, world.picker.recipeOf(given, past, choose), world, start, world.recall);
     return { settlement, obstacle: await obstacleOf(settlement, options) };
   } catch (error) {
-    if (error instanceof TooDeepError)
-      return { obstacle: unchecked({ code: error.code, message: error.message, ...locate(world.inputs.choice.xr) }) };
+    if (error instanceof TooDeepError || error instanceof UnsupportedError) {
+      const code = error instanceof TooDeepError ? error.code : 'unsupported';
+      return { obstacle: unchecked({ code, message: error.message, ...locate(world.inputs.choice.xr) }) };
+    }
     if (!(error instanceof InputError)) throw error;
     return { obstacle: { status: 'failed', diagnostics: [diagnosticOfFailure(failureOf(error))] } };
   }

@@ -2,9 +2,11 @@ import { applicable, fieldMatcher } from '../../config/globs.ts';
 import type { Config } from '../../config/schema.ts';
 import type { FieldChange, ResourceChange } from '../../diff/change.ts';
 import { diffComposites } from '../../diff/composite.ts';
+import { diffConnectionDetails } from '../../diff/connection-details.ts';
 import { externalIdentityOf } from '../../diff/external-identity.ts';
 import { changesOf, differingResources, type ResourcePair } from '../../diff/settled.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
+import type { Keyed } from '../../functions/protocol.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import { apiVersionOf, kindOf } from '../../manifests/kubernetes.ts';
 import { ChangeMasker } from '../../secrets/changes.ts';
@@ -63,10 +65,11 @@ export function changesBetween(
   if (before === undefined || after === undefined) return { resources };
 
   const [was, now] = [before.live.object, after.live.object];
-  const [composite] = present(updateOfXr(xr, diffComposites(was, now, options)), {
+  const details = diffConnectionDetails(publishedBy(before), publishedBy(after));
+  const [composite] = present(updateOfXr(xr, [...diffComposites(was, now, options), ...details]), {
     before: was,
     after: now,
-    fields: () => diffComposites(was, now, {}),
+    fields: () => [...diffComposites(was, now, {}), ...details],
   });
   return { resources, composite };
 }
@@ -74,6 +77,11 @@ export function changesBetween(
 /** One object as it really is. Its `fields` are those that differ, within text that holds secrets too. */
 interface RealSides extends Pick<ResourcePair, 'before' | 'after'> {
   fields(): FieldChange[];
+}
+
+/** Only a legacy XR publishes connection details. With no XRD to tell, it is taken to. */
+function publishedBy({ given, live }: Settlement): Keyed<string> | undefined {
+  return given.definition?.layout === 'modern' ? undefined : live.connectionDetails;
 }
 
 function updateOfXr(xr: JsonObject, fields: readonly FieldChange[]): ResourceChange {

@@ -1,33 +1,38 @@
 import { canonicalJson, type JsonObject } from '../../manifests/json.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import { digestOf, documentDigest } from '../digests.ts';
-import type { Concern, SignedChange } from '../outcome.ts';
+import type { Concern, Predicate, SignedChange } from '../outcome.ts';
 import type { CheckDiagnostic } from '../report.ts';
 import { describeChanges, predicate } from '../wording.ts';
 import type { Obstacle } from './attempt.ts';
 import { type ChangeScope, changesBetween } from './changes.ts';
-import type { Prediction } from './predict.ts';
+import type { Prediction, WhatIf } from './predict.ts';
 import type { Side } from './side.ts';
 
-const UNEDITED = 'without the edit to the XR itself, as a live XR is';
+const UNKNOWN_MOVE = predicate(
+  'moves from or to a revision that is not among the files',
+  'move from or to a revision that is not among the files',
+);
 
 /** The reasons to hold a change that the `shown` changes do not give. */
 export function concernsOf(
-  { inputsChanged, obstacle, baseObstacle, before, uneditedXr }: Prediction,
+  { inputsChanged, obstacle, baseObstacle, before, unknownMoves = [], whatIfs = [] }: Prediction,
   sides: readonly Side[],
   scope: ChangeScope,
   shown: readonly SignedChange[],
 ): Concern[] {
   const unknown = obstacle?.status === 'unchecked' ? obstacle : baseObstacle;
-  if (unknown) return inputsChanged ? [unknownEffect(unknown, sides)] : [];
-  if (uneditedXr === undefined) return [];
-  if (uneditedXr.obstacle) return [uneditedXrFails(uneditedXr.obstacle, sides)];
+  if (unknown) return inputsChanged ? [unknownEffect(causeOf(unknown), sides)] : [];
 
   const held = new Set(shown.filter(needsApproval).map(({ signature }) => signature.exact));
-  const { resources } = changesBetween(before, uneditedXr.settlement, scope);
-  const unseen = resources.filter((signed) => needsApproval(signed) && !held.has(signed.signature.exact));
-  const [lost, guarded] = [true, false].map((wanted) => unseen.filter(({ change }) => change.destructive === wanted));
-  return [...uneditedXrChanges('existing-xr', lost), ...uneditedXrChanges('protected', guarded)];
+  const ofWhatIf = ({ obstacle: met, settlement, circumstance }: WhatIf): Concern[] => {
+    if (met) return [whatIfFails(met, circumstance, sides)];
+    const { resources } = changesBetween(before, settlement, scope);
+    const unseen = resources.filter((signed) => needsApproval(signed) && !held.has(signed.signature.exact));
+    const [lost, guarded] = [true, false].map((wanted) => unseen.filter(({ change }) => change.destructive === wanted));
+    return [...whatIfChanges('existing-xr', circumstance, lost), ...whatIfChanges('protected', circumstance, guarded)];
+  };
+  return [...(unknownMoves.length > 0 ? [unknownEffect(UNKNOWN_MOVE, sides)] : []), ...whatIfs.flatMap(ofWhatIf)];
 }
 
 export function needsApproval({ change, signature }: SignedChange): boolean {
@@ -35,10 +40,17 @@ export function needsApproval({ change, signature }: SignedChange): boolean {
 }
 
 /** Where it is not known what the XR composes, the approval is for the XR as it is written. */
-export function removal(lost: readonly SignedChange[], xr: JsonObject, masker: Masker): Concern {
+export function removal(
+  lost: readonly SignedChange[],
+  xr: JsonObject,
+  masker: Masker,
+  isStillWritten: boolean,
+): Concern {
   return {
     reason: 'removed',
-    predicate: predicate('is removed', 'are removed'),
+    predicate: isStillWritten
+      ? predicate('is deleted along with its XRD', 'are deleted along with their XRD')
+      : predicate('is removed', 'are removed'),
     digest: lost.length > 0 ? changesDigest(lost) : documentDigest(xr, masker),
     changes: lost.map(({ change }) => change),
   };
@@ -52,34 +64,38 @@ export function newWarning({ code, message }: CheckDiagnostic): Concern {
   };
 }
 
-function unknownEffect(obstacle: Obstacle, sides: readonly Side[]): Concern {
-  const cause =
-    obstacle.status === 'failed'
-      ? 'already failed on the base'
-      : `could not be checked (${obstacle.diagnostics[0]?.code})`;
+function causeOf({ status, diagnostics }: Obstacle): Predicate {
+  return predicate(
+    status === 'failed' ? 'already failed on the base' : `could not be checked (${diagnostics[0]?.code})`,
+  );
+}
+
+function unknownEffect({ one, many }: Predicate, sides: readonly Side[]): Concern {
   return {
     reason: 'unknown-effect',
-    predicate: { one: `${cause}, so the effect on it is unknown`, many: `${cause}, so the effect on them is unknown` },
+    predicate: { one: `${one}, so the effect on it is unknown`, many: `${many}, so the effect on them is unknown` },
     digest: inputsDigest(sides),
   };
 }
 
-function uneditedXrFails(obstacle: Obstacle, sides: readonly Side[]): Concern {
-  const outcome = obstacle.status === 'failed' ? predicate('fails', 'fail') : predicate('cannot be checked');
-  return {
-    reason: 'existing-xr',
-    predicate: { one: `${outcome.one} ${UNEDITED}`, many: `${outcome.many} ${UNEDITED}` },
-    digest: inputsDigest(sides),
-  };
+function whatIfFails({ status }: Obstacle, circumstance: string, sides: readonly Side[]): Concern {
+  const outcome = status === 'failed' ? predicate('fails', 'fail') : predicate('cannot be checked');
+  return { reason: 'existing-xr', predicate: endingIn(outcome, circumstance), digest: inputsDigest(sides) };
 }
 
-function uneditedXrChanges(reason: Concern['reason'], signed: readonly SignedChange[] = []): Concern[] {
+function whatIfChanges(
+  reason: Concern['reason'],
+  circumstance: string,
+  signed: readonly SignedChange[] = [],
+): Concern[] {
   if (signed.length === 0) return [];
   const changes = signed.map(({ change }) => change);
-  const { one, many } = describeChanges(changes, []);
-  const unedited = { one: `${one} ${UNEDITED}`, many: `${many} ${UNEDITED}` };
-  return [{ reason, predicate: unedited, digest: changesDigest(signed), changes }];
+  return [
+    { reason, predicate: endingIn(describeChanges(changes, []), circumstance), digest: changesDigest(signed), changes },
+  ];
 }
+
+const endingIn = ({ one, many }: Predicate, end: string): Predicate => predicate(`${one} ${end}`, `${many} ${end}`);
 
 function changesDigest(signed: readonly SignedChange[]): string {
   return digestOf(...signed.map(({ signature }) => signature.exact + (signature.target ?? '')));

@@ -17,10 +17,10 @@ export function readEvidence(sides: Partial<Record<Reading['side'], Side>>): Evi
   };
 }
 
-function readingsOf(side: Reading['side'], { inputs }: Partial<Side> = {}): Reading[] {
-  const definitions = (inputs?.manifests ?? []).filter(
-    ({ object }) => isComposition(object) || isDefinition(object) || isFunction(object),
-  );
+function readingsOf(side: Reading['side'], { inputs, picker }: Partial<Side> = {}): Reading[] {
+  const definitions = (inputs?.manifests ?? [])
+    .filter((manifest) => !picker?.passedOver.has(manifest))
+    .filter(({ object }) => isComposition(object) || isDefinition(object) || isFunction(object));
   return [
     ...definitions.map(({ file, object }) => ({ side, file, identity: identityOf(object) })),
     ...(inputs?.sourceFiles ?? []).map((file) => ({ side, file })),

@@ -4,19 +4,24 @@
  * 1. The head settles alone. That shows whether a new XR works, and records which inputs the case reads.
  * 2. If the base has the same XR and the same inputs, nothing can change, and the base is not run.
  * 3. The base settles alone, which gives the state before the change.
- * 4. The head settles from that state, which gives the state after it. The two are what the report compares.
+ * 4. The head settles from that state, which gives the state after it. The two are what the report compares. The XR
+ *    keeps the Composition that it chose, and any revision that it is pinned to.
  * 5. If both the XR and its other inputs changed, the base's XR goes through the head too, as live XRs get no edit.
+ *    Likewise a paused XR goes through it unpaused.
  *
  * Any of these runs can meet an obstacle, and then the prediction has only the states that are known.
  */
+
 import { diagnoseChange } from '../../diagnostics/diagnose-settlement.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { LIST_REPLACED } from '../../diagnostics/rules/list-replaced-on-apply.ts';
+import { isPaused } from '../../engine/crossplane.ts';
+import { asObserved } from '../../engine/settle/as-observed.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import { jsonEqual } from '../../manifests/json.ts';
 import type { Obstacle } from './attempt.ts';
 import { upgradedFunctions } from './function-versions.ts';
-import { asNewXr, type Evaluation, type Side } from './side.ts';
+import { asNewXr, type Evaluation, type Side, unpaused } from './side.ts';
 
 /** What a change does to one case that the head has. Nothing in it is masked yet. */
 export interface Prediction {
@@ -31,12 +36,19 @@ export interface Prediction {
   readonly after: Settlement | undefined;
   readonly diagnostics: readonly Diagnostic[];
   readonly baseDiagnostics: readonly Diagnostic[];
-  /** The base's XR under the head, where both it and something else have changed. */
-  readonly uneditedXr?: Evaluation;
+  /** Moves between revisions of a Composition, one of which is not known. */
+  readonly unknownMoves?: readonly Diagnostic[];
+  readonly whatIfs?: readonly WhatIf[];
+}
+
+/** What the head does to an XR that is not quite the one in the files. */
+export interface WhatIf extends Evaluation {
+  /** It ends a sentence such as `3 XRs lose Database "db"`. */
+  readonly circumstance: string;
 }
 
 export async function predict(head: Side, base: Side | undefined): Promise<Prediction> {
-  const alone = await head.alone();
+  const alone = await head.alone(base !== undefined);
   const { obstacle, diagnostics } = alone;
   const asNew = {
     alone,
@@ -47,19 +59,15 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
     after: obstacle ? undefined : alone.settlement,
   };
   if (base === undefined) return { ...asNew, baseObstacle: undefined, baseDiagnostics: [] };
-
-  const baseCase = base.case;
-  const xrChanged = !jsonEqual(baseCase.xr.object, head.case.xr.object);
-  if (!head.inputs.differFrom(base.inputs) && !xrChanged) {
+  if (!head.inputs.differFrom(base.inputs) && !isXrEdited(head, base)) {
     return { ...asNew, inputsChanged: false, after: undefined, baseObstacle: obstacle, baseDiagnostics: diagnostics };
   }
 
-  const earlier = await base.alone();
+  const earlier = await base.alone(true);
   const fromBase = { baseObstacle: earlier.obstacle, baseDiagnostics: earlier.diagnostics };
-  const before = earlier.obstacle ? undefined : earlier.settlement;
-  if (before === undefined) return { ...asNew, ...fromBase };
+  const { before, upgrade } = (await playChange(head, base, earlier)) ?? {};
+  if (before === undefined || upgrade === undefined) return { ...asNew, ...fromBase };
 
-  const upgrade = await head.after(before, baseCase);
   const blocked = upgrade.obstacle ?? upgradedFunctions(base, head);
   const after = upgrade.settlement;
   if (blocked || after === undefined) {
@@ -75,7 +83,7 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
       after: isRestless ? after : undefined,
     };
   }
-  const othersChanged = head.inputs.differFrom(base.inputs);
+  const { notes, unknownMoves } = head.picker;
   return {
     ...asNew,
     ...fromBase,
@@ -86,7 +94,47 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
       // `diagnoseChange` reports replaced lists itself, as it can tell which items the change removes on purpose.
       ...[...upgrade.diagnostics, ...asNewXr(alone)].filter(({ code }) => code !== LIST_REPLACED),
       ...diagnoseChange({ base: before, head: after }),
+      ...notes,
+      ...unknownMoves,
     ],
-    ...(xrChanged && othersChanged && { uneditedXr: await head.after(before, baseCase, baseCase.xr) }),
+    unknownMoves: [...unknownMoves],
+    whatIfs: await whatIfsOf(head, base, before),
   };
+}
+
+const isXrEdited = (head: Side, base: Side): boolean => !jsonEqual(base.case.xr.object, head.case.xr.object);
+
+/** The state before the change, and what the head makes of it. Nothing if that state is not known. */
+async function playChange(
+  head: Side,
+  base: Side,
+  { settlement, obstacle }: Evaluation,
+): Promise<{ before: Settlement; upgrade: Evaluation } | undefined> {
+  const seeds = base.case.scenario?.seeds;
+  if (settlement === undefined || (obstacle && seeds === undefined)) return undefined;
+  const from = async (before: Settlement): Promise<{ before: Settlement; upgrade: Evaluation }> => ({
+    before,
+    upgrade: await head.after(before, base.case),
+  });
+  if (seeds === undefined) return from(settlement);
+
+  // An XR that has not been following the base has what was observed, and not what the base composes.
+  const isUnpaused = isPaused(base.case.xr.object) && !isPaused(head.case.xr.object);
+  if (obstacle || isUnpaused) return from(asObserved(settlement, seeds));
+  const played = await from(settlement);
+  return head.picker.hasLeftUnknown ? from(asObserved(settlement, seeds)) : played;
+}
+
+async function whatIfsOf(head: Side, base: Side, before: Settlement): Promise<WhatIf[]> {
+  const whatIfs: WhatIf[] = [];
+  if (isXrEdited(head, base) && head.inputs.differFrom(base.inputs)) {
+    const circumstance = 'without the edit to the XR itself, as a live XR is';
+    whatIfs.push({ ...(await head.after(before, base.case, base.case.xr)), circumstance });
+  }
+  // The change that ends the pause will no longer show this one.
+  if (isPaused(head.case.xr.object)) {
+    const circumstance = 'once the pause ends';
+    whatIfs.push({ ...(await head.after(before, base.case, unpaused(head.case.xr))), circumstance });
+  }
+  return whatIfs;
 }

@@ -1,4 +1,5 @@
 import type { EndpointCaller } from '../../engine/function-settings.ts';
+import { groupKindOf } from '../../manifests/kubernetes.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
 import type { Plan } from '../plan.ts';
@@ -23,7 +24,7 @@ export async function runCase(
 ): Promise<CaseOutcome> {
   const context = contextOf(plan, pair, callEndpoint);
   const base = plan.base && pair.base && new Side(context, plan.base, pair.base, known.base);
-  if (base && !pair.head) return assessRemoval(pair, base);
+  if (base && (!pair.head || losesDefinition(base))) return assessRemoval(pair, base);
 
   const head = new Side(context, plan.head, pair.either, known.head);
   let outcome = noteOnRivalXr(await assess(pair, head, base), pair, plan);
@@ -31,4 +32,9 @@ export async function runCase(
     outcome = withVariant(outcome, await assess(pair, variant.head, variant.base), variant);
   }
   return outcome;
+}
+
+function losesDefinition({ inputs, context: { plan } }: Side): boolean {
+  const xrd = inputs.xrdOf(groupKindOf(inputs.choice.xr.object));
+  return xrd !== undefined && plan.removedXrds.includes(xrd);
 }

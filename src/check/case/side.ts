@@ -1,17 +1,23 @@
 import { diagnoseSettlement } from '../../diagnostics/diagnose-settlement.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { FIRST_RECONCILE } from '../../diagnostics/rules/fails-on-first-reconcile.ts';
+import { isPaused, PAUSE_ANNOTATION } from '../../engine/crossplane.ts';
 import type { EndpointCaller } from '../../engine/function-settings.ts';
 import { type GivenXr, withLiveIdentity } from '../../engine/given-xr.ts';
+import { definedKinds } from '../../engine/roles.ts';
 import { Recall } from '../../engine/settle/recall.ts';
 import type { Settlement, Start } from '../../engine/settle/settle.ts';
+import { objectAt, without } from '../../manifests/json.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import type { Revision } from '../../repository/revision.ts';
 import { XrInputs } from '../../repository/xr-inputs.ts';
-import { type Case, choiceOf } from '../cases.ts';
+import { type Case, choiceOf, chosenComposition } from '../cases.ts';
 import type { CasePair } from '../pairing.ts';
 import type { Plan } from '../plan.ts';
 import { type Attempt, attempt, type Obstacle } from './attempt.ts';
+import { CompositionPicker } from './composition-picker.ts';
+import { connectionMocksFor } from './connection-mocks.ts';
+import { KnownRevisions } from './known-revisions.ts';
 import { CaseWorld, type Surroundings } from './world.ts';
 
 /** An attempt, with its diagnostics. */
@@ -24,10 +30,22 @@ export interface CaseContext extends Surroundings {
   readonly plan: Plan;
 }
 
-export function contextOf(plan: Plan, { names }: CasePair, callEndpoint: EndpointCaller): CaseContext {
+export function contextOf(plan: Plan, { names, base, head }: CasePair, callEndpoint: EndpointCaller): CaseContext {
   // Both sides get the head's mocks, so that a changed mock does not show as a changed resource.
   const { mocks } = plan.head.config;
-  return { plan, caseNames: names, callEndpoint, settings: plan.settings, mocks, recall: new Recall() };
+  const compositions = [base, head].flatMap((found) => (found && chosenComposition(found)) ?? []);
+  const removedKinds = new Set(plan.removedXrds.flatMap(({ object }) => definedKinds(object)));
+  const connectionMocks = connectionMocksFor(compositions);
+  return {
+    plan,
+    caseNames: names,
+    connectionMocks,
+    removedKinds,
+    callEndpoint,
+    settings: plan.settings,
+    mocks,
+    recall: new Recall(),
+  };
 }
 
 /** One case in one revision, and the ways to run it. */
@@ -35,6 +53,7 @@ export class Side {
   readonly context: CaseContext;
   readonly case: Case;
   readonly inputs: XrInputs;
+  readonly picker: CompositionPicker;
   /** Every run so far. Their secrets are the ones to mask. */
   readonly settlements: Settlement[] = [];
   readonly #world: CaseWorld;
@@ -45,13 +64,23 @@ export class Side {
     this.context = context;
     this.case = found;
     this.inputs = new XrInputs(revision, choiceOf(found));
-    this.#world = new CaseWorld(this.inputs, context);
+    this.picker = new CompositionPicker(this.inputs, new KnownRevisions(this.inputs, revisionsOf(context.plan)));
+    this.#world = new CaseWorld(this.inputs, this.picker, context);
     this.#known = known;
   }
 
-  /** The case as its revision describes it. One with observed state must also work as a new XR. */
-  async alone(): Promise<Evaluation> {
-    const { xr, scenario } = this.case;
+  /** The case as its revision describes it. An XR that `exists` and is paused has what it composed before the pause. */
+  async alone(exists = false): Promise<Evaluation> {
+    const { xr } = this.case;
+    if (!exists || !isPaused(xr.object)) return this.#settle(xr);
+    const running = await this.#settle(unpaused(xr));
+    if (running.obstacle || running.settlement === undefined) return running;
+    return { ...(await this.after(running.settlement, this.case)), diagnostics: running.diagnostics };
+  }
+
+  /** One with observed state must also work as a new XR. */
+  async #settle(xr: Manifest): Promise<Evaluation> {
+    const { scenario } = this.case;
     if (scenario === undefined && xr.object.status === undefined) return this.#run({ kind: 'nothing' }, xr, this.case);
     const existing = await this.#run({ kind: 'observed', seeds: scenario?.seeds ?? new Map() }, xr, this.case);
     if (existing.obstacle) return existing;
@@ -66,15 +95,15 @@ export class Side {
 
   async #run(start: Start, xr: Manifest, { scenario }: Case): Promise<Evaluation> {
     if (this.#known) return { obstacle: this.#known, diagnostics: this.#known.diagnostics };
-    const { head, base, rules } = this.context.plan;
+    const { plan } = this.context;
     const live = [...(scenario?.seeds.values() ?? [])].map(({ object }) => object);
     const given = (): GivenXr => withLiveIdentity(this.inputs.givenXrOf(xr), live);
     const { settlement, obstacle } = await attempt(this.#world, {
       start,
       given,
       composition: this.case.composition,
-      revisions: base ? [head, base] : [head],
-      absent: rules.absent,
+      revisions: revisionsOf(plan),
+      absent: plan.rules.absent,
     });
     if (settlement) this.settlements.push(settlement);
     return {
@@ -83,6 +112,14 @@ export class Side {
       diagnostics: [...(obstacle?.diagnostics ?? []), ...(settlement ? await diagnoseSettlement(settlement) : [])],
     };
   }
+}
+
+const revisionsOf = ({ head, base }: Plan): Revision[] => (base ? [head, base] : [head]);
+
+export function unpaused(xr: Manifest): Manifest {
+  const metadata = objectAt(xr.object, 'metadata') ?? {};
+  const annotations = without(objectAt(metadata, 'annotations') ?? {}, PAUSE_ANNOTATION);
+  return { ...xr, object: { ...xr.object, metadata: { ...metadata, annotations } } };
 }
 
 /** The diagnostics of a run from nothing, where the same XR is known to work once its resources exist. */

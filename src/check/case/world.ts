@@ -2,11 +2,10 @@ import { applicable } from '../../config/globs.ts';
 import type { Config } from '../../config/schema.ts';
 import type { Composition } from '../../engine/composition.ts';
 import type { EndpointCaller, FunctionSettings } from '../../engine/function-settings.ts';
-import { layoutOf } from '../../engine/given-xr.ts';
 import type { ObjectLookup } from '../../engine/object-store.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import type { Recall } from '../../engine/settle/recall.ts';
-import type { Mock, Recipe, ResourceType, World } from '../../engine/settle/world.ts';
+import type { Mock, Past, Recipe, ResourceType, World } from '../../engine/settle/world.ts';
 import type { ResourceSelector } from '../../functions/protocol.ts';
 import { type JsonObject, mapValues, overlay } from '../../manifests/json.ts';
 import { apiVersionOf, groupKindOf, kindOf, versionOf } from '../../manifests/kubernetes.ts';
@@ -15,6 +14,8 @@ import { allNearest } from '../../repository/nearest.ts';
 import { typeIn } from '../../repository/resource-type.ts';
 import type { XrInputs } from '../../repository/xr-inputs.ts';
 import { remembered } from '../../support/remembered.ts';
+import type { CompositionPicker } from './composition-picker.ts';
+import type { ConnectionMocks } from './connection-mocks.ts';
 
 /** What both sides of a case have in common. */
 export interface Surroundings {
@@ -24,6 +25,9 @@ export interface Surroundings {
   readonly settings: FunctionSettings;
   readonly callEndpoint: EndpointCaller;
   readonly mocks: Config['mocks'];
+  readonly connectionMocks: ConnectionMocks;
+  /** The kinds whose XRDs the change removes, which a cluster then no longer serves. */
+  readonly removedKinds: ReadonlySet<string>;
   /** Replaces the context that each side has in its own settings. */
   readonly context?: JsonObject | undefined;
 }
@@ -31,6 +35,7 @@ export interface Surroundings {
 /** The simulated cluster of one case on one side. It reads its revision only through `inputs`, which keep the record. */
 export class CaseWorld implements World {
   readonly inputs: XrInputs;
+  readonly picker: CompositionPicker;
   readonly recall: Recall;
   readonly context: JsonObject;
   readonly schemas: readonly JsonObject[];
@@ -42,7 +47,8 @@ export class CaseWorld implements World {
   readonly #types = new Map<string, ResourceType>();
   readonly #runtimes = new Map<Composition, Runtime>();
 
-  constructor(inputs: XrInputs, surroundings: Surroundings, nearestMatchesOnly = false) {
+  constructor(inputs: XrInputs, picker: CompositionPicker, surroundings: Surroundings, nearestMatchesOnly = false) {
+    this.picker = picker;
     this.inputs = inputs;
     this.recall = surroundings.recall;
     this.#surroundings = surroundings;
@@ -53,7 +59,7 @@ export class CaseWorld implements World {
 
   /** The same cluster, where a selector finds only the matches nearest the XR. */
   narrowed(): CaseWorld {
-    return new CaseWorld(this.inputs, this.#surroundings, true);
+    return new CaseWorld(this.inputs, this.picker, this.#surroundings, true);
   }
 
   runtimeOf(composition: Composition): Runtime {
@@ -70,18 +76,25 @@ export class CaseWorld implements World {
     return remembered(this.#types, `${apiVersionOf(resource)} ${kindOf(resource)}`, () => {
       const groupKind = groupKindOf(resource);
       const definition = this.inputs.xrdOf(groupKind) ?? this.inputs.crdOf(groupKind);
+      if (definition === undefined && this.#surroundings.removedKinds.has(groupKind)) return { versions: [] };
       return definition ? typeIn(definition, groupKind, versionOf(apiVersionOf(resource))) : {};
     });
   }
 
-  recipeOf(resource: JsonObject): Recipe | undefined {
-    const nested = this.inputs.nestedXrOf(resource);
-    return nested && { composition: nested.composition, layout: layoutOf(nested.given, nested.composition) };
+  isXr(resource: JsonObject): boolean {
+    return this.inputs.nestedXrOf(resource) !== undefined;
+  }
+
+  recipeOf(xr: JsonObject, past: Past | undefined): Recipe {
+    const given = this.inputs.nestedXrOf(xr);
+    if (given === undefined) throw new Error(`${kindOf(xr)} is no XR`);
+    return this.picker.recipeOf(given, past, () => this.inputs.compositionFor(given));
   }
 
   mockOf(key: string, resource: JsonObject): Mock {
-    const { mocks, caseNames } = this.#surroundings;
+    const { mocks, connectionMocks, caseNames } = this.#surroundings;
     const encoded = (text: string): string => Buffer.from(text).toString('base64');
+    const madeUp = connectionMocks.get(key);
     return applicable(mocks, caseNames, key, kindOf(resource)).reduce<Mock>(
       (mock, { status, connectionDetails }) => ({
         status: status ? overlay(mock.status ?? {}, status) : mock.status,
@@ -89,7 +102,7 @@ export class CaseWorld implements World {
           ? { ...mock.connectionDetails, ...mapValues(connectionDetails, encoded) }
           : mock.connectionDetails,
       }),
-      {},
+      madeUp ? { connectionDetails: mapValues(madeUp, encoded) } : {},
     );
   }
 

@@ -8,6 +8,7 @@ import type { CheckDiagnostic } from '../report.ts';
 import { bundleDiagnostics } from './bundle-diagnostics.ts';
 import { changedRules } from './changed-rules.ts';
 import { changedGaps } from './gaps.ts';
+import { removedXrds } from './removed-xrds.ts';
 import { unreadChanges } from './unread.ts';
 
 /** What a check finds apart from its cases. Plain data. */
@@ -31,6 +32,11 @@ export function bundleFindings(
     policy: plan.rules.policy,
     diagnostics: bundleDiagnostics(plan, evidence, suites),
     ...(suites.head.length > 0 && { xprin: countTests(suites.head) }),
-    concerns: [...changedRules(plan), ...unreadChanges(plan, evidence.reads), ...changedGaps(plan)],
+    concerns: [
+      ...changedRules(plan),
+      ...removedXrds(plan),
+      ...unreadChanges(plan, evidence.reads),
+      ...changedGaps(plan),
+    ],
   }));
 }

@@ -1,5 +1,5 @@
 import { wantedBy } from '../../config/globs.ts';
-import { isFunction } from '../../engine/crossplane.ts';
+import { isDefinition, isFunction } from '../../engine/crossplane.ts';
 import { isWithin } from '../../functions/sources.ts';
 import { jsonEqual, listAt, stringAt } from '../../manifests/json.ts';
 import { displayName, identityOf, nameOf } from '../../manifests/kubernetes.ts';
@@ -62,7 +62,9 @@ function unreadDocuments({ head, masker }: Plan, base: Revision, wasRead: WasRea
   );
   const removed = [...before]
     .filter(([identity]) => !after.has(identity))
-    .flatMap(([, copies]) => copies.filter((copy) => isUnread('base', copy, copies)));
+    .flatMap(([, copies]) => copies.filter((copy) => isUnread('base', copy, copies)))
+    // What removing an XRD does is known, and has its own concern.
+    .filter(({ object }) => !isDefinition(object));
   return [...changed, ...removed].map(({ object, file }) => {
     const versions = [...(before.get(identityOf(object)) ?? []), { object }].map((version) =>
       documentDigest(version.object, masker),

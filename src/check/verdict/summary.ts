@@ -27,9 +27,15 @@ export function summarise({ cases, groups, diagnostics, hasBase }: Omit<CheckRep
   const errors = diagnostics.filter(({ severity, preexisting }) => severity === 'error' && !preexisting).length;
   const unread = groups.filter(({ reason }) => reason === 'unread').length;
   const unedited = groups.some(({ reason }) => reason === 'existing-xr');
+  const removedXrds = groups.filter((group) => group.reason === 'removed' && group.cases.length === 0).length;
+  const unchanged = new Set(cases.filter(({ status }) => status === 'unchanged').map(({ id }) => id));
   const rest = [
     errors > 0 && `the files have ${counted(errors, 'error')}`,
-    unedited && 'live XRs would suffer, as they lack the edit made to these',
+    unedited && 'XRs that lack the edit made to these, or whose pause ends, fail or lose resources',
+    removedXrds > 0 &&
+      `removing ${counted(removedXrds, 'XRD')} deletes all XRs of ${removedXrds > 1 ? 'their kinds' : 'its kind'}`,
+    groups.some(({ reason, cases: ids }) => reason === 'unknown-effect' && ids.some((id) => unchanged.has(id))) &&
+      'some effects are unknown',
     unread > 0 && `no case reads ${counted(unread, 'changed definition')}`,
     groups.some(({ reason }) => reason === 'rules') && "the check's own rules change",
   ].filter((part) => part !== false);

@@ -16,7 +16,7 @@ export function unservable(desired: JsonObject, { versions }: ResourceType): Ref
     return badRequest('it needs both an apiVersion and a kind');
   if (versions === undefined || versions.includes(versionOf(apiVersionOf(desired)))) return undefined;
   return badRequest(
-    `no matches for kind "${kindOf(desired)}" in version "${apiVersionOf(desired)}"; served are ${versions.join(', ')}`,
+    `no matches for kind "${kindOf(desired)}" in version "${apiVersionOf(desired)}"; ${versions.length > 0 ? `served are ${versions.join(', ')}` : 'none is served'}`,
   );
 }
 
@@ -33,14 +33,9 @@ export function applyResource(endpoint: Endpoint, live: Stored | undefined, desi
 /** The same over an object that a user observed, which may be partial and may not say who owns its fields. */
 export function applyOverSeed(endpoint: Endpoint, seed: JsonObject, wanted: JsonObject): Outcome {
   const desired = withIdentityOf(seed, wanted);
-  const { object, owners } = readManagedFields(without(seed, 'status'));
-  const observed = withoutController(object);
-  if (owners.length > 0) {
-    const renamed = owners.map((owner) =>
-      owner.manager.startsWith(CROSSPLANE) ? { ...owner, manager: CROSSPLANE } : owner,
-    );
-    return applyResource(endpoint, { object: observed, owners: renamed }, desired);
-  }
+  const stored = storedSeed(seed);
+  if (stored.owners.length > 0) return applyResource(endpoint, stored, desired);
+  const observed = stored.object;
   const created = applyResource(endpoint, undefined, desired);
   if (created.refusal) return created;
   // An update takes only the fields that it changes, which are those that the Composition does not produce.
@@ -54,6 +49,15 @@ export function applyOverSeed(endpoint: Endpoint, seed: JsonObject, wanted: Json
     object: overlay(created.stored.object, others),
   });
   return updated.refusal ? created : applyResource(endpoint, updated.stored, desired);
+}
+
+/** An object that a user observed, as the API server holds it. It has no owners unless it came with `managedFields`. */
+export function storedSeed(seed: JsonObject): Stored {
+  const { object, owners } = readManagedFields(without(seed, 'status'));
+  return {
+    object: withoutController(object),
+    owners: owners.map((owner) => (owner.manager.startsWith(CROSSPLANE) ? { ...owner, manager: CROSSPLANE } : owner)),
+  };
 }
 
 function withIdentityOf(seed: JsonObject, desired: JsonObject): JsonObject {

@@ -1,11 +1,21 @@
 import type { Schema } from '../../apiserver/schema.ts';
 import type { Keyed } from '../../functions/protocol.ts';
-import { type JsonObject, objectAt, overlay, stringAt, withValueAt } from '../../manifests/json.ts';
+import { type JsonObject, objectAt, overlay, stringAt } from '../../manifests/json.ts';
 import { namespaceOf, uidOf } from '../../manifests/kubernetes.ts';
+import { RENDER_TIME } from '../crossplane.ts';
 import { derivedUid } from '../names.ts';
-import type { Seed } from './live.ts';
+import { inReconciledVersion } from '../xr-versions.ts';
+import type { LiveComposite, Seed } from './live.ts';
 import { asReported } from './mock-provider.ts';
-import type { Mock } from './world.ts';
+import type { Mock, Recipe } from './world.ts';
+
+const SERVER_FIELDS = {
+  creationTimestamp: RENDER_TIME,
+  generation: 1,
+  resourceVersion: '1',
+  // Which fields it lists is left out, since printing them for every resource would take longer than the apply.
+  managedFields: [{ manager: 'crossplane', operation: 'Apply', fieldsType: 'FieldsV1', fieldsV1: {} }],
+};
 
 /** A stored object as the next pass observes it. What the user observed wins over mocks, and mocks over defaults. */
 export function observedForm(
@@ -18,7 +28,18 @@ export function observedForm(
   for (const status of [mock.status, objectAt(seed?.object, 'status')]) {
     if (status) observed = overlay(observed, { status });
   }
-  return uidOf(observed) === '' ? withValueAt(observed, ['metadata', 'uid'], derivedUid(observed)) : observed;
+  return withServerFields(observed, uidOf(observed) || derivedUid(observed));
+}
+
+/** A stored XR as the reconciler reads it. One that exists keeps its uid, whichever version it is now written in. */
+export function asReconciled(stored: JsonObject, { definition }: Recipe, live: LiveComposite | undefined): JsonObject {
+  const xr = inReconciledVersion(stored, definition);
+  return withServerFields(xr, uidOf(xr) || uidOf(live?.object ?? {}) || derivedUid(xr));
+}
+
+/** What the API server adds to every object. Code that copies an observed object copies these too. */
+function withServerFields(object: JsonObject, uid: string): JsonObject {
+  return { ...object, metadata: { ...SERVER_FIELDS, ...objectAt(object, 'metadata'), uid } };
 }
 
 /** The Secret that a resource or a legacy XR writes its connection details to, if it asks for one. */

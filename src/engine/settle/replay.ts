@@ -1,3 +1,4 @@
+import { asObserved } from './as-observed.ts';
 import { Recall } from './recall.ts';
 import { type Settlement, type Start, settle } from './settle.ts';
 import type { Mock, World } from './world.ts';
@@ -7,10 +8,11 @@ export type Remock = (key: string, mock: Mock) => Mock;
 
 /** Runs a settlement again with other mocks, along with any earlier settlement that it started from. */
 export async function replay({ given, setup }: Settlement, remock: Remock, recall = new Recall()): Promise<Settlement> {
-  const { recipe, world, start } = setup;
+  const { recipe, world, start, restored } = setup;
   const from: Start =
     start.kind === 'settled' ? { ...start, settlement: await replay(start.settlement, remock, recall) } : start;
-  return settle(given, recipe, withMocks(world, remock), from, recall);
+  const settlement = await settle(given, recipe, withMocks(world, remock), from, recall);
+  return restored ? asObserved(settlement, restored) : settlement;
 }
 
 function withMocks(world: World, remock: Remock): World {
@@ -20,7 +22,8 @@ function withMocks(world: World, remock: Remock): World {
     schemas: world.schemas,
     runtimeOf: (composition) => world.runtimeOf(composition),
     typeOf: (resource) => world.typeOf(resource),
-    recipeOf: (resource) => world.recipeOf(resource),
+    isXr: (resource) => world.isXr(resource),
+    recipeOf: (xr, past) => world.recipeOf(xr, past),
     mockOf: (key, resource) => remock(key, world.mockOf(key, resource)),
   };
 }

@@ -2,13 +2,16 @@ import { withoutManagedFields } from '../../apiserver/apply/managed-fields.ts';
 import { openEndpoint, type Stored } from '../../apiserver/endpoint.ts';
 import type { Undecided } from '../../apiserver/field-error.ts';
 import { prune } from '../../apiserver/prune.ts';
-import { without } from '../../manifests/json.ts';
-import { displayName } from '../../manifests/kubernetes.ts';
+import { type JsonObject, without, withValueAt } from '../../manifests/json.ts';
+import { annotationOf, displayName } from '../../manifests/kubernetes.ts';
 import { locate } from '../../manifests/manifest.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Path } from '../../support/location.ts';
+import { EXTERNAL_NAME_ANNOTATION } from '../crossplane.ts';
 import type { GivenXr } from '../given-xr.ts';
+import { unservable } from './apply-resource.ts';
 import { compositesIn, type LiveComposite, type LiveResource, type Pass, type Seeds } from './live.ts';
+import { asReconciled } from './observed-state.ts';
 import type { Recall } from './recall.ts';
 import { Settler } from './settler.ts';
 import type { Recipe, World } from './world.ts';
@@ -25,7 +28,13 @@ export type Start =
 export interface Settlement {
   readonly given: GivenXr;
   /** What it takes to run it again. */
-  readonly setup: { readonly recipe: Recipe; readonly world: World; readonly start: Start };
+  readonly setup: {
+    readonly recipe: Recipe;
+    readonly world: World;
+    readonly start: Start;
+    /** See `asObserved`. */
+    readonly restored?: Seeds;
+  };
   readonly xr: Stored;
   /** Fields of the XR that its XRD does not declare. */
   readonly pruned: readonly Path[];
@@ -48,7 +57,7 @@ export async function settle(
   const admitted = await admit(given, world, earlier?.xr);
   const status = start.kind === 'observed' ? given.composite.status : undefined;
   const seeds: Seeds = start.kind === 'observed' ? start.seeds : new Map();
-  const composite = status ? { ...admitted.xr.object, status } : admitted.xr.object;
+  const composite = { ...asReconciled(admitted.xr.object, recipe, earlier?.live), ...(status ? { status } : {}) };
 
   const run = async (seedsExist: boolean): Promise<Settlement> => {
     const settler = new Settler(world, recall, seedsExist);
@@ -80,8 +89,11 @@ async function admit(
   live: Stored | undefined,
 ): Promise<Pick<Settlement, 'xr' | 'pruned' | 'undecided'>> {
   const type = world.typeOf(given.submitted);
-  const { object, unknown } = prune(withoutManagedFields(without(given.submitted, 'status')), type.schema);
-  const outcome = (await openEndpoint(type)).apply(live, { manager: 'kubectl', object, force: true });
+  const { object, unknown } = prune(withoutManagedFields(without(sentXr(given, live), 'status')), type.schema);
+  const refusal = unservable(object, type);
+  const outcome = refusal
+    ? { refusal }
+    : (await openEndpoint(type)).apply(live, { manager: 'kubectl', object, force: true });
   if (!outcome.refusal) return { xr: outcome.stored, pruned: unknown, undecided: outcome.unsupported };
   const { message, errors } = outcome.refusal;
   const { manifest } = given;
@@ -90,4 +102,10 @@ async function admit(
     `a cluster refuses ${displayName(manifest.object)}: ${message}`,
     locate(manifest, errors[0]?.path),
   );
+}
+
+/** The XR of a claim keeps the first external name that it gets. */
+function sentXr({ isClaim, submitted }: GivenXr, live: Stored | undefined): JsonObject {
+  const kept = isClaim && live ? annotationOf(live.object, EXTERNAL_NAME_ANNOTATION) : '';
+  return kept === '' ? submitted : withValueAt(submitted, ['metadata', 'annotations', EXTERNAL_NAME_ANNOTATION], kept);
 }

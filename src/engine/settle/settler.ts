@@ -1,14 +1,15 @@
 import { openEndpoint } from '../../apiserver/endpoint.ts';
 import type { Refusal } from '../../apiserver/refusal.ts';
 import { type JsonObject, jsonEqual, overlay, without } from '../../manifests/json.ts';
-import { groupKindOf, nameOf } from '../../manifests/kubernetes.ts';
+import { apiVersionOf, groupKindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { InputError } from '../../support/errors.ts';
 import { ObjectStore } from '../object-store.ts';
 import { type ReconcileInput, reconcile } from '../reconcile.ts';
 import { applyOverSeed, applyResource, unservable } from './apply-resource.ts';
 import type { LiveComposite, LiveResource, Pass, Seed, Seeds } from './live.ts';
-import { connectionSecrets, observedForm } from './observed-state.ts';
+import { asReconciled, connectionSecrets, observedForm } from './observed-state.ts';
 import type { Recall } from './recall.ts';
+import { resourceOfSeed } from './seeds.ts';
 import type { Recipe, World } from './world.ts';
 
 export const MAX_PASSES = 32;
@@ -98,9 +99,12 @@ export class Settler {
     return pass;
   }
 
-  #inputOf({ composite, composition, layout, seeds }: Target, before: LiveComposite | undefined): ReconcileInput {
+  #inputOf(
+    { composite, composition, layout, definition, seeds }: Target,
+    before: LiveComposite | undefined,
+  ): ReconcileInput {
     const { context, schemas, store } = this.#world;
-    const common = { layout, composition, context, schemas };
+    const common = { layout, composition, context, schemas, secretKeys: definition?.secretKeys };
     if (before === undefined) {
       const observed = this.#seedsExist
         ? [...seeds].map(([key, seed]) => this.#observedSeed(key, seed)).filter(nameOf)
@@ -132,10 +136,10 @@ export class Settler {
   ): current is LiveResource {
     if (current === undefined || !jsonEqual(current.desired, desired)) return false;
     if (owner?.world === this.#world) return true;
-    return !current.nested && current.schema === this.#world.typeOf(desired).schema && !this.#world.recipeOf(desired);
+    return !current.nested && current.schema === this.#world.typeOf(desired).schema && !this.#world.isXr(desired);
   }
 
-  /** A resource that is refused stays as it was, unless it was of another kind. */
+  /** A resource that is refused stays as it was, or as it was observed, unless it was of another kind. */
   async #apply(
     owner: Target,
     key: string,
@@ -153,7 +157,7 @@ export class Settler {
     const seed = given ?? live?.seed;
     const known = seed ? undefined : this.#recall.applied(path, live?.stored, desired, type.schema);
     const refusal = unservable(desired, type);
-    if (known && !refusal && !this.#world.recipeOf(known.stored.object)) return { ...known, incarnation };
+    if (known && !refusal && !this.#world.isXr(desired)) return { ...known, incarnation };
 
     const endpoint = await openEndpoint(type);
     const outcome = refusal
@@ -163,28 +167,30 @@ export class Settler {
         : applyResource(endpoint, live?.stored, desired);
     if (outcome.refusal) {
       refusals.set(key, outcome.refusal);
-      return live;
+      return live ?? (given && resourceOfSeed(path, given, this.#world));
     }
 
     const { stored, unsupported: undecided } = outcome;
     const applied = { incarnation, desired, stored, schema: type.schema, undecided, seed };
-    const recipe = this.#world.recipeOf(stored.object);
-    if (recipe === undefined) {
+    if (!this.#world.isXr(desired)) {
       const mock = this.#world.mockOf(path, desired);
       const observed = observedForm(stored.object, type.schema, mock, seed);
       const resource = { ...applied, observed, connectionDetails: mock.connectionDetails, nested: undefined };
       return seed ? resource : this.#recall.keepApplied(path, live?.stored, resource);
     }
     if (owner.depth >= MAX_DEPTH) throw new TooDeepError(path);
+    const past = live?.nested && { xr: live.stored.object, composition: live.nested.lastPass.input.composition };
+    const recipe = this.#world.recipeOf(stored.object, past);
     const target = {
       ...recipe,
-      composite: stored.object,
+      composite: asReconciled(stored.object, recipe, live?.nested),
       prefix: `${path}/`,
       depth: owner.depth + 1,
       seeds: given?.nested ?? noSeeds,
     };
     const nested = await this.settle(target, live?.nested);
-    return { ...applied, observed: nested.object, connectionDetails: nested.connectionDetails, nested };
+    const observed = { ...nested.object, apiVersion: apiVersionOf(desired) };
+    return { ...applied, observed, connectionDetails: nested.connectionDetails, nested };
   }
 }
 

@@ -3,6 +3,7 @@ import type { Keyed } from '../../functions/protocol.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import type { Composition } from '../composition.ts';
 import type { Layout } from '../crossplane.ts';
+import type { Definition } from '../definition.ts';
 import type { ObjectLookup } from '../object-store.ts';
 import type { Runtime } from '../runtime.ts';
 
@@ -14,14 +15,24 @@ export interface World {
   readonly schemas: readonly JsonObject[];
   runtimeOf(composition: Composition): Runtime;
   typeOf(resource: JsonObject): ResourceType;
-  /** How a composed resource is composed in turn, if it is an XR. */
-  recipeOf(resource: JsonObject): Recipe | undefined;
+  isXr(resource: JsonObject): boolean;
+  /** How a composed XR is composed in turn. `past` is for one that exists. */
+  recipeOf(xr: JsonObject, past: Past | undefined): Recipe;
   mockOf(key: string, resource: JsonObject): Mock;
 }
 
 export interface Recipe {
   readonly composition: Composition;
   readonly layout: Layout;
+  readonly definition: Definition | undefined;
+}
+
+/** What an XR that exists was last sent as, and which Composition it ran. */
+export interface Past {
+  readonly xr: JsonObject;
+  readonly composition: Composition;
+  /** Its XRD at that time, where `xr` lacks the defaults. */
+  readonly definition?: Definition | undefined;
 }
 
 /** What a CRD or XRD says of a kind. With neither, every field is absent. */

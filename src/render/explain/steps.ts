@@ -1,5 +1,6 @@
 import { locateHolder, objectIn } from '../../diagnostics/inspect.ts';
 import type { FieldChange } from '../../diff/change.ts';
+import { diffConnectionDetails } from '../../diff/connection-details.ts';
 import { diffFields } from '../../diff/fields.ts';
 import { locateOrigin } from '../../engine/pipeline.ts';
 import { RUN, type StepTrace } from '../../engine/trace.ts';
@@ -22,6 +23,10 @@ export function explainStep(record: StepTrace, only: string | undefined, shown: 
   const effectOn = (key: string): ResourceEffect => effectOf(key, own(was, key), own(now, key), key === only, shown);
   const compositeOf = ({ desired }: typeof after): JsonObject =>
     without(objectIn(desired, undefined) ?? {}, 'apiVersion', 'kind');
+  const details = diffConnectionDetails(
+    request.desired?.composite?.connectionDetails,
+    after.desired?.composite?.connectionDetails,
+  ).map((field) => ({ ...field, path: shown.name(field.path) }));
 
   return {
     step: shown.text(record.step),
@@ -34,7 +39,8 @@ export function explainStep(record: StepTrace, only: string | undefined, shown: 
       .map((key) => ({ ...effectOn(key), ...shown.place(locateHolder([record], key)) })),
     changed: keys.filter((key) => differ(own(was, key), own(now, key))).map(effectOn),
     removed: keys.filter((key) => !own(now, key)).map(effectOn),
-    composite: only === undefined ? maskedChanges(compositeOf(request), compositeOf(after), shown) : [],
+    composite:
+      only === undefined ? [...maskedChanges(compositeOf(request), compositeOf(after), shown), ...details] : [],
     context: sortedKeys({ ...request.context, ...after.context })
       .filter((key) => !jsonEqual(own(request.context, key), own(after.context, key)))
       .map((key) => shown.name(key)),
