@@ -12,8 +12,8 @@ function isBetween(pinned: string | undefined, first: string, last: string): boo
   return version !== undefined && from <= version && version <= to;
 }
 
-/** These releases have a KCL that does not dedent strings in triple quotes. */
-export const keepsIndentation = (pinned: string | undefined): boolean => isBetween(pinned, 'v0.0.0', 'v0.12.2');
+/** These releases run KCL 0.12.3 or an earlier one. */
+export const hasLegacyKcl = (pinned: string | undefined): boolean => isBetween(pinned, 'v0.0.0', 'v0.12.2');
 
 /** These turned the check off, because KCL's lazy evaluation can append an item twice. */
 export const allowsRepeatedKeys = (pinned: string | undefined): boolean => isBetween(pinned, 'v0.9.4', 'v0.11.2');

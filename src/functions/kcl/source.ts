@@ -20,7 +20,7 @@ import {
 import { Dependencies, defaultRegistry, type Module } from './dependencies.ts';
 import type { Spec } from './input.ts';
 import { readModuleFile } from './module-file.ts';
-import { keepsIndentation } from './releases.ts';
+import { hasLegacyKcl } from './releases.ts';
 
 export const SOURCE: Origin = { path: ['spec', 'source'] };
 
@@ -75,7 +75,7 @@ function compile({ dependencies = '' }: Spec, source: string, { files, env, pinn
   const entry = entryOf(source, files);
   const externals = new Dependencies(files, env, dependencies, entry?.module);
   const sources = entry ? readEntry(entry, source) : { main: [{ file: INLINE_FILE, text: source }] };
-  return compileProgram({ ...sources, externals, keepsIndentation: keepsIndentation(pinned) });
+  return compileProgram({ ...sources, externals, isLegacy: hasLegacyKcl(pinned) });
 }
 
 function isInline(source: string): boolean {

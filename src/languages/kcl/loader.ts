@@ -16,7 +16,7 @@ export interface ProgramSources {
   readonly files?: FileReader;
   readonly root?: string;
   /** See `Source`. */
-  readonly keepsIndentation?: boolean;
+  readonly isLegacy?: boolean;
   /** The files of each external package, by the name that imports start with. */
   readonly externals?: Externals;
 }
@@ -50,7 +50,7 @@ class Loader {
 
   load(): Package[] {
     const { files = new Map<string, string>(), root = '' } = this.sources;
-    const sources = this.sources.main.map(({ file, text }) => sourceOf(file, text, this.sources.keepsIndentation));
+    const sources = this.sources.main.map(({ file, text }) => sourceOf(file, text, this.sources.isLegacy));
     const statements = joinUnifications(sources.map(parseModule));
     const main = new Package(undefined);
     for (const [index, source] of sources.entries()) main.add(source, statements[index] ?? []);
@@ -108,7 +108,7 @@ class Loader {
     for (const file of inFolder.length > 0 ? inFolder : [`${location}.k`]) {
       const text = tree.files.get(file);
       if (text === undefined) continue;
-      const source = sourceOf(prefixOf(tree) + file, text, this.sources.keepsIndentation);
+      const source = sourceOf(prefixOf(tree) + file, text, this.sources.isLegacy);
       loading.add(source, parseModule(source));
     }
     if (loading.modules.length === 0) return undefined;

@@ -85,7 +85,7 @@ describe('the Default target', () => {
         {kind = "A", metadata.annotations = {${KEY} = "first", "krm.kcl.dev/ready" = "True"}}
         {kind = "B", metadata = {name = "second", annotations = {}}}
         {**option("params").dxr, spec.ignored = 1, status.db.port = 1}
-      ]`,
+]`,
       { desired: { composite: { resource: { status: { db: { host: 'h' } } }, ready: 'READY_TRUE' } } },
     );
     expect(desired).toEqual({

@@ -35,10 +35,10 @@ describe('the checks before a run', () => {
   });
 
   it.each([
-    '_a = option("x")\n_a = 1\n_a = "x"',
+    '_a = option("x")\n_a = "x"',
     '_a = None\n_a = {b = 1}',
     '_a = []\n_a += [{b = "x"}]\n_a += [{b = 1}]',
-    '_a = {n = 1, **option("x")}\nb = _a.n + "x"',
+    '_a = {n = 1, **option("x")}\nb = _a.other + "x"',
     '_a = {n = 1, s = "x"} if option("x") else {n = "x", s = 1}\nb = _a.n + "x"',
     'a: A = {n = 1}',
     'a: "x" | "y" = str(option("x"))',

@@ -11,7 +11,7 @@ describe('values', () => {
     ['"${4 / 2} ${4 // 2} ${1e21}"', '2.0 2 1000000000000000000000.0'],
     ['str([1, "a", {b = "c"}, None])', "[1, a, {'b': 'c'}, None]"],
     ['["héllo"[1], "héllo"[::-2], [1, 2, 3][-2:]]', ['é', 'olh', [2, 3]]],
-    ['[{}?.a, {b = 1}?.a, None?[0]]', [null, null]],
+    ['[{}?.a, {b = 1}?.a, []?[0]]', [null, null]],
     ['{a = Undefined, b = None, _c = 1, d = lambda {1}}', { b: null }],
     ['[0 or "x", "a" and []]', ['x', []]],
     ['{"__proto__" = 1, constructor = 2}.constructor', 2],

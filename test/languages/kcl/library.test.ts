@@ -44,7 +44,6 @@ describe('the library', () => {
 
     ['[base64.encode("é"), base64.decode("w6k"), base32.decode(base32.encode("é"))]', ['w6k=', 'é', 'é']],
     ['[crypto.md5("")[:8], crypto.sha256("")[:8], crypto.blake3("")[:8]]', ['d41d8cd9', 'e3b0c442', 'af1349b9']],
-    ['collection.union_all([{a = 1}, {b = 2}])', { a: 1, b: 2 }],
     ['json.encode({b = [1.0, None], a = Undefined, _c = "é"})', '{"b": [1.0, null], "_c": "é"}'],
     ['json.encode({b = [], a = [1]}, sort_keys=True, indent=1)', '{\n "a": [\n  1\n ],\n "b": []\n}'],
     ['str(json.decode(\'{"2": 1.0, "1": 1}\'))', "{'2': 1.0, '1': 1}"],

@@ -9,22 +9,13 @@ import {
 } from '../syntax/ast.ts';
 import type { Place } from '../syntax/source.ts';
 import { typeOfConfig } from './collections.ts';
-import { requireType, typeOf } from './expressions.ts';
-import { isUncertain } from './operators.ts';
+import { requireType, typeExpecting, typeOf } from './expressions.ts';
+import { typeOfOperation } from './operators.ts';
 import type { Package, SchemaDeclaration } from './packages.ts';
 import { requireAssignable } from './relations.ts';
 import { checkStatements } from './statements.ts';
 import type { TypeScope } from './type-scope.ts';
-import { ANY, BOOL, describeType, FLOAT, INT, type ParameterType, resolveType, STR, type Type } from './types.ts';
-
-/** The builtins whose result is worth knowing. The arguments of library functions are checked as they run. */
-const BUILTIN_RESULTS: ReadonlyMap<string, Type> = new Map([
-  ['bool', BOOL],
-  ['float', FLOAT],
-  ['int', INT],
-  ['len', INT],
-  ['str', STR],
-]);
+import { ANY, describeType, type FunctionType, type ParameterType, resolveType, type Type } from './types.ts';
 
 export function parameterTypes(parameters: readonly Parameter[], owner: Package): ParameterType[] {
   return parameters.map(({ name, type, fallback }) => ({
@@ -40,26 +31,25 @@ export function typeOfCall(node: Call, scope: TypeScope): Type {
   const callee = typeOf(node.callee, scope);
   const name = dottedNames(node.callee)?.join('.') ?? 'the function';
   if (callee.kind === 'function') {
-    checkArguments(name, callee.parameters, node.arguments, node.at, scope);
+    checkArguments(name, callee, node.arguments, node.at, scope);
     return callee.result;
   }
-  if (!isUncertain(callee))
+  if (callee.kind !== 'any')
     throw new KclError('CompileError', `'${describeType(callee)}' object is not callable`, node.at);
   for (const argument of node.arguments.positional) typeOf(argument, scope);
-  const isBuiltin = scope.isTopLevel(name) && !scope.owner.declarations.has(name);
-  return (isBuiltin && BUILTIN_RESULTS.get(name)) || ANY;
+  return ANY;
 }
 
 export function typeOfInstantiation(node: Instantiation, scope: TypeScope): Type {
   const schema = scope.schemaNamedBy(node.schema);
   const type = schema ? checkSchemaArguments(schema, node, scope) : typeOf(node.schema, scope);
   // KCL does not look into the entries where it does not know what they are for.
-  if (isUncertain(type)) return ANY;
+  if (type.kind === 'any') return ANY;
   if (type.kind !== 'schema' && type.kind !== 'dict') {
     throw new KclError('CompileError', `Invalid schema type '${describeType(type)}'`, node.at);
   }
-  typeOfConfig(node.config.entries, scope, type.kind === 'schema' ? type : ANY);
-  return type.kind === 'schema' ? type : ANY;
+  const config = scope.expecting(type, () => typeOfConfig(node.config.entries, scope));
+  return type.kind === 'schema' ? type : typeOfOperation('|', type, config, node.at);
 }
 
 function checkSchemaArguments(declaration: SchemaDeclaration, site: Call | Instantiation, scope: TypeScope): Type {
@@ -67,17 +57,21 @@ function checkSchemaArguments(declaration: SchemaDeclaration, site: Call | Insta
   const parameters = parameterTypes(node.parameters, module.owner);
   const asCalled =
     node.role === 'rule' ? parameters.map((parameter) => ({ ...parameter, optional: true })) : parameters;
-  checkArguments(node.name, asCalled, site.arguments, site.at, scope);
+  checkArguments(node.name, { parameters: asCalled }, site.arguments, site.at, scope);
   return { kind: 'schema', declaration };
 }
 
 function checkArguments(
   callee: string,
-  parameters: readonly ParameterType[],
+  { parameters, isVariadic }: Pick<FunctionType, 'parameters' | 'isVariadic'>,
   { positional, keywords }: Arguments,
   at: Place,
   scope: TypeScope,
 ): void {
+  if (isVariadic) {
+    for (const argument of positional) typeOf(argument, scope);
+    return;
+  }
   const count = (number: number): string => `${number} positional argument${number > 1 ? 's' : ''}`;
   if (positional.length > parameters.length) {
     throw new KclError(
@@ -108,8 +102,6 @@ function checkArguments(
 export function typeOfLambda(node: Lambda, outer: TypeScope): Type {
   const parameters = parameterTypes(node.parameters, outer.owner);
   for (const { fallback } of node.parameters) if (fallback) typeOf(fallback, outer);
-  const scope = outer.inner();
-  for (const { name, type } of parameters) scope.types.set(name, type);
   const declared = resolveType(node.result, outer.owner);
   const last = node.body.at(-1);
   if (last && !['expression', 'assign', 'update', 'assert'].includes(last.kind)) {
@@ -119,7 +111,12 @@ export function typeOfLambda(node: Lambda, outer: TypeScope): Type {
       last.at,
     );
   }
-  const actual = checkStatements(node.body, scope);
+  const actual = outer.within((scope) => {
+    for (const { name, type } of parameters) scope.types.set(name, type);
+    if (last?.kind !== 'expression') return checkStatements(node.body, scope);
+    checkStatements(node.body.slice(0, -1), scope);
+    return typeExpecting(last.value, declared, scope);
+  });
   requireAssignable(actual, declared, last?.at ?? node.at);
   return { kind: 'function', parameters, result: node.result ? declared : actual };
 }

@@ -1,15 +1,14 @@
 import { KclError, placed } from '../errors.ts';
-import { flatten, namesSetBy, type Statement } from '../syntax/ast.ts';
+import { flatten, namesSetBy, type Statement, type Unification } from '../syntax/ast.ts';
 import type { Package } from './packages.ts';
 import { isAssignable } from './relations.ts';
 import { checkStatements } from './statements.ts';
 import { TypeScope } from './type-scope.ts';
-import { ANY, describeType, resolveType } from './types.ts';
+import { ANY, describeType, resolveType, type Type } from './types.ts';
 
 /**
  * Refuses what KCL refuses before it runs anything, even in code that never would run. The packages that this one
- * imports must have been checked. A type is inferred only where KCL certainly infers the same, and is otherwise `any`,
- * so a program that KCL accepts is never refused.
+ * imports must have been checked.
  */
 export function checkPackage(owner: Package): void {
   const statements = owner.modules.flatMap((module) => module.statements);
@@ -47,20 +46,26 @@ function checkImmutability(statements: readonly Statement[], owner: Package): vo
   }
 }
 
-/** A written type holds from the start of the package. A variable that is written with several is left unknown. */
+function typeOfUnified({ value }: Unification, owner: Package): Type {
+  const declaration = new TypeScope(owner).schemaNamedBy(value.schema);
+  return declaration ? { kind: 'schema', declaration } : ANY;
+}
+
+/** A written type holds from the start of the package. Of several, each may only narrow the one before. */
 function declareVariables(statements: readonly Statement[], owner: Package): void {
   const { variableTypes } = owner;
   for (const statement of statements) {
     const written = statement.kind === 'assign' ? statement.type : undefined;
     if (!written && statement.kind !== 'unify') continue;
     for (const name of namesSetBy(statement)) {
-      const type = resolveType(written, owner);
+      const type = statement.kind === 'unify' ? typeOfUnified(statement, owner) : resolveType(written, owner);
       const earlier = variableTypes.get(name);
-      if (earlier && !isAssignable(type, earlier)) {
+      if (written && earlier && !isAssignable(type, earlier)) {
         const change = `from ${describeType(earlier)} to ${describeType(type)}`;
         throw new KclError('TypeError', `can not change the type of '${name}' ${change}`, statement.at);
       }
-      variableTypes.set(name, earlier ? ANY : type);
+      variableTypes.set(name, type);
+      if (type.kind === 'schema') owner.writtenSchemas.set(name, type.declaration);
     }
   }
 }

@@ -2,14 +2,15 @@ import { KclError } from '../errors.ts';
 import type { Expression } from '../syntax/ast.ts';
 import { typeOfIndex, typeOfMember, typeOfSlice } from './access.ts';
 import { typeOfCall, typeOfInstantiation, typeOfLambda } from './calls.ts';
-import { checkKey, enterLoops, typeOfConfig, typeOfList } from './collections.ts';
-import { checkComparison, isUncertain, typeOfOperation, typeOfUnary } from './operators.ts';
+import { typeOfConfig, typeOfList } from './collections.ts';
+import { typeOfDictComprehension, typeOfListComprehension, typeOfQuantifier } from './loops.ts';
+import { asOperand, checkComparison, typeOfOperation, typeOfUnary } from './operators.ts';
 import { isAssignable, join, requireAssignable, widen } from './relations.ts';
 import type { TypeScope } from './type-scope.ts';
 import { ANY, BOOL, describeType, resolveType, STR, type Type, typeOfConstant } from './types.ts';
 
-/** Checks an expression and gives its type. `expected` lets the keys of a dict be checked against a schema. */
-export function typeOf(node: Expression, scope: TypeScope, expected: Type = ANY): Type {
+/** Checks an expression and gives its type. */
+export function typeOf(node: Expression, scope: TypeScope): Type {
   switch (node.kind) {
     case 'constant':
     case 'float':
@@ -33,8 +34,8 @@ export function typeOf(node: Expression, scope: TypeScope, expected: Type = ANY)
     case 'binary':
       return typeOfOperation(node.operator, typeOf(node.left, scope), typeOf(node.right, scope), node.at);
     case 'logical': {
-      const sides = [typeOf(node.left, scope), typeOf(node.right, scope)];
-      if (sides.some(isUncertain)) return ANY;
+      const sides = [typeOf(node.left, scope), typeOf(node.right, scope)].map(asOperand);
+      if (sides.some(({ kind }) => kind === 'any')) return ANY;
       return node.operator === 'and' ? BOOL : join(sides);
     }
     case 'comparison': {
@@ -47,22 +48,17 @@ export function typeOf(node: Expression, scope: TypeScope, expected: Type = ANY)
       return typeOfCast(node, scope);
     case 'conditional':
       typeOf(node.test, scope);
-      return join([typeOf(node.whenTrue, scope, expected), typeOf(node.whenFalse, scope, expected)]);
+      return join([typeOf(node.whenTrue, scope), typeOf(node.whenFalse, scope)]);
     case 'list':
-      return typeOfList(node.items, scope, expected);
+      return typeOfList(node.items, scope);
     case 'config':
-      return typeOfConfig(node.entries, scope, expected);
+      return typeOfConfig(node.entries, scope);
     case 'listComprehension':
-      return { kind: 'list', item: typeOf(node.item, enterLoops(node.loops, scope)) };
-    case 'dictComprehension': {
-      const inner = enterLoops(node.loops, scope);
-      return { kind: 'dict', key: checkKey(node.key, inner), value: typeOf(node.value, inner) };
-    }
-    case 'quantifier': {
-      const item = typeOf(node.body, enterLoops([node.loop], scope));
-      if (node.operator === 'map') return { kind: 'list', item };
-      return node.operator === 'filter' ? ANY : BOOL;
-    }
+      return typeOfListComprehension(node, scope);
+    case 'dictComprehension':
+      return typeOfDictComprehension(node, scope);
+    case 'quantifier':
+      return typeOfQuantifier(node, scope);
     case 'lambda':
       return typeOfLambda(node, scope);
     case 'instantiation':
@@ -70,8 +66,12 @@ export function typeOf(node: Expression, scope: TypeScope, expected: Type = ANY)
   }
 }
 
+export function typeExpecting(node: Expression, expected: Type, scope: TypeScope): Type {
+  return scope.expecting(expected, () => typeOf(node, scope));
+}
+
 export function requireType(node: Expression, expected: Type, scope: TypeScope): Type {
-  const actual = typeOf(node, scope, expected);
+  const actual = typeExpecting(node, expected, scope);
   requireAssignable(actual, expected, node.at);
   return actual;
 }

@@ -12,6 +12,8 @@ interface Members {
   readonly isOpen: boolean;
   /** What every key must be, under an index signature such as `["a" | "b"]: T`. */
   readonly key: Type;
+  /** What the index signature lets other keys hold. */
+  readonly value: Type;
 }
 
 const known = new WeakMap<SchemaDeclaration, Members>();
@@ -38,5 +40,5 @@ function collect(declaration: SchemaDeclaration): Members {
   const isOpen = ['mixin', 'rule'].includes(declaration.node.role) || parts.some(({ node }) => node.indexSignature);
   const signature = declaration.node.indexSignature;
   const key = resolveType(signature?.othersOnly ? undefined : signature?.key, declaration.module.owner);
-  return { types, declared, isOpen, key };
+  return { types, declared, isOpen, key, value: resolveType(signature?.value, declaration.module.owner) };
 }

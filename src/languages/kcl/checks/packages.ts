@@ -45,6 +45,8 @@ export class Package {
   readonly declarations = new Map<string, Declaration>();
   /** What the checker has learnt of its variables. */
   readonly variableTypes = new Map<string, Type>();
+  /** The variables whose written type is a schema. To KCL, `variable {…}` makes a new instance of that schema. */
+  readonly writtenSchemas = new Map<string, SchemaDeclaration>();
 
   constructor(path: string | undefined) {
     this.path = path;

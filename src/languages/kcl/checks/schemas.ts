@@ -15,11 +15,12 @@ export function checkSchema(declaration: SchemaDeclaration, outer: TypeScope): v
   const attributes = node.body.filter((statement) => statement.kind === 'attribute');
   checkHeader(node, attributes);
   checkRedeclarations(declaration, attributes);
-  const scope = outer.inner(declaration);
-  for (const { name, type } of parameterTypes(node.parameters, scope.owner)) scope.types.set(name, type);
-  if (node.indexSignature) checkIndexSignature(node.indexSignature, attributes, scope);
-  checkStatements(node.body, scope);
-  for (const check of node.checks) checkAssertion(check, scope);
+  outer.within((scope) => {
+    for (const { name, type } of parameterTypes(node.parameters, scope.owner)) scope.types.set(name, type);
+    if (node.indexSignature) checkIndexSignature(node.indexSignature, attributes, scope);
+    checkStatements(node.body, scope);
+    for (const check of node.checks) checkAssertion(check, scope);
+  }, declaration);
 }
 
 function refuse(errorClass: ErrorClass, reason: string, { at }: { readonly at: Place }): never {

@@ -1,6 +1,6 @@
 import { KclError, KclUnsupportedError } from '../errors.ts';
 import type { Assertion, Assignment, Expression, Statement, Target, Update } from '../syntax/ast.ts';
-import { requireType, typeOf } from './expressions.ts';
+import { requireType, typeExpecting, typeOf } from './expressions.ts';
 import { membersOfSchema } from './members.ts';
 import { typeOfOperation } from './operators.ts';
 import { requireAssignable, widen } from './relations.ts';
@@ -58,7 +58,8 @@ function checkDeclaration(statement: Statement & { kind: 'import' | 'alias' | 's
 
 /** KCL looks at the keys of a default only if the attribute is itself a schema. */
 export function checkDefault(value: Expression, type: Type, scope: TypeScope): void {
-  requireAssignable(typeOf(value, scope, type.kind === 'schema' ? type : ANY), type, value.at);
+  scope.loopVariables.clear();
+  requireAssignable(typeExpecting(value, type.kind === 'schema' ? type : ANY, scope), type, value.at);
 }
 
 export function checkAssertion({ test, guard, message }: Assertion, scope: TypeScope): void {
@@ -67,7 +68,7 @@ export function checkAssertion({ test, guard, message }: Assertion, scope: TypeS
   if (message) requireType(message, STR, scope);
 }
 
-/** A variable keeps the type that it was declared with, or else that of its first value. */
+/** A variable keeps the type that it was declared with, or else that of the first value whose type is known. */
 function checkAssignment({ type, value }: Assignment, target: Target, scope: TypeScope): Type {
   if (target.path.length > 0) {
     const actual = typeOf(value, scope);
@@ -83,10 +84,12 @@ function checkAssignment({ type, value }: Assignment, target: Target, scope: Typ
     const ofAttribute = isAttribute ? membersOfSchema(scope.schema).types.get(name) : undefined;
     return requireType(value, declared ?? ofAttribute ?? ANY, scope);
   }
-  const earlier = scope.types.get(name);
-  scope.types.set(name, declared ?? earlier ?? ANY);
-  const actual = requireType(value, declared ?? earlier ?? ANY, scope);
-  if (!declared && !earlier) scope.types.set(name, widen(actual));
+  const earlier = scope.types.get(name) ?? ANY;
+  scope.types.set(name, earlier);
+  const holdsEntries = ['schema', 'list', 'dict', 'union'].includes(earlier.kind);
+  const actual = typeExpecting(value, holdsEntries ? earlier : scope.expected, scope);
+  if (earlier.kind === 'any') scope.types.set(name, declared ?? widen(actual));
+  requireAssignable(actual, earlier.kind === 'any' ? (declared ?? ANY) : earlier, value.at);
   return actual;
 }
 

@@ -14,7 +14,7 @@ export interface DictType {
   readonly kind: 'dict';
   readonly key: Type;
   readonly value: Type;
-  /** The keys that a literal spells out. */
+  /** The keys that a literal spells out. Any other key is taken to hold a `value`. */
   readonly fields?: ReadonlyMap<string, Type>;
 }
 
@@ -22,6 +22,8 @@ export interface FunctionType {
   readonly kind: 'function';
   readonly parameters: readonly ParameterType[];
   readonly result: Type;
+  /** Whether it takes any further arguments too. */
+  readonly isVariadic?: boolean;
 }
 
 /** A type with its names resolved. The checker infers these, and the runtime holds values to those that are written. */
@@ -41,6 +43,9 @@ export const BOOL: Type = { kind: 'bool' };
 export const INT: Type = { kind: 'int' };
 export const FLOAT: Type = { kind: 'float' };
 export const STR: Type = { kind: 'str' };
+
+export const listOf = (item: Type): Type => ({ kind: 'list', item });
+export const dictOf = (key: Type, value: Type): DictType => ({ kind: 'dict', key, value });
 
 export const BUILTIN_TYPES: ReadonlyMap<string, Type> = new Map(
   [ANY, BOOL, INT, FLOAT, STR].map((type) => [type.kind, type]),
@@ -80,8 +85,11 @@ function resolveName(node: TypeNode & { kind: 'named' }, owner: Package, aliases
     imported?.kind === 'package' ? imported.declarations.get(second ?? '') : owner.declarations.get(first);
   if (declaration) return typeDeclaredBy(declaration, aliases);
   if (imported) throw new KclError('TypeError', `attribute '${second}' not found in '${first}'`, node.at);
-  // KCL takes the names of these two functions for types, and holds only some values to them.
-  if (first === 'list' || first === 'dict') return ANY;
+  // These two are functions, and as types they stand for a function like them, which no list or dict is.
+  if (first === 'list' || first === 'dict') {
+    const result = first === 'list' ? listOf(ANY) : dictOf(ANY, ANY);
+    return { kind: 'function', parameters: [{ name: 'x', type: ANY, optional: true }], result };
+  }
   throw new KclError('CompileError', `name '${first}' is not defined`, node.at);
 }
 

@@ -9,6 +9,7 @@ import { Callable, deepCopy, type Keywords, type Value } from '../runtime/values
 import {
   type Arguments,
   type Call,
+  type Expression,
   flatten,
   type Instantiation,
   type Lambda,
@@ -52,7 +53,7 @@ export function compileCall(node: Call, scope: Scope): Evaluate {
 
 export function compileInstantiation(node: Instantiation, scope: Scope): Evaluate {
   const evaluateConfig = compileConfig(node.config, scope);
-  const evaluateBase = compileExpression(node.schema, scope);
+  const evaluateBase = compileBase(node.schema, scope);
   const given = compileArguments(node.arguments, scope);
   scope.stopSupplyingKeys();
   const apply = withShadows(scope, (frame, config: Dict) => {
@@ -73,6 +74,12 @@ export function compileInstantiation(node: Instantiation, scope: Scope): Evaluat
     frame.run.instantiationDepth--;
     return value;
   };
+}
+
+function compileBase(base: Expression, scope: Scope): Evaluate {
+  const isTopLevel = base.kind === 'name' && scope.lookUp(base.name).length === 0;
+  const schema = isTopLevel ? scope.owner.writtenSchemas.get(base.name) : undefined;
+  return schema ? ({ run }) => run.schemaOf(schema) : compileExpression(base, scope);
 }
 
 /**

@@ -18,8 +18,8 @@ interface CompiledLoop {
   readonly some: (frame: Frame, collection: Value, visit: (position: number) => boolean) => boolean;
 }
 
-function compileLoop(loop: Loop, scope: Scope): CompiledLoop {
-  const over = compileExpression(loop.over, scope);
+function compileLoop(loop: Loop, scope: Scope, scopeOfCollection = scope): CompiledLoop {
+  const over = compileExpression(loop.over, scopeOfCollection);
   const [first = 0, second] = loop.variables.map((name) => scope.declare(name, 'loop').use());
   const condition = compileOptional(loop.condition, scope, true);
   const some: CompiledLoop['some'] = (frame, collection, visit) => {
@@ -81,7 +81,7 @@ export function compileDictComprehension(node: DictComprehension, outer: Scope):
 
 export function compileQuantifier(node: Quantifier, outer: Scope): Evaluate {
   const scope = outer.inner();
-  const { over, some } = compileLoop(node.loop, scope);
+  const { over, some } = compileLoop(node.loop, scope, outer);
   const body = compileExpression(node.body, scope);
   outer.stopSupplyingKeys();
   switch (node.operator) {

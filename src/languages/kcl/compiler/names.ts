@@ -54,14 +54,15 @@ function readTopLevel(name: string, scope: Scope): Evaluate {
 
 function readGlobal(global: Global, scope: Scope): Evaluate {
   const { isNested } = scope;
+  const isLegacy = scope.owner.modules[0]?.source.isLegacy;
   const { kind, inSchema } = scope.frame;
   if (kind === 'statement') return ({ run }) => run.cellOf(global).load(isNested);
   return ({ run }) => {
     const shadow = findShadow(run.shadows, global);
     if (shadow !== UNSET) return shadow;
-    // A schema sees the value so far, and reaches for the final one only if there is none yet.
+    // A schema sees the value so far, and reaches for the final one only if there is none yet. In 0.12.3, never.
     const cell = run.cellOf(global);
-    return inSchema && cell.value !== undefined ? cell.value : cell.load(true);
+    return inSchema && (cell.value !== undefined || isLegacy) ? cell.value : cell.load(true);
   };
 }
 

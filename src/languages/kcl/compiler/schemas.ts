@@ -47,6 +47,9 @@ export function compileAttribute(attribute: Attribute, scope: Scope): Evaluate {
       const value = evaluateDefault(frame);
       frame.run.at = at;
       self.assign(name, merges ? OPERATIONS['|'](self.values.get(name), value, frame.run) : value);
+    } else if (!evaluateDefault && frame.run.replaying) {
+      // Declared again without a default, it takes the inherited one, which may not have run yet.
+      self.read(name);
     }
     self.finish(name);
     return undefined;

@@ -5,7 +5,7 @@ import { conform } from '../runtime/conformance.ts';
 import { emit } from '../runtime/documents.ts';
 import type { Evaluate, Frame } from '../runtime/frame.ts';
 import { OPERATIONS } from '../runtime/operators.ts';
-import type { Step } from '../runtime/ordering.ts';
+import { type Step, stepsTaken } from '../runtime/ordering.ts';
 import { asText, deepCopy, isTruthy, type Value } from '../runtime/values.ts';
 import type { Assertion, Assignment, Expression, Statement, Target, Unification, Update } from '../syntax/ast.ts';
 import { compileExpression, compileOptional } from './expressions.ts';
@@ -30,8 +30,8 @@ export function compileStatement(statement: Statement, scope: Scope): Step {
   const test = beginning(statement, compileExpression(statement.test, scope));
   const whenTrue = compileBlock(statement.whenTrue, scope);
   const whenFalse = compileBlock(statement.whenFalse, scope);
-  const execute: Evaluate = (frame) => void executeAll(isTruthy(test(frame)) ? whenTrue : whenFalse, frame);
-  return { statement, execute, branch: { test, whenTrue, whenFalse } };
+  const branch = { test, whenTrue, whenFalse };
+  return { statement, execute: (frame) => void executeAll(stepsTaken(branch, frame), frame), branch };
 }
 
 function beginning(statement: Statement, evaluate: Evaluate): Evaluate {
@@ -93,11 +93,12 @@ function compileAssignment(statement: Assignment, scope: Scope): Evaluate {
   const isUpdate = statement.targets.some(({ name }, position) => scope.timesRead(name) !== readBefore[position]);
   const type = resolveType(statement.type, scope.owner);
   const stores = statement.targets.map((target) => compileStore(target, isUpdate, scope));
+  const isShared = statement.at.source.isLegacy && stores.length === 1;
   return (frame) => {
     const written = evaluate(frame);
     frame.run.at = statement.at;
     const value = conform(written, type, frame.run);
-    for (const store of stores) store(frame, deepCopy(value));
+    for (const store of stores) store(frame, isShared ? value : deepCopy(value));
     return value;
   };
 }
@@ -132,7 +133,8 @@ function compileStore(target: Target, isUpdate: boolean, scope: Scope): Store {
   const declaration = scope.owner.declarations.get(name);
   if (scope.frame.kind === 'statement' && declaration?.kind === 'variable') {
     const global = scope.linker.globalOf(declaration);
-    return ({ run }, value) => run.cellOf(global).store(value, isUpdate);
+    const settles = isUpdate && !target.expression.at.source.isLegacy;
+    return ({ run }, value) => run.cellOf(global).store(value, settles);
   }
   const slot = scope.declare(name, 'variable').use();
   return (frame, value) => {

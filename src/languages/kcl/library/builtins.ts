@@ -70,7 +70,8 @@ function valuesOf(collection: Value): readonly Value[] | undefined {
   return Array.isArray(collection) ? collection : undefined;
 }
 
-function dict([source = []]: Value[], keywords: Keywords, run: Run): Value {
+function dict(args: Value[], keywords: Keywords, run: Run): Value {
+  const source = args.length === 0 ? [] : args[0];
   const result = new Dict();
   const entries =
     source instanceof Dict ? source.keys.map((key) => [key, source.get(key)]) : elementsOf(source).map(elementsOf);

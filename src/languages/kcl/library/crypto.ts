@@ -16,13 +16,9 @@ export function crypto(): Members {
       throw new UnsupportedError(`crypto.${algorithm} supports only the encoding utf-8`);
     }),
   ];
-  const ofFile = (algorithm: string): [string, Value] => [
-    `file${algorithm}`,
-    native(['filepath'], ([path], run) => digest(algorithm, readFile(asText(path), run))),
-  ];
   return {
     ...Object.fromEntries(['md5', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512', 'blake3'].map(ofText)),
-    ...Object.fromEntries(['sha256', 'sha512', 'blake3'].map(ofFile)),
+    filesha256: native(['filepath'], ([path], run) => digest('sha256', readFile(asText(path), run))),
     uuid: native([], (_, run) => run.entropy.forCall('crypto.uuid()').uuid()),
   };
 }

@@ -25,7 +25,7 @@ export function format(text: string, args: readonly Value[], keywords: Keywords)
     const [name = '', ...steps] = field.replaceAll(']', '').split(/[.[]/);
     const value = steps.reduce(partOf, argumentNamed(name));
     const isNumber = isInt(value) || value instanceof Float;
-    const shown = isNumber && specification ? formatNumber(value, specification) : display(value);
+    const shown = isNumber ? formatNumber(value, specification ?? '') : display(value);
     length += shown.length;
     checkStringSize(length);
     return shown;
@@ -44,7 +44,11 @@ function formatNumber(value: Int | Float, specification: string): string {
   const number = value instanceof Float ? value.value : value;
   const digits = digitsOf(value, type, precision === undefined ? undefined : Number(precision)).replace(/^-/, '');
   const isRadix = /[boxX]/.test(type ?? '');
-  const sign = (number < 0 ? '-' : (signRule ?? '').replace('-', '')) + (alternate && isRadix ? `0${type}` : '');
+  if (grouping && type === '%') fail('Separators only valid for numbers!');
+  // KCL writes the sign twice for an int that is shown as a float.
+  const signs = isInt(value) && /[efg%]/i.test(type ?? '') ? 2 : 1;
+  const sign =
+    (number < 0 ? '-' : (signRule ?? '').replace('-', '')).repeat(signs) + (alternate && isRadix ? `0${type}` : '');
   const body = grouping ? grouped(digits, grouping, isRadix) : digits;
   const room = Math.max(0, Number(width ?? 0) - sign.length - body.length);
   const padding = (count: number): string => (fill ?? (zero ? '0' : ' ')).repeat(count);
@@ -67,7 +71,9 @@ function digitsOf(value: Int | Float, type: string | undefined, precision: numbe
   if (isInt(value) && radix !== undefined) return inCase(value.toString(radix));
   switch (type?.toLowerCase()) {
     case undefined:
-      return display(value);
+      return Math.abs(number) >= 1e16 || (number !== 0 && Math.abs(number) < 1e-4)
+        ? formatFloat(number, 'e')
+        : display(value);
     case 'f':
       return formatFloat(number, 'f', precision ?? 6);
     case 'e':

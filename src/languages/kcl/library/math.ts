@@ -1,7 +1,6 @@
 import { fail } from '../errors.ts';
-import { Float, intOf, isInt, numberOf, truncate, typeName, type Value } from '../runtime/values.ts';
+import { Float, type Int, intOf, isInt, numberOf, truncate, typeName, type Value } from '../runtime/values.ts';
 import { intArgument, type Members, native } from './native.ts';
-import { power } from './numbers.ts';
 
 export function math(): Members {
   return {
@@ -22,7 +21,7 @@ export function math(): Members {
     log: native(['x', 'e?'], ([given, base]) =>
       ofSameType(given, Math.log(numberArgument(given)) / (base instanceof Float ? Math.log(base.value) : 1)),
     ),
-    pow: native(['x', 'n'], ([base, exponent]) => power(base, exponent) ?? fail('math.pow() takes two numbers')),
+    pow: native(['x', 'n'], ([base, exponent]) => pow(base, exponent)),
     gcd: native(['a', 'b'], ([first, second]) => intOf(gcd(BigInt(intArgument(first)), BigInt(intArgument(second))))),
   };
 }
@@ -37,6 +36,25 @@ function numberArgument(value: Value): number {
 
 function ofSameType(given: Value, result: number): Value {
   return isInt(given) ? truncate(result) : new Float(result);
+}
+
+/** A whole exponent is applied by squaring, where ints wrap around and floats round at every step. */
+function pow(base: Value, exponent: Value): Value {
+  if (!isInt(exponent) || (isInt(base) && exponent < 0)) {
+    return new Float(numberArgument(base) ** numberArgument(exponent));
+  }
+  if (isInt(base)) return intOf(bySquaring(1n, BigInt(base), exponent, (a, b) => BigInt.asIntN(64, a * b)));
+  const magnitude = bySquaring(1, numberArgument(base), exponent, (a, b) => a * b);
+  return new Float(exponent < 0 ? 1 / magnitude : magnitude);
+}
+
+function bySquaring<Factor>(one: Factor, base: Factor, exponent: Int, times: (a: Factor, b: Factor) => Factor): Factor {
+  let [product, square] = [one, base];
+  for (let bits = Math.abs(Number(exponent)) >>> 0; bits > 0; bits >>>= 1) {
+    if (bits % 2 === 1) product = times(product, square);
+    square = times(square, square);
+  }
+  return product;
 }
 
 function factorial(number: number, given: Value): Value {

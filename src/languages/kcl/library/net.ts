@@ -29,11 +29,11 @@ export function net(): Members {
     fqdn: unavailable('net.fqdn', 'it needs DNS'),
     parse_IP: normalize,
     IP_string: normalize,
-    to_IP4: converting((address, text) => {
+    to_IP4: converting('IPv6', (address, text) => {
       const endsInIpv4 = address.value < 2n ** 32n || isIpv4Mapped(address);
       return endsInIpv4 ? formatAddress(trailingIpv4(address)) : `can not parse ${text} ipv6 to ipv4!`;
     }),
-    to_IP6: converting((address) => formatAddress(asIpv6(address))),
+    to_IP6: converting('IPv4', (address) => formatAddress(asIpv6(address))),
     is_IP: ofAddress(false, () => true),
     is_IPv4: ofAddress(false, ({ bits }) => bits === 32),
     is_IPv6: ofAddress(false, ({ bits }) => bits === 128),
@@ -59,13 +59,13 @@ function ofAddress(ifInvalid: Value, apply: (address: Address) => Value): Value 
 }
 
 /** These return their complaint as a string. */
-function converting(convert: (address: Address, text: string) => string): Value {
+function converting(triedLast: string, convert: (address: Address, text: string) => string): Value {
   return native(['ip'], ([given]) => {
     const text = asText(given);
     const address = parseAddress(text);
     return address
       ? convert(address, text)
-      : `can not both parse ${text} to ipv6 and ipv4,err:invalid IP address syntax`;
+      : `can not both parse ${text} to ipv6 and ipv4,err:invalid ${triedLast} address syntax`;
   });
 }
 

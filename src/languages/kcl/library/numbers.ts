@@ -29,14 +29,16 @@ function toInt(value: Value, base: number, run: Run): Int {
   if (value instanceof Float) return truncate(value.value);
   if (value instanceof Unit) return inRange(intOf(BigInt(Math.trunc(value.value))), run);
   if (typeof value !== 'string') return fail(`int() argument must be a string or a number, not '${typeName(value)}'`);
-  const parsed = base === 10 ? parseQuantity(value) : parseInBase(value, base);
-  return intOf(parsed ?? fail(`invalid literal for int() with base ${base}: '${value}'`));
+  const isQuantity = base === 10 || run.at.source.isLegacy;
+  const digits = isQuantity ? parseQuantity(value)?.toString() : value;
+  return intOf(parseInBase(digits ?? '', base) ?? fail(`invalid literal for int() with base ${base}: '${value}'`));
 }
 
-/** In base ten, `int("2Gi")` applies the unit. */
+/** `int("2Gi")` applies the unit. One below 1 gives zero, whatever the count, and a product that overflows wraps. */
 function parseQuantity(text: string): bigint | undefined {
-  const [, digits, suffix = ''] = /^([-+]?\d+)(k|[KMGTP]i?)?$/.exec(text) ?? [];
-  return digits === undefined ? undefined : BigInt(digits) * BigInt(unitSize(suffix) ?? 1);
+  const [, digits, suffix = ''] = /^([-+]?\d+)([numk]|[KMGTP]i?)?$/.exec(text) ?? [];
+  if (digits === undefined) return undefined;
+  return BigInt.asIntN(64, BigInt(intOf(BigInt(digits))) * BigInt(Math.trunc(unitSize(suffix) ?? 1)));
 }
 
 function parseInBase(text: string, base: number): bigint | undefined {
@@ -75,7 +77,7 @@ function isMultiple(multiple: Value, factor: Value): Value {
   return factor === 0 ? fail('integer division or modulo by zero') : BigInt(multiple) % BigInt(factor) === 0n;
 }
 
-export function power(base: Value, exponent: Value): Value {
+function power(base: Value, exponent: Value): Value {
   const [first, second] = [numberOf(base), numberOf(exponent)];
   if (first === undefined || second === undefined) return undefined;
   return isInt(base) && isInt(exponent) && exponent >= 0 ? truncate(first ** second) : new Float(first ** second);

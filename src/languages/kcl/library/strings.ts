@@ -56,10 +56,6 @@ const METHODS: Readonly<Record<string, Method>> = {
   istitle: (text) => text.match(casedRun())?.every((word) => capitalised().test(word)) ?? false,
 };
 
-export function isStringMethod(name: string): boolean {
-  return Object.hasOwn(METHODS, name);
-}
-
 export function stringMethod(text: string, name: string): Callable | undefined {
   const method = own(METHODS, name);
   if (!method) return undefined;
@@ -72,7 +68,11 @@ export function stringMethod(text: string, name: string): Callable | undefined {
 function title(text: string): string {
   return text.replace(casedRun(), (word) => {
     const [first = ''] = word;
-    return titleCharacter(first) + word.slice(first.length).toLowerCase();
+    const [capital = '', ...spelledOut] = first.toUpperCase();
+    const staysOrGrows = capital === first || spelledOut.length > 0;
+    return (
+      (staysOrGrows ? capital : titleCharacter(first)) + (spelledOut.join('') + word.slice(first.length)).toLowerCase()
+    );
   });
 }
 

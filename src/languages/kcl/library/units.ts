@@ -8,6 +8,7 @@ export function units(): Members {
   const members: Record<string, Value> = {};
   for (const [suffix, size] of Object.entries(UNIT_SIZES)) {
     members[suffix] = size < 1 ? new Float(size) : size;
+    if (suffix === 'k') continue;
     members[`to_${suffix}`] = native(['num'], ([amount], run) => {
       // KCL's functions for the large units take anything but an int or a float for zero, even `1Gi`.
       const number = size < 1 ? toFloat(amount, run).value : (numberOf(amount) ?? 0);

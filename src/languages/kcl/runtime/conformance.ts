@@ -10,7 +10,8 @@ export function conform(value: Value, type: Type, run: Run, attribute?: string):
   if (value == null || type.kind === 'any') return value;
   const converted = convert(value, type, run);
   const schema = type.kind === 'schema' ? run.schemaOf(type.declaration) : undefined;
-  const isWronglyEmpty = schema?.needsConfig === true && value instanceof Dict && value.size === 0;
+  const isWronglyEmpty =
+    schema?.needsConfig === true && value instanceof Dict && value.size === 0 && !run.at.source.isLegacy;
   if (matches(converted, type) && !isWronglyEmpty) return converted;
   const where = attribute === undefined ? '' : ` in the attribute '${attribute}'`;
   return fail(`expect ${describeType(type)}, got ${typeName(value)}${where}${explainMismatch(value, type, run)}`);

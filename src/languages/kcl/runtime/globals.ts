@@ -1,4 +1,6 @@
+import { UnsupportedError } from '../../../support/errors.ts';
 import { Frame, type Slot, UNSET } from './frame.ts';
+import { LambdaValue } from './lambda.ts';
 import { Cell, replay, type Setter } from './ordering.ts';
 import type { Run } from './run.ts';
 import type { Value } from './values.ts';
@@ -61,7 +63,18 @@ export class GlobalCell extends Cell<FrameSize> {
   protected replay(setter: Setter<FrameSize>): Value {
     replay(setter, new Frame(this.run, setter.home.size));
     const { scratch } = this.run;
-    return scratch?.has(this) ? scratch.get(this) : this.value;
+    const value = scratch?.has(this) ? scratch.get(this) : this.value;
+    // KCL 0.12.3 lets such a lambda capture its first caller's variables, which may then hide its own parameters.
+    if (
+      setter.statement.at.source.isLegacy &&
+      value instanceof LambdaValue &&
+      this.run.callDepth > this.run.schemaDepth
+    ) {
+      throw new UnsupportedError(
+        `with this release of KCL, a lambda that another calls must be defined before the first call: move '${this.name}' up`,
+      );
+    }
+    return value;
   }
 }
 

@@ -13,11 +13,13 @@ import { isTruthy, type Value } from './values.ts';
 export interface Step {
   readonly statement: Statement;
   readonly execute: Evaluate;
-  readonly branch?: {
-    readonly test: Evaluate;
-    readonly whenTrue: readonly Step[];
-    readonly whenFalse: readonly Step[];
-  };
+  readonly branch?: Sides;
+}
+
+interface Sides {
+  readonly test: Evaluate;
+  readonly whenTrue: readonly Step[];
+  readonly whenFalse: readonly Step[];
 }
 
 /** A statement that assigns a name. `Home` tells which frame it runs in. */
@@ -40,21 +42,34 @@ export function forEachSetter<Home>(root: Step, home: Home, visit: (name: string
 }
 
 /** Runs a setter, after whatever precedes it inside its `if`. */
-export function replay({ statement, root, side }: Setter<unknown>, frame: Frame): void {
-  const { branch } = root;
-  if (!branch) return void root.execute(frame);
-  const holds = isTruthy(branch.test(frame));
-  // KCL forgets which side it came for if the condition itself runs statements.
-  if (holds !== side && frame.run.statement === root.statement) return;
-  runUpTo(statement, holds ? branch.whenTrue : branch.whenFalse, frame);
+export function replay(setter: Setter<unknown>, frame: Frame): void {
+  const { run } = frame;
+  const outer = run.replaying;
+  run.replaying = setter;
+  runUpTo(setter.statement, [setter.root], frame);
+  run.replaying = outer;
 }
 
 function runUpTo(last: Statement, steps: readonly Step[], frame: Frame): boolean {
   return steps.some(({ statement, execute, branch }) => {
-    if (branch) return runUpTo(last, isTruthy(branch.test(frame)) ? branch.whenTrue : branch.whenFalse, frame);
+    if (branch) return runUpTo(last, stepsTaken(branch, frame), frame);
     execute(frame);
     return statement === last;
   });
+}
+
+/**
+ * A replay enters only the side of the `if` that it came for, unless the condition itself runs statements. KCL 0.12.3
+ * holds every `if` that it meets meanwhile to that side: an `elif`, a nested one, and even one in a lambda.
+ */
+export function stepsTaken({ test, whenTrue, whenFalse }: Sides, frame: Frame): readonly Step[] {
+  const holds = isTruthy(test(frame));
+  const { replaying, statement } = frame.run;
+  if (replaying?.root.branch && replaying.side !== holds) {
+    const root = replaying.root.statement;
+    if (statement === root || root.at.source.isLegacy) return [];
+  }
+  return holds ? whenTrue : whenFalse;
 }
 
 /** What one run knows about a name that may be read out of order. */

@@ -8,6 +8,7 @@ import type { Place } from '../syntax/source.ts';
 import { Dict, fromJson } from './dict.ts';
 import { type Global, GlobalCell, type Shadows } from './globals.ts';
 import { MAX_CALL_DEPTH, spend } from './limits.ts';
+import type { Setter } from './ordering.ts';
 import type { Recorder } from './recorder.ts';
 import type { Schema } from './schema.ts';
 import type { Value } from './values.ts';
@@ -66,6 +67,8 @@ export class Run {
   statement: Statement | undefined = undefined;
   /** The name that the innermost assignment under way is for. */
   target = '';
+  /** The innermost replay under way. */
+  replaying: Setter<unknown> | undefined = undefined;
   /** What a replay from a nested scope has assigned. */
   scratch: Map<GlobalCell, Value> | undefined = undefined;
   shadows: Shadows | undefined = undefined;
@@ -134,7 +137,7 @@ export class Run {
 
   /** Returns a function that undoes what an error leaves half done, for `runtime.catch`. */
   checkpoint(): () => void {
-    const { target, shadows, callDepth, schemaDepth, instantiationDepth } = this;
-    return () => Object.assign(this, { target, shadows, callDepth, schemaDepth, instantiationDepth });
+    const { target, replaying, shadows, callDepth, schemaDepth, instantiationDepth } = this;
+    return () => Object.assign(this, { target, replaying, shadows, callDepth, schemaDepth, instantiationDepth });
   }
 }

@@ -47,11 +47,13 @@ export function parseBranch<Child>(cursor: Cursor, parseChild: (cursor: Cursor) 
 export function parseList(cursor: Cursor): Expression {
   const at = cursor.advance();
   const items: Item[] = [];
-  cursor.skipNewline();
+  const spansLines = cursor.skipNewline() || !at.source.isLegacy;
   while (!cursor.is(']') && !cursor.is('for') && !cursor.atEnd()) {
     items.push(parseItem(cursor));
     cursor.accept(',');
-    cursor.skipNewline();
+    if (cursor.skipNewline() && !spansLines && !cursor.is(']') && !cursor.is('for')) {
+      cursor.fail("in this release of KCL, a list's items can span lines only if the first starts a line");
+    }
   }
   const loops = parseLoops(cursor);
   cursor.expect(']');

@@ -4,6 +4,8 @@ import type { Place } from './source.ts';
 
 const MAX_NESTING = 200;
 
+const BRACKETS = new Map([...'([{)]}'].map((bracket, position) => [bracket, position < 3 ? 1 : -1]));
+
 const TOKEN_DESCRIPTIONS: Readonly<Partial<Record<TokenKind, string>>> = {
   end: 'the end of the code',
   newline: 'the end of the line',
@@ -16,6 +18,8 @@ export class Cursor {
   private readonly tokens: readonly Token[];
   private position = 0;
   private nesting = 0;
+  private openBrackets = 0;
+  private lastBlockEnd = -1;
 
   /** `tokens` closes with an `end` token, on which the cursor comes to rest. */
   constructor(tokens: readonly Token[]) {
@@ -31,6 +35,7 @@ export class Cursor {
     const { token } = this;
     this.token = this.peek();
     this.position++;
+    this.openBrackets += BRACKETS.get(token.text) ?? 0;
     return token;
   }
 
@@ -82,8 +87,31 @@ export class Cursor {
     while (!this.atEnd() && !this.is('}') && !this.is(']') && !(this.startsLine() && this.token.indent < indent)) {
       this.expectIndent(indent);
       this.nested(parseLine);
-      this.skipNewline();
+      this.endLine(indent, headerIndent);
     }
+    this.lastBlockEnd = this.position;
+    const isBetween = this.startsLine() && this.token.indent > headerIndent && this.token.indent < indent;
+    if (isBetween && this.openBrackets > 0) this.mistrustLayout('line this up with the lines of its block', this.token);
+  }
+
+  /**
+   * KCL follows indentation inside brackets too, so an item that spans lines must end as deep as it began. If it does
+   * not, blocks close in the wrong places, which gives an error or another program.
+   */
+  endLine(indent: number, headerIndent = -1): void {
+    const last = this.peek(-1);
+    const endsHere = (this.is('\n') || this.atEnd()) && !this.startsLine() && this.position !== this.lastBlockEnd;
+    this.skipNewline();
+    if (!endsHere) return;
+    const advice = 'put the closing bracket on a line of its own, under the start of the line that opens it';
+    if (last.indent <= headerIndent) this.mistrustLayout(advice, last);
+    if (last.indent <= indent) return;
+    if (this.openBrackets === 0) this.fail(`invalid indentation: ${advice}`, last);
+    if (this.token.indent >= indent || this.is('else') || this.is('elif')) this.mistrustLayout(advice, last);
+  }
+
+  private mistrustLayout(advice: string, place: Place): never {
+    throw new KclUnsupportedError(`KCL may end a block in the wrong place here: ${advice}`, place);
   }
 
   expectIndent(indent: number): void {

@@ -229,7 +229,13 @@ function parseQuantifier(cursor: Cursor, operator: Quantifier['operator']): Quan
 
 /** collection: dotted-name {member | subscript} | string | list | dict. So not even `(a or [])`. */
 function parseCollection(cursor: Cursor): Expression {
-  if (cursor.token.kind === 'name') return parseAccesses(cursor, parseDottedName(cursor));
+  if (cursor.token.kind === 'name') {
+    const name = parseDottedName(cursor);
+    if (name.at.source.isLegacy && (cursor.is('?') || cursor.is('['))) {
+      cursor.fail("in this release of KCL, a quantifier's collection takes no '?' or '[': give it a name first");
+    }
+    return parseAccesses(cursor, name);
+  }
   const isLiteral = cursor.token.kind === 'string' || cursor.is('[') || cursor.is('{');
   return isLiteral ? parseOperand(cursor) : cursor.unexpected('a name, a list, a dict or a string');
 }

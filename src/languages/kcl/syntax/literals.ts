@@ -38,7 +38,7 @@ export function stringParts(token: Token): (string | Hole)[] {
   const bodyStart = quoteLength + Number(isRaw);
   const written = token.text.slice(bodyStart, -quoteLength);
   const decoded = isRaw ? written : decodeEscapes(written, token);
-  const text = quoteLength === 3 && !token.source.keepsIndentation ? dedent(decoded) : decoded;
+  const text = quoteLength === 3 && !token.source.isLegacy ? dedent(decoded) : decoded;
   return isRaw ? [text] : cutAtHoles(text, written, token.offset + bodyStart, token);
 }
 

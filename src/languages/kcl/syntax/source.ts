@@ -5,8 +5,8 @@ import { remembered } from '../../../support/remembered.ts';
 export interface Source {
   readonly file: string;
   readonly text: string;
-  /** Strings in triple quotes are taken as written, as they were before KCL 0.12.4. */
-  readonly keepsIndentation?: boolean;
+  /** Whether it is read and run as KCL 0.12.3 does, which has faults that later releases mend. */
+  readonly isLegacy?: boolean;
 }
 
 /** A point in a source. Lines and columns are counted only when someone asks. */
@@ -15,8 +15,8 @@ export interface Place {
   readonly offset: number;
 }
 
-export function sourceOf(file: string, text: string, keepsIndentation = false): Source {
-  return { file, text: text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), keepsIndentation };
+export function sourceOf(file: string, text: string, isLegacy = false): Source {
+  return { file, text: text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'), isLegacy };
 }
 
 const lineIndexes = new WeakMap<Source, Lines>();

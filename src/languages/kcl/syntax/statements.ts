@@ -28,7 +28,7 @@ export function parseModule(source: Source): Statement[] {
     const statements: Statement[] = [];
     cursor.skipNewline();
     if (/^[rR]?(?:"""|''')/.test(cursor.token.text)) skipDocumentation(cursor);
-    for (; !cursor.atEnd(); cursor.skipNewline()) {
+    for (; !cursor.atEnd(); cursor.endLine(0)) {
       cursor.expectIndent(0);
       statements.push(parseStatement(cursor));
     }
@@ -73,6 +73,7 @@ export function parseAction(cursor: Cursor): Statement {
   if (cursor.is('if')) return parseBranch(cursor, parseStatement);
   if (cursor.accept('assert')) return parseAssertion(cursor);
   if (startsUnification(cursor)) return parseUnification(cursor);
+  if (cursor.is('-') || cursor.is('+')) cursor.fail('a statement cannot start with a sign: put it in parentheses');
   const at = cursor.token;
   let value = parseExpression(cursor);
   if (UPDATE_OPERATOR.test(cursor.token.text)) {
@@ -152,7 +153,7 @@ export function parseLambda(cursor: Cursor): Lambda {
 
 /** Braces hold parameters, and not the body, when an arrow follows them. */
 function startsBracedParameters(cursor: Cursor): boolean {
-  if (!cursor.is('{')) return false;
+  if (!cursor.is('{') || cursor.token.source.isLegacy) return false;
   let distance = 1;
   for (let depth = 1; depth > 0 && cursor.peek(distance).kind !== 'end'; distance++) {
     const { text } = cursor.peek(distance);
