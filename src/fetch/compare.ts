@@ -34,6 +34,8 @@ export interface CompareOptions {
   readonly narrow?: Narrowing;
   /** Compares with the merge base even if the merge would succeed. */
   readonly skipsMerge?: boolean;
+  /** For a fork, which may use only the submodules that were opened for its target. */
+  readonly readsTargetFirst?: boolean;
 }
 
 /**
@@ -59,7 +61,7 @@ async function compareIn(
   scratch: ScratchRepository,
   change: Change,
   { tip, mergeBase }: Target,
-  { narrow, skipsMerge }: CompareOptions,
+  { narrow, skipsMerge, readsTargetFirst }: CompareOptions,
 ): Promise<Comparison> {
   const { own, onTarget: onTip } = await locate(scratch, change, tip);
   const atMergeBase = tip === mergeBase ? onTip : (await locate(scratch, { ...change, ...own }, mergeBase)).onTarget;
@@ -68,9 +70,9 @@ async function compareIn(
   );
   const options = await readOptionsOf(settings, narrow);
   const read = ({ tree, folder }: Located): Promise<Reading> => loadRelevant(tree, folder, options);
-  // The target is read first, since a fork may use only the submodules that were opened for it.
-  const base = await read(onTip);
-  const head = await read(own);
+  const readPair = async (target: Located): Promise<[base: Reading, head: Reading]> =>
+    readsTargetFirst ? [await read(target), await read(own)] : Promise.all([read(target), read(own)]);
+  const [base, head] = await readPair(onTip);
   const rename = atMergeBase.folder !== own.folder && { renamed: { from: atMergeBase.folder, to: own.folder } };
   if (tip === mergeBase) return { ...sidesOf(head, base, { ...rename }), baseCommit: tip };
 
@@ -85,9 +87,8 @@ async function compareIn(
       return { ...sidesOf(head, base, { ...rename, merged: merged.notes }), merged: merged.files, baseCommit: tip };
   }
   const unmerged = { conflicts, rules: settings[1] ?? '' };
-  const earlier = await read(atMergeBase);
-  // The change is read again, since the merge base may have opened more submodules for a fork.
-  return { ...sidesOf(await read(own), earlier, { ...rename, unmerged }), baseCommit: mergeBase };
+  const [earlier, unmergedHead] = await readPair(atMergeBase);
+  return { ...sidesOf(unmergedHead, earlier, { ...rename, unmerged }), baseCommit: mergeBase };
 }
 
 export function sidesOf(head: Reading, base?: Reading, others?: Sides['notes']): Sides {

@@ -138,6 +138,13 @@ describe('a submodule', () => {
     expect(statusesOf(await checkLocally(dir))).toEqual(['XApp/blog added', 'XApp/shop changed']);
   });
 
+  it('is read for a fork that leaves it as it is', async () => {
+    const dir = bumped();
+    git(dir, 'branch', '--force', 'main');
+    commit(dir, { 'blog.yaml': app('blog') });
+    expect((await fetchPullRequest(dir, { fromFork: true })).head.has('lib/composition.yaml')).toBe(true);
+  });
+
   it('is not fetched at a commit that only a fork names', async () => {
     const sides = await fetchPullRequest(bumped(), { fromFork: true });
     expect([[...sides.head.keys()], sides.base.size]).toEqual([['xr.yaml'], 2]);

@@ -9,6 +9,11 @@ const secret = 'apiVersion: v1\nkind: Secret\n';
 const going = (before, after) =>
   checkLocally(folder({ ...platform(), ...after }), folder({ ...platform(), ...before }));
 
+it('an XR whose kind is typed in full-width letters is not left out', async () => {
+  const { diagnostics } = await going({}, { 'new.yaml': app('blog').replace('XApp', 'ＸＡｐｐ') });
+  expect(diagnostics).toMatchObject([{ code: 'misspelt-kind' }]);
+});
+
 describe('a file that cannot be parsed', () => {
   it.each([
     ['new.yaml', /UTF-16/, utf16(`\ufeff${app('blog')}`)],

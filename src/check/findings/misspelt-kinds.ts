@@ -59,13 +59,13 @@ function typeOf(groupKind: string): Type {
   return { kind, group: group.join('.') };
 }
 
-/** As it was meant, even if the field names have the wrong case or the version is left out. */
+/** As it was meant, even if the field names have the wrong case, the version is left out or letters are full-width. */
 function writtenType(object: JsonObject): Type {
   const field = (name: string): string =>
     stringAt(object, Object.keys(object).find((key) => key.toLowerCase() === name.toLowerCase()) ?? name);
   const apiVersion = apiVersionOf(object) || field('apiVersion');
   const group = apiVersion === 'v1' ? 'core' : groupOf(apiVersion) || apiVersion;
-  return { kind: kindOf(object) || field('kind'), group };
+  return { kind: (kindOf(object) || field('kind')).normalize('NFKC'), group: group.normalize('NFKC') };
 }
 
 function isNearMiss(written: Type, defined: Type): boolean {

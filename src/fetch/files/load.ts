@@ -83,7 +83,13 @@ export async function loadRelevant(tree: FileTree, folder: string, options: Read
 
 /** The text of a folder's crosscheck.yaml, which is empty if it has none. */
 export async function loadSettings(tree: FileTree, folder: string): Promise<string> {
-  const { files } = await loadRelevant(tree, folder, { isWanted: () => false, mayHoldWanted: () => false });
+  const path = prefixOf(folder) + CONFIG_FILE;
+  const entries = await tree.list(folder);
+  const entry = entries.get(path);
+  if (entry === undefined && entries.size > 0) return '';
+  // Unless a link leads to it, the other files need not be walked.
+  const narrowed = entry?.kind === 'file' ? { ...tree, list: () => Promise.resolve(new Map([[path, entry]])) } : tree;
+  const { files } = await loadRelevant(narrowed, folder, { isWanted: () => false, mayHoldWanted: () => false });
   return files.get(CONFIG_FILE) ?? '';
 }
 

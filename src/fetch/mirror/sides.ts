@@ -46,7 +46,7 @@ export async function fetchSides(
     treeOfTarget: (id) => commitTree(mirror.gitDir, id, ofTarget),
     treeOfMerge: (scratch, id) => commitTree(scratch, id, ofChange),
   };
-  return compare(change, target);
+  return compare(change, target, { readsTargetFirst: options.fromFork });
 }
 
 /** Where the ref of a fetched commit is now, if commits have been added on top of it. */
