@@ -42,7 +42,10 @@ function compositionsOf(revision: Revision, xr: Manifest, xrFolders: ReadonlySet
   }
 }
 
-/** A folder with both a Composition and an XR is an example by itself. Its XR is not meant for those of other such folders. */
+/**
+ * A folder with both a Composition and an XR is an example by itself, so its XR is not run through other examples'
+ * Compositions.
+ */
 function withoutOtherExamples(xr: Manifest, tied: Manifest[], xrFolders: ReadonlySet<string>): Manifest[] {
   const isBeside = ({ file }: Manifest): boolean => folderOf(file) === folderOf(xr.file);
   return tied.some(isBeside) ? tied.filter((found) => isBeside(found) || !xrFolders.has(folderOf(found.file))) : tied;

@@ -24,7 +24,9 @@ const composition: Trait = (found) => nameOf(chosenComposition(found)?.object ??
 const folder: Trait = ({ scenario }) => scenario?.folder ?? '';
 const observed: Trait = ({ scenario }) => canonicalJson(scenario?.manifests.map(({ object }) => object) ?? []);
 
-/** From the surest match to the loosest, so that moving a file changes nothing. */
+/**
+ * What a base's and a head's case must share to be paired, tried in this order. The later rounds find files that moved.
+ */
 const ROUNDS: readonly (readonly Trait[])[] = [
   [file, composition, folder],
   [content, composition, observed],
@@ -82,7 +84,7 @@ const QUALIFIERS: readonly (readonly [prefix: string, Trait])[] = [
   ['~', folder],
 ];
 
-/** `Kind/name`, and then only as much more as it takes to be unique. */
+/** An id is `Kind/name`, with the file, Composition or scenario added only where that is needed to make it unique. */
 function withIds(pairs: readonly Omit<CasePair, 'id' | 'names'>[]): CasePair[] {
   const withId = (pair: (typeof pairs)[number] & Partial<CasePair>, id: string): CasePair => ({
     ...pair,

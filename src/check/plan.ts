@@ -28,7 +28,7 @@ export interface CheckInput {
   readonly snapshot?: Bundle | undefined;
   /** Set when nothing may be downloaded. */
   readonly whyNoDownloads?: string | undefined;
-  /** From whoever is trusted to name addresses. */
+  /** From the operator, or from the base's settings. A change cannot choose the endpoints that it is run by. */
   readonly settings: FunctionSettings;
   /** Rewrite the files of expected output, rather than compare with them. */
   readonly update?: boolean | undefined;
@@ -73,7 +73,7 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
     base,
     rules,
     notes: input.notes ?? {},
-    // Otherwise the change that turns the extension on would fail, and a failure cannot be approved.
+    // The head's setting counts too. Otherwise the change that turns it on would fail, and a failure cannot be approved.
     settings: { ...settings, conditionalSteps: settings.conditionalSteps || headConfig.conditionalSteps === true },
     update: input.update === true,
     downloads,

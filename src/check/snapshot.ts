@@ -8,7 +8,9 @@ import { isRenderOutput, nonInputs } from '../repository/documents/non-inputs.ts
 import type { Bundle } from '../support/bundle.ts';
 import { groupBy } from '../support/group-by.ts';
 
-/** One folder for all, because observed resources in different folders are different scenarios. */
+/**
+ * All of a snapshot's files go in one folder, because an XR has a separate case for each folder of observed resources.
+ */
 const FOLDER = '@snapshot/';
 
 export interface Files {

@@ -16,7 +16,7 @@ export async function readConfig(files: Pick<FileReader, 'get'>, file = CONFIG_F
   return parseConfig(file, text);
 }
 
-/** The change that mends a broken file must itself be checkable. */
+/** Broken settings on the base count as none, so that the change which mends them can be checked. */
 export async function readBaseConfig(base: Bundle): Promise<Config> {
   try {
     return await readConfig(base);
@@ -26,7 +26,7 @@ export async function readBaseConfig(base: Bundle): Promise<Config> {
   }
 }
 
-/** The function settings of a file that is trusted to name addresses. */
+/** With the addresses of endpoints, so use it only for a file that is trusted: the operator's, or the base's. */
 export function functionSettingsOf({
   functions = [],
   conditionalSteps = false,
@@ -35,7 +35,7 @@ export function functionSettingsOf({
   return { mappings: functions.map(({ tls: _, ...mapping }) => mapping), conditionalSteps, verify };
 }
 
-/** Adds what a bundle may decide for itself, which never includes an address. */
+/** Adds a bundle's own function settings, without the addresses of endpoints, which a bundle may not choose. */
 export function withBundleSettings(trusted: FunctionSettings, config: Config): FunctionSettings {
   const own = functionSettingsOf(config);
   const builtinsOnly = own.mappings.map(({ endpoint: _, ...mapping }): FunctionMapping => mapping);

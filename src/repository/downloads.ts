@@ -33,12 +33,14 @@ export class Downloads {
 
   readonly #refusal: string | undefined;
 
-  /** With a refusal, that is the answer to every request. */
+  /** `refusal` says why nothing may be downloaded, if that is so. */
   constructor(refusal?: string) {
     this.#refusal = refusal;
   }
 
-  /** Whether some answer given so far will change, so that nothing derived from it may be kept. */
+  /**
+   * Whether something has been asked for that has not arrived. Until it has, nothing made from an answer may be cached.
+   */
   get isPending(): boolean {
     return this.#wanted.size > 0;
   }
@@ -54,7 +56,7 @@ export class Downloads {
     return NOT_YET;
   }
 
-  /** The result of the first run of some work that had an answer to all that it asked for. */
+  /** Runs some work, downloads what it asked for, and runs it again, until it asks for nothing new. */
   async complete<Result>(download: Downloader, work: () => Result | Promise<Result>): Promise<Result> {
     for (;;) {
       const result = await work();

@@ -2,7 +2,7 @@ import { identityOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import { groupBy } from '../support/group-by.ts';
 
-/** The files that a choice should be close to, the more important first: the XR's, then its Composition's. */
+/** The files by which "nearest" is measured: the XR's, and then its Composition's, which breaks ties. */
 export type Anchors = readonly string[];
 
 export function folderOf(file: string): string {

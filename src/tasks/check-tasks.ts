@@ -96,7 +96,7 @@ export function tryBaseTask(
   });
 }
 
-/** Reports after each test, so that the time limit is one for each. */
+/** Reports after each test, which restarts the time limit. */
 export function runSuitesTask(
   check: CheckRef,
   { callEndpoint, download, report }: TaskHost<true>,

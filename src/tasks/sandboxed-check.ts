@@ -99,7 +99,9 @@ export class SandboxedCheck {
     return (await this.#runAround(index, heading, expected, NOT_RUN)).outcome;
   }
 
-  /** A change is not to blame for what its base does too, so this finds out which side was stopped. */
+  /**
+   * Runs the base alone to find out which side was stopped, since a change is not to blame if its base is stopped too.
+   */
   async #afterStop(index: number, heading: Heading, error: TaskError): Promise<CaseOutcome> {
     const base = await stopOf(this.#ask((check) => this.#sandbox.run('tryBase', { ...check, index })));
     const { outcome, runaway } = await this.#runAround(index, heading, base ? { base } : { head: error }, '');
@@ -107,7 +109,7 @@ export class SandboxedCheck {
     return outcome;
   }
 
-  /** Runs what is left of a case without the sides that run away. */
+  /** Runs a case with a failure in place of each side that is known to be stopped. */
   async #runAround(
     index: number,
     heading: Heading,

@@ -30,7 +30,7 @@ export function differencesFrom(golden: readonly JsonObject[], actual: readonly 
   });
 }
 
-/** Without what Crossplane's command has printed only in releases later than the one that wrote the golden file. */
+/** Leaves out the fields that `crossplane render` did not yet print when the golden file was written. */
 function asPrintedThen(document: JsonObject, golden: JsonObject): JsonObject {
   return keyOf(document) === '' ? compositeAsPrintedThen(document, golden) : composedAsPrintedThen(document, golden);
 }

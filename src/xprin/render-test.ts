@@ -61,7 +61,7 @@ function required([manifest]: readonly Manifest[], what: string): Manifest {
   return manifest;
 }
 
-/** xprin patches the XR first, so the render itself knows neither claim nor XRD. */
+/** xprin turns a claim into its XR and applies the XRD's defaults itself, and renders the result with no XRD. */
 function patchedXr({ inputs, patches, files }: TestSetUp, composed: string): Manifest {
   const written = required(files.manifests(stringAt(inputs, 'xr') || stringAt(inputs, 'claim')), 'xr" or "claim');
   const [xrd] = files.manifests(stringAt(patches, 'xrd'));

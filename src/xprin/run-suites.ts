@@ -29,7 +29,7 @@ export interface SuiteHost {
   readonly onTest?: () => Promise<void>;
 }
 
-/** Runs the head's xprin suites, and the base's where that tells old trouble from new. */
+/** Runs the head's xprin suites. If any test does not pass, the base's run too, to tell old failures from new ones. */
 export async function runSuites(plan: SuitePlan, host: SuiteHost): Promise<SuiteResults> {
   const head = await runRevision(plan, plan.head, host);
   const troubled = head.some(({ problems, gap }) => problems.length > 0 || gap !== undefined);

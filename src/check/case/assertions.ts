@@ -51,7 +51,7 @@ export async function runTests(
   return results;
 }
 
-/** `path` leads from the list of tests. */
+/** `path` is the way from `tests` in the settings to the line at fault. */
 export function testFailure({ head }: Plan, path: Path, message: string): Diagnostic {
   const config = firstDocument(CONFIG_FILE, head.bundle.get(CONFIG_FILE) ?? '');
   return {

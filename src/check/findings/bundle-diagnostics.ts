@@ -63,7 +63,7 @@ export function bundleDiagnostics(plan: Plan, evidence: Evidence, suites: SuiteR
   });
 }
 
-/** A test that names no case would pass for ever. */
+/** Tests whose `cases` match nothing, which would always pass, or too much for one file of expected output. */
 function strayTests(plan: Plan): Diagnostic[] {
   return (plan.head.config.tests ?? []).flatMap(({ name, cases, expected }, index) => {
     const count = plan.pairs.filter(({ names, head }) => head && namesCase(cases, names)).length;

@@ -48,7 +48,7 @@ function changedSuites({ head, base, masker }: Plan): BundleConcern[] {
     : [{ reason: 'rules', summary: 'The change removes or alters an xprin test.', digest }];
 }
 
-/** Renaming a test, or adding to it, takes nothing away. */
+/** Each thing that the tests demand, without their names, so that renaming or extending a test needs no approval. */
 function assertionsOf({ tests = [] }: Config): string[] {
   return tests.flatMap(({ cases = '*', assert = [], expected }) =>
     [...assert, ...(expected === undefined ? [] : ['expected output'])].map((assertion) => `${cases}\n${assertion}`),

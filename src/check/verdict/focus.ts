@@ -28,7 +28,10 @@ export function narrowed({ changes, composite }: CaseChanges, { keys, field }: F
   };
 }
 
-/** Whether a group is about any of these changes to a case. One that names no resource, or removes the XR, is about all. */
+/**
+ * Whether a group concerns any of these changes to a case. A group that names no resource, or removes the XR, concerns
+ * all.
+ */
 export function covers({ cases, changes, reason }: Group, caseId: string, wanted: CaseChanges['changes']): boolean {
   const keys = new Set(wanted.map(({ resource }) => resource));
   const isAboutAll = changes.length === 0 || reason === 'removed';

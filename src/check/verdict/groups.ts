@@ -79,11 +79,11 @@ function gateOf(reason: GroupReason, policy: BundleFindings['policy'] = {}): Gat
   }
 }
 
-/** Identical changes form a group, and changes that always come together share one. */
+/** Identical changes form a group. Groups with the very same cases are then joined. */
 function changeGroups(outcomes: readonly CaseOutcome[]): Draft[] {
   const members = outcomes.flatMap(membersOf);
   const exactly = groupBy(members, ({ signature }) => signature.exact);
-  // A change that no other case has may still be the same but for the XR's own name.
+  // A change that only one case has is grouped with those that differ from it only in the XR's name.
   const alike = groupBy(
     members,
     ({ reason, signature: { exact, loose } }) => reason + (exactly.get(exact)?.length === 1 ? loose : exact),

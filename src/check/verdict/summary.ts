@@ -42,7 +42,7 @@ export function summarise({ cases, groups, diagnostics, hasBase }: Omit<CheckRep
   return `${[cases.length > 0 ? ofCases : 'There is no XR to check', ...rest].join('; ')}.`;
 }
 
-/** Cases whose changes the groups can tell in more detail. */
+/** For cases that are described by their groups of these `reasons`, or as `otherwise` where that would be too long. */
 interface Detailed {
   readonly reasons: readonly Group['reason'][];
   readonly otherwise: Predicate;

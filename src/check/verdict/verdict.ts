@@ -13,7 +13,7 @@ export function verdictOf({
   return groups.some(({ gate, approved }) => gate === 'needs-approval' && !approved) ? 'needs-approval' : 'passed';
 }
 
-/** The report once some groups are accepted. Approvals never mend a failure. */
+/** The report once some groups are approved. A check that has failed stays failed. */
 export function withApprovals(report: CheckReport, fingerprints: ReadonlySet<string>): CheckReport {
   const groups = report.groups.map((group) => ({
     ...group,

@@ -16,7 +16,7 @@ import type { Recall } from './recall.ts';
 import { Settler } from './settler.ts';
 import type { Recipe, World } from './world.ts';
 
-/** Where an XR starts from. */
+/** The state that settling starts from. */
 export type Start =
   /** A new XR, in a cluster that has nothing of it. */
   | { readonly kind: 'nothing' }

@@ -36,7 +36,10 @@ export class Settler {
   readonly #recall: Recall;
   readonly #seedsExist: boolean;
 
-  /** Unless `seedsExist`, a seed is not observed before the pipeline has asked for its resource. */
+  /**
+   * With `seedsExist`, the first pass observes the seeds. Without, a seed appears only once the pipeline composes its
+   * key.
+   */
   constructor(world: World, recall: Recall, seedsExist: boolean) {
     this.#world = world;
     this.#recall = recall;
@@ -128,7 +131,7 @@ export class Settler {
     return observedForm(seed.object, undefined, this.#world.mockOf(key, seed.object), seed);
   }
 
-  /** Applying the same again changes nothing, unless what is installed has changed. */
+  /** Whether an apply can be left out: the same was applied before, under the same schema. */
   #isCurrent(
     current: LiveResource | undefined,
     desired: JsonObject,

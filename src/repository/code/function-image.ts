@@ -111,7 +111,7 @@ export class FunctionImage implements FunctionFiles {
   }
 }
 
-/** The way from a mapped source to the one that is wanted, if it covers that. */
+/** The path of a wanted source within a mapped one. Nothing if it lies outside. */
 function below(mapped: string, wanted: string): string | undefined {
   if (isRemote(wanted)) return nameMatcher(mapped)(wanted) ? '' : undefined;
   const [folder, location] = [fromRoot(mapped), fromRoot(wanted)];

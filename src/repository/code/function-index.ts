@@ -74,7 +74,7 @@ export function declare({ fn, runtimeConfig, embedded }: InstalledFunction): Fun
   return { ...declaration, builtin: embedded.builtin, env };
 }
 
-/** The Function that the package manager makes of a dependency. It is found where the dependency is written. */
+/** The Function that Crossplane's package manager makes of a dependency. Its position is that of the dependency. */
 function impliedFunction(reference: string, { file, source }: Manifest, path: Path): Manifest {
   return {
     object: {

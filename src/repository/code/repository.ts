@@ -4,14 +4,14 @@ import type { FileReader } from '../../support/bundle.ts';
 import type { Downloads } from '../downloads.ts';
 import { folderOf } from '../nearest.ts';
 
-/** Where the code comes from that a Composition names but does not hold. */
+/** Where to find the templates, KCL modules and pasted code that a Composition refers to. */
 export interface Repository<Files extends FileReader = FileReader> {
   readonly files: Files;
   readonly config: Config;
   readonly downloads: Downloads;
-  /** Where a Composition's file is among the files, if its own name does not say. */
+  /** For a file that a command line names: its path among `files`. */
   readonly pathOf?: (name: string) => string;
-  /** What to call one of the files, if not by its path. */
+  /** The other way round: how to show a path of `files` to the user. */
   readonly nameOf?: (path: string) => string;
 }
 

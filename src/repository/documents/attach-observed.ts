@@ -81,7 +81,7 @@ function ownerFinder(
         (claim) => (namespaceOf(claim) || 'default') === claimNamespace,
       ) ??
       find(xrsByName, labelOf(object, COMPOSITE_LABEL), sharesNamespace) ??
-      // An owner reference to an XR that is not here rules the neighbour out.
+      // Failing all that, the only XR in its folder, unless its owner reference names another XR.
       (neighbours.length === 1 && !controller ? neighbours[0] : undefined)
     );
   };

@@ -18,7 +18,10 @@ export interface Documents extends Inventory {
   readonly skipped: ReadonlyMap<string, string>;
 }
 
-/** A file that the other revision has too is parsed once, so that its documents are the very same objects. */
+/**
+ * A file that is the same in the `other` revision is not parsed again, so both share its documents and what is compiled
+ * from them.
+ */
 export function parseFiles(
   bundle: Bundle,
   isWanted: Matcher,

@@ -19,7 +19,7 @@ export function isHelmTemplate(file: string, bundle: Bundle): boolean {
   );
 }
 
-/** Says why a file that looks like manifests does not hold what a cluster would be given. */
+/** Tells the files that look like manifests but are never applied to a cluster, by giving the reason. */
 export function nonInputs(
   manifests: readonly Manifest[],
   bundle: Bundle,
@@ -58,7 +58,7 @@ export function nonInputs(
   };
 }
 
-/** An XR from a cluster has a resourceVersion, and one written by hand has no conditions. */
+/** Only a render prints an XR with conditions and no resourceVersion. A cluster gives both, and an author neither. */
 export function isRenderOutput({ object }: Manifest): boolean {
   return (
     keyOf(object) === '' &&

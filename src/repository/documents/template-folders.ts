@@ -5,7 +5,10 @@ import { listAt, stringAt } from '../../manifests/json.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import { folderOf } from '../nearest.ts';
 
-/** Tells the files that Compositions may read as templates or have pasted in, which may be named like manifests. */
+/**
+ * Tells which files Compositions may read as templates, or have pasted in. They can end in .yaml and yet be no
+ * manifests.
+ */
 export function templateFolders(manifests: readonly Manifest[], configs: readonly Config[]): (file: string) => boolean {
   const mappings = configs.flatMap(({ sources = [] }) => sources);
   const pasted = configs.flatMap(({ paste = [] }) => paste.map(({ file }) => file));

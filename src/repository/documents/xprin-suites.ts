@@ -103,7 +103,10 @@ export function goldenFilesIn(bundle: Bundle): Set<string> {
   );
 }
 
-/** All that the suites demand, whatever their tests are called. Adding a hook counts, since that keeps a test from running. */
+/**
+ * Each assertion of the suites with its inputs and hooks, but without names. Hooks count, because adding one stops a
+ * test from running.
+ */
 export function demandsOf(bundle: Bundle): string[] {
   return suitesIn(bundle)
     .flatMap(({ tests }) => tests)

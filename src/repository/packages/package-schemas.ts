@@ -40,8 +40,8 @@ export class PackageSchemas {
   }
 
   /**
-   * A schema on one side only would show each of its defaults as a change. So both revisions have a package that either
-   * names, and neither has one of which a version is missing.
+   * If only one side of a check had a schema, each of its defaults would show as a change. So a package that either side
+   * names is used on both, and one that cannot be had for either side is used on neither.
    */
   compareWith(other: PackageSchemas): void {
     this.#other = other;
@@ -53,7 +53,7 @@ export class PackageSchemas {
     this.#other = model.#other;
   }
 
-  /** Nothing where no package could define the kind. */
+  /** The packages in which to look for a kind. Nothing for Kubernetes' own kinds, or if no package is named. */
   installationFor(groupKind: string, anchors: Anchors): Installation | undefined {
     const declared = this.declarations.size + (this.#other?.declarations.size ?? 0);
     if (declared === 0 || KUBERNETES_KIND.test(groupKind)) return undefined;
@@ -96,7 +96,9 @@ export class PackageSchemas {
     return { packages, missing };
   }
 
-  /** Its CRDs are then among the repository's manifests. */
+  /**
+   * A package that `sources` maps to a folder is not downloaded, since its CRDs are among the repository's manifests.
+   */
   #isMapped(reference: string): boolean {
     return (this.#config.sources ?? []).some(({ source }) => nameMatcher(source)(reference));
   }
