@@ -26,7 +26,7 @@ const REASONS: Readonly<Record<GroupReason, string>> = {
   removed: 'An XR is removed.',
   'unknown-effect': 'The effect of a change on an XR is unknown.',
   'existing-xr': 'An XR that is not edited along with its Composition, or whose pause ends, fails or loses a resource.',
-  unread: 'A changed definition is read by no case.',
+  unread: 'A changed input is read by no case.',
   rules: "The check's own rules change.",
   warning: 'The policy does not let a new warning pass.',
 };

@@ -35,6 +35,7 @@ describe('the files that are read', () => {
         'composition.yaml': 'input: {fileSystem: {dirPath: "/templates/db/"}}',
         'broken.yaml': 'dirPath: [docs',
         ...named('templates/db/main.txt', 'image/templates/db/deep/more'),
+        'templates/db/wide.txt': Buffer.from('\ufeffkind: A', 'utf16le'),
       },
       unread: named('templates/db/.swap', 'templates/dbx/other.txt', 'docs/a.txt'),
     },

@@ -36,7 +36,7 @@ export function summarise({ cases, groups, diagnostics, hasBase }: Omit<CheckRep
       `removing ${counted(removedXrds, 'XRD')} deletes all XRs of ${removedXrds > 1 ? 'their kinds' : 'its kind'}`,
     groups.some(({ reason, cases: ids }) => reason === 'unknown-effect' && ids.some((id) => unchanged.has(id))) &&
       'some effects are unknown',
-    unread > 0 && `no case reads ${counted(unread, 'changed definition')}`,
+    unread > 0 && `no case reads ${counted(unread, 'changed input')}`,
     groups.some(({ reason }) => reason === 'rules') && "the check's own rules change",
   ].filter((part) => part !== false);
   return `${[cases.length > 0 ? ofCases : 'There is no XR to check', ...rest].join('; ')}.`;

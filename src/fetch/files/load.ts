@@ -65,7 +65,8 @@ export async function loadRelevant(tree: FileTree, folder: string, options: Read
   await load(named, () => true);
   const isReferenced = referencedBy(bundle);
   const referenced = wanted.filter(([shown]) => !isRelevant(shown) && !isMedia(shown) && isReferenced(shown));
-  await load(referenced, (content) => !content.includes(0));
+  // UTF-16 has zero bytes too, but a function would read such a template and fail on it, so it must not be left out.
+  await load(referenced, (content) => !content.includes(0) || /^(fffe|feff)/.test(content.toString('hex', 0, 2)));
 
   const matters = ({ path, cause }: Gap): boolean =>
     cause === 'submodule' || isRelevant(path) || mayBeFolder(path) || (isReferenced(path) && !isMedia(path));
