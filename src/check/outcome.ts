@@ -35,7 +35,7 @@ export interface Signature {
 
 /** A reason to hold a change, other than its changes to resources. */
 export interface Concern {
-  readonly reason: Exclude<GroupReason, 'change' | 'destructive' | 'unread' | 'rules'>;
+  readonly reason: Exclude<GroupReason, 'destructive' | 'unread' | 'rules'>;
   /** Follows "3 XRs". Cases with the same reason and predicate form a group. */
   readonly predicate: Predicate;
   /** Changes whenever an approval should lapse. */

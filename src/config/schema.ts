@@ -95,6 +95,13 @@ export const configSchema = closed(
     functions: Type.Optional(Type.Array(functionMapping)),
     sources: Type.Optional(Type.Array(source)),
     paste: Type.Optional(Type.Array(paste)),
+    crossplane: Type.Optional(
+      Type.String({
+        pattern: String.raw`^v[12](\.\d+){0,2}$`,
+        description:
+          'The release of Crossplane that the cluster runs, such as v1.17 or v2. Default: what the files show.',
+      }),
+    ),
     conditionalSteps: Type.Optional(
       Type.Boolean({ description: 'Accept `if` on a pipeline step. Crossplane does not.' }),
     ),

@@ -13,11 +13,13 @@ import { metadataLost } from './rules/metadata-lost.ts';
 import { namespaceOverridden } from './rules/namespace-overridden.ts';
 import { noValue } from './rules/no-value.ts';
 import { observedIgnored } from './rules/observed-ignored.ts';
+import { olderFunction } from './rules/older-function.ts';
 import { patchDiscards } from './rules/patch-discards.ts';
 import { requiredPatchWaits } from './rules/required-patch-waits.ts';
 import { requiredResourceNotFound } from './rules/required-resource-not-found.ts';
 import { sharedObject } from './rules/shared-object.ts';
 import { unknownResourceName } from './rules/unknown-resource-name.ts';
+import { wrongCrossplane } from './rules/wrong-crossplane.ts';
 import { xrFieldIgnored } from './rules/xr-field-ignored.ts';
 
 const onAnyReconcile: readonly RenderRule[] = [
@@ -26,6 +28,8 @@ const onAnyReconcile: readonly RenderRule[] = [
   ignoredInput,
   metadataLost,
   namespaceOverridden,
+  olderFunction,
+  wrongCrossplane,
   requiredPatchWaits,
   droppedField,
 ];

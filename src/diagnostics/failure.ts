@@ -11,10 +11,12 @@ import { failsOnFirstReconcile } from './rules/fails-on-first-reconcile.ts';
 import { invalidInput } from './rules/invalid-input.ts';
 import { invalidReadyAnnotation } from './rules/invalid-ready-annotation.ts';
 import { invalidTemplateOutput } from './rules/invalid-template-output.ts';
+import { functionTooOld } from './rules/older-function.ts';
 import { unmatchedPatch } from './rules/unmatched-patch.ts';
 
 /** Tried in order on a fatal result. The first that recognises it gives the diagnostic. */
 const rules: readonly FailureRule[] = [
+  functionTooOld,
   conditionNotSupported,
   invalidInput,
   unmatchedPatch,

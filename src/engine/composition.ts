@@ -13,7 +13,8 @@ import { nameOf, type TypeRef } from '../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../manifests/manifest.ts';
 import { InputError } from '../support/errors.ts';
 import type { Location, Path, Position } from '../support/location.ts';
-import { legacyPathOf, toPipeline } from './legacy-composition.ts';
+import type { CrossplaneRange } from './crossplane-version.ts';
+import { environmentSteps, legacyPathOf, toPipeline } from './legacy-composition.ts';
 
 export interface Composition {
   readonly manifest: Manifest;
@@ -22,6 +23,8 @@ export interface Composition {
   /** Written in `mode: Resources`, and converted. */
   readonly legacy: boolean;
   readonly steps: readonly Step[];
+  /** The releases that it runs on, if anything tells. */
+  readonly crossplane?: CrossplaneRange;
 }
 
 export interface Step {
@@ -52,7 +55,7 @@ export function readComposition(manifest: Manifest): Composition {
   const pipeline = objectAt(legacy ? toPipeline(manifest.object) : manifest.object, 'spec')?.pipeline ?? [];
   if (!isList(pipeline)) throw malformed(manifest, ['spec', 'pipeline'], 'spec.pipeline must be a list of steps');
 
-  const steps = pipeline.map((written, index): Step => {
+  const stepOf = (written: Json, index: number, isGenerated: boolean): Step => {
     const at = ['spec', 'pipeline', index];
     const name = stringAt(written, 'step');
     const functionName = stringAt(written, 'functionRef', 'name');
@@ -71,9 +74,13 @@ export function readComposition(manifest: Manifest): Composition {
       requiredSchemas: requirementsOf(written, 'requiredSchemas', typeSelectorOf),
       condition: written.if ?? undefined,
       locate: (path = [], within) =>
-        locate(manifest, legacy ? legacyPathOf(name, path.slice(1)) : [...at, ...path], within),
+        locate(manifest, isGenerated ? legacyPathOf(name, path.slice(1)) : [...at, ...path], within),
     };
-  });
+  };
+  const steps = [
+    ...(legacy ? [] : environmentSteps(manifest.object)).map((step) => stepOf(step, 0, true)),
+    ...pipeline.map((step, index) => stepOf(step, index, legacy)),
+  ];
   return { manifest, name: nameOf(manifest.object), composes: composedTypeOf(manifest.object), legacy, steps };
 }
 

@@ -1,5 +1,6 @@
 import { type Builtin, builtins } from '../functions/builtins.ts';
 import type { Keyed } from '../functions/protocol.ts';
+import { isKnownRelease } from '../functions/releases/history.ts';
 import { type Json, type JsonObject, listAt, objectAt, stringAt } from '../manifests/json.ts';
 import { apiVersionOf, groupOf } from '../manifests/kubernetes.ts';
 import type { Step } from './composition.ts';
@@ -63,13 +64,21 @@ export function chooseFunction(
     mapped === undefined && declared === undefined
       ? guessBuiltin(step)
       : builtins.find(({ name }) => endsWithSegments(mapped ?? declared?.name ?? '', name));
-  const pinned =
-    builtin && declared && endsWithSegments(declared.name, builtin.name) ? declared.versions[0] : undefined;
+  const pinned = builtin && declared && mapped === undefined ? pinOf(declared, builtin) : undefined;
   return {
     builtin,
     pinned,
     endpoint: declaration?.endpoint ?? applicable.find((mapping) => mapping.endpoint)?.endpoint,
   };
+}
+
+/**
+ * A fork numbers its releases as it likes. So outside upstream's own organisations, a package is only taken for a mirror
+ * if its tag is one of upstream's.
+ */
+function pinOf({ name, versions: [tag] }: PackageRef, { history }: Builtin): string | undefined {
+  const isUpstream = /(?:^|\/)(?:crossplane-contrib|upbound)\/[^/]+$/.test(name);
+  return history && (isUpstream || isKnownRelease(history, tag)) ? tag : undefined;
 }
 
 function coversPackage(mapping: FunctionMapping, { name, versions }: PackageRef): boolean {

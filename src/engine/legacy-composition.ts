@@ -3,6 +3,8 @@ import { isList, isObject, type Json, type JsonObject, objectAt, valueAt, withou
 import type { Path } from '../support/location.ts';
 
 const environmentStep = 'environment-configs';
+/** Before a user's own steps, one of which may have that name. */
+const pipelineEnvironmentStep = 'spec.environment';
 const patchStep = 'patch-and-transform';
 
 /**
@@ -12,7 +14,7 @@ const patchStep = 'patch-and-transform';
  */
 export function toPipeline(composition: JsonObject): JsonObject {
   const spec = objectAt(composition, 'spec') ?? {};
-  const pipeline = [...environmentSteps(objectAt(spec, 'environment') ?? {}), patchAndTransformStep(spec)];
+  const pipeline = [...fetchSteps(objectAt(spec, 'environment') ?? {}), patchAndTransformStep(spec)];
   const others = without(spec, 'resources', 'patchSets', 'environment');
   return { ...composition, spec: { ...others, mode: 'Pipeline', pipeline } };
 }
@@ -22,17 +24,26 @@ export function toPipeline(composition: JsonObject): JsonObject {
  * the nearest parent that is stands for it.
  */
 export function legacyPathOf(step: string, pathInInput: Path): Path {
-  if (step === environmentStep) return ['spec', 'environment', ...pathInInput.slice(1)];
+  if (step !== patchStep) return ['spec', 'environment', ...pathInInput.slice(1)];
   const isMergePolicy = pathInInput.at(-2) === 'policy' && pathInInput.at(-1) === 'toFieldPath';
   return ['spec', ...(isMergePolicy ? pathInInput.with(-1, 'mergeOptions') : pathInInput)];
 }
 
-function environmentSteps(environment: JsonObject): JsonObject[] {
+/** Up to v1.17, a pipeline too started with `spec.environment` in its context. Its `patches` did nothing there. */
+export function environmentSteps(composition: JsonObject): JsonObject[] {
+  const environment = objectAt(composition, 'spec', 'environment');
+  return environment ? [{ ...fetchStep(environment), step: pipelineEnvironmentStep }] : [];
+}
+
+function fetchSteps(environment: JsonObject): JsonObject[] {
+  return environment.defaultData == null && environment.environmentConfigs == null ? [] : [fetchStep(environment)];
+}
+
+function fetchStep(environment: JsonObject): JsonObject {
   const { defaultData, environmentConfigs } = environment;
-  if (defaultData == null && environmentConfigs == null) return [];
   const resolution = valueAt(environment, 'policy', 'resolution');
   const spec = present({ defaultData, environmentConfigs, policy: resolution && { resolution } });
-  return [stepOf(environmentStep, { apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1', kind: 'Input', spec })];
+  return stepOf(environmentStep, { apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1', kind: 'Input', spec });
 }
 
 function patchAndTransformStep(spec: JsonObject): JsonObject {

@@ -74,6 +74,7 @@ async function runStep(
   const state: RunFunctionRequest = { observed, ...(desired && { desired }), ...(context && { context }) };
   let lastRequest = state;
   let runner: Implementation | undefined;
+  let pinned: string | undefined;
   let disagreement: Disagreement | undefined;
   let unmet: ResourceSelector[] = [];
   const record = (status: StepTrace['status'], response?: RunFunctionResponse): StepTrace => ({
@@ -86,7 +87,7 @@ async function runStep(
     ...(response && { response }),
     notes: [...ownNotes, ...functionNotes],
     ...(disagreement && { disagreement }),
-    [RUN]: { step, request: lastRequest, asides },
+    [RUN]: { step, request: lastRequest, asides, pinned },
   });
 
   const stepSeed = `${seed}\0${step.name}`;
@@ -98,6 +99,7 @@ async function runStep(
       isAside(note) ? asides.push(note) : functionNotes.push(note),
     );
     runner = fn.implementation;
+    pinned = fn.pinned;
     const credentials = credentialsOf(step, cluster.store);
     const request: RunFunctionRequest = {
       meta: { tag: hash('sha256', stepSeed), capabilities: CAPABILITIES },

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Builtin } from '../functions/builtins.ts';
 import type { CompositionFunction, FunctionHost, Note } from '../functions/function.ts';
+import { isNativeInput } from '../functions/native-input.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
 import { canonicalJson, type JsonObject, jsonEqual } from '../manifests/json.ts';
 import { messageOf, UnsupportedError } from '../support/errors.ts';
@@ -18,6 +19,8 @@ const loaded = new Map<Builtin, CompositionFunction>();
 /** One step's function, ready to be called, whoever runs it. */
 export interface StepFunction {
   readonly implementation: Implementation;
+  /** The release that a built-in follows. */
+  readonly pinned?: string | undefined;
   call(request: RunFunctionRequest): Promise<Call>;
 }
 
@@ -31,8 +34,10 @@ export class UnknownFunctionError extends UnsupportedError {}
 
 export function stepFunction(step: Step, runtime: Runtime, seed: string, note: (note: Note) => void): StepFunction {
   refusePlaceholder(step, note);
-  const declaration = runtime.declarationOf(step);
-  const { builtin, pinned, endpoint } = chooseFunction(step, declaration, runtime.settings.mappings);
+  // Crossplane does the work of a native step itself, whatever Functions are installed.
+  const isNative = isNativeInput(step.input);
+  const declaration = isNative ? undefined : runtime.declarationOf(step);
+  const { builtin, pinned, endpoint } = chooseFunction(step, declaration, isNative ? [] : runtime.settings.mappings);
   const { env = {}, args = [] } = declaration ?? {};
   const host: FunctionHost = {
     files: runtime.filesOf(step),
@@ -73,6 +78,7 @@ export function stepFunction(step: Step, runtime: Runtime, seed: string, note: (
   }
   return {
     implementation: { kind: 'builtin', name: builtin.name, version: builtin.version },
+    pinned,
     call: async (request) => ({ response: await callBuiltin(builtin, request) }),
   };
 }

@@ -13,6 +13,8 @@ export interface StepRun {
   /** That of the last call. */
   readonly request: RunFunctionRequest;
   readonly asides: readonly Aside[];
+  /** The release that a built-in followed. */
+  readonly pinned?: string | undefined;
 }
 
 /** What stood for the function of a step: a built-in, or a server at an endpoint. */

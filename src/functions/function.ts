@@ -2,6 +2,7 @@ import type { Position, QuotedPosition } from '../support/location.ts';
 import type { Chance, Inspect, KeyReference } from './inspection.ts';
 import type { Origin } from './origin.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from './protocol.ts';
+import type { Change } from './releases/history.ts';
 import type { FunctionFiles } from './sources.ts';
 import type { Summary } from './summary.ts';
 
@@ -51,6 +52,7 @@ export type Note =
 /** What a built-in tells diagnostics alone. It stays in this process, and is no part of the trace. */
 export type Aside =
   | { readonly kind: 'inspectable'; readonly inspect: Inspect }
+  | MissedChange
   | { readonly kind: 'key-patterns'; readonly references: () => readonly KeyReference[] }
   /** Two runs with the same `code` and the same `route` ran the same lines. */
   | { readonly kind: 'route'; readonly code: object; readonly route: () => string }
@@ -63,9 +65,20 @@ export type Aside =
   /** A template's output, and where it stops being YAML. */
   | { readonly kind: 'invalid-output'; readonly text: string; readonly position: Position };
 
+/** The run met something that the pinned release does not have. */
+export interface MissedChange {
+  readonly kind: 'missed-change';
+  readonly change: Change;
+  readonly origin: Origin;
+  readonly isFatal: boolean;
+  /** The input field that no release knows, and that only later ones refuse. */
+  readonly ignored?: string;
+}
+
 const ASIDES: ReadonlySet<string> = new Set<Aside['kind']>([
   'inspectable',
   'key-patterns',
+  'missed-change',
   'route',
   'summary',
   'missing-value',

@@ -18,13 +18,18 @@ export interface Shape<T> {
   /** What a null becomes where it cannot be absent: in a list or a map. */
   readonly zero: T;
   /** Throws a `ShapeError` if the value does not fit. */
-  readonly decode: (value: NonNullable<Json>, path: Path, unknownFields: UnknownFields) => T;
+  readonly decode: (value: NonNullable<Json>, path: Path, reader: FieldReader) => T;
 }
 
 export type Infer<S> = S extends Shape<infer T> ? T : never;
 type Fields = Readonly<Record<string, Shape<unknown>>>;
 type Struct<F extends Fields> = { readonly [Name in keyof F]?: Infer<F[Name]> };
-type UnknownFields = 'refuse' | 'ignore';
+
+/** Decides on a field of a struct. `isDeclared` tells whether the struct has it today. */
+export type FieldReader = (goType: string, path: Path, isDeclared: boolean) => 'read' | 'ignore' | 'refuse';
+
+const strictReader: FieldReader = (_type, _path, isDeclared) => (isDeclared ? 'read' : 'refuse');
+export const lenientReader: FieldReader = (_type, _path, isDeclared) => (isDeclared ? 'read' : 'ignore');
 
 export interface InputFailure {
   /** The SDK's whole error, from "cannot get function input". Each function puts its own prefix on it. */
@@ -47,7 +52,7 @@ export interface InputShape<T> extends Shape<T> {
 export interface SdkVersion {
   readonly protocol?: 'v1' | 'v1beta1';
   /** The SDK ignored them before v0.2.0. */
-  readonly unknownFields?: UnknownFields;
+  readonly unknownFields?: 'ignore';
 }
 
 class ShapeError extends Error {
@@ -103,8 +108,8 @@ export function integer(goType: 'int' | 'int64' | 'uint64'): Shape<number> {
 /** Any value, kept as it is: `runtime.RawExtension`, or `JSON` of the apiextensions API. */
 export const anyJson: Shape<Json> = { goType: 'v1.JSON', zero: null, decode: (value) => value };
 
-function decodeItem<T>(shape: Shape<T>, value: Json | undefined, path: Path, unknownFields: UnknownFields): T {
-  return value == null ? shape.zero : shape.decode(value, path, unknownFields);
+function decodeItem<T>(shape: Shape<T>, value: Json | undefined, path: Path, reader: FieldReader): T {
+  return value == null ? shape.zero : shape.decode(value, path, reader);
 }
 
 export function listOf<T>(item: Shape<T>): Shape<readonly T[]> {
@@ -112,9 +117,9 @@ export function listOf<T>(item: Shape<T>): Shape<readonly T[]> {
   return {
     goType,
     zero: [],
-    decode(value, path, unknownFields) {
+    decode(value, path, reader) {
       if (!isList(value)) return refuseValue(value, goType, path);
-      return value.map((element, index) => decodeItem(item, element, [...path, index], unknownFields));
+      return value.map((element, index) => decodeItem(item, element, [...path, index], reader));
     },
   };
 }
@@ -124,11 +129,11 @@ export function mapOf<T>(item: Shape<T>): Shape<Readonly<Record<string, T>>> {
   return {
     goType,
     zero: {},
-    decode(value, path, unknownFields) {
+    decode(value, path, reader) {
       if (!isObject(value)) return refuseValue(value, goType, path);
       const decoded: Record<string, T> = {};
       for (const key of sortedKeys(value)) {
-        setOwn(decoded, key, decodeItem(item, value[key], [...path, key], unknownFields));
+        setOwn(decoded, key, decodeItem(item, value[key], [...path, key], reader));
       }
       return decoded;
     },
@@ -139,18 +144,20 @@ export function struct<F extends Fields>(goType: string, fields: F): Shape<Struc
   return {
     goType,
     zero: {},
-    decode(value, path, unknownFields) {
+    decode(value, path, reader) {
       if (!isObject(value)) return refuseValue(value, goType, path);
       const decoded: Record<string, unknown> = {};
       // Upstream meets the keys sorted, which decides the fault that it reports when there are several.
       for (const name of sortedKeys(value)) {
         const field = own(fields, name);
         const member = value[name];
-        if (field === undefined && unknownFields === 'refuse') {
+        const at = [...path, name];
+        const treatment = reader(goType, at, field !== undefined);
+        if (treatment === 'refuse') {
           const message = `Go value of type ${goType}: unknown name ${JSON.stringify(name)}`;
-          throw new ShapeError(message, [...path, name], Object.keys(fields));
+          throw new ShapeError(message, at, Object.keys(fields));
         }
-        if (field !== undefined && member != null) decoded[name] = field.decode(member, [...path, name], unknownFields);
+        if (treatment === 'read' && field && member != null) decoded[name] = field.decode(member, at, reader);
       }
       return decoded as Struct<F>;
     },
@@ -199,23 +206,24 @@ export function inputFailureIn(message: string, input: JsonObject | undefined): 
 
 /** The same input gives the very same result, so work derived from its `value` can be kept in a `WeakMap`. */
 export function decodeInput<T>(shape: InputShape<T>, input: JsonObject = noInput): Decoded<T> {
-  let decoded = shape.cache.get(input);
-  if (decoded === undefined) {
-    decoded = decodeAfresh(shape, input);
-    shape.cache.set(input, decoded);
-    if (decoded.failure) remembered(failures, input, () => []).push(decoded.failure);
-  }
-  return decoded;
+  const reader = shape.sdk.unknownFields === 'ignore' ? lenientReader : strictReader;
+  return remembered(shape.cache, input, () => decodeAfresh(shape, input, reader));
 }
 
-function decodeAfresh<T>({ goType, decode, sdk }: InputShape<T>, input: JsonObject): Decoded<T> {
+export function decodeAfresh<T>(
+  { goType, decode, sdk }: InputShape<T>,
+  input: JsonObject,
+  reader: FieldReader,
+): Decoded<T> {
   try {
-    return { value: decode(input, [], sdk.unknownFields ?? 'refuse') };
+    return { value: decode(input, [], reader) };
   } catch (error) {
     if (!(error instanceof ShapeError)) throw error;
     const message =
       `cannot get function input *${goType} from *${sdk.protocol ?? 'v1'}.RunFunctionRequest: ` +
       `cannot unmarshal JSON from *structpb.Struct into *${goType}: ${error.message}`;
-    return { failure: { message, path: error.path, allowed: error.allowed } };
+    const failure = { message, path: error.path, allowed: error.allowed };
+    remembered(failures, input, () => []).push(failure);
+    return { failure };
   }
 }

@@ -1,12 +1,14 @@
 import type { Composition, Step } from '../engine/composition.ts';
+import { onCrossplane } from '../engine/composition-on-crossplane.ts';
 import { machineryOf } from '../engine/crossplane.ts';
+import { CROSSPLANE_2, type CrossplaneRange, rangeOfDefinition } from '../engine/crossplane-version.ts';
 import type { FunctionDeclaration } from '../engine/function-catalog.ts';
 import type { GivenXr } from '../engine/given-xr.ts';
 import type { Runtime } from '../engine/runtime.ts';
 import type { ResourceSelector } from '../functions/protocol.ts';
 import { type JsonObject, jsonEqual } from '../manifests/json.ts';
 import { apiVersionOf, groupKindOf, kindOf } from '../manifests/kubernetes.ts';
-import type { Manifest } from '../manifests/manifest.ts';
+import { locate, type Manifest } from '../manifests/manifest.ts';
 import type { Bundle, FileReader } from '../support/bundle.ts';
 import { InputError } from '../support/errors.ts';
 import { remembered } from '../support/remembered.ts';
@@ -15,6 +17,7 @@ import { declare } from './code/function-index.ts';
 import { manifestsOf } from './code/installed-function.ts';
 import { withPastedCode } from './code/pasted-code.ts';
 import type { Repository } from './code/repository.ts';
+import { statedCrossplane } from './crossplane-version.ts';
 import { type Anchors, nearest, oneForEachIdentity } from './nearest.ts';
 import { RecordingReader } from './recording-reader.ts';
 import { compositionOf, definitionOf, type Revision } from './revision.ts';
@@ -83,7 +86,23 @@ export class XrInputs<Files extends FileReader = Bundle> {
   /** With its code pasted in. Throws an `InputError`. */
   compositionOf(manifest: Manifest): Composition {
     const repository = this.#repository;
-    return repository.files.derive(manifest, '', () => withPastedCode(compositionOf(manifest), repository));
+    const written = compositionOf(manifest);
+    const crossplane = this.#crossplaneOf(written);
+    return repository.files.derive(manifest, crossplane?.shownBy ?? '', () =>
+      withPastedCode(onCrossplane(written, crossplane), repository),
+    );
+  }
+
+  /** Throws an `InputError` for an XRD that the stated release does not have. */
+  #crossplaneOf({ manifest, composes }: Composition): CrossplaneRange | undefined {
+    const stated = statedCrossplane(this.revision, manifest);
+    const xrd = this.xrdOf(groupKindOf(composes));
+    const implied = xrd && rangeOfDefinition(xrd.object);
+    if (implied && this.revision.config.crossplane && stated && stated.below <= CROSSPLANE_2) {
+      const message = `According to ${stated.shownBy}, the cluster runs Crossplane 1, which refuses ${implied.shownBy}`;
+      throw new InputError('wrong-xrd', message, locate(xrd, ['apiVersion']));
+    }
+    return implied ?? stated;
   }
 
   /** A composed resource as an XR. Nothing if its kind is not composed here. */
@@ -161,6 +180,7 @@ export class XrInputs<Files extends FileReader = Bundle> {
     );
     return (
       differences.includes(true) ||
+      statedFor(this) !== statedFor(other) ||
       SETTINGS_READ.some((name) => !jsonEqual(this.revision.config[name], other.revision.config[name])) ||
       this.#repository.files.differsIn(other.revision.sharedFiles)
     );
@@ -200,6 +220,10 @@ export class XrInputs<Files extends FileReader = Bundle> {
 
 export function anchorsOf({ xr, composition }: XrChoice): Anchors {
   return composition ? [xr.file, composition.file] : [xr.file];
+}
+
+function statedFor({ revision, choice }: XrInputs<FileReader>): string | undefined {
+  return statedCrossplane(revision, choice.composition ?? choice.xr)?.shownBy;
 }
 
 function isSameAnswer(left: Read['answer'], right: Read['answer']): boolean {

@@ -10,6 +10,7 @@ import { runTests } from './assertions.ts';
 import { type CaseChanges, type ChangeScope, changesBetween, NO_CHANGES } from './changes.ts';
 import { concernsOf, newWarning, removal } from './concerns.ts';
 import { coverageOf } from './coverage.ts';
+import { functionBumps, VERSION_CHANGED } from './function-versions.ts';
 import { headingOf } from './heading.ts';
 import { namedObjectsOf, readEvidence } from './leave-evidence.ts';
 import { type Prediction, predict } from './predict.ts';
@@ -30,8 +31,14 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
   const { resources, composite } = certainChanges(prediction, scope);
   const changes = resources.map(({ change }) => change);
   const absent = plan.base && after && !obstacle ? absentPaths(plan, after) : [];
+  const bumps = base && before && !obstacle ? functionBumps(base, head) : [];
   const diagnostics = presentDiagnostics(plan, scope.masker, {
-    diagnostics: [...prediction.diagnostics, ...absent, ...(tests?.diagnostics ?? [])],
+    diagnostics: [
+      ...bumps.flatMap(({ diagnostic }) => diagnostic ?? []),
+      ...prediction.diagnostics,
+      ...absent,
+      ...(tests?.diagnostics ?? []),
+    ],
     onBase: [
       ...prediction.baseDiagnostics,
       ...(baseObstacle?.status === obstacle?.status ? (obstacle?.diagnostics ?? []) : []),
@@ -54,7 +61,11 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     },
     signatures: resources.map(({ signature }) => signature),
     ...(composite && { compositeSignature: composite.signature }),
-    concerns: [...concernsOf(prediction, sides, scope, resources), ...newWarnings.map(newWarning)],
+    concerns: [
+      ...concernsOf(prediction, sides, scope, resources),
+      ...bumps.map(({ concern }) => concern),
+      ...newWarnings.filter(({ code }) => code !== VERSION_CHANGED).map(newWarning),
+    ],
     evidence: {
       ...readEvidence({ base, head }),
       coverage: plan.base && prediction.inputsChanged ? coverageOf(plan, head.settlements) : [],
@@ -125,5 +136,6 @@ function statusOf(
   if (diagnostics.some(isNewError)) return 'failed';
   if (obstacle) return obstacle.status;
   if (!hasBase) return 'added';
-  return differs || baseObstacle ? 'changed' : 'unchanged';
+  if (differs || baseObstacle) return 'changed';
+  return diagnostics.some(({ code }) => code === VERSION_CHANGED) ? 'unchecked' : 'unchanged';
 }

@@ -20,7 +20,6 @@ import { asObserved } from '../../engine/settle/as-observed.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import { jsonEqual } from '../../manifests/json.ts';
 import type { Obstacle } from './attempt.ts';
-import { upgradedFunctions } from './function-versions.ts';
 import { asNewXr, type Evaluation, type Side, unpaused } from './side.ts';
 
 /** What a change does to one case that the head has. Nothing in it is masked yet. */
@@ -68,17 +67,16 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
   const { before, upgrade } = (await playChange(head, base, earlier)) ?? {};
   if (before === undefined || upgrade === undefined) return { ...asNew, ...fromBase };
 
-  const blocked = upgrade.obstacle ?? upgradedFunctions(base, head);
+  const blocked = upgrade.obstacle;
   const after = upgrade.settlement;
   if (blocked || after === undefined) {
     // An XR that never settles has no final state, but the deletions on its way are real.
     const isRestless = blocked?.diagnostics[0]?.code === 'does-not-settle';
-    const told = upgrade.obstacle ? upgrade.diagnostics : (blocked?.diagnostics ?? []);
     return {
       ...asNew,
       ...fromBase,
       obstacle: blocked,
-      diagnostics: told,
+      diagnostics: upgrade.diagnostics,
       before,
       after: isRestless ? after : undefined,
     };

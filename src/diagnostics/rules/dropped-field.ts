@@ -1,5 +1,5 @@
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
-import { isObject, listAt, objectAt, own } from '../../manifests/json.ts';
+import { isObject, listAt, objectAt, own, stringAt } from '../../manifests/json.ts';
 import { locate } from '../../manifests/manifest.ts';
 import type { Path } from '../../support/location.ts';
 import { nearMiss } from '../../support/near-miss.ts';
@@ -10,14 +10,15 @@ const SPEC_FIELDS = [
   'compositeTypeRef',
   'mode',
   'pipeline',
+  // Some releases read it, so it has a diagnostic of its own.
+  'environment',
   'writeConnectionSecretsToNamespace',
   'publishConnectionDetailsWithStoreConfigRef',
 ];
 // `if` has a diagnostic of its own.
 const STEP_FIELDS = ['step', 'functionRef', 'input', 'credentials', 'requirements', 'if'];
 const REPLACEMENTS: Readonly<Record<string, string>> = {
-  environment:
-    'Select EnvironmentConfigs in a function-environment-configs step, and move patches to the input of function-patch-and-transform.',
+  patches: 'Move them to environment.patches in the input of a function-patch-and-transform step.',
   resources: 'Move them to the input of a function-patch-and-transform step.',
   patchSets: 'Move them to the input of the function-patch-and-transform step that uses them.',
   condition: 'A step has no condition. Put one in its template, or drop resources in a function-cel-filter step.',
@@ -42,13 +43,11 @@ export function* droppedField({ input: { composition } }: RenderEvidence): Itera
     if (value !== null && !SPEC_FIELDS.includes(field))
       yield warning(['spec', field], formatFieldPath(['spec', field]), SPEC_FIELDS);
   }
+  if (listAt(spec, 'environment', 'patches').length > 0)
+    yield warning(['spec', 'environment', 'patches'], 'spec.environment.patches', []);
   for (const [index, step] of listAt(spec, 'pipeline').filter(isObject).entries()) {
     for (const field of Object.keys(step).filter((name) => !STEP_FIELDS.includes(name))) {
-      yield warning(
-        ['spec', 'pipeline', index, field],
-        `"${field}" of step "${composition.steps[index]?.name}"`,
-        STEP_FIELDS,
-      );
+      yield warning(['spec', 'pipeline', index, field], `"${field}" of step "${stringAt(step, 'step')}"`, STEP_FIELDS);
     }
   }
 }

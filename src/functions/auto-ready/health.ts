@@ -32,12 +32,12 @@ const healthChecks = new Map<string, HealthCheck>([
 ]);
 
 /** Whether an observed object passes the check for its kind or, failing that, has a true `Ready` condition. */
-export function isHealthy(object: JsonObject): boolean {
+export function passesHealthCheck(object: JsonObject): boolean {
   const check = healthChecks.get(`${stringAt(object, 'apiVersion')} ${stringAt(object, 'kind')}`);
-  return check?.(object) || hasReadyCondition(object);
+  return check?.(object) === true;
 }
 
-function hasReadyCondition(object: JsonObject): boolean {
+export function hasReadyCondition(object: JsonObject): boolean {
   const conditions = conditionsOf(object);
   const ready = conditions.find((condition) => stringAt(condition, 'type') === 'Ready');
   return stringAt(ready, 'status') === 'True' && conditions.every(isWellFormed);

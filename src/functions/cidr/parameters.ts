@@ -2,7 +2,7 @@ import { FieldPathError, getField, parseFieldPath } from '../../manifests/fieldp
 import { canonicalJson, type JsonObject, own, stringAt } from '../../manifests/json.ts';
 import { messageOf } from '../../support/errors.ts';
 import { Fatal } from '../fatal.ts';
-import type { Shape } from '../input.ts';
+import { lenientReader, type Shape } from '../input.ts';
 import type { RunFunctionRequest } from '../protocol.ts';
 import { selectByGjson } from './gjson.ts';
 import { type Input, type MultiPrefixes, multiPrefixShape, netNumItemsShape, newBitsShape } from './input.ts';
@@ -112,7 +112,7 @@ function decodedAs<T>(shape: Shape<T>): (object: JsonObject, path: string) => T 
   return (object, path) => {
     const value = getField(object, parseFieldPath(path));
     try {
-      return value === null ? shape.zero : shape.decode(value, [], 'ignore');
+      return value === null ? shape.zero : shape.decode(value, [], lenientReader);
     } catch (error) {
       throw new FieldPathError(`cannot unmarshal value from JSON: ${messageOf(error)}`);
     }

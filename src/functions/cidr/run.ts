@@ -5,8 +5,10 @@ import { FieldPathError, parseFieldPath, setField } from '../../manifests/fieldp
 import { type Json, type JsonObject, stringAt } from '../../manifests/json.ts';
 import { Fatal, failWith } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
-import { decodeInput } from '../input.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../protocol.ts';
+import { missesChange } from '../releases/missed-change.ts';
+import { decodeAsPinned } from '../releases/pinned-input.ts';
+import { cidr } from '../releases/small-functions.ts';
 import { respondTo } from '../response.ts';
 import { calculate } from './calculations.ts';
 import { inputShape } from './input.ts';
@@ -17,8 +19,11 @@ const defaultOutputField = 'status.atFunction.cidr';
 export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctionResponse {
   const response = respondTo(request);
   try {
-    const { value: input, failure } = decodeInput(inputShape, request.input);
+    const { value: input, failure } = decodeAsPinned(inputShape, request.input, cidr, host);
     if (failure) throw new Fatal(`cannot get Function input: ${failure.message}`, { path: failure.path });
+    missesChange(host, cidr.changes.earliest, { path: [] });
+    if (/^(?:desired|context)\./.test(input.prefixField ?? ''))
+      missesChange(host, cidr.changes.qualifiedPrefix, { path: ['prefixField'] });
     const output = calculate(new Parameters(input, request));
 
     // Whatever an earlier step said of the XR's readiness is lost, as it is upstream.

@@ -3,11 +3,13 @@ import { isObject, type JsonObject, overlay, stringAt } from '../../manifests/js
 import type { Path } from '../../support/location.ts';
 import { environmentKey, environmentOf, withEnvironmentType } from '../environment.ts';
 import { asFault, attempt, Crash, cannotUnmarshal, Fault, report } from '../fault.ts';
-import type { CompositionFunction } from '../function.ts';
-import { decodeInput } from '../input.ts';
+import type { CompositionFunction, FunctionHost } from '../function.ts';
 import { isNativeInput } from '../native-input.ts';
 import type { Requirements, ResourceSelector, RunFunctionRequest } from '../protocol.ts';
 import { quoteText } from '../quote.ts';
+import { failsWithout } from '../releases/missed-change.ts';
+import { decodeAsPinned } from '../releases/pinned-input.ts';
+import { environmentConfigs as history } from '../releases/small-functions.ts';
 import {
   answerTo,
   firstSorted,
@@ -29,7 +31,7 @@ interface Selected {
 export const run: CompositionFunction = (request, host) => {
   let response = respondTo(request);
   try {
-    const { value, failure } = decodeInput(inputShape, request.input);
+    const { value, failure } = decodeAsPinned(inputShape, request.input, history, host);
     if (failure)
       throw new Fault(`cannot get Function input from *v1.RunFunctionRequest: ${failure.message}`, failure.path);
     const { spec = {} } = value;
@@ -39,6 +41,7 @@ export const run: CompositionFunction = (request, host) => {
     response = { ...response, requirements };
     // With nothing to fetch the function never gets further, and so drops its default data. Crossplane kept it.
     if (!hasAnswers(request) && (requirements.resources || !isNative)) return response;
+    refuseEmptySelector(spec, request, host);
     const environment = mergedEnvironment(spec, request, isNative);
     return { ...response, context: { ...request.context, [environmentKey]: environment } };
   } catch (error) {
@@ -59,6 +62,14 @@ function requirementsFor({ environmentConfigs = [] }: Spec, { observed }: RunFun
     if (match) selectors[requirementName(index)] = { ...type, ...match };
   }
   return requirementsOf(selectors);
+}
+
+/** A selector that is left with no labels asks for nothing, and older releases expected an answer all the same. */
+function refuseEmptySelector({ environmentConfigs = [] }: Spec, request: RunFunctionRequest, host: FunctionHost): void {
+  const index = environmentConfigs.findIndex((_, at) => answerTo(requirementName(at), request) === undefined);
+  if (index < 0 || !failsWithout(host, history.changes.emptySelector, { path: sourcePath(index) })) return;
+  const reason = `cannot find expected extra resource "${requirementName(index)}"`;
+  throw new Fault(`cannot get selected environment configs: ${reason}`, sourcePath(index));
 }
 
 /** The default data, under what earlier steps left, under each selected config in turn. */

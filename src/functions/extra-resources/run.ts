@@ -2,9 +2,10 @@ import { type Json, type JsonObject, setOwn } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import { attempt, Fault, report } from '../fault.ts';
 import type { CompositionFunction } from '../function.ts';
-import { decodeInput } from '../input.ts';
 import type { Requirements, ResourceSelector, RunFunctionRequest } from '../protocol.ts';
 import { quoteText } from '../quote.ts';
+import { decodeAsPinned } from '../releases/pinned-input.ts';
+import { extraResources } from '../releases/small-functions.ts';
 import {
   answerTo,
   firstSorted,
@@ -20,7 +21,7 @@ import { type ExtraSource, extraResourcesKey, inputShape, type Spec } from './in
 export const run: CompositionFunction = (request, host) => {
   let response = respondTo(request);
   try {
-    const { value, failure } = decodeInput(inputShape, request.input);
+    const { value, failure } = decodeAsPinned(inputShape, request.input, extraResources, host);
     if (failure)
       throw new Fault(`cannot get Function input from *v1.RunFunctionRequest: ${failure.message}`, failure.path);
     const { spec = {} } = value;

@@ -2,6 +2,7 @@ import { mergeObjects } from '../../manifests/fieldpath-merge.ts';
 import { type Json, type JsonObject, mapValues, objectAt, setOwn, stringAt, without } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import { asComposed } from '../composed.ts';
+import type { FunctionHost } from '../function.ts';
 import type { Origin } from '../origin.ts';
 import type {
   Condition,
@@ -12,6 +13,9 @@ import type {
   RunFunctionResponse,
 } from '../protocol.ts';
 import { quoteText } from '../quote.ts';
+import { goTemplating } from '../releases/go-templating.ts';
+import { type Change, changeNaming, lacks } from '../releases/history.ts';
+import { failsWithout, missesChange } from '../releases/missed-change.ts';
 import { stateOf } from '../response.ts';
 import { JsonTypeError, listFrom, objectFrom } from '../typed-json.ts';
 import { NAME_ANNOTATION, READY_ANNOTATION } from './annotations.ts';
@@ -21,6 +25,7 @@ import { OutputFault } from './output-fault.ts';
 import { readRequirements } from './requirements.ts';
 
 const META_API_VERSION = 'meta.gotemplating.fn.crossplane.io/v1alpha1';
+const { changes } = goTemplating;
 const reservedConditions = ['Ready', 'Synced', 'Healthy', 'UpToDate'];
 const readiness: ReadonlyMap<string, Ready | undefined> = new Map([
   ['True', 'READY_TRUE'],
@@ -34,6 +39,7 @@ export class Composer {
   repeatsKey = false;
   private readonly request: RunFunctionRequest;
   private readonly origin: Origin;
+  private readonly host: FunctionHost;
   private readonly resources: Record<string, Resource>;
   private readonly context: Context;
   private readonly conditions: Condition[] = [];
@@ -47,10 +53,11 @@ export class Composer {
   private compositeReady: Ready | undefined;
 
   /** `origin` is the template, which any mistake in a document is laid to. */
-  constructor(request: RunFunctionRequest, origin: Origin) {
+  constructor(request: RunFunctionRequest, origin: Origin, host: FunctionHost) {
     const { composite, resources = {} } = request.desired ?? {};
     this.request = request;
     this.origin = origin;
+    this.host = host;
     this.resources = mapValues(resources, (resource) => asComposed(resource, resource.ready));
     this.context = new Context(request.context);
     this.composite = composite?.resource ?? {};
@@ -72,8 +79,10 @@ export class Composer {
 
   finish(): RunFunctionResponse {
     const { request, connectionDetails, compositeReady, selectors, legacySelectors } = this;
-    this.context.addResources(request.extraResources);
-    this.context.addResources(request.requiredResources);
+    if (!lacks(this.host.pinned, changes.resourcesInContext)) {
+      this.context.addResources(request.extraResources);
+      this.context.addResources(request.requiredResources);
+    }
     const composite = {
       resource: this.composite,
       ...(Object.keys(connectionDetails).length > 0 && { connectionDetails }),
@@ -81,13 +90,17 @@ export class Composer {
     };
     const requirements = selectors.size > 0 && {
       ...(legacySelectors.size > 0 && { extraResources: Object.fromEntries(legacySelectors) }),
-      resources: Object.fromEntries(selectors),
+      ...(!lacks(this.host.pinned, changes.requiredResources) && { resources: Object.fromEntries(selectors) }),
     };
     return { ...this.partial(), desired: stateOf(composite, this.resources), ...(requirements && { requirements }) };
   }
 
   private fail(message: string, path: Path = []): never {
     throw new OutputFault(message, this.origin, { document: this.document, path });
+  }
+
+  private missesChange(change: Change): boolean {
+    return missesChange(this.host, change, this.origin);
   }
 
   private addResource(document: JsonObject): void {
@@ -103,7 +116,7 @@ export class Composer {
     const ready = typeof readyText === 'string' ? readiness.get(readyText) : undefined;
 
     const name = annotations[NAME_ANNOTATION];
-    if (typeof name === 'string') {
+    if (typeof name === 'string' && !(this.isComposite(document) && this.missesChange(changes.ownKind))) {
       const kept = without(annotations, NAME_ANNOTATION, READY_ANNOTATION);
       const resource = { ...document, metadata: { ...metadata, annotations: kept } };
       this.repeatsKey ||= this.keysWritten.has(name);
@@ -111,7 +124,7 @@ export class Composer {
       setOwn(this.resources, name, asComposed({ resource }, ready));
     } else if (this.isComposite(document)) {
       this.mergeStatus(document.status);
-      if (readyText !== undefined) this.compositeReady = ready;
+      if (readyText !== undefined && !this.missesChange(changes.compositeReady)) this.compositeReady = ready;
     } else {
       this.fail(
         `${quoteText(stringAt(document, 'kind'))} template is missing required "${NAME_ANNOTATION}" annotation`,
@@ -133,7 +146,8 @@ export class Composer {
   }
 
   private addMeta(document: JsonObject): void {
-    switch (document.kind) {
+    const isKnown = !failsWithout(this.host, changeNaming(goTemplating, stringAt(document, 'kind')), this.origin);
+    switch (isKnown && document.kind) {
       case 'CompositeConnectionDetails':
         return this.addConnectionDetails(objectAt(document, 'data') ?? {});
       case 'ClaimConditions':
@@ -170,7 +184,10 @@ export class Composer {
   private addRequirements(document: JsonObject): void {
     const activity = 'cannot get extra resources requirements';
     const requirements = this.decodeField(activity, document, 'requirements', readRequirements);
-    for (const [key, { selector, isNamespaced }] of Object.entries(requirements)) {
+    for (const [key, requirement] of Object.entries(requirements)) {
+      const { namespace: _, ...anywhere } = requirement.selector;
+      const isNamespaced = requirement.isNamespaced && !this.missesChange(changes.namespaces);
+      const selector = isNamespaced ? requirement.selector : anywhere;
       if (this.legacySelectors.has(key)) this.fail(`duplicate extra resource key ${quoteText(key)}`);
       this.selectors.set(key, selector);
       if (!isNamespaced) this.legacySelectors.set(key, selector);

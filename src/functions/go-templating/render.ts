@@ -6,13 +6,16 @@ import type { Recorder } from '../../languages/gotemplate/runtime/recorder.ts';
 import type { Route } from '../../languages/gotemplate/runtime/run.ts';
 import { WatchedMap } from '../../languages/gotemplate/runtime/watched-map.ts';
 import type { Template } from '../../languages/gotemplate/template.ts';
-import type { JsonObject } from '../../manifests/json.ts';
-import type { Path } from '../../support/location.ts';
+import { type JsonObject, own } from '../../manifests/json.ts';
+import type { Path, Position } from '../../support/location.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
 import type { RunFunctionRequest } from '../protocol.ts';
+import { goTemplating } from '../releases/go-templating.ts';
+import { missesChange } from '../releases/missed-change.ts';
 import type { Defaults } from './defaults.ts';
 import type { Input } from './input.ts';
+import { explainUndefined, namesMissingFrom, requestAsRead } from './older-releases.ts';
 import { originAt, type TemplateSource } from './source.ts';
 import { compileTemplate } from './template-functions.ts';
 
@@ -32,39 +35,54 @@ export interface Rendering {
 }
 
 /** Spares a step that runs again even the look-up by text. */
-const lastCompiled = new WeakMap<Input, { readonly text: string; readonly template: Template }>();
+const lastCompiled = new WeakMap<
+  Input,
+  { readonly text: string; readonly pinned: string | undefined; readonly template: Template }
+>();
 
 /** Runs a step's template on the request, and returns the bytes that it writes. Throws a `Fatal`. */
 export function render(rendering: Rendering, recorder?: Recorder): string {
   const { request, host, input, defaults, source, tally } = rendering;
   const template = locatingErrors(rendering, 'invalid function input: cannot parse the provided templates', () =>
-    templateOf(input, source),
+    templateOf(input, source, host),
   );
   const route: Route = new Map();
   const settings = {
-    missingKey: missingKeyOf(input, defaults),
+    missingKey: missingKeyOf(input, defaults, host),
     seed: host.seed,
     now: host.now,
     onChance: tally && (() => (tally.usesChance = true)),
+    lacks:
+      host.pinned === undefined
+        ? undefined
+        : (feature: string, position: Position): boolean =>
+            missesChange(
+              host,
+              own(goTemplating.changes, feature),
+              originAt(source, position),
+              feature === 'rangeOverInteger',
+            ),
     recorder,
     route,
   };
   const bytes = locatingErrors(rendering, 'cannot execute template', () =>
-    template.render(dataOf(request, recorder, tally), settings),
+    template.render(dataOf(requestAsRead(request, source, host), recorder, tally), settings),
   );
   host.note({ kind: 'route', code: source, route: () => [...route].join(' ') });
   return bytes;
 }
 
-function templateOf(input: Input, { text }: TemplateSource): Template {
+function templateOf(input: Input, { text }: TemplateSource, { pinned }: FunctionHost): Template {
   const last = lastCompiled.get(input);
-  if (last?.text === text) return last.template;
-  const template = compileTemplate(text, input.delims);
-  lastCompiled.set(input, { text, template });
+  if (last?.text === text && last.pinned === pinned) return last.template;
+  const template = compileTemplate(text, input.delims, namesMissingFrom(pinned));
+  lastCompiled.set(input, { text, pinned, template });
   return template;
 }
 
-function missingKeyOf({ options }: Input, defaults: Defaults): MissingKey {
+function missingKeyOf({ options }: Input, defaults: Defaults, host: FunctionHost): MissingKey {
+  if (!options && defaults.options.length > 0 && missesChange(host, goTemplating.changes.defaultOptions, { path: [] }))
+    return readOptions([]);
   try {
     return readOptions(options ?? defaults.options);
   } catch (error) {
@@ -87,8 +105,11 @@ function locatingErrors<Result>({ source, host }: Rendering, activity: string, w
   try {
     return work();
   } catch (error) {
-    if (error instanceof TemplateError)
-      throw new Fatal(`${activity}: ${error.message}`, originAt(source, error.position), error.quoted);
+    if (error instanceof TemplateError) {
+      const origin = originAt(source, error.position);
+      explainUndefined(error.message, origin, host);
+      throw new Fatal(`${activity}: ${error.message}`, origin, error.quoted);
+    }
     if (error instanceof UnsupportedTemplateError)
       host.note({ kind: 'failure', origin: originAt(source, error.position) });
     throw error;

@@ -15,8 +15,10 @@ import { EXTRA_RESOURCES_KEY } from './context.ts';
  */
 export const requestFunctions: FunctionTable = {
   getCompositeResource: define(['map[string]any'], (request) => mapAt(request, 'observed.composite.resource')),
-  getComposedResource: define(['map[string]any', 'string'], (request, name) =>
-    mapAt(request, `observed.resources[${name}]resource`),
+  getComposedResource: define(['map[string]any', 'string'], (request, name, context) =>
+    name.includes('.') && context.lacks('dottedKey')
+      ? new StringMap(null)
+      : mapAt(request, `observed.resources[${name}]resource`),
   ),
   getComposedConnectionDetails: define(['map[string]any', 'string'], (request, name) =>
     mapAt(request, `observed.resources[${name}]connectionDetails`),
@@ -28,9 +30,15 @@ export const requestFunctions: FunctionTable = {
     listAt(request, `context[${EXTRA_RESOURCES_KEY}][${name}].items`),
   ),
   getCredentialData: define(['map[string]any', 'string'], credentialData),
-  getResourceCondition: define(['string', 'map[string]any'], (type, resource) => {
+  getResourceCondition: define(['string', 'map[string]any'], (type, resource, context) => {
     const wanted = toText(type);
-    const conditions = conditionsOf(find(resource, ['resource', 'status'])) ?? conditionsOf(resource.get('status'));
+    const bare = (): readonly Condition[] | undefined => {
+      const found = conditionsOf(resource.get('status'));
+      return found?.some((condition) => condition.type === wanted) && context.lacks('bareCondition')
+        ? undefined
+        : found;
+    };
+    const conditions = conditionsOf(find(resource, ['resource', 'status'])) ?? bare();
     return new ConditionValue(conditions?.find((condition) => condition.type === wanted) ?? unknownCondition(wanted));
   }),
 };

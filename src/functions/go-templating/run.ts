@@ -2,8 +2,9 @@ import { toText } from '../../languages/go/bytes.ts';
 import { valueAt } from '../../manifests/json.ts';
 import { Fatal, failWith } from '../fatal.ts';
 import { type FunctionHost, silenced } from '../function.ts';
-import { decodeInput } from '../input.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../protocol.ts';
+import { goTemplating } from '../releases/go-templating.ts';
+import { decodeAsPinned } from '../releases/pinned-input.ts';
 import { respondTo } from '../response.ts';
 import { hasKindOfXr, hasSpecOrMetadata } from '../summary.ts';
 import { TTL_ANNOTATION } from './annotations.ts';
@@ -22,7 +23,7 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
   let composer: Composer | undefined;
   let written: Written | undefined;
   try {
-    const { value: input, failure } = decodeInput(inputShape, request.input);
+    const { value: input, failure } = decodeAsPinned(inputShape, request.input, goTemplating, host);
     if (failure) {
       const message = `cannot get Function input from *v1.RunFunctionRequest: ${failure.message}`;
       throw new Fatal(message, { path: failure.path });
@@ -37,7 +38,7 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
     const annotated = valueAt(request.observed?.composite?.resource, 'metadata', 'annotations', TTL_ANNOTATION);
     if (typeof annotated === 'string') ttl = ttlIfValid(annotated) ?? '0s';
 
-    composer = new Composer(request, source.origin);
+    composer = new Composer(request, source.origin, host);
     for (const document of documents) composer.add(document);
     const { repeatsKey } = composer;
     const summary = {

@@ -5,6 +5,8 @@ import { environmentKey } from '../environment.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
 import type { Origin } from '../origin.ts';
+import { goTemplating } from '../releases/go-templating.ts';
+import { failsWithout } from '../releases/missed-change.ts';
 import { derivedFrom, findSource, originIn, type SourceTree } from '../sources.ts';
 import { templateFilesIn } from './folder.ts';
 import type { Input } from './input.ts';
@@ -41,9 +43,13 @@ export function readSource(
     case 'FileSystem':
       return readFolderOnce(input, host, input.fileSystem?.dirPath, ['fileSystem', 'dirPath']);
     case 'Environment':
+      if (failsWithout(host, goTemplating.changes.environmentSource, { path: ['source'] }))
+        refuse('invalid source: Environment', ['source']);
       return readEnvironment(input.environment?.key, context);
     case '':
-      return defaultFolder ? readFolderOnce(input, host, defaultFolder, []) : refuse('source is required', []);
+      return defaultFolder && !failsWithout(host, goTemplating.changes.defaultSource, { path: [] })
+        ? readFolderOnce(input, host, defaultFolder, [])
+        : refuse('source is required', []);
     default:
       return refuse(`invalid source: ${input.source}`, ['source']);
   }

@@ -5,6 +5,8 @@ import { include } from '../../languages/gotemplate/runtime/run.ts';
 import { sprigFunctions } from '../../languages/gotemplate/sprig/functions.ts';
 import type { Delimiters } from '../../languages/gotemplate/syntax/lexer.ts';
 import { type Template, TemplateCompiler } from '../../languages/gotemplate/template.ts';
+import { without } from '../../manifests/json.ts';
+import { remembered } from '../../support/remembered.ts';
 import { NAME_ANNOTATION } from './annotations.ts';
 import { requestFunctions } from './request-functions.ts';
 
@@ -22,9 +24,22 @@ const functions: FunctionTable = {
   }),
 };
 
-const compiler = new TemplateCompiler('manifests', functions);
+/** By the names that they lack. There are as many as releases that brought functions. */
+const compilers = new Map<string, TemplateCompiler>();
 
-/** Compiles a template with all that function-go-templating offers it. Delimiters count only if both are given. */
-export function compileTemplate(text: string, { left, right }: Partial<Delimiters> = {}): Template {
+/**
+ * Compiles a template with all that function-go-templating offers it, but for the `missing` functions. Delimiters count
+ * only if both are given.
+ */
+export function compileTemplate(
+  text: string,
+  { left, right }: Partial<Delimiters> = {},
+  missing: readonly string[] = [],
+): Template {
+  const compiler = remembered(
+    compilers,
+    missing.join(),
+    () => new TemplateCompiler('manifests', without(functions, ...missing)),
+  );
   return compiler.compile(text, left === undefined || right === undefined ? undefined : { left, right });
 }

@@ -5,12 +5,16 @@ import { UnsupportedError } from '../../support/errors.ts';
 import { formatLocation } from '../../support/location.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
+import { kcl } from '../releases/kcl.ts';
+import { failsWithout } from '../releases/missed-change.ts';
 import { type Spec, validate } from './input.ts';
 import { RUN_FAILED } from './objects.ts';
 import { filesOfProgram, originOf, programFor, SOURCE } from './source.ts';
 
-export function sourceOf(spec: Spec, { env }: FunctionHost): string {
-  return spec.source || (env.FUNCTION_KCL_DEFAULT_SOURCE ?? '');
+export function sourceOf(spec: Spec, host: FunctionHost): string {
+  if (spec.source) return spec.source;
+  const fallback = host.env.FUNCTION_KCL_DEFAULT_SOURCE;
+  return fallback && !failsWithout(host, kcl.changes.defaultSource, SOURCE) ? fallback : '';
 }
 
 /** Runs the step's program, and returns the documents that it prints. Throws a `Fatal`. */

@@ -2,9 +2,14 @@ import { decodeBase64 } from '../../languages/go/base64.ts';
 import { mergeObjects } from '../../manifests/fieldpath-merge.ts';
 import { type Json, type JsonObject, mapValues, objectAt, stringAt } from '../../manifests/json.ts';
 import { messageOf } from '../../support/errors.ts';
+import type { FunctionHost } from '../function.ts';
 import type { Condition, ResourceSelector, Result, RunFunctionResponse, Target } from '../protocol.ts';
 import { quoteText } from '../quote.ts';
+import { changeNaming } from '../releases/history.ts';
+import { kcl } from '../releases/kcl.ts';
+import { failsWithout, missesChange } from '../releases/missed-change.ts';
 import { JsonTypeError, listFrom, objectFrom, stringFrom } from '../typed-json.ts';
+import { SOURCE } from './source.ts';
 import { type Desired, refuseOutput } from './state.ts';
 
 export const META_API_VERSION = 'meta.krm.kcl.dev/v1alpha1';
@@ -30,12 +35,18 @@ export class Meta {
   private conditions: { condition: Condition; isForced: boolean }[] = [];
   private events: { type: string; result: Result }[] = [];
   private context: JsonObject = {};
+  private readonly host: FunctionHost;
+
+  constructor(host: FunctionHost) {
+    this.host = host;
+  }
 
   /** Throws a `Fatal`. */
   add(object: JsonObject, desired: Desired): void {
     const field = <T>(activity: string, name: string, read: (json: Json | undefined) => T): T =>
       name in object ? decode(activity, object[name], read) : refuseOutput(`${activity}: ${name}: no such field`);
     const kind = stringAt(object, 'kind');
+    if (failsWithout(this.host, changeNaming(kcl, kind), SOURCE)) refuseKind(kind);
     switch (kind) {
       case 'CompositeConnectionDetails':
         addConnectionDetails(objectAt(object, 'data') ?? {}, desired);
@@ -48,7 +59,11 @@ export class Meta {
         );
         for (const [key, selector] of Object.entries(selectors)) {
           if (this.selectors[kind].has(key)) refuseOutput(`duplicate ${adjective} resource key ${quoteText(key)}`);
-          this.selectors[kind].set(key, selector);
+          const { namespace, ...anywhere } = selector;
+          this.selectors[kind].set(
+            key,
+            namespace && missesChange(this.host, kcl.changes.namespaces, SOURCE) ? anywhere : selector,
+          );
         }
         break;
       }
@@ -66,9 +81,7 @@ export class Meta {
         this.context = { ...this.context, ...field('cannot get context resource', 'data', objectFrom) };
         break;
       default:
-        refuseOutput(
-          `invalid kind ${quoteText(kind)} for apiVersion "${META_API_VERSION}" - must be CompositeConnectionDetails or ExtraResources`,
-        );
+        refuseKind(kind);
     }
   }
 
@@ -187,4 +200,10 @@ function readEvent(json: Json): { type: string; result: Result } {
 
 function readTarget(json: Json, struct: string): Target {
   return stringsOf(json, struct)('target') === 'CompositeAndClaim' ? 'TARGET_COMPOSITE_AND_CLAIM' : 'TARGET_COMPOSITE';
+}
+
+function refuseKind(kind: string): never {
+  return refuseOutput(
+    `invalid kind ${quoteText(kind)} for apiVersion "${META_API_VERSION}" - must be CompositeConnectionDetails or ExtraResources`,
+  );
 }

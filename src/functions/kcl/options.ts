@@ -2,7 +2,11 @@ import { type Json, type JsonObject, mapValues, objectAt } from '../../manifests
 import { UnsupportedError } from '../../support/errors.ts';
 import type { FunctionHost } from '../function.ts';
 import type { Keyed, Resources, RunFunctionRequest } from '../protocol.ts';
+import { lacks } from '../releases/history.ts';
+import { kcl } from '../releases/kcl.ts';
+import { missesChange } from '../releases/missed-change.ts';
 import type { Spec } from './input.ts';
+import { SOURCE } from './source.ts';
 import { readinessName } from './state.ts';
 
 /** What `option(…)` returns. It shares the request's objects, and copies none of them. */
@@ -11,6 +15,7 @@ export function optionsFor(request: RunFunctionRequest, spec: Spec, dxr: JsonObj
     if (spec.config?.[field]?.length)
       throw new UnsupportedError(`function-kcl's spec.config.${field} is not supported`);
   }
+  if (request.requiredResources) missesChange(host, kcl.changes.requiredResources, SOURCE);
   const params = {
     ...mapValues(spec.params ?? {}, (value) => value ?? {}),
     oxr: request.observed?.composite?.resource ?? {},
@@ -24,8 +29,10 @@ export function optionsFor(request: RunFunctionRequest, spec: Spec, dxr: JsonObj
       Ready: readinessName(ready),
     })),
     ctx: request.context ?? {},
-    extraResources: fetched(request.extraResources),
-    requiredResources: fetched(request.requiredResources),
+    ...(!lacks(host.pinned, kcl.changes.extraResources) && { extraResources: fetched(request.extraResources) }),
+    ...(!lacks(host.pinned, kcl.changes.requiredResources) && {
+      requiredResources: fetched(request.requiredResources),
+    }),
   };
   const functionConfig = {
     ...request.input,

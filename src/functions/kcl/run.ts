@@ -2,8 +2,10 @@ import type { Miss } from '../../languages/kcl/runtime/run.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import { Fatal, failWith } from '../fatal.ts';
 import { type FunctionHost, silenced } from '../function.ts';
-import { decodeInput } from '../input.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../protocol.ts';
+import { kcl } from '../releases/kcl.ts';
+import { missesChange } from '../releases/missed-change.ts';
+import { decodeAsPinned } from '../releases/pinned-input.ts';
 import { respondTo } from '../response.ts';
 import { hasKindOfXr, hasSpecOrMetadata } from '../summary.ts';
 import { evaluate } from './evaluate.ts';
@@ -21,10 +23,11 @@ import { applyObjects } from './targets.ts';
 export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctionResponse {
   let response = respondTo(request);
   try {
-    const spec = readSpec(request);
+    const spec = readSpec(request, host);
     host.note({ kind: 'inspectable', inspect: (other, chance) => inspect(other, spec, silenced(host, chance)) });
+    missesChange(host, kcl.changes.earliest, SOURCE);
     const desired = new Desired(request);
-    const meta = new Meta();
+    const meta = new Meta(host);
     const misses: Miss[] = [];
     let usesChance = false;
     let options: JsonObject = {};
@@ -32,8 +35,9 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
       onChance: () => (usesChance = true),
       onMiss: (miss) => misses.push(miss),
     });
+    if (documents.length > 1 && documents.includes(null)) missesChange(host, kcl.changes.nullDocuments, SOURCE);
     const objects = objectsIn(documents);
-    applyObjects(objects, spec, desired, meta, host.pinned);
+    applyObjects(objects, spec, desired, meta, host);
     const summary = {
       usesChance,
       absent: () => pathsOfMisses(misses, options).map(({ path }) => path),
@@ -51,8 +55,8 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
   }
 }
 
-function readSpec(request: RunFunctionRequest): Spec {
-  const { value, failure } = decodeInput(inputShape, request.input);
+function readSpec(request: RunFunctionRequest, host: FunctionHost): Spec {
+  const { value, failure } = decodeAsPinned(inputShape, request.input, kcl, host);
   if (!failure) return value.spec ?? {};
   throw new Fatal(`cannot get Function input from *v1.RunFunctionRequest: ${failure.message}`, { path: failure.path });
 }

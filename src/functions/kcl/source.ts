@@ -20,7 +20,7 @@ import {
 import { Dependencies, defaultRegistry, type Module } from './dependencies.ts';
 import type { Spec } from './input.ts';
 import { readModuleFile } from './module-file.ts';
-import { hasLegacyKcl } from './releases.ts';
+import { hasLegacyKcl } from './older-releases.ts';
 
 export const SOURCE: Origin = { path: ['spec', 'source'] };
 

@@ -1,11 +1,15 @@
 import { FieldPathError, findField, parseFieldPath, setField } from '../../manifests/fieldpath.ts';
 import { mergeObjects } from '../../manifests/fieldpath-merge.ts';
 import { isList, isObject, type Json, type JsonObject, objectAt, stringAt } from '../../manifests/json.ts';
+import type { FunctionHost } from '../function.ts';
 import { quoteText } from '../quote.ts';
+import { kcl } from '../releases/kcl.ts';
+import { missesChange } from '../releases/missed-change.ts';
 import { objectFrom } from '../typed-json.ts';
 import type { Spec } from './input.ts';
 import { decode, META_API_VERSION, type Meta } from './meta.ts';
-import { allowsRepeatedKeys } from './releases.ts';
+import { allowsRepeatedKeys } from './older-releases.ts';
+import { SOURCE } from './source.ts';
 import { applyReadiness, type Desired, refuseOutput, takeKey } from './state.ts';
 
 /** Applies a program's objects to the desired state, as `spec.target` says. Throws a `Fatal`. */
@@ -14,9 +18,9 @@ export function applyObjects(
   spec: Spec,
   desired: Desired,
   meta: Meta,
-  pinned: string | undefined,
+  host: FunctionHost,
 ): void {
-  const claimKey = allowsRepeatedKeys(pinned) ? takeKey : uniqueKeys();
+  const claimKey = allowsRepeatedKeys(host.pinned) ? takeKey : uniqueKeys();
   switch (spec.target) {
     case 'XR':
       for (const object of objects) desired.composite = patched(desired.composite, object, []);
@@ -37,7 +41,13 @@ export function applyObjects(
       applyByKind(objects, desired, meta, claimKey);
       return;
   }
-  for (const [key, resource] of desired.resources) desired.resources.set(key, applyReadiness(resource));
+  if (objects.some((object) => takeKey(object).key !== stringAt(object, 'metadata', 'name')))
+    missesChange(host, kcl.changes.keyForAllTargets, SOURCE);
+  for (const [key, resource] of desired.resources) {
+    const judged = applyReadiness(resource);
+    if (judged !== resource && !missesChange(host, kcl.changes.readyForAllTargets, SOURCE))
+      desired.resources.set(key, judged);
+  }
 }
 
 function applyByKind(objects: readonly JsonObject[], desired: Desired, meta: Meta, claimKey: typeof takeKey): void {

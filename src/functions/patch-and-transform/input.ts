@@ -143,6 +143,8 @@ function forkInput(condition: Shape<Condition>): InputShape<Input> {
 
 export const inputShapes: Readonly<Record<Dialect, InputShape<Input>>> = {
   stock: stockInput,
+  // A shape of its own, since a decoded input belongs to one dialect.
+  'early-stock': inputOf(stockInput.goType, stockFields, { protocol: 'v1beta1' }),
   fork: forkInput(text),
   'early-fork': forkInput(conditionObject),
   // The API server pruned unknown fields from a Composition.

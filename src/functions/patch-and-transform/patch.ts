@@ -7,7 +7,7 @@ import { type MergeOptions, mergeField } from '../../manifests/fieldpath-merge.t
 import { type Json, type JsonObject, own } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import { asFault, attempt, Crash, Fault } from '../fault.ts';
-import { type Dialect, isFork } from './dialect.ts';
+import { type Dialect, isEarly } from './dialect.ts';
 import type { Draft } from './draft.ts';
 import { type PatchSpec, patchTypeOf } from './input.ts';
 import { applyTransforms } from './transform.ts';
@@ -81,7 +81,7 @@ function combineReader(spec: PatchSpec, at: Path, dialect: Dialect): Read {
   );
   return (from) => {
     if (spec.combine === undefined) throw new Crash('a combine patch has no `combine`; add one', at);
-    if (readers.length === 0 && isFork(dialect)) {
+    if (readers.length === 0 && isEarly(dialect)) {
       throw new Fault('combine patch types require at least one variable', combineAt);
     }
     const values: Value[] = [];
@@ -106,8 +106,8 @@ function transformed({ transforms = [] }: PatchSpec, input: Value, at: Path, dia
 function writer(spec: PatchSpec, at: Path, dialect: Dialect, expandsWildcards: boolean): Write {
   const fieldPath = spec.toFieldPath ?? spec.fromFieldPath ?? '';
   const fieldAt = [...at, spec.toFieldPath === undefined ? 'fromFieldPath' : 'toFieldPath'];
-  // The fork is older than the policy, and ignores it.
-  const policy = isFork(dialect) ? 'Replace' : (spec.policy?.toFieldPath ?? 'Replace');
+  // These are older than the policy, and ignore it.
+  const policy = isEarly(dialect) ? 'Replace' : (spec.policy?.toFieldPath ?? 'Replace');
   const options = own(mergePolicies, policy);
   if (!Object.hasOwn(mergePolicies, policy)) {
     return () => {

@@ -1,7 +1,7 @@
 import { own } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import { attempt, Fault } from '../fault.ts';
-import type { Dialect } from './dialect.ts';
+import { type Dialect, groupsPatches } from './dialect.ts';
 import { type Input, type PatchSpec, patchTypeOf, type TemplateSpec } from './input.ts';
 import { type ApplyPatch, compilePatch } from './patch.ts';
 import { refuse } from './problem.ts';
@@ -75,13 +75,13 @@ function compileAll(specs: readonly PatchSpec[] = [], parent: Path, dialect: Dia
   });
 }
 
-const earlyForkOrder = ['ToComposite', 'ToEnvironment', 'FromComposite', 'FromEnvironment'];
+const groupOrder = ['ToComposite', 'ToEnvironment', 'FromComposite', 'FromEnvironment'];
 
 function routed(compiled: readonly Compiled[], routes: Readonly<Record<string, Route>>, dialect: Dialect): Patch[] {
   const patches = compiled.flatMap((patch, index) => {
     const route = own(routes, patch.type);
     return route ? [{ ...patch, ...route, index }] : [];
   });
-  if (dialect !== 'early-fork') return patches;
-  return earlyForkOrder.flatMap((direction) => patches.filter((patch) => patch.direction === direction));
+  if (!groupsPatches(dialect)) return patches;
+  return groupOrder.flatMap((direction) => patches.filter((patch) => patch.direction === direction));
 }

@@ -3,12 +3,16 @@ import { isObject, type JsonObject, mapValues, own, setOwn, stringAt } from '../
 import { asComposed } from '../composed.ts';
 import { environmentKey, environmentOf, withEnvironmentType } from '../environment.ts';
 import { asFault, cannotUnmarshal, Fault } from '../fault.ts';
+import type { FunctionHost } from '../function.ts';
 import type { Resource, RunFunctionRequest, RunFunctionResponse } from '../protocol.ts';
 import { quoteText } from '../quote.ts';
+import { lacks } from '../releases/history.ts';
+import { failsWithout, missesChange } from '../releases/missed-change.ts';
+import { patchAndTransform } from '../releases/patch-and-transform.ts';
 import { stateOf } from '../response.ts';
 import { collectConnectionDetails } from './connection-details.ts';
 import { composeSecret, needsComposedSecret } from './connection-secret.ts';
-import { type Dialect, isFork } from './dialect.ts';
+import { type Dialect, groupsPatches, isEarly } from './dialect.ts';
 import { type Draft, draftOf } from './draft.ts';
 import type { SecretRefSpec } from './input.ts';
 import type { PatchWatcher } from './inspect.ts';
@@ -19,9 +23,12 @@ import { isReady } from './readiness.ts';
 import type { Slot } from './routes.ts';
 import { requireKind, type WholeNumbers } from './values.ts';
 
+const { changes } = patchAndTransform;
+
 /** The desired state and environment of one call, as patches build them up. Fatal faults are thrown. */
 export class Rendering {
   private readonly request: RunFunctionRequest;
+  private readonly host: FunctionHost;
   private readonly dialect: Dialect;
   private readonly warn: (fault: Fault) => void;
   private readonly drafts: Record<Slot, Draft>;
@@ -31,19 +38,27 @@ export class Rendering {
   private readonly watcher: PatchWatcher | undefined;
   private heldBack = false;
 
-  constructor(request: RunFunctionRequest, dialect: Dialect, warn: (fault: Fault) => void, watcher?: PatchWatcher) {
+  constructor(
+    request: RunFunctionRequest,
+    host: FunctionHost,
+    dialect: Dialect,
+    warn: (fault: Fault) => void,
+    watcher?: PatchWatcher,
+  ) {
     const { observed, desired } = request;
     const composite = observed?.composite?.resource ?? {};
     const type = { apiVersion: stringAt(composite, 'apiVersion'), kind: stringAt(composite, 'kind') };
     this.request = request;
+    this.host = host;
     this.dialect = dialect;
     this.warn = warn;
     this.watcher = watcher;
     this.resourceNumbers = dialect === 'native' ? 'int64' : 'float64';
+    const isUntyped = isEarly(dialect) || lacks(host.pinned, changes.emptyEnvironment);
     this.drafts = {
       observedComposite: draftOf(composite, this.resourceNumbers),
       desiredComposite: draftOf({ ...desired?.composite?.resource, ...type }),
-      environment: draftOf(isFork(dialect) ? environmentOf(request) : withEnvironmentType(environmentOf(request))),
+      environment: draftOf(isUntyped ? environmentOf(request) : withEnvironmentType(environmentOf(request))),
       observedResource: draftOf({}),
       desiredResource: draftOf({}),
     };
@@ -60,7 +75,8 @@ export class Rendering {
       }
     } catch (error) {
       const fault = asFault(error, patch.at, environmentPatchContext(patch, this.dialect));
-      if (isFork(this.dialect) || !fault.notFound || !isOptional(patch.spec)) throw fault;
+      if (isEarly(this.dialect) || !fault.notFound || !isOptional(patch.spec)) throw fault;
+      if (failsWithout(this.host, changes.optionalEnvironment, fault.origin)) throw fault;
     }
   }
 
@@ -82,7 +98,9 @@ export class Rendering {
     const { connectionDetails, resources } = this;
     const { observedComposite, desiredComposite, environment } = this.drafts;
     const hasDetails = Object.keys(connectionDetails).length > 0;
-    if (hasDetails && this.dialect === 'stock' && needsComposedSecret(observedComposite.object)) {
+    const isStock = this.dialect === 'stock' || this.dialect === 'early-stock';
+    const needsSecret = hasDetails && isStock && needsComposedSecret(observedComposite.object);
+    if (needsSecret && !missesChange(this.host, changes.connectionSecret, { path: [] })) {
       const key = `${identityOf(observedComposite.object).name}-connection-secret`;
       resources[key] = composeSecret(observedComposite.object, connectionDetails, secretRef);
     }
@@ -116,7 +134,10 @@ export class Rendering {
       );
     }
     // It used to take a patch to name a resource.
-    return this.dialect === 'stock' ? base : withIdentity(base, { name: '', namespace: '' });
+    const { name: ownName, namespace } = identityOf(base);
+    const isDropped =
+      (ownName || namespace) && missesChange(this.host, changes.nameInBase, { path: [...at, 'base', 'metadata'] });
+    return this.dialect === 'stock' && !isDropped ? base : withIdentity(base, { name: '', namespace: '' });
   }
 
   private checkReadiness({ name, spec, at }: Template): boolean {
@@ -137,11 +158,11 @@ export class Rendering {
         this.apply(patch);
       } catch (error) {
         const fault = asFault(error, patch.at);
-        const goesOn = isFork(this.dialect)
-          ? this.recoverAsFork(fault, patch, name)
+        const goesOn = isEarly(this.dialect)
+          ? this.recoverAsEarly(fault, patch, name)
           : this.recover(fault, patch, name, exists);
         if (!goesOn) return false;
-        if (this.dialect === 'early-fork') abandonedDirection = patch.direction;
+        if (groupsPatches(this.dialect)) abandonedDirection = patch.direction;
       }
     }
     return true;
@@ -159,32 +180,40 @@ export class Rendering {
       ? `not adding new ${resource} to desired state because ${which} has ${policy}`
       : `cannot render ${resource} ${which}: ignoring ${policy} because 'to' resource already exists`;
     this.warn(asFault(fault, patch.at, context));
-    this.heldBack ||= waits;
+    this.heldBack ||= waits && !missesChange(this.host, changes.unreadyWhileWaiting, { path: patch.at });
     return !waits;
   }
 
   /** Every fault is a warning. A resource that could not be patched is left out, even if it exists. */
-  private recoverAsFork(fault: Fault, patch: Patch, name: string): boolean {
-    const patches = this.dialect === 'early-fork' ? `${patch.direction} patches` : 'patches';
-    const context = `cannot render ${patches} for composed resource ${quoteText(name)}: ${forkPatchContext(patch)}`;
+  private recoverAsEarly(fault: Fault, patch: Patch, name: string): boolean {
+    const patches = groupsPatches(this.dialect) ? `${patch.direction} patches` : 'patches';
+    const context = `cannot render ${patches} for composed resource ${quoteText(name)}: ${earlyPatchContext(patch)}`;
     this.warn(asFault(fault, patch.at, context));
-    return patch.to !== 'desiredResource';
+    if (patch.to !== 'desiredResource') return true;
+    missesChange(this.host, changes.patchesInOrder, { path: patch.at });
+    return false;
   }
 
   private apply(patch: Patch): void {
     const { drafts, watcher } = this;
-    if (watcher) watcher.apply(patch, drafts[patch.from], drafts[patch.to]);
-    else patch.apply(drafts[patch.from], drafts[patch.to]);
+    try {
+      if (watcher) watcher.apply(patch, drafts[patch.from], drafts[patch.to]);
+      else patch.apply(drafts[patch.from], drafts[patch.to]);
+    } catch (error) {
+      if (patch.to === 'environment' && error instanceof Fault && error.message.includes("'Kind' is missing"))
+        failsWithout(this.host, changes.emptyEnvironment, error.origin);
+      throw error;
+    }
   }
 }
 
-function forkPatchContext({ type, index }: Patch): string {
+function earlyPatchContext({ type, index }: Patch): string {
   return `cannot apply the ${quoteText(type)} patch at index ${index}`;
 }
 
 function environmentPatchContext(patch: Patch, dialect: Dialect): string {
-  if (!isFork(dialect)) return `cannot apply the ${quoteText(patch.type)} environment patch at index ${patch.index}`;
-  const isToComposite = dialect === 'early-fork' && patch.direction === 'FromEnvironment';
+  if (!isEarly(dialect)) return `cannot apply the ${quoteText(patch.type)} environment patch at index ${patch.index}`;
+  const isToComposite = groupsPatches(dialect) && patch.direction === 'FromEnvironment';
   const patches = isToComposite ? 'FromEnvironment patches to' : 'ToEnvironment patches from';
-  return `cannot render ${patches} the composite resource: ${forkPatchContext(patch)}`;
+  return `cannot render ${patches} the composite resource: ${earlyPatchContext(patch)}`;
 }

@@ -1,4 +1,4 @@
-import { type Dialect, isFork } from './dialect.ts';
+import { type Dialect, isEarly } from './dialect.ts';
 
 /** The objects that patches read and write. */
 export type Slot = 'observedComposite' | 'desiredComposite' | 'environment' | 'observedResource' | 'desiredResource';
@@ -28,7 +28,7 @@ const ofResource: Routes = {
 // Crossplane filled the environment from the resource that it was rendering, and not from the one that existed.
 const ofNativeResource: Routes = { ...ofResource, ...both('ToEnvironment', 'desiredResource', 'environment') };
 
-const ofForkEnvironment: Routes = {
+const ofEarlyEnvironment: Routes = {
   ...both('ToEnvironment', 'observedComposite', 'environment'),
   ...both('FromEnvironment', 'environment', 'desiredComposite'),
 };
@@ -47,5 +47,5 @@ export function resourceRoutes(dialect: Dialect): Routes {
 
 /** The types that `environment.patches` may have. */
 export function environmentRoutes(dialect: Dialect): Routes {
-  return isFork(dialect) ? ofForkEnvironment : ofEnvironment;
+  return isEarly(dialect) ? ofEarlyEnvironment : ofEnvironment;
 }

@@ -1,21 +1,28 @@
 import type { Path } from '../../support/location.ts';
 import { Fault, report } from '../fault.ts';
 import { type CompositionFunction, type FunctionHost, silenced } from '../function.ts';
-import { decodeInput } from '../input.ts';
 import { isNativeInput } from '../native-input.ts';
 import type { Result, RunFunctionRequest, RunFunctionResponse, Severity } from '../protocol.ts';
+import { lacks } from '../releases/history.ts';
+import { patchAndTransform as history } from '../releases/patch-and-transform.ts';
+import { decodeAsPinned } from '../releases/pinned-input.ts';
 import { respondTo, resultOf, withResults } from '../response.ts';
-import { type Dialect, isFork } from './dialect.ts';
+import { type Dialect, isEarly } from './dialect.ts';
 import { type Condition, inputShapes } from './input.ts';
 import { PatchWatcher } from './inspect.ts';
+import { checkAgainstRelease } from './older-releases.ts';
 import { planOf } from './plan.ts';
 import { Rendering } from './render.ts';
 
 /** Evaluates the condition of the input, or of the resource at `at`. */
 export type Holds = (condition: Condition, at: Path, request: RunFunctionRequest, host: FunctionHost) => boolean;
 
-export const run: CompositionFunction = (request, host) =>
-  patchAndTransform(request, host, isNativeInput(request.input) ? 'native' : 'stock');
+export const run: CompositionFunction = (request, host) => patchAndTransform(request, host, dialectOf(request, host));
+
+function dialectOf({ input }: RunFunctionRequest, { pinned }: FunctionHost): Dialect {
+  if (isNativeInput(input)) return 'native';
+  return lacks(pinned, history.changes.patchesInOrder) ? 'early-stock' : 'stock';
+}
 
 /** Only the forks' inputs have conditions. They bring the evaluator, so that nothing else loads CEL. */
 export function patchAndTransform(
@@ -44,7 +51,7 @@ function respond(
 ): RunFunctionResponse {
   const results: Result[] = [];
   const addResult = (severity: Severity, message: string): void => {
-    results.push(isFork(dialect) ? { severity, message } : resultOf(severity, message));
+    results.push(isEarly(dialect) ? { severity, message } : resultOf(severity, message));
   };
   const warn = ({ origin, message, notFound }: Fault): void => {
     host.note({ kind: 'warning', origin, message, notFound });
@@ -55,11 +62,12 @@ function respond(
 
   const response = respondTo(request);
   try {
-    const { value: input, failure } = decodeInput(inputShapes[dialect], request.input);
+    const { value: input, failure } = decodeAsPinned(inputShapes[dialect], request.input, history, host);
     if (failure) throw new Fault(`cannot get Function input: ${failure.message}`, failure.path);
     if (!isWanted(input, [])) return response;
+    checkAgainstRelease(input, host);
     const { environmentPatches, templates } = planOf(input, dialect);
-    const rendering = new Rendering(request, dialect, warn, watcher);
+    const rendering = new Rendering(request, host, dialect, warn, watcher);
     for (const patch of environmentPatches) rendering.patchEnvironment(patch);
     for (const template of templates) if (isWanted(template.spec, template.at)) rendering.addResource(template);
     return withResults({ ...response, ...rendering.finish(input.writeConnectionSecretToRef) }, ...results);

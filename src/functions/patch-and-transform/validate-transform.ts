@@ -2,7 +2,7 @@ import { GoError } from '../../languages/go/errors.ts';
 import { compileRegexp } from '../../languages/go/regexp.ts';
 import { own } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
-import { type Dialect, isFork } from './dialect.ts';
+import { type Dialect, isEarly } from './dialect.ts';
 import type { TransformSpec } from './input.ts';
 import { firstIn, invalid, type Problem, required, under } from './problem.ts';
 
@@ -86,9 +86,9 @@ const stringOperands = {
   Replace: { field: 'replace', need: 'replace transform requires a replace' },
 } as const;
 
-/** Whether a type of string transform exists. The fork is older than two of them. */
+/** Whether a type of string transform exists. The early dialects are older than two of them. */
 function hasStringType(type: string, dialect: Dialect): boolean {
-  return Object.hasOwn(stringOperands, type) && !(isFork(dialect) && (type === 'Join' || type === 'Replace'));
+  return Object.hasOwn(stringOperands, type) && !(isEarly(dialect) && (type === 'Join' || type === 'Replace'));
 }
 
 function checkString(spec: Specs['string'], dialect: Dialect): Problem | undefined {

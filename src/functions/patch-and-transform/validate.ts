@@ -1,6 +1,6 @@
 import { own } from '../../manifests/json.ts';
 import { checkConnectionDetail } from './connection-details.ts';
-import { type Dialect, isFork } from './dialect.ts';
+import { type Dialect, isEarly } from './dialect.ts';
 import { type Input, type PatchSpec, patchTypeOf, type TemplateSpec } from './input.ts';
 import { mergePolicies } from './patch.ts';
 import { firstIn, invalid, type Problem, required, under } from './problem.ts';
@@ -33,7 +33,7 @@ function checkPatchSets({ patchSets = [] }: Input, dialect: Dialect): Problem | 
 
 function checkNotEmpty({ resources, environment }: Input, dialect: Dialect): Problem | undefined {
   if (resources?.length) return undefined;
-  if (isFork(dialect)) return required(['resources'], 'resources is required');
+  if (isEarly(dialect)) return required(['resources'], 'resources is required');
   return environment?.patches?.length
     ? undefined
     : required(['resources'], 'resources or environment patches are required');
@@ -71,12 +71,12 @@ function checkPatch(patch: PatchSpec, dialect: Dialect): Problem | undefined {
     if (patch.combine === undefined) return missing('combine');
     if (!(patch.toFieldPath ?? patch.fromFieldPath)) return missing('toFieldPath');
     // Upstream stops here, and so meets a mistake in the transforms or the policy only when it applies the patch.
-    if (!isFork(dialect)) return under(['combine'], checkCombine(patch.combine));
+    if (!isEarly(dialect)) return under(['combine'], checkCombine(patch.combine));
   } else if (!patch.fromFieldPath) {
     return missing('fromFieldPath');
   }
   const problem = firstIn('transforms', patch.transforms, (transform) => checkTransform(transform, dialect));
-  return problem ?? (isFork(dialect) ? undefined : under(['policy'], checkPolicy(patch.policy)));
+  return problem ?? (isEarly(dialect) ? undefined : under(['policy'], checkPolicy(patch.policy)));
 }
 
 function checkCombine({ strategy, string, variables }: Required<PatchSpec>['combine']): Problem | undefined {

@@ -1,8 +1,9 @@
 import type { Path } from '../../support/location.ts';
 import { asFault, Fault, report } from '../fault.ts';
 import type { CompositionFunction, FunctionHost } from '../function.ts';
-import { decodeInput } from '../input.ts';
 import type { Condition, Result, RunFunctionRequest } from '../protocol.ts';
+import { decodeAsPinned } from '../releases/pinned-input.ts';
+import { statusTransformer } from '../releases/small-functions.ts';
 import { respondTo, withResults } from '../response.ts';
 import { type Hook, inputShape } from './input.ts';
 import { type Captures, matches } from './match.ts';
@@ -15,7 +16,7 @@ const ownCondition = { type: 'StatusTransformationSuccess', target: 'TARGET_COMP
 export const run: CompositionFunction = (request, host) => {
   const hooks = new HookRunner(request, host);
   try {
-    const { value, failure } = decodeInput(inputShape, request.input);
+    const { value, failure } = decodeAsPinned(inputShape, request.input, statusTransformer, host);
     if (failure)
       throw new Fault(`cannot get Function input from *v1.RunFunctionRequest: ${failure.message}`, failure.path);
     host.note({ kind: 'key-patterns', references: () => referencesOf(value.statusConditionHooks ?? []) });

@@ -7,6 +7,8 @@ export interface CallContext {
   readonly now: number;
   /** The random source of this call. Ask once a call: each request counts as an occurrence. */
   entropy(): Entropy;
+  /** Whether the program that runs the template is too old for a feature that is about to be used. */
+  lacks(feature: string): boolean;
 }
 
 /** The Go types that a parameter can have, and how each argument arrives. */

@@ -129,7 +129,9 @@ function sequenceOf(frame: Frame, subject: Result, wantsKeys: boolean): Sequence
       itemAt: (index) => heldAs(subject.elementType, entries[index]?.[1]),
     };
   }
-  const count = integerOf(subject) ?? frame.fail(`range can't iterate over ${show(subject)}`);
+  const count = integerOf(subject);
+  if (count === undefined || frame.run.lacks('rangeOverInteger'))
+    return frame.fail(`range can't iterate over ${show(subject)}`);
   if (wantsKeys) frame.fail(`can't use ${show(subject)} to iterate over more than one variable`);
   const itemAt = (index: number): Value =>
     subject instanceof Integer ? new Integer(BigInt(index), subject.kind, subject.type) : BigInt(index);

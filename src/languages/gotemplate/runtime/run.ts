@@ -1,4 +1,5 @@
 import { UnsupportedError } from '../../../support/errors.ts';
+import type { Position } from '../../../support/location.ts';
 import { type Entropy, EntropySource } from '../../entropy.ts';
 import { GoError } from '../../go/errors.ts';
 import { type CallContext, define, type GoFunction } from '../../go/function.ts';
@@ -19,6 +20,8 @@ export interface RunSettings {
   readonly now: number;
   /** Called whenever the template reads the clock or asks for a random value. */
   readonly onChance?: (() => void) | undefined;
+  /** See `CallContext`. Without it, every feature is there. */
+  readonly lacks?: ((feature: string, position: Position) => boolean) | undefined;
   readonly recorder?: Recorder | undefined;
   readonly route?: Route;
 }
@@ -80,6 +83,10 @@ export class Run implements CallContext {
     this.settings.onChance?.();
     this.entropySource ??= new EntropySource(this.settings.seed);
     return this.entropySource.forCall(this.call ? spell(this.call) : '');
+  }
+
+  lacks(feature: string): boolean {
+    return this.settings.lacks?.(feature, this.source.positionAt(this.frame?.site?.offset ?? 0)) === true;
   }
 
   write(bytes: string): undefined {
