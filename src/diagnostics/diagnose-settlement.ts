@@ -14,6 +14,7 @@ import { invalidResource } from './rules/invalid-resource.ts';
 import { listReplacedByChange, listReplacedOnApply } from './rules/list-replaced-on-apply.ts';
 import { listWithReferences } from './rules/list-with-references.ts';
 import { mayMoveResource } from './rules/may-move-resource.ts';
+import { prunedField, removedFieldStays } from './rules/merge-patched.ts';
 import { neverReady } from './rules/never-ready.ts';
 import { noValueWhileSettling } from './rules/no-value.ts';
 import { readyTooEarly } from './rules/ready-too-early.ts';
@@ -38,10 +39,12 @@ const compositeRules: readonly CompositeRule[] = [
   unknownPatchSource,
   listWithReferences,
   neverReady,
+  prunedField,
   unstableValue,
 ];
 const changeRules: readonly ChangeRule[] = [
   renameIgnored,
+  removedFieldStays,
   deletionArmed,
   deletionBlocked,
   mayMoveResource,

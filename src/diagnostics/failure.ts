@@ -38,7 +38,7 @@ const FIXES: Readonly<Record<string, string>> = {
     'or drop resources in a later function-cel-filter step.',
   'observed-without-key':
     'Give every resource a key. A KCL object with neither metadata.name nor the name annotation has an empty one, ' +
-    'and fails every reconcile after the first.',
+    'and fails every reconcile after the first. Unnamed templates of mode Resources need names in an earlier change.',
   'requirements-unstable': 'Make the selectors depend only on the XR, not on what an earlier call fetched.',
 };
 

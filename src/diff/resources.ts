@@ -38,9 +38,15 @@ export function deletion(key: string, resource: JsonObject, fate: Fate = fateOf(
 }
 
 /** What becomes of the resource under a key that both sides have. */
-export function transition(key: string, before: JsonObject, after: JsonObject, options: DiffOptions): ResourceChange[] {
+export function transition(
+  key: string,
+  before: JsonObject,
+  after: JsonObject,
+  options: DiffOptions,
+  leftBehind?: string,
+): ResourceChange[] {
   const fields = diffFields(comparable(before), comparable(after), options);
-  const reason = whyAbandoned(before, after);
+  const reason = whyAbandoned(before, after) ?? leftBehind;
   const destructive = !isOnlyObserved(before);
   if (reason !== undefined) {
     return [{ ...subjectOf(key, before), action: 'abandon', destructive, reason, fields }, creation(key, after)];

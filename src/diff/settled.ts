@@ -1,4 +1,5 @@
 import type { Schema } from '../apiserver/schema.ts';
+import { associated, goesByOrder, isRenamed } from '../engine/settle/legacy-mode.ts';
 import type { LiveComposite, LiveResource } from '../engine/settle/live.ts';
 import { compareBytewise, type JsonObject, jsonEqual, own } from '../manifests/json.ts';
 import { groupKindOf } from '../manifests/kubernetes.ts';
@@ -17,15 +18,20 @@ export interface ResourcePair {
   readonly fate: Fate | undefined;
   /** `before` is what the base asks for in vain, so it exists only if it was created earlier. */
   readonly wasRefused?: true;
+  /** Why `mode: Resources` leaves `before` running, with nothing to update or delete it. */
+  readonly leftBehind?: string | undefined;
 }
 
 /** Every key, through nested XRs, whose resource is not the same. `deleted` has what the passes between deleted. */
 export function differingResources(
-  base: LiveComposite | undefined,
+  earlier: LiveComposite | undefined,
   head: LiveComposite | undefined,
   deleted: ReadonlyMap<object, LiveResource>,
   prefix = '',
 ): ResourcePair[] {
+  const next = head?.lastPass.input.composition;
+  const base = earlier && next?.legacy ? associated(earlier, next) : earlier;
+  const isByOrder = earlier !== undefined && next !== undefined && goesByOrder(earlier, next);
   const keys = new Set([...(base?.resources.keys() ?? []), ...(head?.resources.keys() ?? [])]);
   const differing = [...keys].sort(compareBytewise).flatMap((name) => {
     const [was, now] = [base?.resources.get(name), head?.resources.get(name)];
@@ -34,13 +40,23 @@ export function differingResources(
     const [before, after] = [was?.stored.object, now?.stored.object];
     const fate =
       was && was.incarnation !== now?.incarnation ? worstFate([was, deleted.get(was.incarnation) ?? was]) : undefined;
+    const leftBehind = next?.legacy && before ? whyLeftBehind(before, after, isByOrder) : undefined;
     const itself =
-      fate === undefined && jsonEqual(before, after) ? [] : [{ key, before, after, schema: now?.schema, fate }];
+      fate === undefined && jsonEqual(before, after)
+        ? []
+        : [{ key, before, after, schema: now?.schema, fate, leftBehind }];
     // The resources of an abandoned XR keep running with it.
-    const isAbandoned = fate === undefined && before && after && groupKindOf(before) !== groupKindOf(after);
+    const isAbandoned =
+      leftBehind || (fate === undefined && before && after && groupKindOf(before) !== groupKindOf(after));
     return [...itself, ...differingResources(isAbandoned ? undefined : was?.nested, now?.nested, deleted, `${key}/`)];
   });
   return [...differing, ...(base ? droppedRefusals(base, head, prefix) : [])];
+}
+
+function whyLeftBehind(before: JsonObject, after: JsonObject | undefined, isByOrder: boolean): string | undefined {
+  const effect = 'The old object keeps running, and nothing updates it any more.';
+  if (after) return isRenamed(before, after) ? `A patch gives it another name. ${effect}` : undefined;
+  return isByOrder ? `Unnamed templates go by their order, and there are now fewer. ${effect}` : undefined;
 }
 
 /** A schema that refuses a resource today may have accepted it before, so its deletion cannot be ruled out. */
@@ -72,7 +88,10 @@ export function changesOf(pair: ResourcePair, options: DiffOptions): ResourceCha
     const reason = 'It is refused as the base writes it, so this happens only if it was created before that.';
     return [{ ...deletion(key, before, fate), reason }];
   }
-  if (before && after && fate === undefined) return transition(key, before, after, { ...options, schema });
+  if (before && after && fate === undefined)
+    return transition(key, before, after, { ...options, schema }, pair.leftBehind);
+  if (before && !after && pair.leftBehind)
+    return [{ ...deletion(key, before, 'deleted'), action: 'abandon', reason: pair.leftBehind }];
   const changes = before ? [deletion(key, before, fate)] : [];
   if (after === undefined) return changes;
   const reason = 'It is deleted in an early reconcile, and created again in a later one.';

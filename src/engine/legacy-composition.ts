@@ -1,5 +1,16 @@
 import { nativeMetadata } from '../functions/native-input.ts';
-import { isList, isObject, type Json, type JsonObject, objectAt, valueAt, without } from '../manifests/json.ts';
+import type { State } from '../functions/protocol.ts';
+import {
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  listAt,
+  objectAt,
+  stringAt,
+  valueAt,
+  without,
+} from '../manifests/json.ts';
 import type { Path } from '../support/location.ts';
 
 const environmentStep = 'environment-configs';
@@ -35,6 +46,21 @@ export function environmentSteps(composition: JsonObject): JsonObject[] {
   return environment ? [{ ...fetchStep(environment), step: pipelineEnvironmentStep }] : [];
 }
 
+/** The keys of the templates in `spec.resources`, in order, and whether any has no name. */
+export function templatesOf(composition: JsonObject): { readonly keys: string[]; readonly isUnnamed: boolean } {
+  const names = listAt(composition, 'spec', 'resources').map((template) => stringAt(template, 'name'));
+  return { keys: names.map((name, index) => name || unnamedKey(index)), isUnnamed: names.includes('') };
+}
+
+/** Unlike a function, a patch can write to the XR's `spec` and `metadata`. */
+export function writtenToComposite(desired: State | undefined): JsonObject {
+  return without(desired?.composite?.resource ?? {}, 'apiVersion', 'kind', 'status');
+}
+
+function unnamedKey(index: number): string {
+  return `resource-${index}`;
+}
+
 function fetchSteps(environment: JsonObject): JsonObject[] {
   return environment.defaultData == null && environment.environmentConfigs == null ? [] : [fetchStep(environment)];
 }
@@ -65,7 +91,7 @@ function stepOf(step: string, input: JsonObject): JsonObject {
 function convertResource(resource: JsonObject, index: number): JsonObject {
   return present({
     ...resource,
-    name: resource.name ?? `resource-${index}`,
+    name: resource.name ?? unnamedKey(index),
     patches: each(resource.patches, convertPatch),
     connectionDetails: each(resource.connectionDetails, convertConnectionDetail),
     readinessChecks: each(resource.readinessChecks, convertReadinessCheck),

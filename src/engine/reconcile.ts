@@ -1,7 +1,7 @@
 import type { Keyed, State } from '../functions/protocol.ts';
 import { stateOf } from '../functions/response.ts';
-import { type JsonObject, jsonEqual, objectAt, own, setOwn, sortedKeys, stringAt } from '../manifests/json.ts';
-import { controllerOf, identityOf } from '../manifests/kubernetes.ts';
+import { type JsonObject, jsonEqual, objectAt, overlay, own, setOwn, sortedKeys, stringAt } from '../manifests/json.ts';
+import { controllerOf, identityOf, nameOf } from '../manifests/kubernetes.ts';
 import { locate } from '../manifests/manifest.ts';
 import { InputError } from '../support/errors.ts';
 import { ComposeError, Composer } from './composed.ts';
@@ -10,6 +10,7 @@ import type { Composition } from './composition.ts';
 import { conditionOf, withConditions } from './conditions.ts';
 import { isPaused, type Layout, machineryPath } from './crossplane.ts';
 import { COMPOSE_REASON, type Event, eventOfResult } from './events.ts';
+import { writtenToComposite } from './legacy-composition.ts';
 import { type ObjectLookup, ObjectStore } from './object-store.ts';
 import { configuredComposite, observeResources, storedComposite, withConnectionDetails } from './observe.ts';
 import { type PipelineRun, runPipeline } from './pipeline.ts';
@@ -111,12 +112,16 @@ function idleResult(composite: JsonObject): RenderResult | undefined {
 
 function resultOf(input: ReconcileInput, composite: JsonObject, observed: State, run: PipelineRun): RenderResult {
   const desired = run.desired?.resources ?? {};
+  const { legacy } = input.composition;
   const composer = new Composer(composite);
   const resources: Record<string, JsonObject> = {};
   const unready: string[] = [];
   for (const key of sortedKeys(desired)) {
     const { resource = {}, ready } = desired[key] ?? {};
-    setOwn(resources, key, composer.compose(key, resource, own(observed.resources, key)?.resource));
+    const live = own(observed.resources, key)?.resource;
+    // In mode Resources, a patch can give a resource that exists another name.
+    const isRenamed = legacy && live !== undefined && nameOf(live) !== nameOf(resource);
+    setOwn(resources, key, composer.compose(key, resource, isRenamed ? undefined : live));
     if (ready !== 'READY_TRUE') unready.push(key);
   }
   // Crossplane leaves alone an object that it does not control.
@@ -124,16 +129,17 @@ function resultOf(input: ReconcileInput, composite: JsonObject, observed: State,
     .filter(([key, { resource = {} }]) => !Object.hasOwn(desired, key) && controllerOf(resource))
     .map(([key]) => key);
   const connectionDetails = published(run.desired?.composite?.connectionDetails, input.secretKeys);
+  const reconciled = reconciledComposite({
+    observed: composite,
+    desired: run.desired?.composite,
+    layout: input.layout,
+    resources: Object.values(resources),
+    unready,
+    conditions: run.trace.flatMap(({ response }) => response?.conditions ?? []),
+  });
 
   return {
-    composite: reconciledComposite({
-      observed: composite,
-      desired: run.desired?.composite,
-      layout: input.layout,
-      resources: Object.values(resources),
-      unready,
-      conditions: run.trace.flatMap(({ response }) => response?.conditions ?? []),
-    }),
+    composite: legacy ? overlay(writtenToComposite(run.desired), reconciled) : reconciled,
     resources,
     deleted,
     events: [

@@ -11,6 +11,8 @@ export function* renameIgnored(evidence: ChangeEvidence): Iterable<Diagnostic> {
       const wanted = stringAt(now, 'metadata', field);
       if (wanted === stringAt(was, 'metadata', field) || wanted === stringAt(after.resource.desired, 'metadata', field))
         continue;
+      // Patches copy a generated name from the observed resource, which nobody asked for.
+      if (wanted === '' && field === 'name' && stringAt(before.resource.desired, 'metadata', 'generateName')) continue;
       yield {
         code: 'rename-ignored',
         severity: 'warning',

@@ -60,7 +60,7 @@ export function storedSeed(seed: JsonObject): Stored {
   };
 }
 
-function withIdentityOf(seed: JsonObject, desired: JsonObject): JsonObject {
+export function withIdentityOf(seed: JsonObject, desired: JsonObject): JsonObject {
   if (nameOf(seed) === '') return desired;
   const metadata: Record<string, Json> = { ...objectAt(desired, 'metadata') };
   keepIdentity(metadata, seed);

@@ -15,23 +15,23 @@ export class Recall {
   /** By store, of which each world has its own. */
   readonly #settled = new Map<ObjectLookup, Pass>();
 
-  /** What became of a resource that is no XR, when the same was applied over the same. */
+  /** What became of a resource that is no XR, when the same was applied over the same. `write` says where and how. */
   applied(
-    path: string,
+    write: string,
     over: Stored | undefined,
     desired: JsonObject,
     schema: Schema | undefined,
   ): LiveResource | undefined {
     return this.#applied
-      .get(path)
+      .get(write)
       ?.find(
         (known) =>
           known.over === over && known.resource.schema === schema && jsonEqual(known.resource.desired, desired),
       )?.resource;
   }
 
-  keepApplied(path: string, over: Stored | undefined, resource: LiveResource): LiveResource {
-    remembered(this.#applied, path, () => []).push({ over, resource });
+  keepApplied(write: string, over: Stored | undefined, resource: LiveResource): LiveResource {
+    remembered(this.#applied, write, () => []).push({ over, resource });
     return resource;
   }
 

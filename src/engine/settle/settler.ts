@@ -5,7 +5,8 @@ import { apiVersionOf, groupKindOf, nameOf } from '../../manifests/kubernetes.ts
 import { InputError } from '../../support/errors.ts';
 import { ObjectStore } from '../object-store.ts';
 import { type ReconcileInput, reconcile } from '../reconcile.ts';
-import { applyOverSeed, applyResource, unservable } from './apply-resource.ts';
+import { applyOverSeed, applyResource, storedSeed, unservable } from './apply-resource.ts';
+import { associated, isRenamed, isUnapplied, patchedInto, patchResource } from './legacy-mode.ts';
 import type { LiveComposite, LiveResource, Pass, Seed, Seeds } from './live.ts';
 import { asReconciled, connectionSecrets, observedForm } from './observed-state.ts';
 import type { Recall } from './recall.ts';
@@ -47,7 +48,7 @@ export class Settler {
   }
 
   async settle(target: Target, from: LiveComposite | undefined): Promise<LiveComposite> {
-    let live = await this.#pass(target, from);
+    let live = await this.#pass(target, from && associated(from, target.composition));
     for (let count = 1; !live.settled && count < MAX_PASSES && this.passes.length < MAX_RECONCILES; count++) {
       live = await this.#pass(target, live);
     }
@@ -80,8 +81,10 @@ export class Settler {
       if (!Object.hasOwn(result.resources, key)) this.deleted.set(resource.incarnation, resource);
     }
     const resources = new Map<string, LiveResource>();
-    for (const [key, desired] of Object.entries(result.resources)) {
+    for (const [key, wanted] of Object.entries(result.resources)) {
       const current = existing.get(key);
+      const desired =
+        current && target.composition.legacy && isUnapplied(reconciliation, key) ? current.desired : wanted;
       const applied = this.#isCurrent(current, desired, before)
         ? current
         : await this.#apply(target, key, desired, current, refusals);
@@ -121,7 +124,7 @@ export class Settler {
     ];
     return {
       ...common,
-      composite: { ...composite, status: before.object.status ?? {} },
+      composite: { ...overlay(composite, patchedInto(before)), status: before.object.status ?? {} },
       observed: resources.map((resource) => resource.observed),
       store: secrets.length > 0 ? new ObjectStore(secrets, store) : store,
     };
@@ -152,22 +155,27 @@ export class Settler {
   ): Promise<LiveResource | undefined> {
     const isSameKind = (other: JsonObject | undefined): boolean =>
       other !== undefined && groupKindOf(other) === groupKindOf(desired);
-    const live = isSameKind(current?.desired) ? current : undefined;
+    const { legacy } = owner.composition;
+    const live =
+      current && isSameKind(current.desired) && !(legacy && isRenamed(current.desired, desired)) ? current : undefined;
     const given = isSameKind(owner.seeds.get(key)?.object) ? owner.seeds.get(key) : undefined;
     const type = this.#world.typeOf(desired);
     const path = owner.prefix + key;
     const incarnation = current?.incarnation ?? {};
     const seed = given ?? live?.seed;
-    const known = seed ? undefined : this.#recall.applied(path, live?.stored, desired, type.schema);
+    const write = `${legacy ? 'patch' : 'apply'} ${path}`;
+    const known = seed ? undefined : this.#recall.applied(write, live?.stored, desired, type.schema);
     const refusal = unservable(desired, type);
     if (known && !refusal && !this.#world.isXr(desired)) return { ...known, incarnation };
 
     const endpoint = await openEndpoint(type);
     const outcome = refusal
       ? { refusal }
-      : given
-        ? applyOverSeed(endpoint, given.object, desired)
-        : applyResource(endpoint, live?.stored, desired);
+      : legacy
+        ? patchResource(endpoint, given ? storedSeed(given.object) : live?.stored, desired)
+        : given
+          ? applyOverSeed(endpoint, given.object, desired)
+          : applyResource(endpoint, live?.stored, desired);
     if (outcome.refusal) {
       refusals.set(key, outcome.refusal);
       return live ?? (given && resourceOfSeed(path, given, this.#world));
@@ -179,7 +187,7 @@ export class Settler {
       const mock = this.#world.mockOf(path, desired);
       const observed = observedForm(stored.object, type.schema, mock, seed);
       const resource = { ...applied, observed, connectionDetails: mock.connectionDetails, nested: undefined };
-      return seed ? resource : this.#recall.keepApplied(path, live?.stored, resource);
+      return seed ? resource : this.#recall.keepApplied(write, live?.stored, resource);
     }
     if (owner.depth >= MAX_DEPTH) throw new TooDeepError(path);
     const past = live?.nested && { xr: live.stored.object, composition: live.nested.lastPass.input.composition };
@@ -214,6 +222,8 @@ function isObservedAlike(before: LiveComposite, after: Omit<LiveComposite, 'sett
       return false;
   }
   return (
-    jsonEqual(before.object.status, after.object.status) && jsonEqual(before.connectionDetails, after.connectionDetails)
+    jsonEqual(before.object.status, after.object.status) &&
+    jsonEqual(patchedInto(before), patchedInto(after)) &&
+    jsonEqual(before.connectionDetails, after.connectionDetails)
   );
 }

@@ -21,22 +21,23 @@ import { isOptional } from './patch.ts';
 import type { Patch, Template } from './plan.ts';
 import { isReady } from './readiness.ts';
 import type { Slot } from './routes.ts';
-import { requireKind, type WholeNumbers } from './values.ts';
+import { requireKind } from './values.ts';
 
 const { changes } = patchAndTransform;
 
+export type Rendered = Pick<RunFunctionResponse, 'desired' | 'context' | 'output'>;
+
 /** The desired state and environment of one call, as patches build them up. Fatal faults are thrown. */
 export class Rendering {
-  private readonly request: RunFunctionRequest;
+  protected readonly request: RunFunctionRequest;
   private readonly host: FunctionHost;
   private readonly dialect: Dialect;
-  private readonly warn: (fault: Fault) => void;
-  private readonly drafts: Record<Slot, Draft>;
-  private readonly resources: Record<string, Resource>;
-  private readonly connectionDetails: Record<string, string>;
-  private readonly resourceNumbers: WholeNumbers;
-  private readonly watcher: PatchWatcher | undefined;
-  private heldBack = false;
+  protected readonly warn: (fault: Fault) => void;
+  protected readonly drafts: Record<Slot, Draft>;
+  protected readonly resources: Record<string, Resource>;
+  protected readonly connectionDetails: Record<string, string>;
+  protected readonly watcher: PatchWatcher | undefined;
+  protected heldBack = false;
 
   constructor(
     request: RunFunctionRequest,
@@ -53,11 +54,10 @@ export class Rendering {
     this.dialect = dialect;
     this.warn = warn;
     this.watcher = watcher;
-    this.resourceNumbers = dialect === 'native' ? 'int64' : 'float64';
     const isUntyped = isEarly(dialect) || lacks(host.pinned, changes.emptyEnvironment);
     this.drafts = {
-      observedComposite: draftOf(composite, this.resourceNumbers),
-      desiredComposite: draftOf({ ...desired?.composite?.resource, ...type }),
+      observedComposite: draftOf(composite, dialect === 'native' ? 'int64' : 'float64'),
+      desiredComposite: draftOf({ ...this.firstDesiredComposite(composite), ...type }),
       environment: draftOf(isUntyped ? environmentOf(request) : withEnvironmentType(environmentOf(request))),
       observedResource: draftOf({}),
       desiredResource: draftOf({}),
@@ -69,10 +69,6 @@ export class Rendering {
   patchEnvironment(patch: Patch): void {
     try {
       this.apply(patch);
-      // Crossplane had only one copy of the XR, so later patches read what this one wrote.
-      if (this.dialect === 'native' && patch.to === 'desiredComposite') {
-        this.apply({ ...patch, to: 'observedComposite' });
-      }
     } catch (error) {
       const fault = asFault(error, patch.at, environmentPatchContext(patch, this.dialect));
       if (isEarly(this.dialect) || !fault.notFound || !isOptional(patch.spec)) throw fault;
@@ -85,8 +81,8 @@ export class Rendering {
     const base = this.baseOf(template);
     this.watcher?.start(template);
     const named = observed ? withIdentity(base, identityOf(observed.resource)) : base;
-    this.drafts.observedResource = draftOf(observed?.resource ?? {}, this.resourceNumbers);
-    this.drafts.desiredResource = draftOf(named, this.resourceNumbers);
+    this.drafts.observedResource = draftOf(observed?.resource ?? {});
+    this.drafts.desiredResource = draftOf(named);
     if (observed) collectConnectionDetails(this.connectionDetails, observed, template.spec.connectionDetails ?? []);
     const ready = observed !== undefined && this.checkReadiness(template);
     if (!this.patchResource(template, observed !== undefined)) return;
@@ -94,7 +90,7 @@ export class Rendering {
     setOwn(this.resources, template.name, ready ? { resource, ready: 'READY_TRUE' } : { resource });
   }
 
-  finish(secretRef: SecretRefSpec | undefined): Pick<RunFunctionResponse, 'desired' | 'context'> {
+  finish(secretRef: SecretRefSpec | undefined): Rendered {
     const { connectionDetails, resources } = this;
     const { observedComposite, desiredComposite, environment } = this.drafts;
     const hasDetails = Object.keys(connectionDetails).length > 0;
@@ -115,7 +111,11 @@ export class Rendering {
     };
   }
 
-  private baseOf({ name, spec: { base }, at }: Template): JsonObject {
+  protected firstDesiredComposite(_observed: JsonObject): JsonObject {
+    return this.request.desired?.composite?.resource ?? {};
+  }
+
+  protected baseOf({ name, spec: { base }, at }: Template): JsonObject {
     if (base == null) {
       const earlier = own(this.resources, name)?.resource;
       if (earlier) return earlier;
@@ -142,7 +142,7 @@ export class Rendering {
 
   private checkReadiness({ name, spec, at }: Template): boolean {
     try {
-      return isReady(this.drafts.observedResource.object, spec.readinessChecks ?? [], at, this.resourceNumbers);
+      return isReady(this.drafts.observedResource.object, spec.readinessChecks ?? [], at, 'float64');
     } catch (error) {
       this.warn(asFault(error, at, `cannot check readiness of composed resource ${quoteText(name)}`));
       return false;
@@ -194,7 +194,7 @@ export class Rendering {
     return false;
   }
 
-  private apply(patch: Patch): void {
+  protected apply(patch: Patch): void {
     const { drafts, watcher } = this;
     try {
       if (watcher) watcher.apply(patch, drafts[patch.from], drafts[patch.to]);

@@ -10,6 +10,7 @@ import { respondTo, resultOf, withResults } from '../response.ts';
 import { type Dialect, isEarly } from './dialect.ts';
 import { type Condition, inputShapes } from './input.ts';
 import { PatchWatcher } from './inspect.ts';
+import { NativeRendering } from './native-rendering.ts';
 import { checkAgainstRelease } from './older-releases.ts';
 import { planOf } from './plan.ts';
 import { Rendering } from './render.ts';
@@ -67,7 +68,7 @@ function respond(
     if (!isWanted(input, [])) return response;
     checkAgainstRelease(input, host);
     const { environmentPatches, templates } = planOf(input, dialect);
-    const rendering = new Rendering(request, host, dialect, warn, watcher);
+    const rendering = new (dialect === 'native' ? NativeRendering : Rendering)(request, host, dialect, warn, watcher);
     for (const patch of environmentPatches) rendering.patchEnvironment(patch);
     for (const template of templates) if (isWanted(template.spec, template.at)) rendering.addResource(template);
     return withResults({ ...response, ...rendering.finish(input.writeConnectionSecretToRef) }, ...results);

@@ -86,8 +86,9 @@ const stringOperands = {
   Replace: { field: 'replace', need: 'replace transform requires a replace' },
 } as const;
 
-/** Whether a type of string transform exists. The early dialects are older than two of them. */
+/** Whether a type of string transform exists. The early dialects are older than two of them, and Crossplane never had one. */
 function hasStringType(type: string, dialect: Dialect): boolean {
+  if (type === 'Replace' && dialect === 'native') return false;
   return Object.hasOwn(stringOperands, type) && !(isEarly(dialect) && (type === 'Join' || type === 'Replace'));
 }
 

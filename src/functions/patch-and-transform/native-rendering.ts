@@ -1,0 +1,144 @@
+import { deleteField, getField, parseFieldPath, setField, tryField } from '../../manifests/fieldpath.ts';
+import { mergeField } from '../../manifests/fieldpath-merge.ts';
+import { type JsonObject, objectAt, own, setOwn, stringAt, without } from '../../manifests/json.ts';
+import { asFault, attempt, Fault } from '../fault.ts';
+import { unappliedOutput } from '../native-input.ts';
+import type { Resource } from '../protocol.ts';
+import { quoteText } from '../quote.ts';
+import { collectConnectionDetails } from './connection-details.ts';
+import { draftOf } from './draft.ts';
+import type { SecretRefSpec } from './input.ts';
+import { identityOf, withIdentity } from './metadata.ts';
+import { mergePolicies } from './patch.ts';
+import type { Patch, Template } from './plan.ts';
+import { isReady } from './readiness.ts';
+import { type Rendered, Rendering } from './render.ts';
+
+const EXTERNAL_NAME = ['metadata', 'annotations', 'crossplane.io/external-name'];
+
+/**
+ * `mode: Resources` as Crossplane v1 runs it. It patches each resource and applies it, and only then reads the
+ * resources back into the XR. So a failing patch never stops the other resources from being applied.
+ */
+export class NativeRendering extends Rendering {
+  /** The resources that exist, and that are left as they are. */
+  private readonly unapplied: string[] = [];
+  /** A fault in reading one resource back ends the reconcile, so no later one is read. */
+  private hasStopped = false;
+
+  /** Crossplane has only one copy of the XR, so later patches read what this one writes. */
+  override patchEnvironment(patch: Patch): void {
+    super.patchEnvironment(patch);
+    if (patch.to === 'desiredComposite') super.patchEnvironment({ ...patch, to: 'observedComposite' });
+  }
+
+  override addResource(template: Template): void {
+    const { name } = template;
+    const observed = own(this.request.observed?.resources, name);
+    const live = observed?.resource;
+    const base = this.baseOf(template);
+    if (live) refuseOtherKind(live, base, template);
+    this.watcher?.start(template);
+    this.drafts.observedResource = draftOf(live ?? {}, 'int64');
+    this.drafts.desiredResource = draftOf(live ? withIdentity(base, identityOf(live)) : base, 'int64');
+
+    if (this.patchTowardsResource(template, live !== undefined)) {
+      const patched = this.drafts.desiredResource.object;
+      const resource = live
+        ? template.patches.reduce((merged, patch) => mergedWithLive(merged, live, patch), patched)
+        : patched;
+      const isRead = observed !== undefined && !this.hasStopped;
+      setOwn(
+        this.resources,
+        name,
+        isRead && this.readBack(template, observed) ? { resource, ready: 'READY_TRUE' } : { resource },
+      );
+    } else if (live) {
+      this.unapplied.push(name);
+      setOwn(this.resources, name, {
+        resource: { ...without(live, 'status'), metadata: without(objectAt(live, 'metadata') ?? {}, 'managedFields') },
+      });
+    } else {
+      this.heldBack = true;
+    }
+  }
+
+  override finish(secretRef: SecretRefSpec | undefined): Rendered {
+    return {
+      ...super.finish(secretRef),
+      ...(this.unapplied.length > 0 && { output: unappliedOutput(this.unapplied) }),
+    };
+  }
+
+  /** The XR's status is patched in place, so it keeps what no patch sets any more. */
+  protected override firstDesiredComposite(observed: JsonObject): JsonObject {
+    const status = without(objectAt(observed, 'status') ?? {}, 'conditions');
+    return Object.keys(status).length > 0 ? { status } : {};
+  }
+
+  /** Returns whether every patch could be applied. */
+  private patchTowardsResource({ name, patches }: Template, exists: boolean): boolean {
+    for (const patch of patches.filter(({ from }) => from !== 'observedResource')) {
+      try {
+        this.apply(patch);
+      } catch (error) {
+        const effect = exists ? 'no longer updated' : 'not created';
+        const context = `cannot render FromComposite patches for composed resource ${quoteText(name)}, so it is ${effect}: ${patchContext(patch)}`;
+        const fault = asFault(error, patch.at, context);
+        // A new resource may be waiting for a field that is yet to come, but one that exists had it before.
+        this.warn(exists ? new Fault(fault.message, fault.path) : fault);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Fills in the XR from a resource. Returns whether that is ready. */
+  private readBack({ name, patches, spec, at }: Template, observed: Resource): boolean {
+    const resource = `composed resource ${quoteText(name)}`;
+    try {
+      for (const patch of patches.filter(({ from }) => from === 'observedResource'))
+        attempt(patch.at, `cannot render ToComposite patches for ${resource}: ${patchContext(patch)}`, () =>
+          this.apply(patch),
+        );
+      collectConnectionDetails(this.connectionDetails, observed, spec.connectionDetails ?? []);
+      return attempt(at, `cannot check whether ${resource} is ready`, () =>
+        isReady(observed.resource ?? {}, spec.readinessChecks ?? [], at, 'int64'),
+      );
+    } catch (error) {
+      this.warn(asFault(error, at));
+      this.hasStopped = true;
+      return false;
+    }
+  }
+}
+
+function patchContext({ type, index }: Patch): string {
+  return `cannot apply the ${quoteText(type)} patch at index ${index}`;
+}
+
+function refuseOtherKind(live: JsonObject, base: JsonObject, { name, at }: Template): void {
+  if (live.kind === base.kind) return;
+  const [was, now] = [live, base].map(
+    (object) => `${stringAt(object, 'apiVersion')}, Kind=${stringAt(object, 'kind')}`,
+  );
+  throw new Fault(
+    `cannot parse base template of composed resource ${quoteText(name)}: cannot change the kind of a composed resource from ${was} to ${now} (possible composed resource template mismatch)`,
+    [...at, 'base', 'kind'],
+  );
+}
+
+/** The merge options of a patch from the XR count a second time, against the live object, if it has a `toFieldPath`. */
+function mergedWithLive(desired: JsonObject, live: JsonObject, { from, spec, at }: Patch): JsonObject {
+  const { toFieldPath, policy } = spec;
+  const options = own(mergePolicies, policy?.toFieldPath ?? 'Replace');
+  if (from !== 'observedComposite' || toFieldPath === undefined || options === undefined) return desired;
+  const value = tryField(desired, toFieldPath);
+  if (value == null) return desired;
+  return attempt(at, 'cannot apply composed resource', () => {
+    const path = parseFieldPath(toFieldPath);
+    const merged = setField(desired, path, getField(mergeField(live, path, value, options), path));
+    // The live object keeps its external name either way, and in a check that name may be made up.
+    return stringAt(desired, ...EXTERNAL_NAME) === '' ? deleteField(merged, EXTERNAL_NAME) : merged;
+  });
+}
