@@ -24,7 +24,7 @@ import { itemKey } from './revision.ts';
 const text = { type: 'string' };
 
 /** All that a rule sees of a resource's type and metadata. */
-const resourceSchema = readSchema({
+export const resourceSchema = readSchema({
   properties: {
     apiVersion: text,
     kind: text,

@@ -154,7 +154,7 @@ function runtimeFailure(error: unknown, rule: Rule, schema: Schema): Complaint {
 }
 
 /** Reads a path such as `.tags['a.b']`. */
-function stepsOf(fieldPath: string): string[] {
+export function stepsOf(fieldPath: string): string[] {
   return [...fieldPath.matchAll(/\.([^.[\]]+)|\['((?:[^'\\]|\\.)*)'\]/g)].map(
     ([, name, quoted = '']) => name ?? quoted.replace(/\\(.)/g, '$1'),
   );

@@ -1,7 +1,7 @@
 import type { CelFunc, CelType } from '@bufbuild/cel';
 import { boolType, dynType, intType, listOf, mapOf, namedType, type Type, typeVariable } from './types.ts';
 
-interface Signature {
+export interface Signature {
   /** A method's receiver is its first parameter. */
   readonly isMethod: boolean;
   readonly parameters: readonly Type[];

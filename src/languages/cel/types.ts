@@ -88,7 +88,11 @@ function mentions(type: Type, variable: Type): boolean {
 }
 
 function isNullable(type: Type): boolean {
-  return type.name === nullType.name || type.fields !== undefined || type.name.startsWith('google.protobuf.');
+  return (
+    type.name === nullType.name ||
+    type.fields !== undefined ||
+    /^(google\.protobuf\.|kubernetes\.|optional_type$)/.test(type.name)
+  );
 }
 
 export function moreGeneral(left: Type, right: Type): Type {

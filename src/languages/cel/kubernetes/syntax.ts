@@ -13,7 +13,7 @@ import {
 // The library knows neither optionals nor two-variable macros, so they are rewritten into what it does know.
 
 /** Stands for a `?` of the optional syntax. No field can have this name: it escapes no reserved word. */
-const mark = '__optional__';
+export const mark = '__optional__';
 
 const optionalSyntax = new RegExp(String.raw`${stringOrComment}|([.[{,])\s*\?`, 'g');
 
@@ -44,9 +44,14 @@ function withEntry(body: string): string {
 
 /** `isFunction` tells a call such as `sets.contains(a, b)` from a method of a variable. */
 export function parseKubernetes(source: string, isFunction: (name: string) => boolean): ParsedExpression {
-  const parsed = parseStandard(source.replace(optionalSyntax, markOptional));
+  const parsed = parseMarked(source);
   rewrite(parsed.expr, isFunction);
   return parsed;
+}
+
+/** The tree as it is written, with a mark for each `?` of the optional syntax. */
+export function parseMarked(source: string): ParsedExpression {
+  return parseStandard(source.replace(optionalSyntax, markOptional));
 }
 
 /** `a.?b` becomes `a.MARK.b`. Elsewhere `?x` becomes `MARK ? 0 : x`, which takes in the whole of `x`. */
@@ -85,13 +90,13 @@ function withoutMarks(expression: Expression): Expression {
   return expression;
 }
 
-function marked(expression: Expression | undefined): Expression | undefined {
+export function marked(expression: Expression | undefined): Expression | undefined {
   const kind = expression?.exprKind;
   const isMarked = kind?.case === 'callExpr' && qualifiedNameOf(kind.value.args[0]) === mark;
   return isMarked ? kind.value.args[2] : undefined;
 }
 
-function markedKey({ keyKind }: Node<'structExpr'>['entries'][number]): Expression | undefined {
+export function markedKey({ keyKind }: Node<'structExpr'>['entries'][number]): Expression | undefined {
   return keyKind.case === 'mapKey' ? marked(keyKind.value) : undefined;
 }
 
