@@ -24,6 +24,7 @@ import { undeclaredStatus } from './rules/undeclared-status.ts';
 import { unknownPatchSource } from './rules/unknown-patch-source.ts';
 import { unknownXrField } from './rules/unknown-xr-field.ts';
 import { unstableValue } from './rules/unstable-value.ts';
+import { unsupportedPolicies } from './rules/unsupported-policies.ts';
 
 const settlementRules: readonly SettlementRule[] = [
   unknownXrField,
@@ -41,6 +42,7 @@ const compositeRules: readonly CompositeRule[] = [
   neverReady,
   prunedField,
   unstableValue,
+  unsupportedPolicies,
 ];
 const changeRules: readonly ChangeRule[] = [
   renameIgnored,

@@ -1,6 +1,6 @@
 import { compositesIn, type LiveComposite, type LiveResource, type Pass } from '../engine/settle/live.ts';
 import type { State } from '../functions/protocol.ts';
-import { type JsonObject } from '../manifests/json.ts';
+import { type JsonObject, objectAt } from '../manifests/json.ts';
 import { groupKindOf } from '../manifests/kubernetes.ts';
 import { locate } from '../manifests/manifest.ts';
 import type { Location, Path } from '../support/location.ts';
@@ -21,6 +21,11 @@ export function composedIn(live: LiveComposite): Composed[] {
   return compositesIn(live).flatMap(({ resources, lastPass: pass }) =>
     [...resources].map(([key, resource]) => ({ path: pass.prefix + key, key, resource, pass })),
   );
+}
+
+/** Whether a provider reconciles it. */
+export function isManaged({ desired, nested }: LiveResource): boolean {
+  return nested === undefined && objectAt(desired, 'spec', 'forProvider') !== undefined;
 }
 
 interface Survivor {

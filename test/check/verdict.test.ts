@@ -18,7 +18,11 @@ const unknown = (more = {}) => composition([{ step: 's', functionRef: { name: 'f
 const environmentStep = (policy) => ({
   step: 'env',
   functionRef: { name: 'function-environment-configs' },
-  input: { spec: { policy, environmentConfigs: [{ ref: { name: 'prod' } }] } },
+  input: {
+    apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1',
+    kind: 'Input',
+    spec: { policy, environmentConfigs: [{ ref: { name: 'prod' } }] },
+  },
 });
 const environment = {
   apiVersion: 'apiextensions.crossplane.io/v1beta1',
@@ -122,7 +126,7 @@ describe('the verdict', () => {
     [
       'an unchecked case has new inputs',
       opaque,
-      { 'c.yaml': unknown({ input: { a: 1 } }) },
+      { 'c.yaml': unknown({ input: { apiVersion: 'example.org/v1', kind: 'Input', a: 1 } }) },
       ['needs-approval', 'unchecked', 'unknown-effect'],
     ],
     [

@@ -25,7 +25,7 @@ export function composition(pipeline, { kind = 'XApp', name = kind.toLowerCase()
   };
 }
 
-export function xrd({ spec = {}, status = {}, kind = 'XApp', version = 'v1', ...rest } = {}) {
+export function xrd({ spec = {}, status = {}, kind = 'XApp', group = 'example.org', version = 'v1', ...rest } = {}) {
   const properties = {
     spec: { type: 'object', properties: {}, ...spec },
     status: { type: 'object', properties: status },
@@ -33,9 +33,9 @@ export function xrd({ spec = {}, status = {}, kind = 'XApp', version = 'v1', ...
   return {
     apiVersion: `apiextensions.crossplane.io/${version}`,
     kind: 'CompositeResourceDefinition',
-    metadata: { name: `${kind.toLowerCase()}s.example.org` },
+    metadata: { name: `${kind.toLowerCase()}s.${group}` },
     spec: {
-      group: 'example.org',
+      group,
       names: { kind, plural: `${kind.toLowerCase()}s` },
       versions: [
         { name: 'v1', served: true, referenceable: true, schema: { openAPIV3Schema: { type: 'object', properties } } },

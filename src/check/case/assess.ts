@@ -12,6 +12,7 @@ import { concernsOf, newWarning, removal } from './concerns.ts';
 import { coverageOf } from './coverage.ts';
 import { functionBumps, VERSION_CHANGED } from './function-versions.ts';
 import { headingOf } from './heading.ts';
+import { inactiveKinds } from './inactive-kinds.ts';
 import { namedObjectsOf, readEvidence } from './leave-evidence.ts';
 import { type Prediction, predict } from './predict.ts';
 import { namesOf } from './resource-names.ts';
@@ -37,10 +38,12 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
       ...bumps.flatMap(({ diagnostic }) => diagnostic ?? []),
       ...prediction.diagnostics,
       ...absent,
+      ...inactiveKinds(head.inputs, alone.settlement),
       ...(tests?.diagnostics ?? []),
     ],
     onBase: [
       ...prediction.baseDiagnostics,
+      ...(base ? inactiveKinds(base.inputs, before ?? alone.settlement) : []),
       ...(baseObstacle?.status === obstacle?.status ? (obstacle?.diagnostics ?? []) : []),
     ],
     unsilenceable: obstacle?.diagnostics ?? [],

@@ -1,9 +1,7 @@
 import { namesCase } from '../../config/globs.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { immutableField } from '../../diagnostics/rules/immutable-field.ts';
 import { displayName } from '../../manifests/kubernetes.ts';
-import { locate, type Manifest } from '../../manifests/manifest.ts';
-import type { Revision } from '../../repository/revision.ts';
+import { locate } from '../../manifests/manifest.ts';
 import { counted } from '../../support/text.ts';
 import { diagnoseTests, type SuiteResults } from '../../xprin/results.ts';
 import { testFailure } from '../case/assertions.ts';
@@ -12,6 +10,7 @@ import type { Plan } from '../plan.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CheckDiagnostic } from '../report.ts';
 import { comparisonWarnings } from './comparison-warnings.ts';
+import type { DefinitionFindings } from './definitions/definitions.ts';
 import { gapWarnings } from './gaps.ts';
 import { missingSchemas } from './missing-schemas.ts';
 import { misspeltKinds } from './misspelt-kinds.ts';
@@ -20,10 +19,14 @@ import { unexercisedChanges } from './unexercised.ts';
 import { brokenFiles } from './unreadable-files.ts';
 
 /** What is wrong with the head's files, or with its cases taken together. */
-export function bundleDiagnostics(plan: Plan, evidence: Evidence, suites: SuiteResults): CheckDiagnostic[] {
+export function bundleDiagnostics(
+  plan: Plan,
+  evidence: Evidence,
+  suites: SuiteResults,
+  definitions: DefinitionFindings,
+): CheckDiagnostic[] {
   const { head, base } = plan;
   const broken = brokenFiles(head, base);
-  const definitionsOf = ({ documents: { byRole } }: Revision): Manifest[] => [...byRole.composition, ...byRole.xrd];
   const unattached = plan.unattached.map(
     (resource): Diagnostic => ({
       code: 'unattached-resource',
@@ -44,7 +47,7 @@ export function bundleDiagnostics(plan: Plan, evidence: Evidence, suites: SuiteR
       ...ofTests.filter(({ severity }) => severity === 'error'),
     ],
     diagnostics: [
-      ...(base ? immutableField(definitionsOf(base), definitionsOf(head)) : []),
+      ...definitions.diagnostics,
       ...misspeltKinds(head),
       ...gapWarnings(plan),
       ...unattached,
@@ -58,6 +61,7 @@ export function bundleDiagnostics(plan: Plan, evidence: Evidence, suites: SuiteR
       ...unattached.filter(isUntouched),
       ...diagnoseTests(suites.base),
       ...shared.old,
+      ...definitions.onBase,
       ...(base ? misspeltKinds(base) : []),
     ],
   });

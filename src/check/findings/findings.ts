@@ -7,6 +7,7 @@ import type { Plan } from '../plan.ts';
 import type { CheckDiagnostic } from '../report.ts';
 import { bundleDiagnostics } from './bundle-diagnostics.ts';
 import { changedRules } from './changed-rules.ts';
+import { definitionFindings } from './definitions/definitions.ts';
 import { changedGaps } from './gaps.ts';
 import { removedXrds } from './removed-xrds.ts';
 import { unreadChanges } from './unread.ts';
@@ -27,16 +28,20 @@ export function bundleFindings(
   suites: SuiteResults,
   download: Downloader,
 ): Promise<BundleFindings> {
-  return plan.downloads.complete(download, () => ({
-    hasBase: plan.base !== undefined,
-    policy: plan.rules.policy,
-    diagnostics: bundleDiagnostics(plan, evidence, suites),
-    ...(suites.head.length > 0 && { xprin: countTests(suites.head) }),
-    concerns: [
-      ...changedRules(plan),
-      ...removedXrds(plan),
-      ...unreadChanges(plan, evidence.reads),
-      ...changedGaps(plan),
-    ],
-  }));
+  return plan.downloads.complete(download, async () => {
+    const definitions = await definitionFindings(plan);
+    return {
+      hasBase: plan.base !== undefined,
+      policy: plan.rules.policy,
+      diagnostics: bundleDiagnostics(plan, evidence, suites, definitions),
+      ...(suites.head.length > 0 && { xprin: countTests(suites.head) }),
+      concerns: [
+        ...changedRules(plan),
+        ...removedXrds(plan),
+        ...unreadChanges(plan, evidence.reads),
+        ...definitions.concerns,
+        ...changedGaps(plan),
+      ],
+    };
+  });
 }
