@@ -54,7 +54,8 @@ function* flawsOfVersion(version: Json): Iterable<Flaw> {
     yield* under(['additionalPrinterColumns', index], columnFlaws(column));
   for (const [field, roots] of SCALE_ROOTS) {
     const path = stringAt(version, 'subresources', 'scale', field);
-    if (path !== '' && !roots.some((root) => path.startsWith(root)))
+    const isNeeded = field !== 'labelSelectorPath' && objectAt(version, 'subresources', 'scale') !== undefined;
+    if ((path !== '' || isNeeded) && !roots.some((root) => path.startsWith(root)))
       yield flaw(['subresources', 'scale', field], `"${path}" is not allowed`, `Start it with ${roots.join(' or ')}`);
   }
 }

@@ -62,6 +62,16 @@ describe("Crossplane's own objects", () => {
     expect(await findingsIn(document)).toEqual([]);
   });
 
+  it('are held to the release that the settings name, and a new setting is blamed for that', async () => {
+    const base = { ...app, 'other.yaml': [legacy({ resources: [template('a')] }), functionManifest('f', 'team/f:v1')] };
+    const errorsOn = async (crossplane) =>
+      (await checkEdit(base, { 'crosscheck.yaml': { crossplane } })).diagnostics
+        .filter(({ code, preexisting }) => code === 'invalid-definition' && !preexisting)
+        .map(({ message }) => /at (\S+):/.exec(message)[1]);
+    expect(await errorsOn('v1')).toEqual([]);
+    expect(await errorsOn('v2')).toEqual(['spec.pipeline', 'spec.package']);
+  });
+
   it('get only a warning for an unknown field', async () => {
     expect(await findingsIn(other([{ ...autoReady, inputs: {} }]))).toMatchObject([
       { code: 'unknown-definition-field', severity: 'warning', fix: expect.stringContaining('"input"') },

@@ -1,8 +1,12 @@
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
 import { immutableField } from '../../../diagnostics/rules/immutable-field.ts';
-import { isComposition } from '../../../engine/crossplane.ts';
+import { onCrossplane } from '../../../engine/composition-on-crossplane.ts';
+import { isFunction } from '../../../engine/crossplane.ts';
+import { CROSSPLANE_2 } from '../../../engine/crossplane-version.ts';
+import { jsonEqual } from '../../../manifests/json.ts';
 import { annotationOf } from '../../../manifests/kubernetes.ts';
 import type { Manifest } from '../../../manifests/manifest.ts';
+import { statedCrossplane } from '../../../repository/crossplane-version.ts';
 import { compositionOf, type Revision } from '../../../repository/revision.ts';
 import { InputError } from '../../../support/errors.ts';
 import type { BundleConcern } from '../../outcome.ts';
@@ -20,23 +24,25 @@ export interface DefinitionFindings {
   readonly concerns: readonly BundleConcern[];
 }
 
-const MAJORS: readonly Major[] = [2, 1];
-
 export async function definitionFindings(plan: Plan): Promise<DefinitionFindings> {
   const { head, base } = plan;
   const [before, after] = [base ? definitionsIn(base) : [], definitionsIn(head)];
   const chosen = new Set(plan.pairs.map((pair) => pair.head?.composition));
   const diagnostics: Diagnostic[] = [];
   const onBase: Diagnostic[] = [];
-  const [old, kept] = [new Set(before), new Set(after)];
-  for (const manifest of after.filter((candidate) => isForCluster(candidate) && !failsItsCases(candidate, chosen))) {
-    const found = await diagnoseDefinition(manifest, MAJORS);
+  const toJudgeOnBase = new Set(before);
+  for (const manifest of after.filter(isForCluster)) {
+    if (chosen.has(manifest) && failsItsCases(head, manifest)) continue;
+    const majors = majorsFor(head, manifest);
+    const found = await diagnoseDefinition(manifest, majors);
     diagnostics.push(...found);
-    if (old.has(manifest)) onBase.push(...found);
+    // A file that both sides share gives the very same manifests.
+    if (base && jsonEqual(majors, majorsFor(base, manifest)) && toJudgeOnBase.delete(manifest)) onBase.push(...found);
   }
-  // A document of the base matters only for telling which findings are old.
-  for (const manifest of diagnostics.length > onBase.length ? before : []) {
-    if (!kept.has(manifest)) onBase.push(...(await diagnoseDefinition(manifest, MAJORS)));
+  // The rest of the base matters only for telling which findings are old.
+  if (base && diagnostics.length > onBase.length) {
+    for (const manifest of toJudgeOnBase)
+      onBase.push(...(await diagnoseDefinition(manifest, majorsFor(base, manifest))));
   }
   const operations = await operationFindings(plan);
   return {
@@ -61,11 +67,18 @@ function isForCluster(manifest: Manifest): boolean {
   return !isInSnapshot(manifest) && annotationOf(manifest.object, 'render.crossplane.io/runtime') !== 'Development';
 }
 
-/** Those cases say why, so it need not be said twice. */
-function failsItsCases(manifest: Manifest, chosen: ReadonlySet<unknown>): boolean {
-  if (!isComposition(manifest.object) || !chosen.has(manifest)) return false;
+/** The major releases that may be given an object. A package's constraint only says that what it holds needs 2. */
+function majorsFor(revision: Revision, manifest: Manifest): Major[] {
+  const isSet = revision.config.crossplane !== undefined;
+  const stated = isSet || !isFunction(manifest.object) ? statedCrossplane(revision, manifest) : undefined;
+  if (stated && stated.from >= CROSSPLANE_2) return [2];
+  return isSet && stated && stated.below <= CROSSPLANE_2 ? [1] : [2, 1];
+}
+
+/** The cases that use such a Composition say why, so it need not be said twice. */
+function failsItsCases(revision: Revision, composition: Manifest): boolean {
   try {
-    compositionOf(manifest);
+    onCrossplane(compositionOf(composition), statedCrossplane(revision, composition));
     return false;
   } catch (error) {
     if (error instanceof InputError) return true;

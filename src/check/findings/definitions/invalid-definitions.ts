@@ -40,7 +40,7 @@ export async function diagnoseDefinition(manifest: Manifest, majors: readonly Ma
   });
 
   const { stored, flaws, strays } = await admit(object, kind, majors);
-  const found = [...errors(`A cluster refuses ${name}`, flaws), ...strays.map(warning)];
+  const found = [...errors(`A cluster refuses ${name}`, flaws), ...strays.filter(isUnexplained).map(warning)];
   if (flaws.length > 0) return found;
   if (!isDefinition(object)) return [...found, ...errors(`Crossplane cannot run ${name}`, scheduleFlaws(stored))];
   const derived = await derivedCrdFindings(stored);
@@ -54,6 +54,11 @@ export async function diagnoseDefinition(manifest: Manifest, majors: readonly Ma
 function scheduleFlaws(object: JsonObject): Flaw[] {
   const mistake = kindOf(object) === 'CronOperation' && mistakeInSchedule(stringAt(object, 'spec', 'schedule'));
   return mistake ? [flaw(['spec', 'schedule'], mistake, 'Write a schedule such as "0 3 * * 1-5" or "@daily".')] : [];
+}
+
+/** `wrong-crossplane` tells of the fields of a Composition that only another release has. */
+function isUnexplained({ path }: Stray): boolean {
+  return !/^spec\.(environment|pipeline\.\d+\.requirements)$/.test(path.join('.'));
 }
 
 /** Schemas often carry keywords for other tools. These are a mistyped keyword, or a property outside `properties`. */
