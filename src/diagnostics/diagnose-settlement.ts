@@ -11,6 +11,7 @@ import { deletionBlocked } from './rules/deletion-blocked.ts';
 import { externalNameKept } from './rules/external-name-kept.ts';
 import { functionWarningWhileSettling } from './rules/function-warning.ts';
 import { invalidResource } from './rules/invalid-resource.ts';
+import { leftToChance } from './rules/left-to-chance.ts';
 import { listReplacedByChange, listReplacedOnApply } from './rules/list-replaced-on-apply.ts';
 import { listWithReferences } from './rules/list-with-references.ts';
 import { mayMoveResource } from './rules/may-move-resource.ts';
@@ -67,7 +68,12 @@ export async function diagnoseSettlement(settlement: Settlement): Promise<Diagno
 async function diagnoseComposite(live: LiveComposite): Promise<Diagnostic[]> {
   const ofLastPass = diagnoseReconcile(live.lastPass);
   if (compositesIn(live).some((inner) => !inner.settled || inner.lastPass.reconciliation.failure)) return ofLastPass;
-  return [...ofLastPass, ...applyRules(compositeRules, live), ...(await deletedWhenUnready(live))];
+  return [
+    ...ofLastPass,
+    ...applyRules(compositeRules, live),
+    ...(await deletedWhenUnready(live)),
+    ...(await leftToChance(live)),
+  ];
 }
 
 export function diagnoseChange(evidence: ChangeEvidence): Diagnostic[] {

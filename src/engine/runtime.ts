@@ -1,3 +1,4 @@
+import type { Chance } from '../functions/inspection.ts';
 import type { FunctionFiles } from '../functions/sources.ts';
 import type { Step } from './composition.ts';
 import type { FunctionDeclaration } from './function-catalog.ts';
@@ -11,6 +12,8 @@ export interface Runtime {
   filesOf(step: Step): FunctionFiles;
   /** See `FunctionHost`. */
   readonly session?: object;
+  /** Replaces the usual seed, clock or order of maps, to see what depends on it. */
+  readonly chance?: Partial<Chance>;
   /** Runs a built-in's synchronous work, and may cut it short with an `UnsupportedError`. */
   readonly guard?: <Result>(work: () => Result) => Result;
 }

@@ -46,6 +46,7 @@ export function stepFunction(step: Step, runtime: Runtime, seed: string, note: (
     pinned,
     seed,
     now: NOW,
+    ...runtime.chance,
     session: runtime.session,
     note,
   };

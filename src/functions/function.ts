@@ -29,6 +29,8 @@ export interface FunctionHost {
   readonly seed: string;
   /** The fixed clock, in milliseconds since the epoch. */
   readonly now: number;
+  /** See `Chance`. */
+  readonly rotatesMaps?: boolean | undefined;
   /** The same object for all the reconciles of one case, under which a `WeakMap` can keep work for the next. */
   readonly session?: object | undefined;
   note(note: Note | Aside): void;

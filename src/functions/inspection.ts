@@ -12,6 +12,8 @@ export type Inspect = (request: RunFunctionRequest, chance?: Chance) => Inspecti
 export interface Chance {
   readonly seed: string;
   readonly now: number;
+  /** Whether a template's `keys` and `values` give another order than the sorted one. */
+  readonly rotatesMaps?: boolean;
 }
 
 export interface Inspection {

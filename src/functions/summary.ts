@@ -9,6 +9,8 @@ import type { RunFunctionRequest } from './protocol.ts';
 export interface Summary {
   /** Whether it read the clock or asked for a random value. */
   readonly usesChance: boolean;
+  /** Whether it listed a map in an order that Go leaves open. KCL's dicts have an order. */
+  readonly usesMapOrder?: boolean;
   /** At least the paths of `Inspection.absent`. */
   absent(): readonly Path[];
   mayRepeatKey(): boolean;

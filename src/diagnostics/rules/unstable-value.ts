@@ -1,5 +1,6 @@
 import { locateOrigin } from '../../engine/pipeline.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
+import type { Chance } from '../../functions/inspection.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import type { Diagnostic } from '../diagnostic.ts';
@@ -9,7 +10,7 @@ import { describeTarget } from '../patches.ts';
 import { stepsWhere } from '../shortcut.ts';
 
 /** Every part of the date and of the time differs from the usual clock's. */
-const ANOTHER_CHANCE = { seed: 'another reconcile', now: Date.UTC(2025, 5, 17, 13, 37, 29) };
+export const ANOTHER_CHANCE: Chance = { seed: 'another reconcile', now: Date.UTC(2025, 5, 17, 13, 37, 29) };
 
 /** A value is random or depends on the clock even when every resource exists, so each reconcile rewrites it. */
 export function* unstableValue(live: LiveComposite): Iterable<Diagnostic> {
@@ -21,6 +22,8 @@ export function* unstableValue(live: LiveComposite): Iterable<Diagnostic> {
     const others = inspectorOf(run)?.(run.request, ANOTHER_CHANCE).writes ?? [];
     if (others.length !== writes.length) continue;
     for (const [index, write] of writes.entries()) {
+      // A key that changes is `unstable-key`.
+      if (others[index]?.key !== write.key) continue;
       const [path] =
         [...walk(write.object)].find(
           ([at, value]) => typeof value !== 'object' && fieldAt(others[index]?.object, at) !== value,

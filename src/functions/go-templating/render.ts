@@ -22,6 +22,7 @@ import { compileTemplate } from './template-functions.ts';
 /** What an ordinary run fills in as it goes, for its `Summary`. */
 export interface Tally {
   usesChance: boolean;
+  usesMapOrder: boolean;
   readonly absent: Path[];
 }
 
@@ -51,6 +52,8 @@ export function render(rendering: Rendering, recorder?: Recorder): string {
     missingKey: missingKeyOf(input, defaults, host),
     seed: host.seed,
     now: host.now,
+    rotatesMaps: host.rotatesMaps,
+    onMapOrder: tally && (() => (tally.usesMapOrder = true)),
     onChance: tally && (() => (tally.usesChance = true)),
     lacks:
       host.pinned === undefined

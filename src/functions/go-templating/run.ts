@@ -31,7 +31,7 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
     if (input.ttl) ttl = ttlIfValid(input.ttl) ?? ttl;
 
     const source = readSource(input, request.context, host, defaults.source);
-    const tally: Tally = { usesChance: false, absent: [] };
+    const tally: Tally = { usesChance: false, usesMapOrder: false, absent: [] };
     written = write({ request, host, input, defaults, source }, tally);
     const documents = readDocuments(written.bytes, source.origin, host.session);
 
@@ -43,6 +43,7 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
     const { repeatsKey } = composer;
     const summary = {
       usesChance: tally.usesChance,
+      usesMapOrder: tally.usesMapOrder,
       absent: () => tally.absent,
       mayRepeatKey: () => repeatsKey,
       mayWriteBesideStatus: () => documents.some((object) => hasKindOfXr(object, request) && hasSpecOrMetadata(object)),

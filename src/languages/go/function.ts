@@ -7,6 +7,8 @@ export interface CallContext {
   readonly now: number;
   /** The random source of this call. Ask once a call: each request counts as an occurrence. */
   entropy(): Entropy;
+  /** The sorted keys or values of a map, in an order that Go's own iteration could give. */
+  inMapOrder<Item>(items: Item[]): Item[];
   /** Whether the program that runs the template is too old for a feature that is about to be used. */
   lacks(feature: string): boolean;
 }

@@ -20,6 +20,10 @@ export interface RunSettings {
   readonly now: number;
   /** Called whenever the template reads the clock or asks for a random value. */
   readonly onChance?: (() => void) | undefined;
+  /** Called whenever the template lists a map in an order that Go leaves open. */
+  readonly onMapOrder?: (() => void) | undefined;
+  /** Gives such a list with every item in another place than in the sorted order. */
+  readonly rotatesMaps?: boolean | undefined;
   /** See `CallContext`. Without it, every feature is there. */
   readonly lacks?: ((feature: string, position: Position) => boolean) | undefined;
   readonly recorder?: Recorder | undefined;
@@ -83,6 +87,12 @@ export class Run implements CallContext {
     this.settings.onChance?.();
     this.entropySource ??= new EntropySource(this.settings.seed);
     return this.entropySource.forCall(this.call ? spell(this.call) : '');
+  }
+
+  inMapOrder<Item>(items: Item[]): Item[] {
+    if (items.length < 2) return items;
+    this.settings.onMapOrder?.();
+    return this.settings.rotatesMaps ? [...items.slice(1), ...items.slice(0, 1)] : items;
   }
 
   lacks(feature: string): boolean {

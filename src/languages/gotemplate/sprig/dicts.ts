@@ -24,8 +24,13 @@ export const dictFunctions: FunctionTable = {
     (key, maps) => new Slice(maps.map((map) => map.get(key)).filter((value) => value !== undefined)),
   ),
   // Go leaves the order of these two open. Sorting makes renders repeat.
-  keys: define(['...map[string]any'], (maps) => stringSlice(maps.flatMap((map) => map.keys()))),
-  values: define(['map[string]any'], (map) => new Slice(map.entries().map(([, value]) => value))),
+  keys: define(['...map[string]any'], (maps, context) =>
+    stringSlice(maps.flatMap((map) => context.inMapOrder(map.keys()))),
+  ),
+  values: define(
+    ['map[string]any'],
+    (map, context) => new Slice(context.inMapOrder(map.entries().map(([, value]) => value))),
+  ),
   pick: define(
     ['map[string]any', '...string'],
     (map, keys) => new StringMap(keys.filter((key) => map.has(key)).map((key) => [key, map.get(key) ?? null])),
