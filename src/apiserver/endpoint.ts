@@ -1,6 +1,5 @@
 import { type JsonObject, objectAt, stringAt, valueAt, without, withValueAt } from '../manifests/json.ts';
 import type { Path } from '../support/location.ts';
-import { shapeWithoutSchema } from './apply/builtin-shapes.ts';
 import { refitFields } from './apply/fields.ts';
 import { withoutManagedFields } from './apply/managed-fields.ts';
 import { findMisfits } from './apply/misfits.ts';
@@ -13,7 +12,7 @@ import {
   type Write,
   type Writer,
 } from './apply/ownership.ts';
-import { metadataShape, shapeOfResource } from './apply/schema-shapes.ts';
+import { metadataShape, shapeOfResource, shapeWithoutSchema } from './apply/schema-shapes.ts';
 import { type Shape, struct } from './apply/shape.ts';
 import { applyDefaults } from './defaults.ts';
 import type { Undecided } from './field-error.ts';
@@ -26,6 +25,8 @@ import { loadValidator, type Validate } from './validation/validate.ts';
 export interface Stored extends Owned {
   /** The endpoint that admitted `object`. Leave it out if you replace `object` yourself. */
   readonly admittedBy?: Endpoint;
+  /** For one of Kubernetes' own kinds, the same with the server's defaults. Leave it out likewise. */
+  readonly complete?: Stored;
 }
 
 export interface Request {
@@ -34,6 +35,8 @@ export interface Request {
   /** For an apply: take over fields that others own, rather than conflict. */
   readonly force?: boolean;
   readonly subresource?: 'status';
+  /** It only rebuilds what a user saw in a cluster, so the rules of Kubernetes' own kinds do not apply. */
+  readonly observed?: boolean;
 }
 
 export type Outcome = Accepted | Refused;
@@ -55,11 +58,24 @@ export interface Refused {
 }
 
 export interface EndpointOptions {
-  /** Without one, nothing is pruned or defaulted, only `metadata` is validated, and most lists are atomic. */
+  /** Without one, nothing is pruned or defaulted, only `metadata` is validated, and lists are atomic. */
   readonly schema?: Schema | undefined;
   /** Whether `status` is written apart from the rest, as it is for XRs and managed resources. The default is true. */
   readonly statusSubresource?: boolean;
 }
+
+/** How a server treats one kind. */
+export interface KindModel {
+  readonly shape: Shape;
+  readonly hasStatus: boolean;
+  /** Prunes and defaults. */
+  normalise(object: JsonObject): Pruned;
+  /** What the result of a merge goes through before it is validated. */
+  defaulted(object: JsonObject): JsonObject;
+  readonly validate: Validate;
+}
+
+export type Writable = Pick<Endpoint, 'apply' | 'update'>;
 
 const noSchema = {};
 const opened = {
@@ -72,10 +88,19 @@ export function openEndpoint({ schema, statusSubresource = true }: EndpointOptio
   const endpoints = statusSubresource ? opened.withStatus : opened.plain;
   let endpoint = endpoints.get(schema ?? noSchema);
   if (endpoint === undefined) {
-    endpoint = loadValidator(schema).then((validate) => new Endpoint(schema, statusSubresource, validate));
+    endpoint = loadValidator(schema).then((validate) => new Endpoint(modelOf(schema, statusSubresource, validate)));
     endpoints.set(schema ?? noSchema, endpoint);
   }
   return endpoint;
+}
+
+function modelOf(schema: Schema | undefined, hasStatus: boolean, validate: Validate): KindModel {
+  const defaulted = (object: JsonObject): JsonObject => (schema?.hasDefaults ? applyDefaults(object, schema) : object);
+  const normalise = (object: JsonObject): Pruned => {
+    const pruned = prune(object, schema);
+    return { object: defaulted(pruned.object), unknown: pruned.unknown };
+  };
+  return { shape: schema ? shapeOfResource(schema) : shapeWithoutSchema, hasStatus, normalise, defaulted, validate };
 }
 
 /** Set by the server, so that a client can neither change nor remove them. Crosscheck invents none. */
@@ -86,21 +111,15 @@ const serverSetFields = ['uid', 'creationTimestamp', 'generation', 'resourceVers
  * object, or undefined if there is none, and keeps what comes back.
  */
 export class Endpoint {
-  readonly #schema: Schema | undefined;
-  readonly #shape: Shape | undefined;
-  readonly #hasStatus: boolean;
-  readonly #validate: Validate;
+  readonly #model: KindModel;
 
-  constructor(schema: Schema | undefined, hasStatus: boolean, validate: Validate) {
-    this.#schema = schema;
-    this.#shape = schema && shapeOfResource(schema);
-    this.#hasStatus = hasStatus;
-    this.#validate = validate;
+  constructor(model: KindModel) {
+    this.#model = model;
   }
 
   /** Server-side apply. */
   apply(stored: Stored | undefined, request: Request): Outcome {
-    if (request.subresource && !(stored && this.#hasStatus)) return refused(notFound());
+    if (request.subresource && !(stored && this.#model.hasStatus)) return refused(notFound());
     if (valueAt(request.object, 'metadata', 'managedFields') != null) {
       return refused(badRequest('metadata.managedFields must be nil'));
     }
@@ -116,13 +135,13 @@ export class Endpoint {
     }
     const merged = mergeApply(live ? this.#tracked(live, write) : absent, write, request.force === true);
     if (Array.isArray(merged)) return refused(conflict(merged));
-    const object = merged.object === live?.object ? live.object : this.#defaulted(merged.object);
+    const object = merged.object === live?.object ? live.object : this.#model.defaulted(merged.object);
     return this.#admit(live, { object, owners: merged.owners }, request);
   }
 
   /** A create, or the replacement of the whole object. Any `managedFields` in the request are ignored. */
   update(stored: Stored | undefined, request: Request): Outcome {
-    if (request.subresource && !(stored && this.#hasStatus)) return refused(notFound());
+    if (request.subresource && !(stored && this.#model.hasStatus)) return refused(notFound());
     const { object, unknown } = this.normalise(withoutManagedFields(request.object));
     const unreadable = findMisfits({ metadata: object.metadata ?? null }, metadataOnly, 'stored');
     if (unreadable.length > 0) return refused(badRequest(describe(unreadable).join(', '), unreadable));
@@ -138,12 +157,7 @@ export class Endpoint {
 
   /** Prunes and defaults, as the server does to whatever it reads, from a client or from storage. */
   normalise(object: JsonObject): Pruned {
-    const pruned = prune(object, this.#schema);
-    return { object: this.#defaulted(pruned.object), unknown: pruned.unknown };
-  }
-
-  #defaulted(object: JsonObject): JsonObject {
-    return this.#schema?.hasDefaults ? applyDefaults(object, this.#schema) : object;
+    return this.#model.normalise(object);
   }
 
   #writeOf({ manager, object, subresource }: Request, operation: Writer['operation']): Write {
@@ -151,8 +165,8 @@ export class Endpoint {
     return {
       writer: { manager, operation, subresource: subresource ?? '', apiVersion },
       object,
-      shape: this.#shape ?? shapeWithoutSchema(apiVersion, stringAt(object, 'kind')),
-      ignoredField: subresource ? 'spec' : this.#hasStatus ? 'status' : undefined,
+      shape: this.#model.shape,
+      ignoredField: subresource ? 'spec' : this.#model.hasStatus ? 'status' : undefined,
     };
   }
 
@@ -174,7 +188,7 @@ export class Endpoint {
     const object = this.#confine(written.object, live?.object, subresource);
     const wasAccepted = live?.admittedBy === this;
     const old = live && { object: live.object, wasAccepted, statusOnly: subresource !== undefined };
-    const { errors, unsupported } = this.#validate(object, old);
+    const { errors, unsupported } = this.#model.validate(object, old);
     if (errors.length > 0) return { refusal: invalidObject(object, errors), unsupported };
 
     const { owners } = written;
@@ -190,7 +204,7 @@ export class Endpoint {
   /** Undoes the changes that this request has no say in. */
   #confine(object: JsonObject, live: JsonObject | undefined, subresource: Request['subresource']): JsonObject {
     if (live !== undefined && subresource) return withStatusOf(object, live);
-    let confined = this.#hasStatus ? withStatusOf(live, object) : object;
+    let confined = this.#model.hasStatus ? withStatusOf(live, object) : object;
     const liveMetadata = objectAt(live, 'metadata');
     if (liveMetadata === undefined || liveMetadata === object.metadata) return confined;
     for (const name of serverSetFields) {
@@ -212,6 +226,6 @@ function withStatusOf(source: JsonObject | undefined, object: JsonObject): JsonO
   return status === undefined ? without(object, 'status') : { ...object, status };
 }
 
-function refused(refusal: Refusal): Refused {
+export function refused(refusal: Refusal): Refused {
   return { refusal, unsupported: [] };
 }

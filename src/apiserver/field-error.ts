@@ -6,6 +6,7 @@ const headings = {
   FieldValueDuplicate: 'Duplicate value',
   FieldValueForbidden: 'Forbidden',
   FieldValueInvalid: 'Invalid value',
+  FieldValueNotFound: 'Not found',
   FieldValueNotSupported: 'Unsupported value',
   FieldValueRequired: 'Required value',
   FieldValueTooLong: 'Too long',

@@ -29,6 +29,12 @@ export function misfit(object: JsonObject, role: 'patch' | 'live', errors: reado
   return { reason: 'misfit', status: 500, message, errors, conflicts: [] };
 }
 
+/** The merge has worked, but Go cannot read the result into the struct of one of Kubernetes' own kinds. */
+export function undecodable(errors: readonly FieldError[]): Refusal {
+  const message = `failed to convert new object to proper version: ${describe(errors).join(', ')}`;
+  return { reason: 'misfit', status: 500, message, errors, conflicts: [] };
+}
+
 export function invalidObject(object: JsonObject, errors: readonly FieldError[]): Refusal {
   const group = stringAt(object, 'apiVersion').split('/').slice(0, -1);
   const kind = [stringAt(object, 'kind'), ...group].join('.');

@@ -179,17 +179,4 @@ describe('a kind with no schema', () => {
       { field: 'metadata.labels', path: ['metadata', 'labels', 'tier'] },
     ]);
   });
-
-  it('still has the list keys of a Deployment', async () => {
-    const server = await cluster(undefined);
-    const deployment = (...containers) => ({
-      apiVersion: 'apps/v1',
-      kind: 'Deployment',
-      spec: { template: { spec: { containers } } },
-    });
-    server.apply('crossplane', deployment({ name: 'app', env: [{ name: 'A' }] }));
-    server.apply('mesh', deployment({ name: 'app', env: [{ name: 'B' }] }, { name: 'proxy' }));
-    server.apply('crossplane', deployment({ name: 'app' }));
-    expect(server.spec).toEqual(deployment({ name: 'app', env: [{ name: 'B' }] }, { name: 'proxy' }).spec);
-  });
 });

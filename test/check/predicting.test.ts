@@ -22,7 +22,10 @@ const alone = async (pieces, files = {}) =>
 
 describe('settling', () => {
   it('reaches resources that wait for others', async () => {
-    const deployment = emit('app', { apiVersion: 'apps/v1', kind: 'Deployment', spec: { replicas: 2 } });
+    const labels = { app: 'shop' };
+    const template = { metadata: { labels }, spec: { containers: [{ name: 'app', image: 'shop' }] } };
+    const spec = { replicas: 2, selector: { matchLabels: labels }, template };
+    const deployment = emit('app', { apiVersion: 'apps/v1', kind: 'Deployment', spec });
     const { only } = await checkTemplates(db, [db, onceReady('db', managed('user')), onceReady('user', deployment)]);
     expect([actionsOf(only), only.composite]).toEqual([['create app', 'create user'], []]);
   });

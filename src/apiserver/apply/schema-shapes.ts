@@ -1,5 +1,5 @@
 import { mapValueSchema, type Schema } from '../schema.ts';
-import { freeForm, type ListShape, type MapShape, mapList, type Shape, struct } from './shape.ts';
+import { freeForm, type ListShape, type MapShape, mapList, type Shape, struct, unknownShape } from './shape.ts';
 
 const text: Shape = { scalar: 'string' };
 const number: Shape = { scalar: 'number' };
@@ -31,6 +31,8 @@ export const metadataShape = struct({
 
 /** What every resource has, whatever its schema says. */
 export const resourceFields = { apiVersion: text, kind: text, metadata: metadataShape };
+
+export const shapeWithoutSchema = struct(resourceFields, { others: unknownShape, othersAreFields: true });
 
 export function shapeOfResource(schema: Schema): Shape {
   return shapeOf({ ...schema, type: 'object', embeddedResource: true }, false);

@@ -12,12 +12,11 @@ export type Heading = Pick<CaseReport, 'id' | 'file' | 'line' | 'composition' | 
 
 export function headingOf(pair: CasePair, { inputs }: Side, settlement: Settlement | undefined): Heading {
   const resources = settlement ? composedIn(settlement.live).map(({ resource }) => resource) : [];
+  const untyped = resources.filter(({ schema, desired }) => !schema && !settlement?.live.world.typeOf(desired).builtIn);
   return {
     ...bareHeading(pair),
     inputs: [...new Set([...inputs.manifests.map(({ file }) => file), ...inputs.sourceFiles])].sort(),
-    withoutSchema: [
-      ...new Set(resources.filter(({ schema }) => !schema).map(({ desired }) => groupKindOf(desired))),
-    ].sort(),
+    withoutSchema: [...new Set(untyped.map(({ desired }) => groupKindOf(desired)))].sort(),
   };
 }
 

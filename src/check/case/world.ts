@@ -1,3 +1,4 @@
+import { builtInKind } from '../../apiserver/built-in/kinds.ts';
 import { applicable } from '../../config/globs.ts';
 import type { Config } from '../../config/schema.ts';
 import type { Composition } from '../../engine/composition.ts';
@@ -74,6 +75,8 @@ export class CaseWorld implements World {
 
   typeOf(resource: JsonObject): ResourceType {
     return remembered(this.#types, `${apiVersionOf(resource)} ${kindOf(resource)}`, () => {
+      const builtIn = builtInKind({ apiVersion: apiVersionOf(resource), kind: kindOf(resource) });
+      if (builtIn) return builtIn;
       const groupKind = groupKindOf(resource);
       const definition = this.inputs.xrdOf(groupKind) ?? this.inputs.crdOf(groupKind);
       if (definition === undefined && this.#surroundings.removedKinds.has(groupKind)) return { versions: [] };

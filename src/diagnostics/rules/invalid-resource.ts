@@ -6,6 +6,7 @@ import { type Json, type JsonObject, jsonEqual } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { schemaAt } from '../lists.ts';
+import { absentOutputs } from '../mocks/absent-outputs.ts';
 import { mockAdvice } from '../mocks/advice.ts';
 import { type Effect, MockExperiment } from '../mocks/experiment.ts';
 import { scrambled } from '../mocks/forms.ts';
@@ -30,11 +31,12 @@ interface RefusedField {
 
 /**
  * The API server refuses a composed resource, and still does once all the others are ready. If it accepts the resource
- * once the mock provider reports other values, that is only the warning `mock-refused`.
+ * once the mock provider reports other values, or more of them, that is only the warning `mock-refused`.
  */
 export async function invalidResource(settlement: Settlement): Promise<Diagnostic[]> {
   if (compositesIn(settlement.live).every(({ lastPass }) => lastPass.refusals.size === 0)) return [];
   const experiment = new MockExperiment(settlement);
+  await supplyAbsentValues(experiment);
   await removeMockedCauses(experiment);
   const withOtherValues = sentIn(experiment.current);
   return [...sentIn(settlement)].flatMap(([name, { pass, key, refusal }]): Diagnostic[] => {
@@ -60,6 +62,17 @@ export async function invalidResource(settlement: Settlement): Promise<Diagnosti
           },
     ];
   });
+}
+
+/** A field may be wrong only because it is made from an output that a real provider has, and the mock has not. */
+async function supplyAbsentValues(experiment: MockExperiment): Promise<void> {
+  for (const candidates of absentOutputs(experiment.current)) {
+    const before = sentIn(experiment.current);
+    const suspects = refusedFields(before);
+    for (const candidate of suspects.length > 0 ? candidates : []) {
+      if (await experiment.supply([candidate], (trial) => effectOn(suspects, before, sentIn(trial)))) break;
+    }
+  }
 }
 
 async function removeMockedCauses(experiment: MockExperiment): Promise<void> {

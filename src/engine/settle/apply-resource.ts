@@ -1,8 +1,9 @@
 import { readManagedFields } from '../../apiserver/apply/managed-fields.ts';
-import type { Endpoint, Outcome, Stored } from '../../apiserver/endpoint.ts';
+import { type Outcome, openEndpoint, type Request, type Stored, type Writable } from '../../apiserver/endpoint.ts';
+import { fieldError } from '../../apiserver/field-error.ts';
 import { badRequest, type Refusal } from '../../apiserver/refusal.ts';
 import { type Json, type JsonObject, objectAt, overlay, without } from '../../manifests/json.ts';
-import { apiVersionOf, kindOf, nameOf, ownersOf, versionOf } from '../../manifests/kubernetes.ts';
+import { apiVersionOf, kindOf, nameOf, namespaceOf, ownersOf, versionOf } from '../../manifests/kubernetes.ts';
 import { keepIdentity } from '../composed.ts';
 import type { ResourceType } from './world.ts';
 
@@ -20,9 +21,41 @@ export function unservable(desired: JsonObject, { versions }: ResourceType): Ref
   );
 }
 
+/** Crossplane's client does not send a namespaced resource that names no namespace. */
+export function lackOfNamespace(desired: JsonObject, type: ResourceType, ofXr: ResourceType): Refusal | undefined {
+  // An XR that may be namespaced gets a namespace from whoever applies it, and hands that on.
+  if (type.namespaced !== true || ofXr.namespaced !== false || namespaceOf(desired) !== '') return undefined;
+  const detail = `${kindOf(desired)} is namespaced, and a cluster-scoped XR has no namespace to give it`;
+  const error = fieldError(['metadata', 'namespace'], { type: 'FieldValueRequired', detail });
+  return badRequest('an empty namespace may not be set when a resource name is provided', [error]);
+}
+
+/** Where the resources of a type are sent. The server drops the namespace of one that is cluster-scoped. */
+export async function endpointOf(type: ResourceType): Promise<Writable> {
+  const endpoint = type.builtIn
+    ? await (await import('../../apiserver/built-in/endpoint.ts')).openBuiltInEndpoint(type.builtIn)
+    : await openEndpoint(type);
+  if (type.namespaced !== false) return endpoint;
+  return {
+    apply: (stored, request) => endpoint.apply(stored, withoutNamespace(request)),
+    update: (stored, request) => endpoint.update(stored, withoutNamespace(request)),
+  };
+}
+
+function withoutNamespace(request: Request): Request {
+  const { object } = request;
+  if (namespaceOf(object) === '') return request;
+  return { ...request, object: { ...object, metadata: without(objectAt(object, 'metadata') ?? {}, 'namespace') } };
+}
+
 /** Crossplane's forced server-side apply of a composed resource. */
-export function applyResource(endpoint: Endpoint, live: Stored | undefined, desired: JsonObject): Outcome {
-  const request = { manager: CROSSPLANE, object: desired, force: true };
+export function applyResource(
+  endpoint: Writable,
+  live: Stored | undefined,
+  desired: JsonObject,
+  observed = false,
+): Outcome {
+  const request = { manager: CROSSPLANE, object: desired, force: true, observed };
   const outcome = endpoint.apply(live, request);
   // Only a provider's webhook knows how one version converts to another.
   const needsConversion =
@@ -31,7 +64,7 @@ export function applyResource(endpoint: Endpoint, live: Stored | undefined, desi
 }
 
 /** The same over an object that a user observed, which may be partial and may not say who owns its fields. */
-export function applyOverSeed(endpoint: Endpoint, seed: JsonObject, wanted: JsonObject): Outcome {
+export function applyOverSeed(endpoint: Writable, seed: JsonObject, wanted: JsonObject): Outcome {
   const desired = withIdentityOf(seed, wanted);
   const stored = storedSeed(seed);
   if (stored.owners.length > 0) return applyResource(endpoint, stored, desired);
@@ -47,8 +80,9 @@ export function applyOverSeed(endpoint: Endpoint, seed: JsonObject, wanted: Json
   const updated = endpoint.update(created.stored, {
     manager: OTHER_WRITER,
     object: overlay(created.stored.object, others),
+    observed: true,
   });
-  return updated.refusal ? created : applyResource(endpoint, updated.stored, desired);
+  return updated.refusal ? created : applyResource(endpoint, updated.stored, desired, true);
 }
 
 /** An object that a user observed, as the API server holds it. It has no owners unless it came with `managedFields`. */

@@ -1,5 +1,5 @@
 // What a cluster does otherwise for a Composition in `mode: Resources`.
-import type { Endpoint, Outcome, Stored } from '../../apiserver/endpoint.ts';
+import type { Outcome, Stored, Writable } from '../../apiserver/endpoint.ts';
 import { unappliedIn } from '../../functions/native-input.ts';
 import {
   isObject,
@@ -20,7 +20,7 @@ import { withIdentityOf } from './apply-resource.ts';
 import type { LiveComposite, LiveResource } from './live.ts';
 
 /** A create or a JSON merge patch. A field that is no longer desired stays, and an unknown one is dropped. */
-export function patchResource(endpoint: Endpoint, live: Stored | undefined, desired: JsonObject): Outcome {
+export function patchResource(endpoint: Writable, live: Stored | undefined, desired: JsonObject): Outcome {
   const object = live ? mergePatch(live.object, withIdentityOf(live.object, desired)) : desired;
   return endpoint.update(live, { manager: 'crossplane', object });
 }

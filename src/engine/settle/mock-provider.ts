@@ -1,15 +1,14 @@
+import { withStringDataEncoded } from '../../apiserver/built-in/string-data.ts';
 import { fieldSchema, type Schema } from '../../apiserver/schema.ts';
 import {
   isList,
   isObject,
   type Json,
   type JsonObject,
-  mapValues,
   objectAt,
   own,
   setOwn,
   stringAt,
-  without,
   withValueAt,
 } from '../../manifests/json.ts';
 import { annotationOf, apiVersionOf, groupKindOf, groupOf, kindOf, nameOf } from '../../manifests/kubernetes.ts';
@@ -54,13 +53,6 @@ function plainStatus(resource: JsonObject): JsonObject | undefined {
     healthyStatus.get(groupKindOf(resource))?.(resource) ??
     (reportsConditions(resource) ? { conditions: HEALTHY } : undefined)
   );
-}
-
-function withStringDataEncoded(secret: JsonObject): JsonObject {
-  const plain = objectAt(secret, 'stringData');
-  if (plain === undefined) return secret;
-  const encoded = mapValues(plain, (text) => (typeof text === 'string' ? Buffer.from(text).toString('base64') : text));
-  return { ...without(secret, 'stringData'), data: { ...objectAt(secret, 'data'), ...encoded } };
 }
 
 function atProviderOf(

@@ -5,7 +5,7 @@ import { apiVersionOf, groupKindOf, nameOf } from '../../manifests/kubernetes.ts
 import { InputError } from '../../support/errors.ts';
 import { ObjectStore } from '../object-store.ts';
 import { type ReconcileInput, reconcile } from '../reconcile.ts';
-import { applyOverSeed, applyResource, storedSeed, unservable } from './apply-resource.ts';
+import { applyOverSeed, applyResource, endpointOf, lackOfNamespace, storedSeed, unservable } from './apply-resource.ts';
 import { associated, isRenamed, isUnapplied, patchedInto, patchResource } from './legacy-mode.ts';
 import type { LiveComposite, LiveResource, Pass, Seed, Seeds } from './live.ts';
 import { asReconciled, connectionSecrets, observedForm } from './observed-state.ts';
@@ -165,10 +165,13 @@ export class Settler {
     const seed = given ?? live?.seed;
     const write = `${legacy ? 'patch' : 'apply'} ${path}`;
     const known = seed ? undefined : this.#recall.applied(write, live?.stored, desired, type.schema);
-    const refusal = unservable(desired, type);
+    const isNew = !live && !given;
+    const refusal =
+      unservable(desired, type) ??
+      (isNew ? lackOfNamespace(desired, type, this.#world.typeOf(owner.composite)) : undefined);
     if (known && !refusal && !this.#world.isXr(desired)) return { ...known, incarnation };
 
-    const endpoint = await openEndpoint(type);
+    const endpoint = await endpointOf(type);
     const outcome = refusal
       ? { refusal }
       : legacy
@@ -185,7 +188,7 @@ export class Settler {
     const applied = { incarnation, desired, stored, schema: type.schema, undecided, seed };
     if (!this.#world.isXr(desired)) {
       const mock = this.#world.mockOf(path, desired);
-      const observed = observedForm(stored.object, type.schema, mock, seed);
+      const observed = observedForm((stored.complete ?? stored).object, type.schema, mock, seed);
       const resource = { ...applied, observed, connectionDetails: mock.connectionDetails, nested: undefined };
       return seed ? resource : this.#recall.keepApplied(write, live?.stored, resource);
     }

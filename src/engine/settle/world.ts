@@ -35,10 +35,12 @@ export interface Past {
   readonly definition?: Definition | undefined;
 }
 
-/** What a CRD or XRD says of a kind. With neither, every field is absent. */
+/** What Kubernetes, a CRD or an XRD says of a kind. For one that none of them knows, every field is absent. */
 export interface ResourceType {
   /** Absent for a version that is not served. */
   readonly schema?: Schema | undefined;
+  /** In place of a schema, for one of Kubernetes' own kinds: the name of its type. */
+  readonly builtIn?: string | undefined;
   readonly versions?: readonly string[];
   readonly namespaced?: boolean;
 }
