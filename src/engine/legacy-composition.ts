@@ -92,6 +92,8 @@ function convertResource(resource: JsonObject, index: number): JsonObject {
   return present({
     ...resource,
     name: resource.name ?? unnamedKey(index),
+    // The API server reads the base as an object, and keeps no `metadata` that is null.
+    base: changed(resource.base, present),
     patches: each(resource.patches, convertPatch),
     connectionDetails: each(resource.connectionDetails, convertConnectionDetail),
     readinessChecks: each(resource.readinessChecks, convertReadinessCheck),

@@ -43,7 +43,7 @@ describe('mode: Resources', () => {
     expect(codesOf(report.only)).toContain('function-warning');
   });
 
-  it('applies every resource although a patch to the XR fails', async () => {
+  it('fails when a patch to the XR does', async () => {
     const back = {
       type: 'ToCompositeFieldPath',
       fromFieldPath: 'kind',
@@ -51,8 +51,27 @@ describe('mode: Resources', () => {
       transforms: [{ type: 'map', map: { a: 'b' } }],
     };
     const { only } = await change([db({ tier: 'a' })], [db({ tier: 'b' }, back)]);
-    expect(actionsOf(only)).toEqual(['update db']);
-    expect(codesOf(only)).toContain('function-warning');
+    expect([only.status, codesOf(only)]).toEqual(['failed', ['fatal-result']]);
+  });
+
+  it('says so when a made-up value holds a resource back', async () => {
+    const back = { type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.id', toFieldPath: 'status.id' };
+    const number = {
+      fromFieldPath: 'status.id',
+      toFieldPath: 'spec.id',
+      policy: { fromFieldPath: 'Required' },
+      transforms: [{ type: 'convert', convert: { toType: 'int64' } }],
+    };
+    const { only } = await checkFiles({
+      'xr.yaml': xr(),
+      'c.yaml': legacy(db({}, back), { name: 'user', base: base(), patches: [number] }),
+    });
+    expect([only.status, codesOf(only)[0]]).toEqual(['unchecked', 'missing-mock']);
+  });
+
+  it('patches the metadata of a base that leaves it empty', async () => {
+    const template = { name: 'db', base: { ...base(), metadata: null }, patches: [{ fromFieldPath: 'metadata.name' }] };
+    expect(actionsOf((await change([], [template])).only)).toEqual(['create db']);
   });
 
   it.each([{}, { 'live.yaml': observed('db', { spec: { forProvider: { tier: 'a' } } }) }])(

@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
+import { heldBackByMock } from '../../diagnostics/rules/function-warning.ts';
 import { diagnoseFailedSettlement } from '../../diagnostics/rules/missing-mock.ts';
 import type { GivenXr } from '../../engine/given-xr.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
@@ -75,7 +76,7 @@ async function obstacleOf(
   const missing = composites.flatMap(({ lastPass }) => missingInputs(lastPass, revisions, absent));
   if (missing.length > 0) return { status: 'unchecked', diagnostics: missing };
 
-  const failure = await diagnoseFailedSettlement(settlement);
+  const failure = (await diagnoseFailedSettlement(settlement)) ?? (await heldBackByMock(settlement));
   if (failure) return { status: failure.severity === 'error' ? 'failed' : 'unchecked', diagnostics: [failure] };
   const restless = composites.find(({ settled }) => !settled);
   return restless && unchecked(neverSettles(restless));

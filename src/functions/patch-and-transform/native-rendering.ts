@@ -11,20 +11,17 @@ import type { SecretRefSpec } from './input.ts';
 import { identityOf, withIdentity } from './metadata.ts';
 import { mergePolicies } from './patch.ts';
 import type { Patch, Template } from './plan.ts';
-import { isReady } from './readiness.ts';
 import { type Rendered, Rendering } from './render.ts';
 
 const EXTERNAL_NAME = ['metadata', 'annotations', 'crossplane.io/external-name'];
 
 /**
  * `mode: Resources` as Crossplane v1 runs it. It patches each resource and applies it, and only then reads the
- * resources back into the XR. So a failing patch never stops the other resources from being applied.
+ * resources back into the XR. So a failing patch to one resource never stops the others.
  */
 export class NativeRendering extends Rendering {
   /** The resources that exist, and that are left as they are. */
   private readonly unapplied: string[] = [];
-  /** A fault in reading one resource back ends the reconcile, so no later one is read. */
-  private hasStopped = false;
 
   /** Crossplane has only one copy of the XR, so later patches read what this one writes. */
   override patchEnvironment(patch: Patch): void {
@@ -47,11 +44,10 @@ export class NativeRendering extends Rendering {
       const resource = live
         ? template.patches.reduce((merged, patch) => mergedWithLive(merged, live, patch), patched)
         : patched;
-      const isRead = observed !== undefined && !this.hasStopped;
       setOwn(
         this.resources,
         name,
-        isRead && this.readBack(template, observed) ? { resource, ready: 'READY_TRUE' } : { resource },
+        observed && this.readBack(template, observed) ? { resource, ready: 'READY_TRUE' } : { resource },
       );
     } else if (live) {
       this.unapplied.push(name);
@@ -94,22 +90,21 @@ export class NativeRendering extends Rendering {
   }
 
   /** Fills in the XR from a resource. Returns whether that is ready. */
-  private readBack({ name, patches, spec, at }: Template, observed: Resource): boolean {
-    const resource = `composed resource ${quoteText(name)}`;
-    try {
-      for (const patch of patches.filter(({ from }) => from === 'observedResource'))
-        attempt(patch.at, `cannot render ToComposite patches for ${resource}: ${patchContext(patch)}`, () =>
-          this.apply(patch),
-        );
-      collectConnectionDetails(this.connectionDetails, observed, spec.connectionDetails ?? []);
-      return attempt(at, `cannot check whether ${resource} is ready`, () =>
-        isReady(observed.resource ?? {}, spec.readinessChecks ?? [], at, 'int64'),
-      );
-    } catch (error) {
-      this.warn(asFault(error, at));
-      this.hasStopped = true;
-      return false;
+  private readBack(template: Template, observed: Resource): boolean {
+    const { name, patches, spec } = template;
+    for (const patch of patches.filter(({ from }) => from === 'observedResource')) {
+      try {
+        this.apply(patch);
+      } catch (error) {
+        const context = `cannot render ToComposite patches for composed resource ${quoteText(name)}: ${patchContext(patch)}`;
+        const fault = asFault(error, patch.at, context);
+        // Either ends a reconcile of Crossplane's. But the resources are applied by then, so a missing field can still come.
+        if (!fault.notFound) throw fault;
+        this.warn(fault);
+      }
     }
+    collectConnectionDetails(this.connectionDetails, observed, spec.connectionDetails ?? []);
+    return this.checkReadiness(template);
   }
 }
 

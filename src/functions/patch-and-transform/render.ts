@@ -140,9 +140,10 @@ export class Rendering {
     return this.dialect === 'stock' && !isDropped ? base : withIdentity(base, { name: '', namespace: '' });
   }
 
-  private checkReadiness({ name, spec, at }: Template): boolean {
+  protected checkReadiness({ name, spec, at }: Template): boolean {
+    const { object, wholeNumbers } = this.drafts.observedResource;
     try {
-      return isReady(this.drafts.observedResource.object, spec.readinessChecks ?? [], at, 'float64');
+      return isReady(object, spec.readinessChecks ?? [], at, wholeNumbers);
     } catch (error) {
       this.warn(asFault(error, at, `cannot check readiness of composed resource ${quoteText(name)}`));
       return false;
