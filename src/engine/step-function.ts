@@ -62,6 +62,7 @@ export function stepFunction(step: Step, runtime: Runtime, seed: string, note: (
     const rival = runtime.settings.verify ? builtin : undefined;
     return {
       implementation: { kind: 'endpoint', endpoint },
+      pinned: rival && pinned,
       call: async (request) => {
         const response = await callEndpoint(runtime, endpoint, request);
         return {

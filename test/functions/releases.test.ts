@@ -159,6 +159,15 @@ describe('a pinned release', () => {
     expect([report.result.resources.db.spec.forProvider.seen, codesOf(report)]).toEqual([seen, codes]);
   });
 
+  it('of go-templating v0.11.0 sees no capabilities, and gives the XR an empty status', async () => {
+    const step = templateStep('apiVersion: example.org/v1\nkind: XApp', managed('db', { meta: '{{ keys .meta }}' }));
+    const { desired } = (await renderAt(step, pin('go-templating', 'v0.11.0'))).trace[0].response;
+    expect([desired.composite.resource, desired.resources.db.resource.spec.forProvider]).toEqual([
+      { status: {} },
+      { meta: '[tag]' },
+    ]);
+  });
+
   it('cannot be followed into the variables of a container', async () => {
     const { failure } = await renderAt(templateStep('{{ env "HOME" }}'), pin('go-templating', 'v0.4.1'));
     expect(failure.kind).toBe('unsupported');

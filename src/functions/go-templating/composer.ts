@@ -139,7 +139,7 @@ export class Composer {
 
   private mergeStatus(rendered: Json | undefined): void {
     const { status } = this.composite;
-    if (status === undefined && rendered === undefined) return;
+    if (status === undefined && rendered === undefined && !lacks(this.host.pinned, changes.noEmptyStatus)) return;
     const existing = this.decode('cannot get desired composite status', status ?? null, objectFrom);
     const incoming = this.decode('cannot get templated composite status', rendered ?? null, objectFrom);
     this.composite = { ...this.composite, status: mergeObjects(existing, incoming, {}) };

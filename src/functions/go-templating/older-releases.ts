@@ -37,5 +37,10 @@ export function requestAsRead(
   if (request.requiredResources || request.requiredSchemas || /\.requiredResources\b/.test(text))
     missesChange(host, changes.requiredResources, origin);
   const unknown = request.credentials && missesChange(host, changes.credentials, origin) ? ['credentials'] : [];
-  return without({ ...request }, 'requiredResources', 'requiredSchemas', ...unknown) as RunFunctionRequest;
+  return without(
+    { ...request, meta: { tag: request.meta?.tag ?? '' } },
+    'requiredResources',
+    'requiredSchemas',
+    ...unknown,
+  ) as RunFunctionRequest;
 }

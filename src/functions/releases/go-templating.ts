@@ -24,6 +24,7 @@ export const goTemplating = {
     options: { since: 'v0.12.0', what: 'options and inline.templates', fields: ['GoTemplate.options', 'TemplateSourceInline.templates'] },
     defaultSource: { since: 'v0.12.0', what: 'a default source' },
     compositeReady: { since: 'v0.12.0', what: 'the ready annotation on the XR itself' },
+    noEmptyStatus: { since: 'v0.12.0', what: 'an XR document that adds no status if it has none' },
     namespaces: { since: 'v0.12.0', what: 'the namespace of an ExtraResources requirement' },
     requiredResources: { since: 'v0.12.0', what: '.requiredResources and .requiredSchemas' },
     resourcesInContext: { since: 'v0.12.0', what: 'extra resources in the context', names: ['getExtraResourcesFromContext'] },
