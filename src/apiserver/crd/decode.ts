@@ -82,7 +82,8 @@ class Decoder {
       const name = ignoresCase && !own(forms, key) ? (inAnyCase(key, forms) ?? key) : key;
       const form = own(forms, name);
       if (form === undefined) this.strays.push({ path, value, known: Object.keys(forms) });
-      else if (value === null) continue;
+      // The server sorts keys, so that a keyword in its proper case comes last, and wins.
+      else if (value === null || (name !== key && Object.hasOwn(written, name))) continue;
       else if (FORMS[form].fits(value)) decoded[name] = this.#value(name, value, form, path, ignoresCase);
       else this.flaws.push(flaw(path, `it must be ${FORMS[form].words}`, fixFor(name, form)));
     }

@@ -21,7 +21,11 @@ export async function defaultFlaws(node: SchemaNode): Promise<Flaw[]> {
   const undeclared = prune(holder, schema).unknown.map((path) =>
     refused(['default'], `the schema does not declare ${formatFieldPath(path.slice(1))}`),
   );
-  let errors = [...findBadEmbeddedResources(holder, schema), ...validateOpenApi(holder, schema, undefined, []).errors];
+  // In a default, an int-or-string may be anything.
+  const ofKeywords = validateOpenApi(holder, schema, undefined, []).errors.filter(
+    ({ message }) => !message.includes('must be of type integer,string'),
+  );
+  let errors = [...findBadEmbeddedResources(holder, schema), ...ofKeywords];
   if (errors.length === 0 && schema.hasRules) {
     const { validateRules } = await import('../validation/rules.ts');
     errors = validateRules(holder, schema, undefined).errors;

@@ -149,7 +149,9 @@ function estimateCall({ function: name, target }: Node<'callExpr'>, operands: re
         ? text(scan(first.size + second.size), first.size + second.size)
         : plus(0, first.schema?.items || second.schema?.items ? first.size + second.size : 0);
     case 'string':
-      return first.size === 1 || (first.schema && first.schema.format !== 'byte') ? text(1, UNBOUNDED) : text(0, 0);
+      return first.size === 1 || (first.schema?.type && first.schema.format !== 'byte')
+        ? text(1, UNBOUNDED)
+        : text(0, 0);
     case 'format':
       return text(scan(first.size), UNBOUNDED);
     case 'orValue':

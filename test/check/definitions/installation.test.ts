@@ -78,6 +78,11 @@ describe('a functionRef', () => {
     expect(found.filter((code) => code !== 'missing-schemas')).toEqual(codes);
   });
 
+  it("is not judged by another folder's package", async () => {
+    const files = { ...calling(short), 'other/crossplane.yaml': dependingOn({ function: packageOf('function-kcl') }) };
+    expect(codesOf(await checkFiles(files))).toEqual([]);
+  });
+
   it('is reported when the last Function goes', async () => {
     const report = await checkEdit({ ...calling(short), 'f.yaml': declared(short) }, { 'f.yaml': undefined });
     expect(codesOf(report)).toEqual(['undeclared-function']);

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { mistakeInSchedule } from '../../../src/check/findings/definitions/schedule.ts';
 import { overlay } from '../../../src/manifests/json.ts';
 import { checkEdit, checkFiles, codesOf, composing } from '../../support/check.ts';
-import { autoReady, composition, functionManifest, managed, xr, xrd } from '../../support/manifests.ts';
+import { autoReady, composition, functionManifest, managed, xr, xrd, yaml } from '../../support/manifests.ts';
 
 const app = { 'xr.yaml': xr(), 'composition.yaml': composing(managed('db')) };
 const other = (steps, spec) => composition(steps, { kind: 'XOther', ...spec });
@@ -57,6 +57,8 @@ describe("Crossplane's own objects", () => {
       "a rule on Crossplane's fields",
       otherXrd({ spec: { 'x-kubernetes-validations': [{ rule: "self.compositionRef.name != ''" }] } }),
     ],
+    ['a keyword in two cases', otherXrd({ status: { id: { type: 'string', Type: 'array' } } })],
+    ['the code of ytt', `#@ load("@ytt:data", "data")\n${yaml(otherXrd({ group: null }))}`],
     ['a placeholder', otherXrd({ group: '{{ .group }}' })],
   ])('pass with %s', async (_, document) => {
     expect(await findingsIn(document)).toEqual([]);

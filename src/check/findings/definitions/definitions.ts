@@ -31,7 +31,7 @@ export async function definitionFindings(plan: Plan): Promise<DefinitionFindings
   const diagnostics: Diagnostic[] = [];
   const onBase: Diagnostic[] = [];
   const toJudgeOnBase = new Set(before);
-  for (const manifest of after.filter(isForCluster)) {
+  for (const manifest of after.filter((candidate) => isForCluster(head, candidate))) {
     if (chosen.has(manifest) && failsItsCases(head, manifest)) continue;
     const majors = majorsFor(head, manifest);
     const found = await diagnoseDefinition(manifest, majors);
@@ -62,9 +62,16 @@ function definitionsIn({ documents: { byRole } }: Revision): Manifest[] {
   return [...byRole.composition, ...byRole.xrd, ...byRole.function, ...others];
 }
 
-/** What a snapshot has was admitted already, and a Function that runs on a developer's machine never will be. */
-function isForCluster(manifest: Manifest): boolean {
-  return !isInSnapshot(manifest) && annotationOf(manifest.object, 'render.crossplane.io/runtime') !== 'Development';
+/**
+ * What a snapshot has was admitted already. A ytt template, whose code is in comments, is not yet what a cluster gets,
+ * and a Function that runs on a developer's machine never will be.
+ */
+function isForCluster({ bundle }: Revision, manifest: Manifest): boolean {
+  return (
+    !isInSnapshot(manifest) &&
+    !/^#@ ?(load|def|for|if)\b/m.test(bundle.get(manifest.file) ?? '') &&
+    annotationOf(manifest.object, 'render.crossplane.io/runtime') !== 'Development'
+  );
 }
 
 /** The major releases that may be given an object. A package's constraint only says that what it holds needs 2. */

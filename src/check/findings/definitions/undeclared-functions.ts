@@ -1,8 +1,10 @@
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
+import { isWithin } from '../../../functions/sources.ts';
 import { stringAt } from '../../../manifests/json.ts';
 import { nameOf } from '../../../manifests/kubernetes.ts';
 import { locate } from '../../../manifests/manifest.ts';
 import { installedName } from '../../../repository/code/projects.ts';
+import { folderOf } from '../../../repository/nearest.ts';
 import { type Dependency, dependenciesOf, isProject } from '../../../repository/packages/dependencies.ts';
 import type { Revision } from '../../../repository/revision.ts';
 import { nearMiss } from '../../../support/near-miss.ts';
@@ -12,7 +14,7 @@ import { isOperation, stepsIn } from './pipelines.ts';
 export function undeclaredFunctions(revision: Revision, base?: Revision): Diagnostic[] {
   const { byRole } = revision.documents;
   const declared = declaredNames(revision);
-  if (declared.length === 0 && (base === undefined || declaredNames(base).length === 0)) return [];
+  const scopes = [revision, ...(base ? [base] : [])].flatMap(foldersWithDeclarations);
   // The package manager calls what it installs ORGANISATION-REPOSITORY, and a Configuration may bring any such Function.
   const hasConfigurations = dependenciesIn(revision).some(({ kind }) => kind === 'Configuration');
   const projectPrefixes = byRole.required
@@ -22,7 +24,8 @@ export function undeclaredFunctions(revision: Revision, base?: Revision): Diagno
     (hasConfigurations && !name.startsWith('function-')) || projectPrefixes.some((prefix) => name.startsWith(prefix));
 
   const pipelines = [...byRole.composition, ...byRole.required.filter(({ object }) => isOperation(object))];
-  return pipelines.flatMap((manifest) =>
+  const covered = pipelines.filter(({ file }) => scopes.some((folder) => isWithin(folder, file)));
+  return covered.flatMap((manifest) =>
     stepsIn(manifest.object).flatMap(({ step, path }): Diagnostic[] => {
       const name = stringAt(step, 'functionRef', 'name');
       if (name === '' || declared.includes(name) || mayBeSupplied(name)) return [];
@@ -43,6 +46,12 @@ export function undeclaredFunctions(revision: Revision, base?: Revision): Diagno
 
 function dependenciesIn({ documents }: Revision): Dependency[] {
   return documents.byRole.required.flatMap(dependenciesOf);
+}
+
+/** A Function manifest speaks for the whole repository, and a package's dependencies only for its own folder. */
+function foldersWithDeclarations(revision: Revision): string[] {
+  if (revision.documents.byRole.function.length > 0) return [''];
+  return dependenciesIn(revision).flatMap(({ kind, file }) => (kind === 'Function' ? [folderOf(file)] : []));
 }
 
 function declaredNames(revision: Revision): string[] {
