@@ -70,6 +70,11 @@ function fieldTypeOf(schema: JsonObject): FieldType {
   const reference = referenceIn(schema);
   const target = components[reference];
   if (reference.endsWith('.Quantity')) return 'quantity';
+  if (target && schema['x-kubernetes-map-type'] === 'granular') {
+    // A field can undo the atomicity of its struct, and so needs a copy of its own.
+    components[`${reference}.granular`] = { ...target, 'x-kubernetes-map-type': 'granular' };
+    return `${reference}.granular`;
+  }
   if (target) return target.properties ? reference : scalarOf(target);
   const values = objectAt(schema, 'additionalProperties');
   if (values) return { map: fieldTypeOf(values), ...atomicityOf(schema) };

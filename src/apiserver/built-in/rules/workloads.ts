@@ -90,7 +90,7 @@ function workload(spec: Field, claims?: readonly string[]): void {
 function strategy(field: Field, other: string): void {
   field.at('type').oneOf('RollingUpdate', other);
   if (field.at('type').text !== other || !field.at('rollingUpdate').isSet) return;
-  const cause = field.at('rollingUpdate').old === undefined ? '' : ', and the one that the server filled in stays';
+  const cause = field.at('rollingUpdate').old === undefined ? '' : ', and one that the server filled in earlier stays';
   field.at('rollingUpdate').forbidden(`may not be specified when strategy \`type\` is '${other}'${cause}`);
 }
 
