@@ -19,7 +19,7 @@ import { requiredPatchWaits } from './rules/required-patch-waits.ts';
 import { requiredResourceNotFound } from './rules/required-resource-not-found.ts';
 import { sharedObject } from './rules/shared-object.ts';
 import { unknownResourceName } from './rules/unknown-resource-name.ts';
-import { wrongCrossplane } from './rules/wrong-crossplane.ts';
+import { fieldOfOtherCrossplane, wrongCrossplane } from './rules/wrong-crossplane.ts';
 import { xrFieldIgnored } from './rules/xr-field-ignored.ts';
 
 const onAnyReconcile: readonly RenderRule[] = [
@@ -46,7 +46,7 @@ const onResult: readonly RenderRule[] = [
 ];
 
 /** A check has its own versions of these, which allow for mocked values and for inputs that the repository lacks. */
-const renderOnly: readonly RenderRule[] = [functionWarning, requiredResourceNotFound, noValue];
+const renderOnly: readonly RenderRule[] = [fieldOfOtherCrossplane, functionWarning, requiredResourceNotFound, noValue];
 
 /** For the one reconcile of a render. `observed` are the resources that the user gave. */
 export function diagnoseRender(evidence: RenderEvidence, observed: readonly Manifest[]): Diagnostic[] {

@@ -26,6 +26,7 @@ import { unknownPatchSource } from './rules/unknown-patch-source.ts';
 import { unknownXrField } from './rules/unknown-xr-field.ts';
 import { unstableValue } from './rules/unstable-value.ts';
 import { unsupportedPolicies } from './rules/unsupported-policies.ts';
+import { refusedByCrossplane } from './rules/wrong-crossplane.ts';
 
 const settlementRules: readonly SettlementRule[] = [
   unknownXrField,
@@ -66,7 +67,7 @@ export async function diagnoseSettlement(settlement: Settlement): Promise<Diagno
 }
 
 async function diagnoseComposite(live: LiveComposite): Promise<Diagnostic[]> {
-  const ofLastPass = diagnoseReconcile(live.lastPass);
+  const ofLastPass = [...refusedByCrossplane(live), ...diagnoseReconcile(live.lastPass)];
   if (compositesIn(live).some((inner) => !inner.settled || inner.lastPass.reconciliation.failure)) return ofLastPass;
   return [
     ...ofLastPass,

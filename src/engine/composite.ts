@@ -22,6 +22,8 @@ export interface CompositeParts {
   readonly resources: readonly JsonObject[];
   /** Sorted. */
   readonly unready: readonly string[];
+  /** Sorted. In `mode: Resources`, those with a failing patch. */
+  readonly unsynced: readonly string[];
   readonly conditions: readonly Condition[];
 }
 
@@ -32,6 +34,7 @@ export function reconciledComposite({
   layout,
   resources,
   unready,
+  unsynced,
   conditions,
 }: CompositeParts): JsonObject {
   const { apiVersion, kind, ...metadata } = refTo(observed);
@@ -53,7 +56,9 @@ export function reconciledComposite({
     ...custom.map(({ type = '', status, reason = '', message }) =>
       conditionOf(type, STATUSES[status ?? 'STATUS_CONDITION_UNKNOWN'], reason, message),
     ),
-    SYNCED,
+    unsynced.length === 0
+      ? SYNCED
+      : conditionOf('Synced', 'False', 'ReconcileError', `Unsynced resources: ${firstFew(unsynced)}`),
     readiness(desired?.ready, unready),
   ]);
 }

@@ -1,3 +1,4 @@
+import { unappliedIn } from '../functions/native-input.ts';
 import type { Keyed, State } from '../functions/protocol.ts';
 import { stateOf } from '../functions/response.ts';
 import { type JsonObject, jsonEqual, objectAt, overlay, own, setOwn, sortedKeys, stringAt } from '../manifests/json.ts';
@@ -129,12 +130,14 @@ function resultOf(input: ReconcileInput, composite: JsonObject, observed: State,
     .filter(([key, { resource = {} }]) => !Object.hasOwn(desired, key) && controllerOf(resource))
     .map(([key]) => key);
   const connectionDetails = published(run.desired?.composite?.connectionDetails, input.secretKeys);
+  const unsynced = legacy ? unappliedIn(run.trace.at(-1)?.response).sort() : [];
   const reconciled = reconciledComposite({
     observed: composite,
     desired: run.desired?.composite,
     layout: input.layout,
     resources: Object.values(resources),
-    unready,
+    unready: unsynced.length > 0 ? [...new Set([...unready, ...unsynced])].sort() : unready,
+    unsynced,
     conditions: run.trace.flatMap(({ response }) => response?.conditions ?? []),
   });
 

@@ -1,4 +1,4 @@
-import { type JsonList, type JsonObject, listAt, stringAt } from '../manifests/json.ts';
+import { type JsonObject, listAt, stringAt } from '../manifests/json.ts';
 import type { RunFunctionResponse } from './protocol.ts';
 
 const annotation = 'crosscheck/converted-from-mode';
@@ -13,11 +13,11 @@ export function isNativeInput(input: JsonObject | undefined): boolean {
   return stringAt(input, 'metadata', 'annotations', annotation) === 'Resources';
 }
 
-/** The `output` by which a native step names the resources that are neither updated nor deleted. */
+/** The `output` by which a native step names the resources that are not created, updated or deleted. */
 export function unappliedOutput(keys: readonly string[]): JsonObject {
   return { unapplied: keys };
 }
 
-export function unappliedIn(response: RunFunctionResponse | undefined): JsonList {
-  return listAt(response?.output, 'unapplied');
+export function unappliedIn(response: RunFunctionResponse | undefined): string[] {
+  return listAt(response?.output, 'unapplied').filter((key) => typeof key === 'string');
 }

@@ -28,6 +28,10 @@ describe('mode: Resources', () => {
     async (patch) => {
       const { only } = await change([db({ tier: 'a' })], [db({ tier: 'b' }, patch), { name: 'other', base: base() }]);
       expect([only.status, actionsOf(only)]).toEqual(['changed', ['create other']]);
+      expect(only.composite).toContainEqual({
+        path: 'status.conditions[type=Synced].message',
+        after: 'Unsynced resources: db',
+      });
       expect(only.diagnostics).toContainEqual(
         expect.objectContaining({ code: 'function-warning', message: expect.stringContaining('no longer updated') }),
       );

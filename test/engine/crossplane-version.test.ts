@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { rangeOfPackage } from '../../src/engine/crossplane-version.ts';
 import { checkEdit, codesOf } from '../support/check.ts';
-import { composition, functionManifest, managed, templateStep, xr, xrd } from '../support/manifests.ts';
+import { autoReady, composition, functionManifest, managed, templateStep, xr, xrd } from '../support/manifests.ts';
 import { renderFiles } from '../support/render.ts';
 
 const configuration = (version) => ({
@@ -21,7 +21,7 @@ const step = templateStep(
   managed('db', { zone: '{{ $zone }}' }),
 );
 const environment = { environmentConfigs: [{ ref: { name: 'prod' } }] };
-const withEnvironment = { 'xr.yaml': xr(), 'config.yaml': config, 'apis/c.yaml': composition([step], { environment }) };
+const withEnvironment = { 'xr.yaml': xr(), 'config.yaml': config, 'apis/c.yaml': composition([step, autoReady], { environment }) };
 const resources = [{ name: 'db', base: { apiVersion: 'db.example.org/v1', kind: 'Database' } }];
 const legacy = { 'xr.yaml': xr(), 'c.yaml': composition(undefined, { mode: 'Resources', resources }) };
 
@@ -49,6 +49,11 @@ describe('the release of Crossplane', () => {
   ])('decides on spec.environment, given %s', async (_, files, zone, codes) => {
     const report = await renderFiles({ ...withEnvironment, ...files });
     expect([report.result.resources.db.spec.forProvider.zone, codesOf(report)]).toEqual([zone, codes]);
+  });
+
+  it('fails a check of spec.environment on a release without it', async () => {
+    const report = await checkEdit(withEnvironment, { 'crossplane.yaml': configuration('>=v1.18.0') });
+    expect([report.verdict, codesOf(report.only)]).toEqual(['failed', ['invalid-composition']]);
   });
 
   it('fails a change that takes mode Resources to Crossplane 2', async () => {

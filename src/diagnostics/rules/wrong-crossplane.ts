@@ -1,4 +1,5 @@
-import { CROSSPLANE_1_18, CROSSPLANE_2 } from '../../engine/crossplane-version.ts';
+import { CROSSPLANE_1_18, CROSSPLANE_2, type CrossplaneRange } from '../../engine/crossplane-version.ts';
+import type { LiveComposite } from '../../engine/settle/live.ts';
 import { RUN, type StepTrace } from '../../engine/trace.ts';
 import { builtins } from '../../functions/builtins.ts';
 import { type History, lacks } from '../../functions/releases/history.ts';
@@ -8,6 +9,7 @@ import type { Location } from '../../support/location.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import type { RenderEvidence } from '../rule.ts';
 
+const REFUSED = 'kubectl and server-side apply refuse the Composition, and other clients drop the field.';
 const MOVE_ENVIRONMENT =
   'For later releases, select EnvironmentConfigs in a first step of function-environment-configs.';
 
@@ -26,37 +28,16 @@ export function* wrongCrossplane({ input, reconciliation }: RenderEvidence): Ite
     };
   }
   if (crossplane === undefined) return;
-  const warning = (message: string, fix: string, location: Location): Diagnostic => ({
-    code: 'wrong-crossplane',
-    severity: 'warning',
-    message: `According to ${crossplane.shownBy}, the cluster runs Crossplane ${message}`,
-    fix,
-    ...location,
-  });
   const isV1 = below <= CROSSPLANE_2;
   const isV2 = from >= CROSSPLANE_2;
 
-  if (hasEnvironment && from >= CROSSPLANE_1_18) {
-    yield warning(
-      `${isV2 ? '2' : '1.18 or later'}, which drops spec.environment, so nothing gets that environment.`,
-      MOVE_ENVIRONMENT,
-      locate(manifest, ['spec', 'environment']),
-    );
-  }
-  for (const [index, step] of isV1 ? listAt(manifest.object, 'spec', 'pipeline').entries() : []) {
-    if (valueAt(step, 'requirements') == null) continue;
-    yield warning(
-      '1, which drops the requirements of a step.',
-      'Let the function ask for the resources itself.',
-      locate(manifest, ['spec', 'pipeline', index, 'requirements']),
-    );
-  }
   for (const record of reconciliation.trace) {
     const { step, pinned } = record[RUN];
     if (pinned === undefined) continue;
     const { needsCrossplane2, betaConfigs } = changesOf(record) ?? {};
     if (isV1 && asksOnlyAsV2(record) && !(needsCrossplane2 && lacks(pinned, needsCrossplane2))) {
       yield warning(
+        crossplane,
         `1, which never answers what step "${step.name}" asks for. Crosscheck answers it all the same.`,
         needsCrossplane2
           ? `Pin "${step.functionName}" to a release before ${needsCrossplane2.since}.`
@@ -66,12 +47,57 @@ export function* wrongCrossplane({ input, reconciliation }: RenderEvidence): Ite
     }
     if (isV2 && betaConfigs && lacks(pinned, betaConfigs)) {
       yield warning(
+        crossplane,
         `2, which does not serve the v1alpha1 EnvironmentConfigs that step "${step.name}" asks for. Crosscheck answers it all the same.`,
         `Raise the Function "${step.functionName}" from ${pinned} to ${betaConfigs.since} or a later one.`,
         step.locate(),
       );
     }
   }
+}
+
+/** A field that the release does not have. A render goes on without it, as Crossplane's own command does. */
+export function* fieldOfOtherCrossplane({ input }: RenderEvidence): Iterable<Diagnostic> {
+  const { crossplane, manifest } = input.composition;
+  if (crossplane === undefined) return;
+  if (crossplane.from >= CROSSPLANE_1_18 && valueAt(manifest.object, 'spec', 'environment') != null) {
+    const release = crossplane.from >= CROSSPLANE_2 ? '2' : '1.18 or later';
+    yield warning(
+      crossplane,
+      `${release}, which has no spec.environment. ${REFUSED}`,
+      MOVE_ENVIRONMENT,
+      locate(manifest, ['spec', 'environment']),
+    );
+  }
+  const steps = crossplane.below <= CROSSPLANE_2 ? listAt(manifest.object, 'spec', 'pipeline') : [];
+  for (const [index, step] of steps.entries()) {
+    if (valueAt(step, 'requirements') == null) continue;
+    yield warning(
+      crossplane,
+      `1, where a step has no requirements. ${REFUSED}`,
+      'Let the function ask for the resources itself.',
+      locate(manifest, ['spec', 'pipeline', index, 'requirements']),
+    );
+  }
+}
+
+/** The same in a check, where the Composition has to get into the cluster. */
+export function refusedByCrossplane({ lastPass }: LiveComposite): Diagnostic[] {
+  return [...fieldOfOtherCrossplane(lastPass)].map((found) => ({
+    ...found,
+    code: 'invalid-composition',
+    severity: 'error',
+  }));
+}
+
+function warning({ shownBy }: CrossplaneRange, message: string, fix: string, location: Location): Diagnostic {
+  return {
+    code: 'wrong-crossplane',
+    severity: 'warning',
+    message: `According to ${shownBy}, the cluster runs Crossplane ${message}`,
+    fix,
+    ...location,
+  };
 }
 
 function changesOf({ runner }: StepTrace): History['changes'] | undefined {

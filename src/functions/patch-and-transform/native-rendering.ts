@@ -20,7 +20,7 @@ const EXTERNAL_NAME = ['metadata', 'annotations', 'crossplane.io/external-name']
  * resources back into the XR. So a failing patch to one resource never stops the others.
  */
 export class NativeRendering extends Rendering {
-  /** The resources that exist, and that are left as they are. */
+  /** The resources with a failing patch. Those that exist are left as they are. */
   private readonly unapplied: string[] = [];
 
   /** Crossplane has only one copy of the XR, so later patches read what this one writes. */
@@ -49,14 +49,12 @@ export class NativeRendering extends Rendering {
         name,
         observed && this.readBack(template, observed) ? { resource, ready: 'READY_TRUE' } : { resource },
       );
-    } else if (live) {
-      this.unapplied.push(name);
-      setOwn(this.resources, name, {
-        resource: { ...without(live, 'status'), metadata: without(objectAt(live, 'metadata') ?? {}, 'managedFields') },
-      });
-    } else {
-      this.heldBack = true;
+      return;
     }
+    this.unapplied.push(name);
+    if (live === undefined) return;
+    const metadata = without(objectAt(live, 'metadata') ?? {}, 'managedFields');
+    setOwn(this.resources, name, { resource: { ...without(live, 'status'), metadata } });
   }
 
   override finish(secretRef: SecretRefSpec | undefined): Rendered {

@@ -37,7 +37,7 @@ export class Rendering {
   protected readonly resources: Record<string, Resource>;
   protected readonly connectionDetails: Record<string, string>;
   protected readonly watcher: PatchWatcher | undefined;
-  protected heldBack = false;
+  private heldBack = false;
 
   constructor(
     request: RunFunctionRequest,
