@@ -3,7 +3,6 @@ export const KNOWN_TO_DISAGREE = [
   // Server-side apply refuses a field that a definition's schema lacks.
   'xrd-unknown-field',
   'step-unknown-field',
-  'v2-given-environment',
   // Crossplane 2 takes only a package with a registry, and a tag or digest.
   'function-without-registry',
   'function-without-tag',

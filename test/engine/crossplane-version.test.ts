@@ -21,7 +21,11 @@ const step = templateStep(
   managed('db', { zone: '{{ $zone }}' }),
 );
 const environment = { environmentConfigs: [{ ref: { name: 'prod' } }] };
-const withEnvironment = { 'xr.yaml': xr(), 'config.yaml': config, 'apis/c.yaml': composition([step, autoReady], { environment }) };
+const withEnvironment = {
+  'xr.yaml': xr(),
+  'config.yaml': config,
+  'apis/c.yaml': composition([step, autoReady], { environment }),
+};
 const resources = [{ name: 'db', base: { apiVersion: 'db.example.org/v1', kind: 'Database' } }];
 const legacy = { 'xr.yaml': xr(), 'c.yaml': composition(undefined, { mode: 'Resources', resources }) };
 
