@@ -42,7 +42,7 @@ export function differingResources(
       was && was.incarnation !== now?.incarnation ? worstFate([was, deleted.get(was.incarnation) ?? was]) : undefined;
     const leftBehind = next?.legacy && before ? whyLeftBehind(before, after, isByOrder) : undefined;
     const itself =
-      fate === undefined && jsonEqual(before, after)
+      fate === undefined && (jsonEqual(before, after) || isSameWithDefaults(was, now))
         ? []
         : [{ key, before, after, schema: now?.schema, fate, leftBehind }];
     // The resources of an abandoned XR keep running with it.
@@ -71,6 +71,11 @@ function droppedRefusals(base: LiveComposite, head: LiveComposite | undefined, p
       const before = own(reconciliation.result?.resources, key) ?? {};
       return { key: prefix + key, before, after: undefined, schema: undefined, fate: fateOf(before), wasRefused: true };
     });
+}
+
+/** Spelling out a default of Kubernetes' own, or a quantity in other units, changes nothing in a cluster. */
+function isSameWithDefaults(was: LiveResource | undefined, now: LiveResource | undefined): boolean {
+  return was?.stored.complete !== undefined && jsonEqual(was.stored.complete.object, now?.stored.complete?.object);
 }
 
 /** Deleting a nested XR destroys as much as deleting its resources does. */

@@ -43,6 +43,26 @@ export function parseQuantity(text: string): Quantity {
   return { digits: signed(nanos), exponent: nano, compact };
 }
 
+/**
+ * As Kubernetes prints it: a whole number with the largest suffix, binary if it was written so and can be.
+ * Nothing for one beyond the suffixes.
+ */
+export function formatQuantity({ digits, exponent }: Quantity, isBinary: boolean): string | undefined {
+  if (digits === 0n) return '0';
+  if (exponent < nano || exponent > 18) return undefined;
+  const nanos = shift(digits, exponent - nano);
+  const whole = nanos / shift(1n, -nano);
+  return isBinary && shift(whole, -nano) === nanos && (whole >= 1024n || whole <= -1024n)
+    ? withLargestSuffix(whole, 1024n, ['', ...binarySuffixes])
+    : withLargestSuffix(nanos, 1000n, decimalSuffixes);
+}
+
+function withLargestSuffix(amount: bigint, base: bigint, [suffix = '', ...larger]: readonly string[]): string {
+  return larger.length > 0 && amount % base === 0n
+    ? withLargestSuffix(amount / base, base, larger)
+    : `${amount}${suffix}`;
+}
+
 /** The float that Kubernetes computes, which is not always the nearest one: `9m` is 0.009000000000000001. */
 export function approximateQuantity({ digits, exponent }: Quantity): number {
   return Number(digits) * powerOfTen(exponent);

@@ -88,7 +88,7 @@ describe('an update', () => {
   it('may spell out a default within an immutable field', async () => {
     const job = (container) => emit('job', jobOf({ resources: { limits: { memory: '1Gi' } }, ...container }));
     const same = job({ imagePullPolicy: 'IfNotPresent', resources: { limits: { memory: '1024Mi' } } });
-    expect(errorsOf((await checkTemplates(job(), same)).only)).toEqual([]);
+    expect((await checkTemplates(job(), same)).only.status).toBe('unchanged');
     expect(errorsOf((await checkTemplates(job(), job({ imagePullPolicy: 'Always' }))).only)).toEqual(
       refusal('immutable'),
     );

@@ -15,9 +15,6 @@ export const KNOWN_TO_DISAGREE = [
   'observed-drifted',
   // An XR begins to write a connection Secret.
   'detail-secret-asked-for',
-  // The API server defaults and normalises its own kinds.
-  'deployment-default-spelt-out',
-  'deployment-same-quantity',
   // A kind of the wrong scope, or one that is not served, stops the reconcile before anything is applied.
   'cluster-kind-in-namespace',
   'activation-missing',

@@ -4,7 +4,7 @@ import type { Path } from '../../support/location.ts';
 import { type FieldError, fieldError } from '../field-error.ts';
 import type { Pruned } from '../prune.ts';
 import { rewriteFields, rewriteItems } from '../rewrite.ts';
-import { readQuantity } from './quantities.ts';
+import { canonicalQuantity, readQuantity } from './quantities.ts';
 import type { FieldType, TypeTable } from './types.ts';
 
 export interface Decoded extends Pruned {
@@ -19,7 +19,7 @@ const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 
 /**
  * An object after its way through Go's structs, which keep no unknown field, no null, and no empty list or map.
- * `complete` sees each struct before those within it.
+ * `complete` sees each struct before those within it. With it, quantities and bytes get the server's spelling too.
  */
 export function decode(object: JsonObject, type: string, table: TypeTable, complete?: Completion): Decoded {
   const decoder = new Decoder(table, complete);
@@ -69,7 +69,7 @@ class Decoder {
       this.errors.push(
         fieldError(this.#path, { type: 'FieldValueInvalid', detail, ...(type !== 'bytes' && { value }) }),
       );
-    return value;
+    return this.#complete && !detail ? respelt(value, type) : value;
   }
 
   /** What a null becomes in a list or a map. */
@@ -82,6 +82,11 @@ class Decoder {
 
 function isNothing(value: Json, type: FieldType): boolean {
   return value === null || (typeof type !== 'string' && typeof value === 'object' && Object.keys(value).length === 0);
+}
+
+function respelt(value: Json, type: string): Json {
+  if (type === 'bytes' && typeof value === 'string') return Buffer.from(value, 'base64').toString('base64');
+  return type === 'quantity' ? canonicalQuantity(value) : value;
 }
 
 function whyUnreadable(value: Json, type: string): string | undefined {

@@ -4,7 +4,6 @@
  * controllers. FILE gets the server's answers.
  */
 import { writeFileSync } from 'node:fs';
-import { compareAmounts } from '../../../src/apiserver/built-in/quantities.ts';
 import { fieldAt, walk } from '../../../src/functions/paths.ts';
 import { acceptance, generateCases, objectsOf, predict } from './cases.ts';
 import { samples } from './samples.ts';
@@ -52,14 +51,7 @@ async function ask(testCase) {
 function wrongValues({ complete }, real) {
   return [...walk(complete.object)]
     .filter(([path, value]) => {
-      const actual = fieldAt(real, path);
-      return (
-        value &&
-        typeof value !== 'object' &&
-        value !== actual &&
-        compareAmounts(value, actual) !== 0 &&
-        String(value).trim() !== actual
-      );
+      return value && typeof value !== 'object' && value !== fieldAt(real, path);
     })
     .map(([path]) => path.join('.'));
 }

@@ -76,7 +76,7 @@ function resources(field: Field): void {
   for (const name of field.at('requests').keys) {
     const [request, limit] = [field.at('requests', name), field.at('limits', name)];
     if (compareAmounts(request.value, limit.value) > 0) {
-      request.invalid(`must be less than or equal to ${name} limit of ${limit.text || limit.number}`);
+      request.invalid(`must be less than or equal to ${name} limit of ${limit.text}`);
     }
   }
 }
