@@ -38,6 +38,7 @@ const command = new Command('npm run cluster --')
   .option('--seeds <first-last>', 'also play the generated pairs of these seeds', range, [])
   .option('--out <folder>', 'where the recordings go, instead of beside each pair')
   .option('--jobs <count>', 'how many pairs may run side by side', count, 8)
+  .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse();
 const options = command.opts();
 if (Boolean(options.kubeconfig) === Boolean(options.recorded)) command.error('Give either --kubeconfig or --recorded.');

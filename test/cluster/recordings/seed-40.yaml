@@ -4,9 +4,4 @@ xrs:
   App/team/seed-40:
     outcome: synced
     updated:
-      alpha:
-        [
-          "metadata.annotations[crossplane.io/external-name]",
-          spec.forProvider.label.blue,
-          spec.forProvider.label.shared,
-        ]
+      alpha: ["metadata.annotations[crossplane.io/external-name]", spec.forProvider.label.blue, spec.forProvider.label.shared]
