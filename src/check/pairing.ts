@@ -1,5 +1,7 @@
+import { isWithin } from '../functions/sources.ts';
 import { canonicalJson, compareBytewise, jsonEqual } from '../manifests/json.ts';
 import { displayName, identityOf, nameOf } from '../manifests/kubernetes.ts';
+import { folderOf } from '../repository/nearest.ts';
 import { groupBy } from '../support/group-by.ts';
 import { type Case, chosenComposition } from './cases.ts';
 
@@ -21,6 +23,7 @@ const identity: Trait = ({ xr }) => identityOf(xr.object);
 const file: Trait = ({ xr }) => xr.file;
 const content: Trait = ({ xr }) => canonicalJson(xr.object);
 const composition: Trait = (found) => nameOf(chosenComposition(found)?.object ?? {});
+const compositionFile: Trait = (found) => chosenComposition(found)?.file ?? '';
 const folder: Trait = ({ scenario }) => scenario?.folder ?? '';
 const observed: Trait = ({ scenario }) => canonicalJson(scenario?.manifests.map(({ object }) => object) ?? []);
 
@@ -45,13 +48,15 @@ export function pairCases(base: readonly Case[], head: readonly Case[]): CasePai
   for (const traits of ROUNDS) {
     const keyOf = (found: Case): string => [identity, ...traits].map((trait) => trait(found)).join('\0');
     const waiting = groupBy(single, keyOf);
-    for (const found of single.size > 0 ? head : []) {
-      const partner = partners.has(found) ? undefined : waiting.get(keyOf(found))?.shift();
-      if (partner && single.delete(partner)) partners.set(found, partner);
+    const unpaired = single.size > 0 ? head.filter((found) => !partners.has(found)) : [];
+    for (const [key, candidates] of groupBy(unpaired, keyOf)) {
+      for (const [found, partner] of matchByPath(candidates, waiting.get(key) ?? [])) {
+        partners.set(found, partner);
+        single.delete(partner);
+      }
     }
   }
-  // An XR that merely lost a scenario, a copy or one of several Compositions is still there.
-  const remaining = new Set(head.map(identity));
+  const kept = groupBy(partners.values(), identity);
   const namesakes = groupBy(base, identity);
   const pairs = [
     ...head.map((found) => {
@@ -60,23 +65,66 @@ export function pairCases(base: readonly Case[], head: readonly Case[]): CasePai
       return { base: partner ?? original, head: found, either: found, isRivalCopy: original !== undefined };
     }),
     ...[...single]
-      .filter((gone) => !remaining.has(identity(gone)))
+      .filter((gone) => !kept.get(identity(gone))?.some((other) => isSameXr(gone, other)))
       .map((gone) => ({ base: gone, head: undefined, either: gone, isRivalCopy: false })),
   ];
   return withIds(pairs).sort((left, right) => compareBytewise(left.id, right.id));
 }
 
+/** Beyond this many possible pairs, cases that are otherwise alike are paired in order. */
+const MOST_COMPARED = 10_000;
+
+/** Pairs first those whose paths share the most names, so that prod stays prod when the folder above it is renamed. */
+function matchByPath(head: readonly Case[], base: readonly Case[]): [head: Case, base: Case][] {
+  if (head.length * base.length > MOST_COMPARED)
+    return head.flatMap((found, index) => base.slice(index, index + 1).map((other): [Case, Case] => [found, other]));
+  const namesOf = (found: Case): string[] => file(found).split('/');
+  const taken = new Set<Case>();
+  return head
+    .flatMap((found) =>
+      base.map((other) => ({ found, other, shared: namesOf(found).filter((name) => namesOf(other).includes(name)) })),
+    )
+    .sort((left, right) => right.shared.length - left.shared.length)
+    .filter(({ found, other }) => !taken.has(found) && !taken.has(other) && taken.add(found).add(other))
+    .map(({ found, other }) => [found, other]);
+}
+
+/** An XR that merely lost a scenario, one of several Compositions or a duplicate is still there. */
+function isSameXr(gone: Case, kept: Case): boolean {
+  if (gone.xr === kept.xr) return true;
+  const isDuplicate = content(gone) === content(kept) && compositionFile(gone) === compositionFile(kept);
+  return isDuplicate && !areParallel(file(gone), file(kept));
+}
+
+/** Such as clusters/prod/db.yaml and clusters/staging/db.yaml, which go to different clusters or namespaces. */
+function areParallel(left: string, right: string): boolean {
+  const [one, other] = [left.split('/'), right.split('/')];
+  const differing = one.flatMap((name, index) => (name === other[index] ? [] : index));
+  const [only = 0] = differing;
+  return one.length === other.length && differing.length === 1 && only > 0 && only < one.length - 1;
+}
+
 /**
  * The base's case that a new, different copy of an XR would overwrite in a cluster. There is none where the base already
- * has differing XRs of that name, or where the copy has a Composition of its own: those are separate examples.
+ * has differing XRs of that name, or where the copy is for another cluster or has a Composition of its own: those are separate examples.
  */
 function originalOf(copy: Case, namesakes: readonly Case[] = []): Case | undefined {
   const written = namesakes[0]?.xr.object;
   if (jsonEqual(written, copy.xr.object) || namesakes.some(({ xr }) => !jsonEqual(xr.object, written)))
     return undefined;
-  const place = (found: Case): string => `${chosenComposition(found)?.file} ${composition(found)}`;
-  return namesakes.find((found) => place(found) === place(copy));
+  if (clusterOf(copy) && namesakes.every((found) => ![clusterOf(copy), ''].includes(clusterOf(found))))
+    return undefined;
+  const sharing = namesakes.filter((found) => compositionFile(found) === compositionFile(copy));
+  const home = folderOf(file(copy));
+  const hasOwnComposition =
+    isWithin(home, compositionFile(copy)) && namesakes.every((found) => folderOf(file(found)) !== home);
+  const same = sharing.find((found) => composition(found) === composition(copy));
+  return same ?? (hasOwnComposition ? undefined : namesakes[0]);
 }
+
+/** The folder below one that is commonly named for a list of clusters. */
+const clusterOf: Trait = (found) =>
+  /(?:^|\/)(?:clusters|envs|environments|overlays)\/([^/]+)\//.exec(file(found))?.[1] ?? '';
 
 const QUALIFIERS: readonly (readonly [prefix: string, Trait])[] = [
   ['@', file],

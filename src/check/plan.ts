@@ -52,6 +52,7 @@ export interface Plan {
   readonly removedXrds: readonly Manifest[];
   /** Observed resources that belong to no XR. */
   readonly unattached: readonly Manifest[];
+  readonly unattachedOnBase: readonly Manifest[];
   /** Knows the secrets that are written in either revision. */
   readonly masker: Masker;
 }
@@ -67,7 +68,8 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
   const { cases, unattached } = findCases(head);
   const settings = withBundleSettings(input.settings, rules);
   const earlier = [...(input.base ?? [])].filter(([file, text]) => input.head.get(file) !== text);
-  const pairs = pairCases(base ? findCases(base).cases : [], cases);
+  const onBase = base ? findCases(base) : { cases: [], unattached: [] };
+  const pairs = pairCases(onBase.cases, cases);
   return {
     head,
     base,
@@ -82,6 +84,7 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
     rivals: base && new RivalCopies(base, head, pairs),
     // A snapshot also has the resources of other repositories, which are no mistake.
     unattached: unattached.filter((resource) => !isInSnapshot(resource)),
+    unattachedOnBase: onBase.unattached,
     masker: new Masker([...secretsInBundle(head.bundle), ...secretsInBundle(new Map(earlier))]),
   };
 }

@@ -1,8 +1,9 @@
 import { composedTypeOf } from '../engine/composition.ts';
 import { isComposition, isDefinition } from '../engine/crossplane.ts';
 import { definedKinds } from '../engine/roles.ts';
+import { isWithin } from '../functions/sources.ts';
 import { canonicalJson, type JsonObject, jsonEqual } from '../manifests/json.ts';
-import { groupKindOf, identityOf } from '../manifests/kubernetes.ts';
+import { identityOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import { folderOf, nearestCopy } from '../repository/nearest.ts';
 import type { Revision } from '../repository/revision.ts';
@@ -16,6 +17,8 @@ import type { CasePair } from './pairing.ts';
 export interface Rival {
   readonly used: Manifest;
   readonly copy: Manifest;
+  /** The base's case used this copy's earlier version, so there is no doubt that it reaches the XR. */
+  readonly isSuccessor: boolean;
   /** Each side as it would be with this copy alone. The base is as it is, unless it has the copy in the same file. */
   readonly head: Revision;
   readonly base: Revision;
@@ -34,6 +37,8 @@ export class RivalCopies {
   readonly #pairs: readonly CasePair[];
   readonly #before: Copies;
   readonly #after: Copies;
+  /** Those with both an XR and a Composition. */
+  readonly #exampleFolders: ReadonlySet<string>;
   readonly #changed = new Map<string, Manifest[]>();
   readonly #inUse = new Map<string, Set<Manifest | undefined>>();
   readonly #narrowed = new Map<Revision, Map<Manifest, Revision>>();
@@ -44,27 +49,33 @@ export class RivalCopies {
     this.#pairs = pairs;
     this.#before = copiesIn(base);
     this.#after = copiesIn(head);
+    const foldersOf = (manifests: readonly Manifest[]): Set<string> =>
+      new Set(manifests.map(({ file }) => folderOf(file)));
+    const { xr, composition } = head.documents.byRole;
+    const xrFolders = foldersOf(xr);
+    this.#exampleFolders = new Set([...foldersOf(composition)].filter((folder) => xrFolders.has(folder)));
   }
 
-  /** `read` is what the case has read of the head. Copies with the same content count once. */
-  of(pair: CasePair, read: readonly Manifest[]): Rival[] {
+  /** `read` is what the case has read of the head, and `readBefore` of the base. Equal copies count once. */
+  of(pair: CasePair, read: readonly Manifest[], readBefore: readonly Manifest[]): Rival[] {
     return read.flatMap(({ object, source }) => {
       const identity = identityOf(object);
       const copies = this.#after.get(identity) ?? [];
       // By `source`, because an EnvironmentConfig may have been read in another version than it is written in.
       const used = copies.length > 1 ? copies.find((copy) => copy.source === source) : undefined;
       if (used === undefined || used === pair.either.xr) return [];
+      const had = readBefore.find((earlier) => identityOf(earlier.object) === identity);
       const rivals = remembered(this.#changed, identity, () => this.#changedCopies(identity)).filter(
         (copy) =>
           !jsonEqual(copy.object, used.object) &&
-          purposeOf(copy.object) === purposeOf(used.object) &&
-          !this.#isSeparateExample(copy, used, pair),
+          (had?.file === copy.file || purposeOf(copy.object) === purposeOf(used.object)) &&
+          !this.#isSeparateExample(copy, used, had, pair),
       );
       const distinct = new Map(rivals.map((copy) => [canonicalJson(copy.object), copy]));
       return [...distinct.values()].map((copy) => {
         const former = this.#formerOf(copy);
         const base = former ? this.#withOnly(this.#base, former) : this.#base;
-        return { used, copy, head: this.#withOnly(this.#head, copy), base };
+        return { used, copy, isSuccessor: had?.file === copy.file, head: this.#withOnly(this.#head, copy), base };
       });
     });
   }
@@ -83,16 +94,25 @@ export class RivalCopies {
   }
 
   /** Whether the copy is there for other XRs, while this case keeps the one that it had. */
-  #isSeparateExample(copy: Manifest, used: Manifest, { base, either }: CasePair): boolean {
+  #isSeparateExample(copy: Manifest, used: Manifest, had: Manifest | undefined, { base, either }: CasePair): boolean {
     const identity = identityOf(used.object);
-    if (!remembered(this.#inUse, identity, () => this.#copiesInUse(identity)).has(copy)) return false;
-    const isBeside = (manifest: Manifest, xr: Manifest): boolean => folderOf(manifest.file) === folderOf(xr.file);
-    const had = base && nearestCopy(this.#before.get(identity), anchorsOf(choiceOf(base)));
-    if (had && had.file !== used.file && !(isBeside(had, base.xr) && isBeside(used, either.xr))) return false;
+    const inUse = remembered(this.#inUse, identity, () => this.#copiesInUse(identity));
+    const isInOtherExample = this.#exampleFolders.has(folderOf(copy.file)) && !isBeside(copy, either.xr);
+    if (!inUse.has(copy) && !isInOtherExample) return false;
+    const hasMoved = base && had && isBeside(had, base.xr) && isBeside(used, either.xr);
+    if (had && had.file !== used.file && !hasMoved) return false;
     // Each example has its own fixtures and Functions, and these often start out alike.
     if (!isComposition(copy.object) && !isDefinition(copy.object)) return true;
-    const former = this.#formerOf(copy);
-    return former ? !jsonEqual(former.object, (had ?? used).object) : isBeside(used, either.xr);
+    const wereAlike = jsonEqual(this.#formerOf(copy)?.object, (had ?? used).object);
+    return !wereAlike && !isWithin(this.#homeOf(either.xr, used), copy.file);
+  }
+
+  /** The folder that an XR's example fills: its own if a Composition lies there, else the one it shares with `used`. */
+  #homeOf(xr: Manifest, used: Manifest): string {
+    let home = folderOf(xr.file);
+    if (this.#exampleFolders.has(home)) return home;
+    while (!isWithin(home, used.file)) home = folderOf(home);
+    return home;
   }
 
   #copiesInUse(identity: string): Set<Manifest | undefined> {
@@ -109,14 +129,16 @@ export class RivalCopies {
   }
 }
 
+const isBeside = (manifest: Manifest, xr: Manifest): boolean => folderOf(manifest.file) === folderOf(xr.file);
+
 /** Observed resources are left out, as each folder of them is a case of its own. */
 function copiesIn({ documents }: Revision): Copies {
   const { observed: _observed, ignored: _ignored, openapi: _openapi, ...objects } = documents.byRole;
   return groupBy(Object.values(objects).flat(), ({ object }) => identityOf(object));
 }
 
-/** The kind that a Composition or XRD is for. Copies that differ in it cannot replace each other. */
+/** The type that a Composition or XRD is for. Copies that differ in it only share their name. */
 function purposeOf(object: JsonObject): string | undefined {
-  if (isComposition(object)) return groupKindOf(composedTypeOf(object));
+  if (isComposition(object)) return canonicalJson({ ...composedTypeOf(object) });
   return isDefinition(object) ? definedKinds(object)[0] : undefined;
 }

@@ -4,12 +4,18 @@ import { InputError } from '../support/errors.ts';
 import type { Config } from './schema.ts';
 
 export const CONFIG_FILE = 'crosscheck.yaml';
+const MISNAMED = 'crosscheck.yml';
 
 /** What manifests are called that come as one stream, from Helm or Kustomize. */
 export const BUILT_FILE = 'built-manifests.yaml';
 
 export async function readConfig(files: Pick<FileReader, 'get'>, file = CONFIG_FILE): Promise<Config> {
   const text = files.get(file);
+  if (text === undefined && file === CONFIG_FILE && /^(policy|tests):/m.test(files.get(MISNAMED) ?? ''))
+    throw new InputError(
+      'invalid-config',
+      `${MISNAMED} is not read, so its rules would not apply. Rename it to ${CONFIG_FILE}.`,
+    );
   if (text === undefined) return {};
   // The validator takes longer to load than a render takes to run, and most bundles have no settings.
   const { parseConfig } = await import('./parse.ts');

@@ -1,9 +1,15 @@
-import { type JsonObject, objectAt, without } from '../manifests/json.ts';
+import { type JsonObject, objectAt } from '../manifests/json.ts';
 import type { Layout } from './crossplane.ts';
 
 const text = { type: 'string' };
 const open = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 const openList = { type: 'array', items: open };
+
+/** The keywords that Crossplane takes from each section, besides its properties. It drops a default, for one. */
+const COPIED = {
+  spec: ['description', 'required', 'oneOf', 'x-kubernetes-validations', 'x-kubernetes-preserve-unknown-fields'],
+  status: ['description', 'required', 'oneOf', 'x-kubernetes-validations'],
+};
 
 /** The schema that Crossplane makes of one XRD version: what was written for `spec` and `status`, plus its own fields. */
 export function compositeSchema(written: JsonObject, layout: Layout, defaultUpdatePolicy: string): JsonObject {
@@ -28,11 +34,10 @@ export function compositeSchema(written: JsonObject, layout: Layout, defaultUpda
     lastHandledReconcileAt: text,
     ...(layout === 'legacy' && { connectionDetails: open, claimConditionTypes: { type: 'array', items: text } }),
   };
-  const extended = (field: string, fields: JsonObject): JsonObject => {
+  const extended = (field: keyof typeof COPIED, fields: JsonObject): JsonObject => {
     const section = objectAt(written, 'properties', field) ?? {};
-    // Crossplane copies a section's properties and rules, but not a default for the whole.
     return {
-      ...without(section, 'default'),
+      ...Object.fromEntries(Object.entries(section).filter(([keyword]) => COPIED[field].includes(keyword))),
       type: 'object',
       properties: { ...objectAt(section, 'properties'), ...fields },
     };

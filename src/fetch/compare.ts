@@ -4,7 +4,7 @@ import { loadRelevant, loadSettings, type Reading, type ReadOptions } from './fi
 import { pathsIn } from './files/relevance.ts';
 import type { FileTree } from './files/tree.ts';
 import type { GitPlace } from './git/command.ts';
-import { followFolder } from './git/renames.ts';
+import { aboutCrossplane, followFolder, manifestsIn } from './git/renames.ts';
 import type { Target } from './git/revisions.ts';
 import { ScratchRepository } from './git/scratch.ts';
 import type { Sides } from './sides.ts';
@@ -116,8 +116,9 @@ async function locate(
   const own = { tree: change.tree, folder };
   const onTarget = { tree: change.treeOfTarget(commit), folder };
   if (folder === '') return { own, onTarget };
-  const [isInChange, isOnTarget] = await Promise.all([holdsManifests(own), holdsManifests(onTarget)]);
-  if (isInChange === isOnTarget) return { own, onTarget };
+  const isInChange = await holdsManifests(own);
+  if (isInChange === (await holdsManifests(onTarget)) && !(await isFilledByChange(own, onTarget)))
+    return { own, onTarget };
 
   const changed = await change.commit(scratch);
   const [from, to] = isInChange ? [changed, commit] : [commit, changed];
@@ -127,4 +128,13 @@ async function locate(
 
 async function holdsManifests({ tree, folder }: Located): Promise<boolean> {
   return [...(await tree.list(folder))].some(([file, { kind }]) => kind !== 'file' || isManifestFile(file));
+}
+
+/** Whether the target has the folder too, but with only a few other manifests in it. */
+async function isFilledByChange(own: Located, onTarget: Located): Promise<boolean> {
+  const [now, before] = await Promise.all([
+    manifestsIn(own.tree, own.folder),
+    manifestsIn(onTarget.tree, onTarget.folder),
+  ]);
+  return now.length > before.length * 2 && (await aboutCrossplane(onTarget.tree, before)).length === 0;
 }

@@ -206,6 +206,16 @@ describe('observed resources', () => {
     const report = await checkFiles({ ...two, 'o.yaml': live('lost') });
     expect([report.verdict, codesOf(report)]).toEqual(['passed', ['unattached-resource']]);
   });
+
+  it('are news when a second XR in their folder detaches them', async () => {
+    const { diagnostics } = await checkFiles(
+      { ...two, 'o.yaml': live('lost') },
+      { 'c.yaml': composing(managed('db')), 'xr.yaml': xr(), 'o.yaml': live('lost') },
+    );
+    expect(diagnostics.map(({ code, preexisting }) => [code, preexisting ?? false])).toEqual([
+      ['unattached-resource', false],
+    ]);
+  });
 });
 
 describe('pairing the two sides', () => {

@@ -11,7 +11,7 @@ const base = {
   'apis.yaml': [
     composes('XDatabase'),
     xrd({ kind: 'XDatabase', group, claimNames: { kind: 'SqlDatabase', plural: 'sqldatabases' } }),
-    composes('XEKS'),
+    composes('XEKS', emit('db', { apiVersion: 'sql.vendor.io/v1', kind: 'YDatabase' })),
     composes('XNetworkV1', emit('zone', { apiVersion: `${group}/v1`, kind: 'ZDatabase' })),
   ],
 };
@@ -22,6 +22,10 @@ describe('a near miss of a kind that the repository defines', () => {
   it.each([
     ['XDATABASE', ofKind('XDATABASE'), 'XDatabase'],
     ['a missing letter', ofKind('XDatabse'), 'XDatabase'],
+    ['two missing letters', ofKind('XDatbse'), 'XDatabase'],
+    ['the core group', ofKind('XDatabase', 'v1'), 'XDatabase'],
+    ['a generated name', { ...ofKind('XDATABASE'), metadata: { generateName: 'a-' } }, 'XDatabase'],
+    ['a kind that is composed in another group', ofKind('YDatabase'), 'XDatabase'],
     ['swapped letters', ofKind('XDatabaes'), 'XDatabase'],
     ['a plural', ofKind('XDatabases'), 'XDatabase'],
     ['a claim', ofKind('SQLDatabase'), 'SqlDatabase'],
@@ -49,6 +53,14 @@ describe('a near miss of a kind that the repository defines', () => {
     ['an unrelated kind', ofKind('XQueue')],
   ])('is not seen in %s', async (_, document) => {
     expect((await checkEdit(base, { 'new.yaml': document })).diagnostics).toEqual([]);
+  });
+
+  it.each([
+    ["a claim's usual name", ofKind('DatabaseClaim')],
+    ['a common kind in a similar group', ofKind('SqlDatabase', 'monitoring.platform.example.org/v1')],
+  ])('is only a warning for %s', async (_, document) => {
+    const report = await checkEdit(base, { 'new.yaml': document });
+    expect(report).toMatchObject({ verdict: 'passed', diagnostics: [{ code: 'misspelt-kind', severity: 'warning' }] });
   });
 
   it('is not seen in a kind that a CRD defines', async () => {

@@ -108,6 +108,7 @@ describe("a deletion's fingerprint", () => {
     const different = [
       managed('db', { size: 1 }, named('scratch')),
       managed('db', { size: 1 }, named('production')),
+      managed('db', { size: 1, instance: 'main' }, named('production')),
       managed('db', { size: 1, region: 'eu' }, named('production')),
       managed('db', { size: 1 }, { ...named('production'), spec: { providerConfigRef: { name: 'other' } } }),
     ];

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { actionsOf, checkEdit, codesOf, composing, reasonsOf } from '../support/check.ts';
+import { actionsOf, checkEdit, checkFiles, codesOf, composing, reasonsOf } from '../support/check.ts';
 import { autoReady, composition, emit, managed, templateStep, xr, xrd } from '../support/manifests.ts';
 import { folderComposition } from '../support/sources.ts';
 
@@ -25,6 +25,16 @@ describe('rival copies of a Composition', () => {
       { 'apis/example.yaml': xr({}, { name: 'sample' }), 'teams/old.yaml': whole },
       { 'apis/composition.yaml': cut },
     ],
+    [
+      'a stale one is nearer, and the edited one has an example',
+      {
+        'apis/composition.yaml': undefined,
+        'apis/db/c.yaml': whole,
+        'apis/db/example.yaml': xr({}, { name: 'sample' }),
+        'archive/c.yaml': composing(managed('db', { old: true }), managed('replica')),
+      },
+      { 'apis/db/c.yaml': cut },
+    ],
   ])('show the deletion when %s', async (_, more, edits) => {
     const report = await checkEdit({ ...platform, ...more }, edits);
     expect(actionsOf(caseOf(report))).toEqual(['delete replica!']);
@@ -40,6 +50,11 @@ describe('rival copies of a Composition', () => {
   it('fail the case if one of them does', async () => {
     const edits = { 'apis/composition.yaml': composing('{{ fail "no" }}'), 'teams/old.yaml': whole };
     expect((await checkEdit(platform, edits)).verdict).toBe('failed');
+  });
+
+  it('hold the case if one fails that it never used', async () => {
+    const report = await checkEdit(platform, { 'zoo/deep/new.yaml': composing('{{ fail "no" }}') });
+    expect([report.verdict, reasonsOf(report)]).toEqual(['needs-approval', ['existing-xr']]);
   });
 
   it('count for a nested XR too', async () => {
@@ -65,6 +80,11 @@ describe('rival copies of a Composition', () => {
   it.each([
     ['another example is edited', examples, { 'two/composition.yaml': composing(managed('bucket', { size: 2 })) }],
     ['another example is added', examples, { 'new/composition.yaml': cut, 'new/xr.yaml': xr({}, { name: 'wiki' }) }],
+    [
+      'another example is added, and the Composition lies in a folder of the first',
+      { 'one/apis/composition.yaml': whole, 'one/xrs/xr.yaml': xr() },
+      { 'two/apis/composition.yaml': cut, 'two/xrs/xr.yaml': xr({}, { name: 'wiki' }) },
+    ],
     ['an unused one is moved', { ...platform, 'z/z/a.yaml': cut }, { 'z/z/a.yaml': undefined, 'z/z/b.yaml': cut }],
     ['an equal one is added', platform, { 'teams/same.yaml': whole }],
   ])('raise no alarm when %s', async (_, base, edits) => {
@@ -127,5 +147,45 @@ describe('rival copies of other inputs', () => {
     const base = { ...platform, 'apis/composition.yaml': folderComposition('/code'), 'code/all.tmpl': before };
     const report = await checkEdit(base, { 'code/all.tmpl': after, 'apis/code/all.tmpl': before });
     expect(reasonsOf(report)).toEqual(['unread']);
+  });
+});
+
+describe('XRs of one name in several folders', () => {
+  const apis = {
+    'apis/composition.yaml': composing(managed('db'), '{{- if $xr.spec.ha }}', managed('replica'), '{{- end }}'),
+  };
+  const clusters = { ...apis, 'clusters/prod/xr.yaml': xr({ ha: true }), 'clusters/staging/xr.yaml': xr() };
+
+  it.each([
+    ['differs from the other', clusters],
+    ['lies parallel to an equal one', { ...clusters, 'clusters/staging/xr.yaml': xr({ ha: true }) }],
+  ])('hold the removal of one that %s', async (_, base) => {
+    expect(reasonsOf(await checkEdit(base, { 'clusters/prod/xr.yaml': undefined }))).toEqual(['removed']);
+  });
+
+  it('pass a first copy for another cluster', async () => {
+    const { 'clusters/staging/xr.yaml': _, ...base } = clusters;
+    expect((await checkFiles(clusters, base)).verdict).toBe('passed');
+  });
+
+  it('pass the removal of a duplicate', async () => {
+    const base = { ...apis, 'teams/xr.yaml': xr(), 'examples/old/xr.yaml': xr() };
+    expect((await checkEdit(base, { 'examples/old/xr.yaml': undefined })).verdict).toBe('passed');
+  });
+
+  it('keep their partners when the folder above them is renamed', async () => {
+    const { cases } = await checkFiles({ ...apis, 'envs/prod/xr.yaml': xr(), 'envs/staging/xr.yaml': xr() }, clusters);
+    expect(cases.map(actionsOf)).toEqual([['delete replica!'], []]);
+  });
+
+  it('compare a new copy that selects another Composition', async () => {
+    const named = (name, { metadata: _, ...rest }) => ({ ...rest, metadata: { name } });
+    const base = {
+      'apis/ha.yaml': named('ha', whole),
+      'apis/single.yaml': named('single', cut),
+      'teams/xr.yaml': xr({ compositionRef: { name: 'ha' } }),
+    };
+    const report = await checkEdit(base, { 'teams/new.yaml': xr({ compositionRef: { name: 'single' } }) });
+    expect(reasonsOf(report)).toEqual(['destructive']);
   });
 });

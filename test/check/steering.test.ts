@@ -39,3 +39,19 @@ describe('a change that steers the simulation', () => {
     expect([report.verdict, reasonsOf(report)]).toEqual(['needs-approval', ['rules']]);
   });
 });
+
+it('an approval to alter a test does not cover removing it', async () => {
+  const files = { 'c.yaml': composing(managed('db')), 'xr.yaml': xr() };
+  const testing = (...assert) => ({ 'crosscheck.yaml': { tests: [{ name: 'db', assert }] } });
+  const fingerprintOf = async (edits) =>
+    (await checkEdit({ ...files, ...testing('has(resources.db)') }, edits)).groups[0].fingerprint;
+  expect(await fingerprintOf(testing('size(resources) > 0'))).not.toBe(
+    await fingerprintOf({ 'crosscheck.yaml': undefined }),
+  );
+});
+
+it('settings under a name that is not read are an error', async () => {
+  const files = { 'c.yaml': composing(managed('db')), 'xr.yaml': xr() };
+  await expect(checkEdit(files, { 'crosscheck.yml': 'policy: {}' })).rejects.toThrow('Rename it to crosscheck.yaml');
+  expect((await checkEdit(files, { 'crosscheck.yml': 'stages: [check]' })).verdict).toBe('passed');
+});

@@ -29,6 +29,26 @@ describe.each(WAYS)('the checked folder, $way,', ({ checkBranch }) => {
     expectFollowed(await checkBranch(dir, checked));
   });
 
+  it.each([
+    [
+      'out of a root with many workflows',
+      '',
+      Object.fromEntries([1, 2, 3, 4].map((n) => [`.github/${n}.yaml`, `name: job${n}`])),
+    ],
+    [
+      'into a folder that has another manifest',
+      'old/',
+      { 'new/namespace.yaml': 'apiVersion: v1\nkind: Namespace\nmetadata: {name: a}' },
+    ],
+  ])('is followed %s', async (_, from, others) => {
+    const dir = repository({ ...platform(from), ...others });
+    git(dir, 'switch', '--create', 'change');
+    git(dir, 'rm', ...Object.keys(platform(from)));
+    write(dir, { ...platform('new/'), 'new/composition.yaml': composed({ replica: false }) });
+    commit(dir);
+    expectFollowed(await checkBranch(dir, 'new'));
+  });
+
   it('is new if it is a copy, or took one file of many from another', async () => {
     const dir = repository({ ...platform('apis/'), 'apis/blog.yaml': app('blog'), 'apis/news.yaml': app('news') });
     git(dir, 'switch', '--create', 'change');

@@ -26,7 +26,7 @@ export function concernsOf(
 
   const held = new Set(shown.filter(needsApproval).map(({ signature }) => signature.exact));
   const ofWhatIf = ({ obstacle: met, settlement, circumstance }: WhatIf): Concern[] => {
-    if (met) return [whatIfFails(met, circumstance, sides)];
+    if (met) return [whatIfFails(met.status, circumstance, sides)];
     const { resources } = changesBetween(before, settlement, scope);
     const unseen = resources.filter((signed) => needsApproval(signed) && !held.has(signed.signature.exact));
     const [lost, guarded] = [true, false].map((wanted) => unseen.filter(({ change }) => change.destructive === wanted));
@@ -78,7 +78,7 @@ function unknownEffect({ one, many }: Predicate, sides: readonly Side[]): Concer
   };
 }
 
-function whatIfFails({ status }: Obstacle, circumstance: string, sides: readonly Side[]): Concern {
+export function whatIfFails(status: Obstacle['status'], circumstance: string, sides: readonly Side[]): Concern {
   const outcome = status === 'failed' ? predicate('fails', 'fail') : predicate('cannot be checked');
   return { reason: 'existing-xr', predicate: endingIn(outcome, circumstance), digest: inputsDigest(sides) };
 }

@@ -28,7 +28,7 @@ export async function runCase(
 
   const head = new Side(context, plan.head, pair.either, known.head);
   let outcome = noteOnRivalXr(await assess(pair, head, base), pair, plan);
-  for (const variant of known.base || known.head ? [] : variantsOf(pair, head)) {
+  for (const variant of known.base || known.head ? [] : variantsOf(pair, head, base)) {
     outcome = withVariant(outcome, await assess(pair, variant.head, variant.base), variant);
   }
   return outcome;

@@ -1,11 +1,12 @@
 import { joinEvidence } from '../evidence.ts';
 import type { CaseOutcome, SignedChange } from '../outcome.ts';
 import type { CaseReport } from '../report.ts';
-import { needsApproval } from './concerns.ts';
+import { needsApproval, whatIfFails } from './concerns.ts';
 import type { Variant } from './variants.ts';
 
 /** Adds to a case's outcome what happens only in a variant of it. */
-export function withVariant(own: CaseOutcome, other: CaseOutcome, { circumstance, notes }: Variant): CaseOutcome {
+export function withVariant(own: CaseOutcome, other: CaseOutcome, variant: Variant): CaseOutcome {
+  const { head, circumstance, notes, isDoubtful } = variant;
   const main = withProtectedComposite(own, other);
   const shown = new Set(main.signatures.map(({ exact }) => exact));
   const unseen = signedChangesOf(other).filter(({ signature }) => !shown.has(signature.exact));
@@ -14,19 +15,25 @@ export function withVariant(own: CaseOutcome, other: CaseOutcome, { circumstance
   const said = new Set(main.report.diagnostics.map(({ message }) => message));
   const diagnostics = other.report.diagnostics
     .filter(({ message, preexisting }) => !preexisting && !said.has(message))
-    .map((found) => ({ ...found, message: `${found.message} (This happens ${circumstance}.)` }));
+    .map((found) => ({
+      ...found,
+      severity: isDoubtful && found.severity === 'error' ? ('warning' as const) : found.severity,
+      message: `${found.message} (This happens ${circumstance}.)`,
+    }));
+  const fails = failsAnew(other.report);
   const { report, ...outcome } = withChanges(main, other, unseen, circumstance);
   const held = new Set(main.concerns.map(({ predicate }) => predicate.one));
   return {
     ...outcome,
     report: {
-      ...(failsAnew(other.report) ? asFailed(report) : report),
+      ...(fails && !isDoubtful ? asFailed(report) : report),
       diagnostics: [...report.diagnostics, ...notes, ...diagnostics],
       inputs: [...new Set([...report.inputs, ...other.report.inputs])].sort(),
     },
     // Each digest covers other inputs, so a concern that both have is kept twice, unless it is only a warning.
     concerns: [
       ...main.concerns,
+      ...(fails && isDoubtful ? [whatIfFails('failed', circumstance, [head])] : []),
       ...other.concerns.filter(({ reason, predicate }) => reason !== 'warning' || !held.has(predicate.one)),
     ],
     evidence: { ...joinEvidence([main.evidence, other.evidence]), namedObjects: main.evidence.namedObjects },

@@ -20,23 +20,27 @@ export interface Variant {
   readonly base: Side | undefined;
   /** Masked. It completes "This happens". */
   readonly circumstance: string;
+  /** No cluster may see the case in this way, so a failure here needs approval and does not fail the check. */
+  readonly isDoubtful?: boolean;
   /** Says why there is such a variant. With none, only the changes that need approval are added. */
   readonly notes?: readonly Diagnostic[];
 }
 
-/** `head` must have run, so that it is known what the case reads. */
-export function variantsOf(pair: CasePair, head: Side): Variant[] {
-  return [...withRivalCopies(pair, head), ...withFormerSettings(pair, head.context)];
+/** The sides must have run, so that it is known what the case reads. */
+export function variantsOf(pair: CasePair, head: Side, base: Side | undefined): Variant[] {
+  return [...withRivalCopies(pair, head, base), ...withFormerSettings(pair, head.context)];
 }
 
-function withRivalCopies(pair: CasePair, { context: shared, inputs }: Side): Variant[] {
+function withRivalCopies(pair: CasePair, { context: shared, inputs }: Side, earlier: Side | undefined): Variant[] {
   const { plan } = shared;
-  return (plan.rivals?.of(pair, inputs.manifests) ?? []).map(({ used, copy, head, base }) => {
+  const rivals = plan.rivals?.of(pair, inputs.manifests, earlier?.inputs.manifests ?? []) ?? [];
+  return rivals.map(({ used, copy, isSuccessor, head, base }) => {
     const context = { ...shared, recall: new Recall() };
     return {
       head: new Side(context, head, caseIn(head, pair.either)),
       base: pair.base && new Side(context, base, caseIn(base, pair.base)),
       circumstance: plan.masker.name(`with the ${displayName(copy.object)} in ${copy.file}`),
+      isDoubtful: !isSuccessor,
       notes: rivalCopy(plan, used, copy),
     };
   });

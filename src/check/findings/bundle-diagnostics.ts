@@ -1,7 +1,7 @@
 import { namesCase } from '../../config/globs.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { displayName } from '../../manifests/kubernetes.ts';
-import { locate } from '../../manifests/manifest.ts';
+import { locate, type Manifest } from '../../manifests/manifest.ts';
 import { counted } from '../../support/text.ts';
 import { diagnoseTests, type SuiteResults } from '../../xprin/results.ts';
 import { testFailure } from '../case/assertions.ts';
@@ -27,18 +27,8 @@ export function bundleDiagnostics(
 ): CheckDiagnostic[] {
   const { head, base } = plan;
   const broken = brokenFiles(head, base);
-  const unattached = plan.unattached.map(
-    (resource): Diagnostic => ({
-      code: 'unattached-resource',
-      severity: 'warning',
-      message: `The observed resource ${displayName(resource.object)} belongs to no XR, so no case uses it.`,
-      fix: 'Give it an owner reference or a crossplane.io/composite label that names its XR, or put it in a folder with only that XR.',
-      ...locate(resource),
-    }),
-  );
   const shared = sharedObjects(evidence.namedObjects);
   const ofTests = diagnoseTests(suites.head);
-  const isUntouched = ({ file = '' }: Diagnostic): boolean => base?.bundle.get(file) === head.bundle.get(file);
   return presentDiagnostics(plan, () => plan.masker, {
     unsilenceable: [
       ...broken.all,
@@ -50,7 +40,7 @@ export function bundleDiagnostics(
       ...definitions.diagnostics,
       ...misspeltKinds(head),
       ...gapWarnings(plan),
-      ...unattached,
+      ...plan.unattached.map(unattached),
       ...missingSchemas(plan, evidence.missingPackages),
       ...unexercisedChanges(evidence.coverage),
       ...shared.all,
@@ -58,13 +48,23 @@ export function bundleDiagnostics(
     ],
     onBase: [
       ...broken.old,
-      ...unattached.filter(isUntouched),
+      ...plan.unattachedOnBase.map(unattached),
       ...diagnoseTests(suites.base),
       ...shared.old,
       ...definitions.onBase,
       ...(base ? misspeltKinds(base) : []),
     ],
   });
+}
+
+function unattached(resource: Manifest): Diagnostic {
+  return {
+    code: 'unattached-resource',
+    severity: 'warning',
+    message: `The observed resource ${displayName(resource.object)} belongs to no XR, so no case uses it.`,
+    fix: 'Give it an owner reference or a crossplane.io/composite label that names its XR, or put it in a folder with only that XR.',
+    ...locate(resource),
+  };
 }
 
 /** Tests whose `cases` match nothing, which would always pass, or too much for one file of expected output. */

@@ -34,18 +34,27 @@ function changedSettings({ head, base, masker }: Plan): BundleConcern[] {
     {
       reason: 'rules',
       summary: `${CONFIG_FILE} ${listed(what, what.length)}.`,
-      digest: digestOf(...versions, ...dropped),
+      digest: digestOf(...versions, ...dropped, ...inTheirPlace(dropped, assertionsOf(base.config), kept)),
     },
   ];
 }
 
 function changedSuites({ head, base, masker }: Plan): BundleConcern[] {
   const kept = new Set(demandsOf(head.bundle));
-  const dropped = (base ? demandsOf(base.bundle) : []).filter((demand) => !kept.has(demand));
-  const digest = digestOf(...dropped.map((demand) => masker.text(demand)));
+  const earlier = base ? demandsOf(base.bundle) : [];
+  const dropped = earlier.filter((demand) => !kept.has(demand));
+  const digest = digestOf(
+    ...[...dropped, ...inTheirPlace(dropped, earlier, kept)].map((demand) => masker.text(demand)),
+  );
   return dropped.length === 0
     ? []
     : [{ reason: 'rules', summary: 'The change removes or alters an xprin test.', digest }];
+}
+
+/** An approval to alter a test is no approval to remove it, so what replaces the test counts too. */
+function inTheirPlace(dropped: readonly string[], before: readonly string[], after: ReadonlySet<string>): string[] {
+  const known = new Set(before);
+  return dropped.length > 0 ? [...after].filter((demand) => !known.has(demand)).map((demand) => `+${demand}`) : [];
 }
 
 /** Each thing that the tests demand, without their names, so that renaming or extending a test needs no approval. */

@@ -11,6 +11,7 @@ import { definitionFindings } from './definitions/definitions.ts';
 import { changedGaps } from './gaps.ts';
 import { removedXrds } from './removed-xrds.ts';
 import { unreadChanges } from './unread.ts';
+import { unreadPatches } from './unread-patches.ts';
 
 /** What a check finds apart from its cases. Plain data. */
 export interface BundleFindings {
@@ -39,6 +40,7 @@ export function bundleFindings(
         ...changedRules(plan),
         ...removedXrds(plan),
         ...unreadChanges(plan, evidence.reads),
+        ...unreadPatches(plan),
         ...definitions.concerns,
         ...changedGaps(plan),
       ],

@@ -1,6 +1,6 @@
 import { isManifestFile } from '../../engine/roles.ts';
 import { groupBy } from '../../support/group-by.ts';
-import { decodedName, prefixOf } from '../files/tree.ts';
+import { decodedName, type FileTree, MAX_BYTES, prefixOf } from '../files/tree.ts';
 import { type GitPlace, gitRecords } from './command.ts';
 import { commitTree } from './commit-tree.ts';
 
@@ -13,7 +13,7 @@ interface Differences {
 
 /**
  * The name that a folder of one commit has in another commit, which lacks it. That is the folder where most of its
- * manifests are found, unless most manifests there have nothing to do with it.
+ * manifests are found, unless most of Crossplane's manifests there have nothing to do with it.
  */
 export async function followFolder(
   place: GitPlace,
@@ -42,8 +42,23 @@ export async function followFolder(
   if (candidate === undefined) return undefined;
 
   const related = new Set([...added, ...renamed.filter(([before]) => inFolder(before)).map(([, after]) => after)]);
-  const manifests = [...(await commitTree(place, to).list(candidate)).keys()].filter(isManifestFile);
-  return manifests.filter((file) => related.has(file)).length * 2 > manifests.length ? candidate : undefined;
+  const tree = commitTree(place, to);
+  const manifests = await manifestsIn(tree, candidate);
+  const isMostlyRelated = (files: readonly string[]): boolean =>
+    files.filter((file) => related.has(file)).length * 2 > files.length;
+  return isMostlyRelated(manifests) || isMostlyRelated(await aboutCrossplane(tree, manifests)) ? candidate : undefined;
+}
+
+export async function manifestsIn(tree: FileTree, folder: string): Promise<string[]> {
+  return [...(await tree.list(folder))].flatMap(([file, { kind }]) =>
+    kind === 'file' && isManifestFile(file) ? file : [],
+  );
+}
+
+/** The files that name one of Crossplane's API groups, unlike the workflows and Deployments that lie among them. */
+export async function aboutCrossplane(tree: FileTree, files: readonly string[]): Promise<string[]> {
+  const contents = await tree.read(files, MAX_BYTES);
+  return files.filter((file) => contents?.get(file)?.includes('crossplane.io/') ?? true);
 }
 
 async function manifestDifferences(place: GitPlace, from: string, to: string): Promise<Differences> {

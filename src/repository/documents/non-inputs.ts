@@ -7,6 +7,7 @@ import { apiVersionOf, groupOf } from '../../manifests/kubernetes.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { folderOf } from '../nearest.ts';
+import { kustomizePatchesOf } from './kustomize-patches.ts';
 import { templateFolders } from './template-folders.ts';
 import { goldenFilesIn, isSuiteFile } from './xprin-suites.ts';
 
@@ -38,8 +39,7 @@ export function nonInputs(
       .filter(({ object }) => object.kind === 'TestAssert')
       .map(({ file }) => file),
   );
-  const patches = new Set(manifests.filter(({ file }) => /(^|\/)kustomization\.ya?ml$/.test(file)).flatMap(patchFiles));
-
+  const patches = new Set(manifests.flatMap(kustomizePatchesOf).map(({ file }) => file));
   const goldens = goldenFilesIn(bundle);
 
   return (file) => {
@@ -76,13 +76,4 @@ function assertedFiles(value: Json): string[] {
   if (!isObject(value)) return [];
   const own = ['assert', 'error', 'patch'].map((operation) => stringAt(value, operation, 'file')).filter(Boolean);
   return [...own, ...Object.values(value).flatMap(assertedFiles)];
-}
-
-function patchFiles({ file, object }: Manifest): string[] {
-  return [
-    ...listAt(object, 'patches').map((patch) => stringAt(patch, 'path')),
-    ...listAt(object, 'patchesStrategicMerge'),
-  ]
-    .filter((name) => typeof name === 'string' && name !== '')
-    .map((name) => beside(file, name as string));
 }
