@@ -4,7 +4,7 @@ import type { FieldChange } from './change.ts';
 import { type DiffOptions, diffFields } from './fields.ts';
 import { SERVER_FIELDS } from './resources.ts';
 
-/** Changes to the XR itself. Its references follow from the changes to its resources, so they are left out. */
+/** Changes to the XR itself. Its references to resources and to a revision follow from other changes, so they are left out. */
 export function diffComposites(before: JsonObject, after: JsonObject, options: DiffOptions): FieldChange[] {
   return diffFields(comparable(before), comparable(after), options);
 }
@@ -17,10 +17,16 @@ function comparable(composite: JsonObject): JsonObject {
   return {
     ...composite,
     metadata: without(objectAt(composite, 'metadata') ?? {}, ...SERVER_FIELDS),
-    spec: { ...without(spec, 'resourceRefs'), crossplane: without(objectAt(spec, 'crossplane') ?? {}, 'resourceRefs') },
+    spec: { ...withoutReferences(spec), crossplane: withoutReferences(objectAt(spec, 'crossplane') ?? {}) },
     // Conditions are a map by type, so their order means nothing.
     status: { ...objectAt(composite, 'status'), conditions: conditions.toSorted(byType) },
   };
+}
+
+/** An XR with the policy `Manual` names its revision itself. */
+function withoutReferences(machinery: JsonObject): JsonObject {
+  const others = without(machinery, 'resourceRefs');
+  return others.compositionUpdatePolicy === 'Manual' ? others : without(others, 'compositionRevisionRef');
 }
 
 const byType = (left: JsonObject, right: JsonObject): number =>

@@ -16,11 +16,14 @@ export interface ResourcePair {
   readonly schema: Schema | undefined;
   /** Set when `before` was deleted on the way, whether or not the key came back. */
   readonly fate: Fate | undefined;
-  /** `before` is what the base asks for in vain, so it exists only if it was created earlier. */
-  readonly wasRefused?: true;
+  /** Why `before` may not exist. */
+  readonly doubt?: string | undefined;
   /** Why `mode: Resources` leaves `before` running, with nothing to update or delete it. */
   readonly leftBehind?: string | undefined;
 }
+
+const WAS_REFUSED = 'It is refused as the base writes it, so this happens only if it was created before that.';
+const IS_STRAY = 'It is observed, though the base does not compose it either. If it is gone, remove its manifest.';
 
 /** Every key, through nested XRs, whose resource is not the same. `deleted` has what the passes between deleted. */
 export function differingResources(
@@ -33,24 +36,38 @@ export function differingResources(
   const base = earlier && next?.legacy ? associated(earlier, next) : earlier;
   const isByOrder = earlier !== undefined && next !== undefined && goesByOrder(earlier, next);
   const keys = new Set([...(base?.resources.keys() ?? []), ...(head?.resources.keys() ?? [])]);
-  const differing = [...keys].sort(compareBytewise).flatMap((name) => {
+  const differing = [...keys].sort(compareBytewise).flatMap((name): ResourcePair[] => {
     const [was, now] = [base?.resources.get(name), head?.resources.get(name)];
     if (was === now) return [];
     const key = prefix + name;
     const [before, after] = [was?.stored.object, now?.stored.object];
-    const fate =
-      was && was.incarnation !== now?.incarnation ? worstFate([was, deleted.get(was.incarnation) ?? was]) : undefined;
+    const last = was && was.incarnation !== now?.incarnation ? (deleted.get(was.incarnation) ?? was) : undefined;
+    const fate = was && last && worstFate([was, last]);
+    // The key first gets another kind, which abandons its resource. Only the new one is deleted.
+    if (was && last && groupKindOf(was.desired) !== groupKindOf(last.desired)) {
+      const between = last.stored.object;
+      return [
+        { key, before, after: between, schema: last.schema, fate: undefined },
+        { key, before: between, after, schema: now?.schema, fate: worstFate([last]) },
+      ];
+    }
+    const doubt = fate === 'deleted' && base && isStray(base, name) ? IS_STRAY : undefined;
     const leftBehind = next?.legacy && before ? whyLeftBehind(before, after, isByOrder) : undefined;
     const itself =
       fate === undefined && (jsonEqual(before, after) || isSameWithDefaults(was, now))
         ? []
-        : [{ key, before, after, schema: now?.schema, fate, leftBehind }];
+        : [{ key, before, after, schema: now?.schema, fate, leftBehind, doubt }];
     // The resources of an abandoned XR keep running with it.
     const isAbandoned =
       leftBehind || (fate === undefined && before && after && groupKindOf(before) !== groupKindOf(after));
     return [...itself, ...differingResources(isAbandoned ? undefined : was?.nested, now?.nested, deleted, `${key}/`)];
   });
   return [...differing, ...(base ? droppedRefusals(base, head, prefix) : [])];
+}
+
+function isStray({ resources, lastPass: { reconciliation } }: LiveComposite, key: string): boolean {
+  const { observed, result } = reconciliation;
+  return !!resources.get(key)?.seed && !!observed && !!result && !Object.hasOwn(result.resources, key);
 }
 
 function whyLeftBehind(before: JsonObject, after: JsonObject | undefined, isByOrder: boolean): string | undefined {
@@ -69,7 +86,14 @@ function droppedRefusals(base: LiveComposite, head: LiveComposite | undefined, p
     .filter((key) => !base.resources.has(key) && isDropped(key))
     .map((key) => {
       const before = own(reconciliation.result?.resources, key) ?? {};
-      return { key: prefix + key, before, after: undefined, schema: undefined, fate: fateOf(before), wasRefused: true };
+      return {
+        key: prefix + key,
+        before,
+        after: undefined,
+        schema: undefined,
+        fate: fateOf(before),
+        doubt: WAS_REFUSED,
+      };
     });
 }
 
@@ -89,10 +113,7 @@ function worstFate(resources: readonly LiveResource[]): Fate {
 
 export function changesOf(pair: ResourcePair, options: DiffOptions): ResourceChange[] {
   const { key, before, after, schema, fate } = pair;
-  if (before && pair.wasRefused) {
-    const reason = 'It is refused as the base writes it, so this happens only if it was created before that.';
-    return [{ ...deletion(key, before, fate), reason }];
-  }
+  if (before && !after && pair.doubt) return [{ ...deletion(key, before, fate), reason: pair.doubt }];
   if (before && after && fate === undefined)
     return transition(key, before, after, { ...options, schema }, pair.leftBehind);
   if (before && !after && pair.leftBehind)

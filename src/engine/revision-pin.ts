@@ -49,12 +49,16 @@ export function compositionIn(revision: Manifest): Manifest {
   }));
 }
 
+const revisionNames = new WeakMap<JsonObject, string>();
+
 /**
  * The name of the revision that Crossplane makes of a Composition that is applied just as it is written. Tools that add
  * labels or annotations change it, so a match is proof, and a mismatch says nothing.
  */
 export function revisionNameOf(composition: JsonObject): string {
-  const spec = { mode: 'Pipeline', ...objectAt(composition, 'spec') };
-  const parts: Json[] = ['labels', 'annotations'].map((field) => valueAt(composition, 'metadata', field) ?? null);
-  return `${nameOf(composition)}-${hash('sha256', [...parts, spec].map((part) => writeYaml(part)).join('')).slice(0, 7)}`;
+  return remembered(revisionNames, composition, () => {
+    const spec = { mode: 'Pipeline', ...objectAt(composition, 'spec') };
+    const parts: Json[] = ['labels', 'annotations'].map((field) => valueAt(composition, 'metadata', field) ?? null);
+    return `${nameOf(composition)}-${hash('sha256', [...parts, spec].map((part) => writeYaml(part)).join('')).slice(0, 7)}`;
+  });
 }

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { compareRenders } from '../../src/diff/renders.ts';
 import { explain } from '../../src/render/explain/explain.ts';
 import { patchStep } from '../diagnostics/support.ts';
-import { checkEdit, codesOf, composing, reasonsOf } from '../support/check.ts';
+import { actionsOf, checkEdit, checkTemplates, codesOf, composing, reasonsOf } from '../support/check.ts';
 import { composition, managed, xr, xrd } from '../support/manifests.ts';
 import { renderFiles } from '../support/render.ts';
 
@@ -10,7 +10,7 @@ const publishing = (data) =>
   `---\napiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1\nkind: CompositeConnectionDetails\ndata:\n${Object.entries(
     data,
   )
-    .map(([key, value]) => `  ${key}: {{ ${value} }}`)
+    .map(([key, value]) => `  ${key}: {{ ${String(value)} }}`)
     .join('\n')}`;
 const filesOf = (data, more) => ({ 'xr.yaml': xr(), 'composition.yaml': composing(publishing(data)), ...more });
 const [before, after] = [
@@ -82,4 +82,19 @@ it.each([
     { 'composition.yaml': template },
   );
   expect([only.changes, only.composite.map(({ path }) => path)]).toEqual([[], paths]);
+});
+
+it.each([
+  ['a field', '$.observed.resources.db.connectionDetails.KEY'],
+  ['an index', 'index $.observed.resources.db.connectionDetails "KEY"'],
+])('a template that reads another detail by %s shows as a change', async (_, read) => {
+  const database = managed('db', {}, { spec: { writeConnectionSecretToRef: { name: 'db', namespace: 'a' } } });
+  const reading = (key) => [
+    database,
+    '{{- if $.observed.resources }}',
+    `---\napiVersion: v1\nkind: Secret\nmetadata:\n  namespace: a\n  annotations: {gotemplating.fn.crossplane.io/composition-resource-name: secret}\ndata:\n  host: {{ ${read.replace('KEY', key)} }}`,
+    '{{- end }}',
+  ];
+  const { only } = await checkTemplates(reading('endpoint'), reading('address'));
+  expect([actionsOf(only), only.diagnostics]).toEqual([['update secret'], []]);
 });

@@ -48,12 +48,17 @@ const predicted = (cases, action) =>
 function compareXr(id, xr: XrRecording, cases, report) {
   const has = (status) => cases.some((found) => found.status === status);
   const why = Object.values(xr.failures ?? {}).at(-1) ?? '';
+  const warns = (pattern) => cases.some(({ diagnostics }) => diagnostics.some(({ code }) => pattern.test(code)));
+  // A value that is rewritten on every reconcile loses nothing, so a warning is enough.
   if (xr.outcome === 'restless' || xr.outcome === 'stalled')
-    return report.verdict === 'passed' ? [`failure: ${id} is ${xr.outcome}, but the check passes`] : [];
+    return report.verdict === 'passed' && !warns(/^unstable-(value|order)$/)
+      ? [`failure: ${id} is ${xr.outcome}, but the check passes`]
+      : [];
 
   const found = [];
   // A check that says that it cannot tell, and holds the change back, is not wrong about a failure.
-  const isForeseen = has('failed') || (has('unchecked') && report.verdict !== 'passed');
+  const isForeseen =
+    has('failed') || ((has('unchecked') || warns(/^revision-unknown$/)) && report.verdict !== 'passed');
   if (xr.outcome === 'failed' && !isForeseen) found.push(`failure: ${id} fails, which is not predicted: ${why}`);
   if (xr.outcome === 'synced' && has('failed')) {
     const error = cases.flatMap(({ diagnostics }) => diagnostics).find(({ severity }) => severity === 'error');

@@ -26,7 +26,7 @@ describe('a failure in a later reconcile', () => {
       'a connection detail',
       composing(
         managed('db', {}, { spec: { writeConnectionSecretToRef: { name: 'db', namespace: 'ops' } } }),
-        '{{ with .observed.resources }}# {{ b64dec .db.connectionDetails.password }}{{ end }}',
+        '{{ with .observed.resources }}# {{ $all := .db.connectionDetails }}{{ b64dec $all.password }}{{ end }}',
       ),
       'connectionDetails.password of "db"',
     ],

@@ -1,5 +1,5 @@
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
-import { asObserved } from '../../engine/settle/as-observed.ts';
+import { asObserved, withStrays } from '../../engine/settle/as-observed.ts';
 import { Masker } from '../../secrets/masker.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
@@ -100,7 +100,8 @@ export async function assessRemoval(pair: CasePair, base: Side): Promise<CaseOut
   }
   const seeds = base.case.scenario?.seeds;
   // Where the base cannot tell what the XR has, what was observed is all that is known.
-  const last = obstacle ? settlement && seeds && asObserved(settlement, seeds) : settlement;
+  const restored = settlement && seeds && (obstacle ? asObserved : withStrays)(settlement, seeds);
+  const last = restored ?? (obstacle ? undefined : settlement);
   const { resources } = last ? changesBetween(last, undefined, scope) : NO_CHANGES;
   const changes = resources.map(({ change }) => change);
   return {

@@ -16,7 +16,7 @@ import { diagnoseChange } from '../../diagnostics/diagnose-settlement.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { LIST_REPLACED } from '../../diagnostics/rules/list-replaced-on-apply.ts';
 import { isPaused } from '../../engine/crossplane.ts';
-import { asObserved } from '../../engine/settle/as-observed.ts';
+import { asObserved, withStrays } from '../../engine/settle/as-observed.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import { jsonEqual } from '../../manifests/json.ts';
 import type { Obstacle } from './attempt.ts';
@@ -119,7 +119,7 @@ async function playChange(
   // An XR that has not been following the base has what was observed, and not what the base composes.
   const isUnpaused = isPaused(base.case.xr.object) && !isPaused(head.case.xr.object);
   if (obstacle || isUnpaused) return from(asObserved(settlement, seeds));
-  const played = await from(settlement);
+  const played = await from(withStrays(settlement, seeds));
   return head.picker.hasLeftUnknown ? from(asObserved(settlement, seeds)) : played;
 }
 

@@ -97,7 +97,7 @@ export class CaseWorld implements World {
   mockOf(key: string, resource: JsonObject): Mock {
     const { mocks, connectionMocks, caseNames } = this.#surroundings;
     const encoded = (text: string): string => Buffer.from(text).toString('base64');
-    const madeUp = connectionMocks.get(key);
+    const madeUp = connectionMocks(key, resource);
     return applicable(mocks, caseNames, key, kindOf(resource)).reduce<Mock>(
       (mock, { status, connectionDetails }) => ({
         status: status ? overlay(mock.status ?? {}, status) : mock.status,

@@ -10,6 +10,7 @@ import type { ResourceType } from './world.ts';
 /** In a cluster this name ends in a hash of the XR's. */
 const CROSSPLANE = 'apiextensions.crossplane.io/composed';
 const OTHER_WRITER = 'observed';
+const EMPTY_NAMESPACE = 'an empty namespace may not be set when a resource name is provided';
 
 /** Why no API server would even look at an object. */
 export function unservable(desired: JsonObject, { versions }: ResourceType): Refusal | undefined {
@@ -27,8 +28,10 @@ export function lackOfNamespace(desired: JsonObject, type: ResourceType, ofXr: R
   if (type.namespaced !== true || ofXr.namespaced !== false || namespaceOf(desired) !== '') return undefined;
   const detail = `${kindOf(desired)} is namespaced, and a cluster-scoped XR has no namespace to give it`;
   const error = fieldError(['metadata', 'namespace'], { type: 'FieldValueRequired', detail });
-  return badRequest('an empty namespace may not be set when a resource name is provided', [error]);
+  return badRequest(EMPTY_NAMESPACE, [error]);
 }
+
+export const isForLackOfNamespace = ({ message }: Refusal): boolean => message === EMPTY_NAMESPACE;
 
 /** Where the resources of a type are sent. The server drops the namespace of one that is cluster-scoped. */
 export async function endpointOf(type: ResourceType): Promise<Writable> {

@@ -1,6 +1,6 @@
 import { type JsonObject, overlay, without } from '../../manifests/json.ts';
 import { groupKindOf } from '../../manifests/kubernetes.ts';
-import type { LiveComposite, LiveResource, Seeds } from './live.ts';
+import type { LiveComposite, LiveResource, Seed, Seeds } from './live.ts';
 import { resourceOfSeed } from './seeds.ts';
 import type { Settlement } from './settle.ts';
 
@@ -10,6 +10,23 @@ import type { Settlement } from './settle.ts';
  */
 export function asObserved(settlement: Settlement, seeds: Seeds): Settlement {
   return { ...settlement, setup: { ...settlement.setup, restored: seeds }, live: restore(settlement.live, seeds) };
+}
+
+/** Puts back only the observed resources that settling has deleted. They exist, whatever the Composition says. */
+export function withStrays(settlement: Settlement, seeds: Seeds): Settlement {
+  const strays = straysOf(settlement.live, seeds);
+  return strays.size > 0 ? asObserved(settlement, strays) : settlement;
+}
+
+function straysOf(live: LiveComposite, seeds: Seeds): Seeds {
+  return new Map(
+    [...seeds].flatMap(([key, seed]): [string, Seed][] => {
+      const settled = live.resources.get(key);
+      if (settled === undefined) return [[key, seed]];
+      const nested = settled.nested && straysOf(settled.nested, seed.nested);
+      return nested?.size ? [[key, { ...seed, nested }]] : [];
+    }),
+  );
 }
 
 function restore(live: LiveComposite, seeds: Seeds): LiveComposite {

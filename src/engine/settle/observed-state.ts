@@ -1,13 +1,16 @@
 import type { Schema } from '../../apiserver/schema.ts';
 import type { Keyed } from '../../functions/protocol.ts';
-import { type JsonObject, objectAt, overlay, stringAt } from '../../manifests/json.ts';
+import { type JsonObject, listAt, objectAt, overlay, stringAt } from '../../manifests/json.ts';
 import { namespaceOf, uidOf } from '../../manifests/kubernetes.ts';
 import { RENDER_TIME } from '../crossplane.ts';
 import { derivedUid } from '../names.ts';
+import { revisionNameOf, revisionPinOf } from '../revision-pin.ts';
 import { inReconciledVersion } from '../xr-versions.ts';
 import type { LiveComposite, Seed } from './live.ts';
 import { asReported } from './mock-provider.ts';
 import type { Mock, Recipe } from './world.ts';
+
+const XR_FINALIZER = 'composite.apiextensions.crossplane.io';
 
 const SERVER_FIELDS = {
   creationTimestamp: RENDER_TIME,
@@ -32,9 +35,21 @@ export function observedForm(
 }
 
 /** A stored XR as the reconciler reads it. One that exists keeps its uid, whichever version it is now written in. */
-export function asReconciled(stored: JsonObject, { definition }: Recipe, live: LiveComposite | undefined): JsonObject {
-  const xr = inReconciledVersion(stored, definition);
-  return withServerFields(xr, uidOf(xr) || uidOf(live?.object ?? {}) || derivedUid(xr));
+export function asReconciled(stored: JsonObject, recipe: Recipe, live: LiveComposite | undefined): JsonObject {
+  const xr = inReconciledVersion(stored, recipe.definition);
+  return withServerFields(withCrossplaneFields(xr, recipe), uidOf(xr) || uidOf(live?.object ?? {}) || derivedUid(xr));
+}
+
+/** What Crossplane writes to an XR before any function runs. */
+function withCrossplaneFields(xr: JsonObject, { composition, layout, definition }: Recipe): JsonObject {
+  const chosen: JsonObject = {
+    compositionUpdatePolicy: revisionPinOf(xr, definition).kind === 'manual' ? 'Manual' : 'Automatic',
+    compositionRevisionRef: { name: revisionNameOf(composition.manifest.object) },
+  };
+  const finalizers = [...new Set([...listAt(xr, 'metadata', 'finalizers'), XR_FINALIZER])];
+  return overlay(overlay({ spec: layout === 'legacy' ? chosen : { crossplane: chosen } }, xr), {
+    metadata: { finalizers },
+  });
 }
 
 /** What the API server adds to every object. Code that copies an observed object copies these too. */

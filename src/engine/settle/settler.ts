@@ -1,11 +1,20 @@
 import { openEndpoint } from '../../apiserver/endpoint.ts';
 import type { Refusal } from '../../apiserver/refusal.ts';
+import type { Keyed } from '../../functions/protocol.ts';
 import { type JsonObject, jsonEqual, overlay, without } from '../../manifests/json.ts';
 import { apiVersionOf, groupKindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { InputError } from '../../support/errors.ts';
 import { ObjectStore } from '../object-store.ts';
 import { type ReconcileInput, reconcile } from '../reconcile.ts';
-import { applyOverSeed, applyResource, endpointOf, lackOfNamespace, storedSeed, unservable } from './apply-resource.ts';
+import {
+  applyOverSeed,
+  applyResource,
+  endpointOf,
+  isForLackOfNamespace,
+  lackOfNamespace,
+  storedSeed,
+  unservable,
+} from './apply-resource.ts';
 import { associated, isRenamed, isUnapplied, patchedInto, patchResource } from './legacy-mode.ts';
 import type { LiveComposite, LiveResource, Pass, Seed, Seeds } from './live.ts';
 import { asReconciled, connectionSecrets, observedForm } from './observed-state.ts';
@@ -58,6 +67,9 @@ export class Settler {
 
   async #pass(target: Target, before: LiveComposite | undefined): Promise<LiveComposite> {
     const world = this.#world;
+    // Crossplane has saved its reference to the resource with no namespace, and cannot read that from now on.
+    if (before?.world === world && [...before.lastPass.refusals.values()].some(isForLackOfNamespace))
+      return { ...before, settled: true };
     const input = this.#inputOf(target, before);
     const reconciliation = this.#recall.settled(input) ?? (await reconcile(input, world.runtimeOf(target.composition)));
     const refusals = new Map<string, Refusal>();
@@ -65,10 +77,10 @@ export class Settler {
     const { result, observed } = reconciliation;
 
     // A failed reconcile deletes and applies nothing, so the next would be the same.
-    if (result === undefined || observed === undefined) {
+    if (result === undefined || observed === undefined || this.#isOutOfScope(target, result.resources)) {
       const lastPass = this.#record({ prefix: target.prefix, input, reconciliation, refusals, undeclaredStatus: [] });
       return {
-        object: result?.composite ?? input.composite,
+        object: (observed ? undefined : result?.composite) ?? input.composite,
         resources: existing,
         connectionDetails: before?.connectionDetails,
         lastPass,
@@ -96,8 +108,24 @@ export class Settler {
     const { object, unknown } = endpoint.normalise(reconciled);
     const undeclaredStatus = unknown.filter(([field]) => field === 'status');
     const lastPass = this.#record({ prefix: target.prefix, input, reconciliation, refusals, undeclaredStatus });
-    const after = { object, resources, connectionDetails: result.connectionDetails, lastPass, world };
+    // Crossplane goes on past an invalid resource. Any other refusal ends the reconcile before the XR is written.
+    const isCutShort = !target.composition.legacy && [...refusals.values()].some(({ reason }) => reason !== 'invalid');
+    const after = {
+      object: isCutShort ? { ...object, status: input.composite.status ?? {} } : object,
+      connectionDetails: isCutShort ? before?.connectionDetails : result.connectionDetails,
+      resources,
+      lastPass,
+      world,
+    };
     return { ...after, settled: before !== undefined && isObservedAlike(before, after) };
+  }
+
+  /** Crossplane checks that a namespaced XR composes nothing cluster-scoped before it deletes or applies anything. */
+  #isOutOfScope({ composite }: Target, resources: Keyed<JsonObject>): boolean {
+    const isNamespaced = (object: JsonObject): boolean | undefined => this.#world.typeOf(object).namespaced;
+    return (
+      isNamespaced(composite) === true && Object.values(resources).some((resource) => isNamespaced(resource) === false)
+    );
   }
 
   #record(pass: Pass): Pass {

@@ -38,7 +38,9 @@ $&`,
       expect(items).toHaveLength(9);
       expect(items.at(-1)).toEqual({
         resource: Array(9).fill('storage').join('/'),
-        diagnostics: [{ code: 'does-not-settle', severity: 'error', message: 'XRs nest more than 8 deep.' }],
+        diagnostics: [
+          { code: 'does-not-settle', severity: 'error', message: expect.stringContaining('more than 8 deep') },
+        ],
       });
     });
   });

@@ -74,9 +74,9 @@ describe("Crossplane's own objects", () => {
     expect(await errorsOn('v2')).toEqual(['spec.pipeline', 'spec.package']);
   });
 
-  it('get only a warning for an unknown field', async () => {
+  it('are refused for an unknown field', async () => {
     expect(await findingsIn(other([{ ...autoReady, inputs: {} }]))).toMatchObject([
-      { code: 'unknown-definition-field', severity: 'warning', fix: expect.stringContaining('"input"') },
+      { code: 'unknown-definition-field', severity: 'error', fix: expect.stringContaining('"input"') },
     ]);
   });
 

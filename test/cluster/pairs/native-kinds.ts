@@ -8,6 +8,15 @@ const edit = (name, before, after, flavour?) => pair(name, composing(before, fla
 const add = (name, resource, flavour = 'namespaced') =>
   pair(name, { flavour, pipeline: templates(database()) }, composing(resource, flavour));
 
+/** The resource is right only once the XR has the status that the same template gives it. */
+const throughStatus = (resource) => ({
+  pipeline: templates(
+    database(),
+    emit('native', resource),
+    '---\n{{ pick $xr "apiVersion" "kind" | toYaml }}\nstatus: {address: default}',
+  ),
+});
+
 const pod = (labels, container = {}, spec = {}) => ({
   metadata: { labels },
   spec: { containers: [{ name: 'app', image: 'app:1', ...container }], ...spec },
@@ -116,4 +125,19 @@ export const nativeKinds = [
   edit('role-binding-role', binding('viewer'), binding('editor')),
   edit('storage-class-parameters', storageClass('slow'), storageClass('fast'), 'cluster'),
   add('cluster-kind-in-namespace', storageClass('slow')),
+  pair(
+    'type-wrong-until-status',
+    { pipeline: templates(database()) },
+    throughStatus(configMap({ address: '<<dig `status` `address` 0 $xr | toJson>>' })),
+  ),
+  pair(
+    'value-invalid-until-status',
+    { pipeline: templates(database()) },
+    throughStatus(configMap({ '{{ dig `status` `address` `!` $xr }}': 'a' })),
+  ),
+  pair(
+    'namespace-late',
+    { flavour: 'cluster', pipeline: templates(database()) },
+    throughStatus(configMap({}, { metadata: { namespace: '<<dig `status` `address` `` $xr | quote>>' } })),
+  ),
 ];

@@ -34,7 +34,7 @@ export async function definitionFindings(plan: Plan): Promise<DefinitionFindings
   for (const manifest of after.filter((candidate) => isForCluster(head, candidate))) {
     if (chosen.has(manifest) && failsItsCases(head, manifest)) continue;
     const majors = majorsFor(head, manifest);
-    const found = await diagnoseDefinition(manifest, majors);
+    const found = await diagnoseDefinition(manifest, majors, plan.settings);
     diagnostics.push(...found);
     // A file that both sides share gives the very same manifests.
     if (base && jsonEqual(majors, majorsFor(base, manifest)) && toJudgeOnBase.delete(manifest)) onBase.push(...found);
@@ -42,7 +42,7 @@ export async function definitionFindings(plan: Plan): Promise<DefinitionFindings
   // The rest of the base matters only for telling which findings are old.
   if (base && diagnostics.length > onBase.length) {
     for (const manifest of toJudgeOnBase)
-      onBase.push(...(await diagnoseDefinition(manifest, majorsFor(base, manifest))));
+      onBase.push(...(await diagnoseDefinition(manifest, majorsFor(base, manifest), plan.settings)));
   }
   const operations = await operationFindings(plan);
   return {

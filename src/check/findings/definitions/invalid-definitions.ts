@@ -2,6 +2,7 @@ import type { Stray } from '../../../apiserver/crd/decode.ts';
 import { type Flaw, flaw } from '../../../apiserver/crd/flaw.ts';
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
 import { isDefinition } from '../../../engine/crossplane.ts';
+import type { FunctionSettings } from '../../../engine/function-settings.ts';
 import { isObject, type JsonObject, stringAt } from '../../../manifests/json.ts';
 import { displayName, kindOf } from '../../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../../manifests/manifest.ts';
@@ -16,7 +17,11 @@ import { mistakeInSchedule } from './schedule.ts';
 const PLACEHOLDER = /\$[{(]\w+[^})]*[})]|\{\{.*\}\}|^\$[A-Z_]+$|^<[\w -]+>$/;
 
 /** Why a cluster refuses to create one of Crossplane's own objects, or can do nothing with it, and what it drops. */
-export async function diagnoseDefinition(manifest: Manifest, majors: readonly Major[]): Promise<Diagnostic[]> {
+export async function diagnoseDefinition(
+  manifest: Manifest,
+  majors: readonly Major[],
+  { conditionalSteps }: FunctionSettings,
+): Promise<Diagnostic[]> {
   const { object } = manifest;
   const kind = crossplaneKindOf(object);
   if (kind === undefined) return [];
@@ -31,23 +36,27 @@ export async function diagnoseDefinition(manifest: Manifest, majors: readonly Ma
         fix,
         ...locate(manifest, path),
       }));
-  const warning = ({ path, known }: Stray): Diagnostic => ({
+  const unknownField = ({ path, known }: Stray, severity: Diagnostic['severity']): Diagnostic => ({
     code: 'unknown-definition-field',
-    severity: 'warning',
-    message: `${name} has the unknown field ${describePath(object, path)}, which has no effect.`,
+    severity,
+    message: `${name} has the unknown field ${describePath(object, path)}, which ${severity === 'error' ? 'a cluster refuses' : 'has no effect'}.`,
     fix: `Remove it, or check its spelling and indentation.${didYouMean(String(path.at(-1)), known)}`,
     ...locate(manifest, path),
   });
 
   const { stored, flaws, strays } = await admit(object, kind, majors);
-  const found = [...errors(`A cluster refuses ${name}`, flaws), ...strays.filter(isUnexplained).map(warning)];
+  const refused = strays.filter((stray) => isUnexplained(stray) && !(conditionalSteps && isStepCondition(stray)));
+  const found = [
+    ...errors(`A cluster refuses ${name}`, flaws),
+    ...refused.map((stray) => unknownField(stray, 'error')),
+  ];
   if (flaws.length > 0) return found;
   if (!isDefinition(object)) return [...found, ...errors(`Crossplane cannot run ${name}`, scheduleFlaws(stored))];
   const derived = await derivedCrdFindings(stored);
   return [
     ...found,
     ...errors(`A cluster refuses the CRD for ${name}`, derived.flaws),
-    ...derived.strays.filter(looksLikeMistake).map(warning),
+    ...derived.strays.filter(looksLikeMistake).map((stray) => unknownField(stray, 'warning')),
   ];
 }
 
@@ -60,6 +69,8 @@ function scheduleFlaws(object: JsonObject): Flaw[] {
 function isUnexplained({ path }: Stray): boolean {
   return !/^spec\.(environment|pipeline\.\d+\.requirements)$/.test(path.join('.'));
 }
+
+const isStepCondition = ({ path }: Stray): boolean => /^spec\.pipeline\.\d+\.condition$/.test(path.join('.'));
 
 /** Schemas often carry keywords for other tools. These are a mistyped keyword, or a property outside `properties`. */
 function looksLikeMistake({ path, value, known }: Stray): boolean {
