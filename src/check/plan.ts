@@ -12,11 +12,11 @@ import { Revision } from '../repository/revision.ts';
 import { secretsInBundle } from '../secrets/find.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { Bundle } from '../support/bundle.ts';
+import { RivalCopies } from './case/variants/rival-copies.ts';
 import { findCases } from './cases.ts';
 import { type CasePair, pairCases } from './pairing.ts';
 import { onceEach, rulesOf, withStandIns } from './reading.ts';
 import { removedDefinitions } from './removed-definitions.ts';
-import { RivalCopies } from './rival-copies.ts';
 import { type Files, isInSnapshot, type Sides, withSnapshot } from './snapshot.ts';
 
 /** Plain data. */

@@ -1,6 +1,6 @@
 import { bareHeading, type Heading } from '../check/case/heading.ts';
+import { contextOf, Side } from '../check/case/run/side.ts';
 import { type KnownObstacles, runCase } from '../check/case/run-case.ts';
-import { contextOf, Side } from '../check/case/side.ts';
 import type { Evidence } from '../check/evidence.ts';
 import { type BundleFindings, bundleFindings } from '../check/findings/findings.ts';
 import { type ListedDocument, listDocuments } from '../check/listing.ts';

@@ -1,5 +1,5 @@
-import type { Obstacle } from '../check/case/attempt.ts';
 import type { Heading } from '../check/case/heading.ts';
+import type { Obstacle } from '../check/case/run/attempt.ts';
 import type { KnownObstacles } from '../check/case/run-case.ts';
 import { NO_EVIDENCE } from '../check/evidence.ts';
 import type { CaseOutcome } from '../check/outcome.ts';

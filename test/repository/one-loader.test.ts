@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { contextOf, Side } from '../../src/check/case/side.ts';
+import { contextOf, Side } from '../../src/check/case/run/side.ts';
 import { planCheck } from '../../src/check/plan.ts';
 import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
 import { defaultLimits, Sandbox } from '../../src/sandbox/sandbox.ts';

@@ -7,17 +7,17 @@ import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CaseStatus, CheckDiagnostic } from '../report.ts';
 import { absentPaths } from './absent-paths.ts';
 import { runTests } from './assertions.ts';
-import { type CaseChanges, type ChangeScope, changesBetween, NO_CHANGES } from './changes.ts';
+import { type CaseChanges, type ChangeScope, changesBetween, NO_CHANGES } from './changes/changes.ts';
+import { namesOf } from './changes/resource-names.ts';
+import { secretsOfRuns } from './changes/secrets.ts';
 import { concernsOf, newWarning, removal } from './concerns.ts';
 import { coverageOf } from './coverage.ts';
 import { functionBumps, VERSION_CHANGED } from './function-versions.ts';
 import { headingOf } from './heading.ts';
 import { inactiveKinds } from './inactive-kinds.ts';
 import { namedObjectsOf, readEvidence } from './leave-evidence.ts';
-import { type Prediction, predict } from './predict.ts';
-import { namesOf } from './resource-names.ts';
-import { secretsOfRuns } from './secrets.ts';
-import type { Side } from './side.ts';
+import { type Prediction, predict } from './run/predict.ts';
+import type { Side } from './run/side.ts';
 
 /** Runs two sides of a case that the head has, and gives what the report needs, masked. */
 export async function assess(pair: CasePair, head: Side, base: Side | undefined): Promise<CaseOutcome> {

@@ -4,10 +4,10 @@ import { digestOf, documentDigest } from '../digests.ts';
 import type { Concern, Predicate, SignedChange } from '../outcome.ts';
 import type { CheckDiagnostic } from '../report.ts';
 import { describeChanges, predicate } from '../wording.ts';
-import type { Obstacle } from './attempt.ts';
-import { type ChangeScope, changesBetween } from './changes.ts';
-import type { Prediction, WhatIf } from './predict.ts';
-import type { Side } from './side.ts';
+import { type ChangeScope, changesBetween } from './changes/changes.ts';
+import type { Obstacle } from './run/attempt.ts';
+import type { Prediction, WhatIf } from './run/predict.ts';
+import type { Side } from './run/side.ts';
 
 const UNKNOWN_MOVE = predicate(
   'moves from or to a revision that is not among the files',

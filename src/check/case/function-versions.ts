@@ -11,7 +11,7 @@ import { locate, type Manifest } from '../../manifests/manifest.ts';
 import { remembered } from '../../support/remembered.ts';
 import { digestOf } from '../digests.ts';
 import type { Concern } from '../outcome.ts';
-import type { Side } from './side.ts';
+import type { Side } from './run/side.ts';
 
 export const VERSION_CHANGED = 'function-version-changed';
 

@@ -5,7 +5,7 @@ import { locate } from '../../manifests/manifest.ts';
 import { chosenComposition } from '../cases.ts';
 import type { CasePair } from '../pairing.ts';
 import type { CaseReport } from '../report.ts';
-import type { Side } from './side.ts';
+import type { Side } from './run/side.ts';
 
 /** The part of a case's report that says what the case is, and not what becomes of it. */
 export type Heading = Pick<CaseReport, 'id' | 'file' | 'line' | 'composition' | 'inputs' | 'withoutSchema'>;

@@ -5,8 +5,8 @@ import type { Settlement } from '../../engine/settle/settle.ts';
 import { stringAt } from '../../manifests/json.ts';
 import { identityOf } from '../../manifests/kubernetes.ts';
 import { type Evidence, type NamedObjects, NO_EVIDENCE, type Reading } from '../evidence.ts';
-import type { Prediction } from './predict.ts';
-import type { Side } from './side.ts';
+import type { Prediction } from './run/predict.ts';
+import type { Side } from './run/side.ts';
 
 /** What the sides of a case have read. */
 export function readEvidence(sides: Partial<Record<Reading['side'], Side>>): Evidence {

@@ -4,10 +4,10 @@ import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
 import type { Plan } from '../plan.ts';
 import { assess, assessRemoval } from './assess.ts';
-import type { Obstacle } from './attempt.ts';
-import { contextOf, Side } from './side.ts';
-import { withVariant } from './variant-outcomes.ts';
-import { noteOnRivalXr, variantsOf } from './variants.ts';
+import type { Obstacle } from './run/attempt.ts';
+import { contextOf, Side } from './run/side.ts';
+import { withVariant } from './variants/variant-outcomes.ts';
+import { noteOnRivalXr, variantsOf } from './variants/variants.ts';
 
 /** For sides that cannot be run, because they would pass a limit of the sandbox. */
 export interface KnownObstacles {

@@ -1,14 +1,14 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
-import { heldBackByMock } from '../../diagnostics/rules/function-warning.ts';
-import { diagnoseFailedSettlement } from '../../diagnostics/rules/missing-mock.ts';
-import type { GivenXr } from '../../engine/given-xr.ts';
-import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
-import { type Settlement, type Start, settle } from '../../engine/settle/settle.ts';
-import { MAX_PASSES, TooDeepError } from '../../engine/settle/settler.ts';
-import { locate, type Manifest } from '../../manifests/manifest.ts';
-import type { Revision } from '../../repository/revision.ts';
-import { InputError, UnsupportedError } from '../../support/errors.ts';
+import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
+import { diagnosticOfFailure, failureOf } from '../../../diagnostics/failure.ts';
+import { heldBackByMock } from '../../../diagnostics/rules/function-warning.ts';
+import { diagnoseFailedSettlement } from '../../../diagnostics/rules/missing-mock.ts';
+import type { GivenXr } from '../../../engine/given-xr.ts';
+import { compositesIn, type LiveComposite } from '../../../engine/settle/live.ts';
+import { type Settlement, type Start, settle } from '../../../engine/settle/settle.ts';
+import { MAX_PASSES, TooDeepError } from '../../../engine/settle/settler.ts';
+import { locate, type Manifest } from '../../../manifests/manifest.ts';
+import type { Revision } from '../../../repository/revision.ts';
+import { InputError, UnsupportedError } from '../../../support/errors.ts';
 import { missingInputs } from './missing-inputs.ts';
 import type { CaseWorld } from './world.ts';
 

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
-import type { ResourceChange } from '../../diff/change.ts';
-import { canonicalJson, type Json, type JsonObject } from '../../manifests/json.ts';
-import { nameOf, namespaceOf, uidOf } from '../../manifests/kubernetes.ts';
-import type { Signature } from '../outcome.ts';
+import type { ResourceChange } from '../../../diff/change.ts';
+import { canonicalJson, type Json, type JsonObject } from '../../../manifests/json.ts';
+import { nameOf, namespaceOf, uidOf } from '../../../manifests/kubernetes.ts';
+import type { Signature } from '../../outcome.ts';
 
 /** `target` tells which real thing is lost. */
 type Sign = (change: ResourceChange, target: Json | undefined) => Omit<Signature, 'isProtected'>;

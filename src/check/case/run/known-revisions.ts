@@ -4,13 +4,13 @@ import {
   REVISION_TYPE,
   type RevisionPin,
   revisionNameOf,
-} from '../../engine/revision-pin.ts';
-import type { ResourceSelector } from '../../functions/protocol.ts';
-import { valueAt } from '../../manifests/json.ts';
-import { hasLabels, nameOf } from '../../manifests/kubernetes.ts';
-import type { Manifest } from '../../manifests/manifest.ts';
-import type { Revision } from '../../repository/revision.ts';
-import type { XrInputs } from '../../repository/xr-inputs.ts';
+} from '../../../engine/revision-pin.ts';
+import type { ResourceSelector } from '../../../functions/protocol.ts';
+import { valueAt } from '../../../manifests/json.ts';
+import { hasLabels, nameOf } from '../../../manifests/kubernetes.ts';
+import type { Manifest } from '../../../manifests/manifest.ts';
+import type { Revision } from '../../../repository/revision.ts';
+import type { XrInputs } from '../../../repository/xr-inputs.ts';
 
 /** The CompositionRevisions of a check. They never change, so one that either side has serves both. */
 export class KnownRevisions {

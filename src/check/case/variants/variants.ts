@@ -1,15 +1,15 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { Recall } from '../../engine/settle/recall.ts';
-import { jsonEqual } from '../../manifests/json.ts';
-import { displayName } from '../../manifests/kubernetes.ts';
-import { locate, type Manifest } from '../../manifests/manifest.ts';
-import { listed } from '../../support/text.ts';
-import { caseIn } from '../cases.ts';
-import type { CaseOutcome } from '../outcome.ts';
-import type { CasePair } from '../pairing.ts';
-import type { Plan } from '../plan.ts';
-import { presentDiagnostics } from '../present-diagnostics.ts';
-import { type CaseContext, Side } from './side.ts';
+import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
+import { Recall } from '../../../engine/settle/recall.ts';
+import { jsonEqual } from '../../../manifests/json.ts';
+import { displayName } from '../../../manifests/kubernetes.ts';
+import { locate, type Manifest } from '../../../manifests/manifest.ts';
+import { listed } from '../../../support/text.ts';
+import { caseIn } from '../../cases.ts';
+import type { CaseOutcome } from '../../outcome.ts';
+import type { CasePair } from '../../pairing.ts';
+import type { Plan } from '../../plan.ts';
+import { presentDiagnostics } from '../../present-diagnostics.ts';
+import { type CaseContext, Side } from '../run/side.ts';
 
 /** The settings that decide what the simulated cluster shows to a pipeline. */
 const STEERING = ['context', 'mocks'] as const;

@@ -1,15 +1,15 @@
-import { nameMatcher } from '../../config/name-matcher.ts';
-import type { Config } from '../../config/schema.ts';
-import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { nearMisses } from '../../diagnostics/rules/required-resource-not-found.ts';
-import type { Step } from '../../engine/composition.ts';
-import type { ObjectLookup } from '../../engine/object-store.ts';
-import type { Pass } from '../../engine/settle/live.ts';
-import type { ResourceSelector } from '../../functions/protocol.ts';
-import { stringAt } from '../../manifests/json.ts';
-import { writeYaml } from '../../manifests/yaml/write.ts';
-import type { Revision } from '../../repository/revision.ts';
-import { indented } from '../../support/text.ts';
+import { nameMatcher } from '../../../config/name-matcher.ts';
+import type { Config } from '../../../config/schema.ts';
+import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
+import { nearMisses } from '../../../diagnostics/rules/required-resource-not-found.ts';
+import type { Step } from '../../../engine/composition.ts';
+import type { ObjectLookup } from '../../../engine/object-store.ts';
+import type { Pass } from '../../../engine/settle/live.ts';
+import type { ResourceSelector } from '../../../functions/protocol.ts';
+import { stringAt } from '../../../manifests/json.ts';
+import { writeYaml } from '../../../manifests/yaml/write.ts';
+import type { Revision } from '../../../repository/revision.ts';
+import { indented } from '../../../support/text.ts';
 
 /** What a pass asked for that a cluster may well have, but that is in no revision. */
 export function missingInputs(

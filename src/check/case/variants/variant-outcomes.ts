@@ -1,7 +1,7 @@
-import { joinEvidence } from '../evidence.ts';
-import type { CaseOutcome, SignedChange } from '../outcome.ts';
-import type { CaseReport } from '../report.ts';
-import { needsApproval, whatIfFails } from './concerns.ts';
+import { joinEvidence } from '../../evidence.ts';
+import type { CaseOutcome, SignedChange } from '../../outcome.ts';
+import type { CaseReport } from '../../report.ts';
+import { needsApproval, whatIfFails } from '../concerns.ts';
 import type { Variant } from './variants.ts';
 
 /** Adds to a case's outcome what happens only in a variant of it. */

@@ -1,7 +1,7 @@
-import type { Keyed } from '../../functions/protocol.ts';
-import { type Json, type JsonObject, listAt, objectAt, stringAt } from '../../manifests/json.ts';
-import type { Manifest } from '../../manifests/manifest.ts';
-import { remembered } from '../../support/remembered.ts';
+import type { Keyed } from '../../../functions/protocol.ts';
+import { type Json, type JsonObject, listAt, objectAt, stringAt } from '../../../manifests/json.ts';
+import type { Manifest } from '../../../manifests/manifest.ts';
+import { remembered } from '../../../support/remembered.ts';
 
 /** Gives the made-up connection details of a resource with some key, in plain text. */
 export type ConnectionMocks = (key: string, resource: JsonObject) => Keyed<string> | undefined;

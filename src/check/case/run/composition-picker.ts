@@ -1,15 +1,15 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import type { Composition } from '../../engine/composition.ts';
-import { machineryOf } from '../../engine/crossplane.ts';
-import { type GivenXr, layoutOf } from '../../engine/given-xr.ts';
-import { type RevisionPin, revisionPinOf } from '../../engine/revision-pin.ts';
-import type { Past, Recipe } from '../../engine/settle/world.ts';
-import { reconciledVersionOf } from '../../engine/xr-versions.ts';
-import { jsonEqual, objectAt, stringAt } from '../../manifests/json.ts';
-import { displayName, kindOf, nameOf } from '../../manifests/kubernetes.ts';
-import { locate, type Manifest } from '../../manifests/manifest.ts';
-import type { XrInputs } from '../../repository/xr-inputs.ts';
-import { InputError } from '../../support/errors.ts';
+import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
+import type { Composition } from '../../../engine/composition.ts';
+import { machineryOf } from '../../../engine/crossplane.ts';
+import { type GivenXr, layoutOf } from '../../../engine/given-xr.ts';
+import { type RevisionPin, revisionPinOf } from '../../../engine/revision-pin.ts';
+import type { Past, Recipe } from '../../../engine/settle/world.ts';
+import { reconciledVersionOf } from '../../../engine/xr-versions.ts';
+import { jsonEqual, objectAt, stringAt } from '../../../manifests/json.ts';
+import { displayName, kindOf, nameOf } from '../../../manifests/kubernetes.ts';
+import { locate, type Manifest } from '../../../manifests/manifest.ts';
+import type { XrInputs } from '../../../repository/xr-inputs.ts';
+import { InputError } from '../../../support/errors.ts';
 import type { KnownRevisions } from './known-revisions.ts';
 
 /**

@@ -12,13 +12,13 @@
  * Any of these runs can meet an obstacle, and then the prediction has only the states that are known.
  */
 
-import { diagnoseChange } from '../../diagnostics/diagnose-settlement.ts';
-import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { LIST_REPLACED } from '../../diagnostics/rules/list-replaced-on-apply.ts';
-import { isPaused } from '../../engine/crossplane.ts';
-import { asObserved, withStrays } from '../../engine/settle/as-observed.ts';
-import type { Settlement } from '../../engine/settle/settle.ts';
-import { jsonEqual } from '../../manifests/json.ts';
+import { diagnoseChange } from '../../../diagnostics/diagnose-settlement.ts';
+import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
+import { LIST_REPLACED } from '../../../diagnostics/rules/list-replaced-on-apply.ts';
+import { isPaused } from '../../../engine/crossplane.ts';
+import { asObserved, withStrays } from '../../../engine/settle/as-observed.ts';
+import type { Settlement } from '../../../engine/settle/settle.ts';
+import { jsonEqual } from '../../../manifests/json.ts';
 import type { Obstacle } from './attempt.ts';
 import { asNewXr, type Evaluation, type Side, unpaused } from './side.ts';
 

@@ -1,17 +1,17 @@
-import { composedTypeOf } from '../engine/composition.ts';
-import { isComposition, isDefinition } from '../engine/crossplane.ts';
-import { definedKinds } from '../engine/roles.ts';
-import { isWithin } from '../functions/sources.ts';
-import { canonicalJson, type JsonObject, jsonEqual } from '../manifests/json.ts';
-import { identityOf } from '../manifests/kubernetes.ts';
-import type { Manifest } from '../manifests/manifest.ts';
-import { folderOf, nearestCopy } from '../repository/nearest.ts';
-import type { Revision } from '../repository/revision.ts';
-import { anchorsOf } from '../repository/xr-inputs.ts';
-import { groupBy } from '../support/group-by.ts';
-import { remembered } from '../support/remembered.ts';
-import { choiceOf } from './cases.ts';
-import type { CasePair } from './pairing.ts';
+import { composedTypeOf } from '../../../engine/composition.ts';
+import { isComposition, isDefinition } from '../../../engine/crossplane.ts';
+import { definedKinds } from '../../../engine/roles.ts';
+import { isWithin } from '../../../functions/sources.ts';
+import { canonicalJson, type JsonObject, jsonEqual } from '../../../manifests/json.ts';
+import { identityOf } from '../../../manifests/kubernetes.ts';
+import type { Manifest } from '../../../manifests/manifest.ts';
+import { folderOf, nearestCopy } from '../../../repository/nearest.ts';
+import type { Revision } from '../../../repository/revision.ts';
+import { anchorsOf } from '../../../repository/xr-inputs.ts';
+import { groupBy } from '../../../support/group-by.ts';
+import { remembered } from '../../../support/remembered.ts';
+import { choiceOf } from '../../cases.ts';
+import type { CasePair } from '../../pairing.ts';
 
 /** A copy of a document that a case used, which the change adds or edits. */
 export interface Rival {

@@ -1,10 +1,10 @@
-import { composedIn } from '../../diagnostics/resources.ts';
-import type { ResourceChange } from '../../diff/change.ts';
-import { EXTERNAL_NAME_ANNOTATION } from '../../engine/crossplane.ts';
-import type { Settlement } from '../../engine/settle/settle.ts';
-import type { JsonObject } from '../../manifests/json.ts';
-import { annotationOf, displayName, nameOf } from '../../manifests/kubernetes.ts';
-import type { CaseOutcome } from '../outcome.ts';
+import { composedIn } from '../../../diagnostics/resources.ts';
+import type { ResourceChange } from '../../../diff/change.ts';
+import { EXTERNAL_NAME_ANNOTATION } from '../../../engine/crossplane.ts';
+import type { Settlement } from '../../../engine/settle/settle.ts';
+import type { JsonObject } from '../../../manifests/json.ts';
+import { annotationOf, displayName, nameOf } from '../../../manifests/kubernetes.ts';
+import type { CaseOutcome } from '../../outcome.ts';
 import type { ChangeScope } from './changes.ts';
 
 /** What the XR and its changed resources are called in any of the states, so that a history can be searched. */

@@ -1,9 +1,9 @@
-import { fieldMatcher } from '../../config/globs.ts';
-import type { FieldChange } from '../../diff/change.ts';
-import { childPath } from '../../diff/fields.ts';
-import { keyItems } from '../../diff/lists.ts';
-import { FieldPathError, findField, parseFieldPath } from '../../manifests/fieldpath.ts';
-import { isList, isObject, type Json, type JsonObject, jsonEqual } from '../../manifests/json.ts';
+import { fieldMatcher } from '../../../config/globs.ts';
+import type { FieldChange } from '../../../diff/change.ts';
+import { childPath } from '../../../diff/fields.ts';
+import { keyItems } from '../../../diff/lists.ts';
+import { FieldPathError, findField, parseFieldPath } from '../../../manifests/fieldpath.ts';
+import { isList, isObject, type Json, type JsonObject, jsonEqual } from '../../../manifests/json.ts';
 
 /** One object before and after a change, with the fields that differ. Nothing in it is masked. */
 export interface Update {

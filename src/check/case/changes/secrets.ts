@@ -1,7 +1,7 @@
-import type { Config } from '../../config/schema.ts';
-import type { Settlement } from '../../engine/settle/settle.ts';
-import type { Json } from '../../manifests/json.ts';
-import { mayHoldSecrets, secretsIn } from '../../secrets/find.ts';
+import type { Config } from '../../../config/schema.ts';
+import type { Settlement } from '../../../engine/settle/settle.ts';
+import type { Json } from '../../../manifests/json.ts';
+import { mayHoldSecrets, secretsIn } from '../../../secrets/find.ts';
 
 /** The secrets that a case's pipelines made, in any pass, and those that its mocks supplied. */
 export function secretsOfRuns(settlements: readonly Settlement[], mocks: Config['mocks'] = []): string[] {
