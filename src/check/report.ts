@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { FieldChange, ResourceChange } from '../diff/change.ts';
+import type { JsonObject } from '../manifests/json.ts';
 
 export type Verdict = 'passed' | 'needs-approval' | 'failed';
 export type CaseStatus = 'unchanged' | 'changed' | 'added' | 'removed' | 'failed' | 'unchecked';
@@ -35,6 +36,12 @@ export interface CaseReport {
   readonly diagnostics: readonly CheckDiagnostic[];
   /** It failed, or was unchecked, on the base too. */
   readonly preexisting?: true;
+  /** Its XR is in no file: the search made it up. It never fails a check, and `file` is that of its Composition. */
+  readonly generated?: true;
+  /** A generated case's XR, to paste into a file. */
+  readonly xr?: JsonObject;
+  /** What was made up to run it, such as `"db" reports status.atProvider.state: "available"`. */
+  readonly assume?: readonly string[];
   /** The files chosen for it. */
   readonly inputs: readonly string[];
   /** The kinds that had no CRD, and so were neither defaulted nor validated. */
@@ -53,6 +60,7 @@ export type GroupReason =
   | 'removed'
   | 'unknown-effect'
   | 'existing-xr'
+  | 'generated'
   | 'unread'
   | 'rules'
   | 'warning';

@@ -25,6 +25,7 @@ const REASONS: Readonly<Record<GroupReason, string>> = {
   protected: 'A protected field changes.',
   removed: 'An XR is removed.',
   'unknown-effect': 'The effect of a change on an XR is unknown.',
+  generated: 'An XR that is in no file, but that could exist, would fail or lose a resource.',
   'existing-xr': 'An XR that is not edited along with its Composition, or whose pause ends, fails or loses a resource.',
   unread: 'A changed input is read by no case.',
   rules: "The check's own rules change.",

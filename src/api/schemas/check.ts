@@ -56,6 +56,7 @@ const Group = named(
         'removed',
         'unknown-effect',
         'existing-xr',
+        'generated',
         'unread',
         'rules',
         'warning',

@@ -15,6 +15,7 @@ const REASONS: readonly GroupReason[] = [
   'removed',
   'existing-xr',
   'protected',
+  'generated',
   'unknown-effect',
   'unread',
   'rules',
@@ -73,6 +74,8 @@ function gateOf(reason: GroupReason, policy: BundleFindings['policy'] = {}): Gat
     case 'unknown-effect':
     case 'unread':
       return policy.unchecked ?? 'needs-approval';
+    case 'generated':
+      return policy.destructive === 'pass' ? 'pass' : 'needs-approval';
     case 'protected':
     case 'rules':
       return 'needs-approval';

@@ -42,8 +42,8 @@ export async function attempt(world: CaseWorld, options: AttemptOptions): Promis
   return second.obstacle ? first : second;
 }
 
-async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<Attempt> {
-  const { start, composition } = options;
+/** A run with no diagnosis, which is much quicker where it fails. Throws an `InputError` if it cannot start. */
+export function settleOnly(world: CaseWorld, { start, composition, given: xrOf }: AttemptOptions): Promise<Settlement> {
   const choose = (): Manifest => {
     if (composition instanceof InputError) throw composition;
     return composition;
@@ -54,9 +54,13 @@ async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<A
     definition: earlier.given.definition,
     composition: earlier.live.lastPass.input.composition,
   };
+  const given = xrOf();
+  return settle(given, world.picker.recipeOf(given, past, choose), world, start, world.recall);
+}
+
+async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<Attempt> {
   try {
-    const given = options.given();
-    const settlement = await settle(given, world.picker.recipeOf(given, past, choose), world, start, world.recall);
+    const settlement = await settleOnly(world, options);
     return { settlement, obstacle: await obstacleOf(settlement, options) };
   } catch (error) {
     if (error instanceof TooDeepError || error instanceof UnsupportedError) {

@@ -14,7 +14,7 @@ import { XrInputs } from '../../../repository/xr-inputs.ts';
 import { type Case, choiceOf, chosenComposition } from '../../cases.ts';
 import type { CasePair } from '../../pairing.ts';
 import type { Plan } from '../../plan.ts';
-import { type Attempt, attempt, type Obstacle } from './attempt.ts';
+import { type Attempt, type AttemptOptions, attempt, type Obstacle, settleOnly } from './attempt.ts';
 import { CompositionPicker } from './composition-picker.ts';
 import { connectionMocksFor } from './connection-mocks.ts';
 import { KnownRevisions } from './known-revisions.ts';
@@ -93,18 +93,30 @@ export class Side {
     return this.#run({ kind: 'settled', settlement: earlier }, xr, earlierCase);
   }
 
-  async #run(start: Start, xr: Manifest, { scenario }: Case): Promise<Evaluation> {
-    if (this.#known) return { obstacle: this.#known, diagnostics: this.#known.diagnostics };
+  /** As a new XR, or from where `earlier` has settled, with no diagnosis. Throws an `InputError` if it cannot start. */
+  async probe(earlier?: Settlement): Promise<Settlement> {
+    const start: Start = earlier ? { kind: 'settled', settlement: earlier } : { kind: 'nothing' };
+    const settlement = await settleOnly(this.#world, this.#optionsFor(start, this.case.xr, this.case));
+    this.settlements.push(settlement);
+    return settlement;
+  }
+
+  #optionsFor(start: Start, xr: Manifest, { scenario }: Case): AttemptOptions {
     const { plan } = this.context;
     const live = [...(scenario?.seeds.values() ?? [])].map(({ object }) => object);
     const given = (): GivenXr => withLiveIdentity(this.inputs.givenXrOf(xr), live);
-    const { settlement, obstacle } = await attempt(this.#world, {
+    return {
       start,
       given,
       composition: this.case.composition,
       revisions: revisionsOf(plan),
       absent: plan.rules.absent,
-    });
+    };
+  }
+
+  async #run(start: Start, xr: Manifest, found: Case): Promise<Evaluation> {
+    if (this.#known) return { obstacle: this.#known, diagnostics: this.#known.diagnostics };
+    const { settlement, obstacle } = await attempt(this.#world, this.#optionsFor(start, xr, found));
     if (settlement) this.settlements.push(settlement);
     return {
       settlement,
