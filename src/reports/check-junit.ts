@@ -1,4 +1,5 @@
-import type { CaseReport, CheckDiagnostic, CheckReport, Group } from '../check/report.ts';
+import type { CaseReport, CheckDiagnostic, CheckReport } from '../check/report.ts';
+import { type ShownGroup, shownGroups, whyItFails, xrLines } from './check-generated.ts';
 import { type Detail, escapeCode, oneLine } from './check-lines.ts';
 import { awaitsApproval, causesOf, VERDICTS } from './check-sections.ts';
 import { changesText } from './check-text.ts';
@@ -35,9 +36,15 @@ export function checkJunit(report: CheckReport): string {
         },
       ],
     ],
-    ['approvals', report.groups.filter(({ gate }) => gate !== 'pass').map(groupTest)],
+    [
+      'approvals',
+      shownGroups(report)
+        .filter(({ gate }) => gate !== 'pass')
+        .map(groupTest),
+    ],
     ['files', report.diagnostics.map(fileTest)],
-    ['cases', report.cases.map(caseTest)],
+    ['cases', report.cases.filter(({ generated }) => !generated).map(caseTest)],
+    ['generated', report.cases.filter(({ generated }) => generated).map(caseTest)],
   ];
   const lines = [
     '<?xml version="1.0" encoding="UTF-8"?>',
@@ -48,14 +55,18 @@ export function checkJunit(report: CheckReport): string {
   return `${lines.join('\n')}\n`;
 }
 
-function groupTest(group: Group): Test {
-  const { summary, fingerprint, gate, cases } = group;
+function groupTest(group: ShownGroup): Test {
+  const { summary, fingerprint, gate, cases, generated } = group;
+  const paint = painter(false);
+  const who = generated
+    ? [...xrLines(generated), ...whyItFails(generated).map((cause) => diagnosticText(cause, paint))]
+    : cases.map((id) => oneLine(id));
   const advice = awaitsApproval(group) ? [`To accept: --approve ${fingerprint}`] : [];
   return {
     name: `${summary} [${fingerprint}]`,
     result: gate === 'fail' || awaitsApproval(group) ? 'failure' : 'passed',
     message: `${gate === 'fail' ? 'Forbidden by policy' : 'Needs approval'}: ${summary}`,
-    text: [...cases.map((id) => oneLine(id)), ...changesText(group, DETAIL, painter(false)), ...advice].join('\n'),
+    text: [...who, ...changesText(group, DETAIL, paint), ...advice].join('\n'),
   };
 }
 
@@ -71,8 +82,9 @@ function fileTest(diagnostic: CheckDiagnostic): Test {
 }
 
 function caseTest(report: CaseReport): Test {
-  const { id, file, status, preexisting, diagnostics } = report;
-  const [cause] = causesOf(report);
+  const { id, file, status, preexisting, diagnostics, generated } = report;
+  // Such an XR may not exist, so only its group can fail.
+  const [cause] = generated ? [] : causesOf(report);
   const failsAnew = status === 'failed' && !preexisting;
   const excuse = status === 'unchecked' ? 'Not checked' : 'Already failing on the base';
   const paint = painter(false);
@@ -82,6 +94,7 @@ function caseTest(report: CaseReport): Test {
     result: cause === undefined ? 'passed' : failsAnew ? 'failure' : 'skipped',
     message: cause === undefined ? status : failsAnew ? cause.message : `${excuse}: ${cause.message}`,
     text: [
+      ...xrLines(report),
       ...diagnostics.map((diagnostic) => diagnosticText(diagnostic, paint)),
       ...changesText(report, DETAIL, paint),
     ].join('\n'),

@@ -1,7 +1,8 @@
 import { Buffer } from 'node:buffer';
-import type { CheckReport, Group, Verdict } from '../check/report.ts';
+import type { CheckReport, Verdict } from '../check/report.ts';
 import { counted, listed } from '../support/text.ts';
 import { changeLines } from './check-changes.ts';
+import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
 import { type Detail, firstLines } from './check-lines.ts';
 import { code, codeBlock, link, prose } from './check-markdown-text.ts';
 import {
@@ -31,6 +32,7 @@ const SENTENCE_WIDTH = 600;
 const SHORT_SENTENCE_WIDTH = 100;
 /** A longer section is folded, unless it decides the verdict. */
 const OPEN_ENTRIES = 5;
+const XR_LINES = 60;
 const GAP = '\n\n';
 const ICONS: Readonly<Record<Verdict, string>> = { passed: '✅', 'needs-approval': '✋', failed: '❌' };
 
@@ -46,6 +48,7 @@ export function checkMarkdown(report: CheckReport, { maxLength = 65_000, url }: 
   const verdict = `Crosscheck: ${VERDICTS[report.verdict].toLowerCase()}`;
   const title = `## ${ICONS[report.verdict]} ${verdict}`;
   const note = schemaNote(report, DETAIL.cases);
+  const assumed = assumptionNotes(report, DETAIL.cases);
   const whole = url === undefined ? undefined : link('Full report', url);
   const apology = `_Shortened to fit._ ${whole ?? `${code('crosscheck check --verbose')} shows everything.`}`;
   const comment = (shown: Shown, ending: string | undefined): string =>
@@ -53,6 +56,7 @@ export function checkMarkdown(report: CheckReport, { maxLength = 65_000, url }: 
       title,
       prose(report.summary, SENTENCE_WIDTH),
       ...sections.map((section) => sectionMarkdown(section, shown)),
+      ...assumed.map((line) => prose(line, SENTENCE_WIDTH)),
       note && prose(note, SENTENCE_WIDTH),
       snapshotNote(report),
       ending,
@@ -139,9 +143,18 @@ function inFull(entry: Entry): string {
   );
 }
 
-function groupDetail(group: Group): string | false {
+function groupDetail(group: ShownGroup): string {
   const lines = changeLines(group, DETAIL).map(({ mark, depth, text }) => `${mark} ${'  '.repeat(depth)}${text}`);
-  return lines.length > 0 && codeBlock('diff', lines);
+  return paragraphs(generatedDetail(group), lines.length > 0 && codeBlock('diff', lines));
+}
+
+function generatedDetail({ generated, gate }: ShownGroup): string | undefined {
+  if (generated === undefined) return undefined;
+  const lines = xrLines(gate === 'pass' ? { ...generated, xr: undefined } : generated, XR_LINES);
+  return paragraphs(
+    lines.length > 0 && codeBlock('yaml', lines),
+    ...whyItFails(generated).map((diagnostic) => inFull({ diagnostic, occurrences: [diagnostic], cases: [] })),
+  );
 }
 
 function findingDetail({ diagnostic, occurrences }: Finding): string | false {

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path/posix';
 import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
-import type { CaseReport, CheckReport, Group, GroupReason } from '../check/report.ts';
+import type { CaseReport, CheckReport, GroupReason } from '../check/report.ts';
 import { CONFIG_FILE } from '../config/config.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { counted, listed } from '../support/text.ts';
+import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
 import { clipped } from './check-lines.ts';
 import { awaitsApproval, type Finding, isGroup, sectionsOf, VERDICTS, type Weight } from './check-sections.ts';
 
@@ -18,6 +19,7 @@ export interface SarifOptions {
 /** GitHub shows no more than this, and refuses a run with over 25,000. */
 const MAX_RESULTS = 5000;
 const MAX_MESSAGE = 2000;
+const MAX_ASSUMPTIONS = 100;
 
 const REASONS: Readonly<Record<GroupReason, string>> = {
   change: 'Composed resources change.',
@@ -50,6 +52,7 @@ export function checkSarif(report: CheckReport, { version, root = '' }: SarifOpt
   const omitted = all.length - alerts.length;
   const notices = [
     `${VERDICTS[report.verdict]}: ${report.summary}`,
+    ...assumptionNotes(report, MAX_ASSUMPTIONS),
     ...(omitted > 0 ? [`Left out to stay within GitHub's limit: ${counted(omitted, 'result')}.`] : []),
   ];
   const seen = new Map<string, number>();
@@ -88,20 +91,20 @@ function alertsOf(report: CheckReport): Alert[] {
   return sectionsOf(report).flatMap(({ weight, entries }) =>
     entries.flatMap((entry) => {
       const xr = cases.get(entry.cases[0]) ?? {};
-      return isGroup(entry) ? groupAlerts(entry, weight, xr) : findingAlerts(entry, weight, xr);
+      return isGroup(entry) ? groupAlerts(entry, weight, entry.generated ?? xr) : findingAlerts(entry, weight, xr);
     }),
   );
 }
 
-function groupAlerts(group: Group, weight: Weight, place: Place): Alert[] {
-  const { reason, summary, cases, fingerprint, gate, destructive } = group;
+function groupAlerts(group: ShownGroup, weight: Weight, place: Place): Alert[] {
+  const { reason, summary, cases, fingerprint, gate, destructive, generated } = group;
   if (gate === 'pass' && !destructive) return [];
   const advice = awaitsApproval(group) ? `\nTo accept: --approve ${fingerprint}` : '';
   return [
     {
       rule: ruleOf(`group/${reason}`, REASONS[reason]),
       level: weight === 'news' ? 'note' : 'error',
-      text: summary + advice + casesLine(cases),
+      text: summary + advice + (generated ? generatedLines(generated) : casesLine(cases)),
       place,
       identity: fingerprint,
     },
@@ -123,6 +126,10 @@ function findingAlerts({ occurrences, cases }: Finding, weight: Weight, xr: Plac
 
 function casesLine(cases: readonly string[]): string {
   return cases.length === 0 ? '' : `\nAffects ${listed(cases)}.`;
+}
+
+function generatedLines(generated: CaseReport): string {
+  return ['', ...whyItFails(generated).map(({ message }) => message), ...xrLines(generated)].join('\n');
 }
 
 function ruleOf(id: string, text: string): ReportingDescriptor {

@@ -2,6 +2,7 @@ import type { CaseReport, CheckDiagnostic, CheckReport, Group, Verdict } from '.
 import { groupBy } from '../support/group-by.ts';
 import { remembered } from '../support/remembered.ts';
 import { counted, listed } from '../support/text.ts';
+import { type ShownGroup, shownGroups } from './check-generated.ts';
 import { placeOf } from './diagnostic-text.ts';
 
 export const VERDICTS: Readonly<Record<Verdict, string>> = {
@@ -18,7 +19,7 @@ export interface Finding {
   readonly cases: readonly string[];
 }
 
-export type Entry = Group | Finding;
+export type Entry = ShownGroup | Finding;
 
 /** Whether a section decides the verdict, is otherwise news, or only says what the check could not or need not judge. */
 export type Weight = 'fails' | 'holds' | 'news' | 'gap' | 'old';
@@ -39,16 +40,17 @@ interface Sighting {
   readonly id?: string;
 }
 
-export const isGroup = (entry: Entry): entry is Group => 'fingerprint' in entry;
+export const isGroup = (entry: Entry): entry is ShownGroup => 'fingerprint' in entry;
 export const awaitsApproval = ({ gate, approved }: Group): boolean => gate === 'needs-approval' && !approved;
 export const isBlocking = ({ weight }: Section): boolean => weight === 'fails' || weight === 'holds';
 
 /** What a report has to say, most important first. Every format tells it in this order. */
 export function sectionsOf({ cases, groups, diagnostics }: CheckReport): Section[] {
+  const shown = shownGroups({ cases, groups });
   const sightings = groupBy(
     [
       ...diagnostics.map((diagnostic) => ({ diagnostic, standing: standingOf(diagnostic) })),
-      ...cases.flatMap(sightingsIn),
+      ...cases.filter(({ generated }) => !generated).flatMap(sightingsIn),
     ],
     ({ standing }) => standing,
   );
@@ -62,7 +64,7 @@ export function sectionsOf({ cases, groups, diagnostics }: CheckReport): Section
     title,
     weight,
     noun: 'group',
-    entries: groups.filter(belongs),
+    entries: shown.filter(belongs),
   });
   return [
     ofFindings('Failures', 'fails', 'error', 'error'),
@@ -77,10 +79,15 @@ export function sectionsOf({ cases, groups, diagnostics }: CheckReport): Section
   ].filter(({ entries }) => entries.length > 0);
 }
 
-/** Such as `3 groups, 12 XRs`. */
+/** Such as `3 groups, 12 XRs, 1 generated XR`. */
 export function tally(entries: readonly Entry[], noun: string): string {
   const xrs = new Set(entries.flatMap(({ cases }) => cases)).size;
-  return counted(entries.length, noun) + (xrs > 0 ? `, ${counted(xrs, 'XR')}` : '');
+  const generated = entries.filter((entry) => isGroup(entry) && entry.generated).length;
+  return [
+    counted(entries.length, noun),
+    ...(xrs > 0 ? [counted(xrs, 'XR')] : []),
+    ...(generated > 0 ? [counted(generated, 'generated XR')] : []),
+  ].join(', ');
 }
 
 export function schemaNote({ cases }: CheckReport, limit: number): string | undefined {

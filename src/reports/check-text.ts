@@ -1,6 +1,7 @@
 import type { CaseReport, CheckDiagnostic, CheckReport, Group, Verdict } from '../check/report.ts';
 import { counted, indented, listed } from '../support/text.ts';
 import { changeLines, type Mark } from './check-changes.ts';
+import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
 import { type Detail, EVERYTHING, escapeCode, firstLines, oneLine } from './check-lines.ts';
 import {
   awaitsApproval,
@@ -37,6 +38,8 @@ interface Room {
 const BRIEF: Detail = { cases: 3, lines: 16, width: 100, wholeResources: false };
 const SENTENCE_WIDTH = 600;
 const SCREEN_LINES = 40;
+const XR_LINES = 60;
+const ASSUMPTIONS = 10;
 const ROOM: Readonly<Record<Weight, Room>> = {
   fails: { lines: 24, headlines: 5 },
   holds: { lines: 24, headlines: 10 },
@@ -58,11 +61,13 @@ export function checkText(report: CheckReport, { paint, verbose = false }: TextO
   const verdict = paint('bold', paint(VERDICT_STYLES[report.verdict], `${VERDICTS[report.verdict]}:`));
   const heading = `${verdict} ${sentence(report.summary, view)}`;
   const note = schemaNote(report, view.detail.cases);
+  const assumed = assumptionNotes(report, verbose ? Infinity : ASSUMPTIONS);
   const body = [
     heading,
     ...sectionsOf(report).map((section) =>
       sectionText(section, verbose ? { lines: Infinity, headlines: 0 } : ROOM[section.weight], view),
     ),
+    ...(assumed.length > 0 ? [assumed.map((line) => sentence(line, view)).join('\n')] : []),
     ...[note, snapshotNote(report)].flatMap((line) => (line === undefined ? [] : paint('dim', sentence(line, view)))),
     ...(verbose && report.cases.length > 0 ? [inputsText(report.cases, view)] : []),
   ].join('\n\n');
@@ -90,15 +95,27 @@ function sectionText({ title, weight, noun, entries }: Section, room: Room, view
   return `${heading}\n${indented(blocks.join('\n\n'), 2)}`;
 }
 
-function groupText(group: Group, view: View): string {
+function groupText(group: ShownGroup, view: View): string {
   const { paint, detail } = view;
   const body = [
     ...casesLines(group.cases, view),
+    ...generatedLines(group, view),
     ...changesText(group, detail, paint),
     ...(awaitsApproval(group) ? [`${paint('dim', 'To accept:')} ${approval(group, paint)}`] : []),
   ];
   const fingerprint = group.gate === 'pass' || awaitsApproval(group) ? '' : ` ${fingerprintText(group, paint)}`;
   return [paint('bold', summaryText(group, view)) + fingerprint, ...body.map((line) => `  ${line}`)].join('\n');
+}
+
+/** The summary says enough of a generated XR that holds nothing back, so only `--verbose` writes that one out. */
+function generatedLines({ generated, gate }: ShownGroup, { paint, detail }: View): string[] {
+  if (generated === undefined) return [];
+  const isVerbose = detail === EVERYTHING;
+  const shown = isVerbose || gate !== 'pass' ? generated : { ...generated, xr: undefined };
+  return [
+    ...xrLines(shown, isVerbose ? Infinity : XR_LINES).map((line) => paint('cyan', line)),
+    ...whyItFails(generated).flatMap((cause) => diagnosticText(shortened(cause, detail), paint).split('\n')),
+  ];
 }
 
 export function changesText(holder: Pick<Group, 'changes' | 'composite'>, detail: Detail, paint: Paint): string[] {

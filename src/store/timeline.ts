@@ -28,7 +28,7 @@ const INDEX_DIGITS = 5;
 /** Three of these fit in an entry of an index, whatever their script. */
 const indexed = (text: string): string => columnText(text, 280);
 
-/** Indexes the cases that changed. `first` is the place of the first outcome in its check. */
+/** Indexes the real cases that changed. `first` is the place of the first outcome in its check. */
 export async function addToTimeline(
   { cipher }: Store,
   transaction: Transaction,
@@ -38,6 +38,7 @@ export async function addToTimeline(
 ): Promise<void> {
   const changed = outcomes
     .map((outcome, offset) => ({ ...outcome, index: first + offset }))
+    .filter(({ report }) => !report.generated)
     .filter(
       ({ report: { status, changes } }) => changes.length > 0 || ['changed', 'added', 'removed'].includes(status),
     );

@@ -1,8 +1,9 @@
 import type { CaseReport, CheckReport, Verdict } from '../check/report.ts';
+import { compareBytewise } from '../manifests/json.ts';
 import { contentPages } from './content-pages.ts';
 
 export interface CaseHeading
-  extends Pick<CaseReport, 'id' | 'status' | 'file' | 'line' | 'composition' | 'preexisting'> {
+  extends Pick<CaseReport, 'id' | 'status' | 'file' | 'line' | 'composition' | 'preexisting' | 'generated'> {
   readonly destructive: boolean;
   readonly counts: { readonly changes: number; readonly errors: number; readonly warnings: number };
 }
@@ -11,6 +12,7 @@ export interface CaseHeading
 export interface PackedReport {
   readonly verdict: Verdict;
   readonly summary: string;
+  /** Of real XRs. */
   readonly total: number;
   /** The fingerprints of the groups that need approval. */
   readonly gates: readonly string[];
@@ -18,19 +20,20 @@ export interface PackedReport {
   readonly overview: string;
   /** A list of `CaseHeading`. */
   readonly headings: string;
-  /** Lists of `CaseReport`. */
+  /** Lists of `CaseReport`, in order of id, by which a case is found. */
   readonly pages: readonly { readonly firstCase: string; readonly text: string }[];
 }
 
 export function packReport({ cases, ...overview }: CheckReport): PackedReport {
+  const byId = cases.toSorted((left, right) => compareBytewise(left.id, right.id));
   return {
     verdict: overview.verdict,
     summary: overview.summary,
-    total: cases.length,
+    total: cases.filter(({ generated }) => !generated).length,
     gates: overview.groups.filter(({ gate }) => gate === 'needs-approval').map(({ fingerprint }) => fingerprint),
     overview: JSON.stringify(overview),
     headings: JSON.stringify(cases.map(headingOf)),
-    pages: contentPages(cases, ({ id }) => id).map((page) => ({
+    pages: contentPages(byId, ({ id }) => id).map((page) => ({
       firstCase: page[0]?.id ?? '',
       text: JSON.stringify(page),
     })),
@@ -44,11 +47,12 @@ function headingOf({
   line,
   composition,
   preexisting,
+  generated,
   changes,
   diagnostics,
 }: CaseReport): CaseHeading {
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   const counts = { changes: changes.length, errors, warnings: diagnostics.length - errors };
   const destructive = changes.some((change) => change.destructive);
-  return { id, status, file, line, composition, preexisting, destructive, counts };
+  return { id, status, file, line, composition, preexisting, generated, destructive, counts };
 }

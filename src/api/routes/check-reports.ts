@@ -1,4 +1,5 @@
 import { type Static, Type } from 'typebox';
+import { assumptionsOf } from '../../reports/check-generated.ts';
 import { type Finding, isGroup, schemaNote, sectionsOf } from '../../reports/check-sections.ts';
 import { placeOf } from '../../reports/diagnostic-text.ts';
 import { listDeliveries, type StoredDelivery } from '../../store/deliveries.ts';
@@ -41,7 +42,8 @@ function getFindings(scope: Scope, { store }: ApiServices): void {
       failsCheck: weight === 'fails',
       findings: entries.flatMap((entry) => (isGroup(entry) ? [] : findingView(entry))),
     }));
-    return { sections, note: schemaNote(report, KINDS_LISTED) };
+    const assumptions = assumptionsOf(report).map(({ text, cases }) => ({ text, cases: [...cases] }));
+    return { sections, assumptions, note: schemaNote(report, KINDS_LISTED) };
   });
 }
 

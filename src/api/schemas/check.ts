@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import { described, Id, named, nullable, oneOf, Time } from './common.ts';
+import { AnyObject, described, Id, named, nullable, oneOf, Time } from './common.ts';
 import { FieldChange, ResourceChange } from './comparison.ts';
 import { Diagnostic, JobStatus } from './render.ts';
 
@@ -17,6 +17,9 @@ const headingFields = {
   line: Type.Integer(),
   composition: Type.Optional(Type.String()),
   preexisting: Type.Optional(Type.Boolean({ description: 'It failed, or was unchecked, on the base too.' })),
+  generated: Type.Optional(
+    Type.Boolean({ description: 'Its XR is in no file, and never fails a check. `file` is that of its Composition.' }),
+  ),
 };
 
 const changeFields = {
@@ -30,6 +33,8 @@ export const Case = named(
     ...headingFields,
     ...changeFields,
     diagnostics: Type.Array(Diagnostic),
+    xr: Type.Optional(described("A generated case's XR.", AnyObject)),
+    assume: Type.Optional(Type.Array(Type.String(), { description: 'What was made up to run it.' })),
     inputs: Type.Array(Type.String(), { description: 'The files chosen for it.' }),
     withoutSchema: Type.Array(Type.String(), { description: 'The kinds that had no CRD.' }),
   }),
@@ -107,6 +112,9 @@ export const Findings = named(
       }),
       { description: 'Most important first.' },
     ),
+    assumptions: Type.Array(Type.Object({ text: Type.String(), cases: Type.Array(Type.String()) }), {
+      description: 'What was made up to run real XRs.',
+    }),
     note: Type.Optional(Type.String({ description: 'The kinds that had no CRD.' })),
   }),
 );
@@ -142,7 +150,12 @@ const summaryFields = {
   branch: nullable(Type.String({ description: "A fork's branch starts with `fork:`." })),
   pullRequest: nullable(Type.Integer()),
   fromFork: Type.Boolean(),
-  progress: Type.Optional(Type.Object({ done: Type.Integer(), total: Type.Integer() }, { description: 'In cases.' })),
+  progress: Type.Optional(
+    Type.Object(
+      { done: Type.Integer(), total: Type.Integer() },
+      { description: 'In cases, not counting generated ones.' },
+    ),
+  ),
   snapshot: Type.Optional(SnapshotAge),
   createdAt: Time,
   startedAt: Type.Optional(Time),

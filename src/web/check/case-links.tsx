@@ -5,7 +5,7 @@ import { Paged } from '../ui/paged.tsx';
 import { includesText } from '../ui/words.ts';
 
 /** The XRs that a change or diagnostic touches, with any that the search finds first. */
-export function CaseLinks({ cases }: { cases: readonly string[] }): ReactNode {
+export function CaseLinks({ cases, tab = 'xrs' }: { cases: readonly string[]; tab?: 'xrs' | 'generated' }): ReactNode {
   const address = useAddress();
   const rank = (id: string): number => Number(includesText(id, address.read('q')));
   if (cases.length === 0) return null;
@@ -13,11 +13,7 @@ export function CaseLinks({ cases }: { cases: readonly string[] }): ReactNode {
     <div className="names">
       <Paged items={cases.toSorted((left, right) => rank(right) - rank(left))} size={4} step={100} noun="XR">
         {(id) => (
-          <Link
-            key={id}
-            href={address.with({ tab: 'xrs', case: id, q: '', filter: '' })}
-            onClick={() => scrollTo(0, 0)}
-          >
+          <Link key={id} href={address.with({ tab, case: id, q: '', filter: '' })} onClick={() => scrollTo(0, 0)}>
             {id}
           </Link>
         )}

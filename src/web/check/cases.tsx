@@ -13,11 +13,24 @@ import { Loaded, Notice } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
 import { CASE_LOOKS } from './case-look.ts';
 import { DESTRUCTIVE } from './group-card.tsx';
+import { MadeUp } from './made-up.tsx';
 
-/** Every XR of a check, beside what happens to the chosen one. */
-export function Cases({ check: { id, project, headings } }: { check: Check }): ReactNode {
-  const choices = useMemo(() => choicesOf(headings ?? []), [headings]);
-  const chosen = useAddress().read('case') || choices[0]?.id;
+interface CasesProps {
+  check: Check;
+  areGenerated?: boolean;
+}
+
+/** The real XRs of a check, or else the generated ones, beside what happens to the chosen one. */
+export function Cases({ check: { id, project, headings }, areGenerated = false }: CasesProps): ReactNode {
+  const choices = useMemo(
+    () => choicesOf((headings ?? []).filter(({ generated = false }) => generated === areGenerated)),
+    [headings, areGenerated],
+  );
+  const wanted = useAddress().read('case');
+  const isInOtherTab = headings?.some(
+    ({ id: other, generated = false }) => other === wanted && generated !== areGenerated,
+  );
+  const chosen = wanted === '' || isInOtherTab ? choices[0]?.id : wanted;
   if (chosen === undefined) return <Notice title="No XR could be read" />;
   return (
     <Picker
@@ -58,7 +71,7 @@ function ChosenCase({ checkId, caseId, project }: { checkId: string; caseId: str
         {(report) => (
           <>
             <CaseHeader report={report} timeline={timelineOf()} />
-            <CaseOutcome report={report} timelineOf={timelineOf} />
+            <CaseOutcome report={report} timelineOf={report.generated ? undefined : timelineOf} />
           </>
         )}
       </Loaded>
@@ -77,6 +90,7 @@ export function CaseOutcome({
   const isKnown = report.status !== 'failed' && report.status !== 'unchecked';
   return (
     <>
+      <MadeUp report={report} />
       <Diagnostics diagnostics={report.diagnostics} />
       {(isKnown || hasChanges(report)) && (
         <SearchableChanges changes={report} otherwise="No resource changes" timelineOf={timelineOf} />
@@ -86,7 +100,7 @@ export function CaseOutcome({
 }
 
 function CaseHeader({ report, timeline }: { report: Case; timeline: string }): ReactNode {
-  const { id, status, composition, preexisting } = report;
+  const { id, status, composition, preexisting, generated } = report;
   return (
     <header className="group-heading">
       <div className="stack-tight">
@@ -105,9 +119,11 @@ function CaseHeader({ report, timeline }: { report: Case; timeline: string }): R
           {preexisting && <span>It was so on the base too</span>}
         </div>
       </div>
-      <Link className="button" href={timeline}>
-        <History /> Timeline
-      </Link>
+      {!generated && (
+        <Link className="button" href={timeline}>
+          <History /> Timeline
+        </Link>
+      )}
     </header>
   );
 }

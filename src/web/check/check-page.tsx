@@ -63,9 +63,14 @@ function CheckBody({ check }: { check: Check }): ReactNode {
   const { status, error, headings = [] } = check;
   if (isUnderWay(check)) return <CheckProgress check={check} />;
   if (status === 'failed') return <Callout tone="bad">{error}</Callout>;
+  const real = headings.filter((heading) => !heading.generated).length;
+  const generated = headings.length - real;
   const tabs = [
     { id: 'review', label: 'Changes', content: <Review check={check} /> },
-    { id: 'xrs', label: 'XRs', count: headings.length, content: <Cases check={check} /> },
+    { id: 'xrs', label: 'XRs', count: real, content: <Cases check={check} /> },
+    ...(generated > 0
+      ? [{ id: 'generated', label: 'Generated XRs', count: generated, content: <Cases check={check} areGenerated /> }]
+      : []),
   ];
   return (
     <div className="stack check">

@@ -8,6 +8,7 @@ import { visible } from '../ui/words.ts';
 import { ApprovalNote } from './approval-note.tsx';
 import { ApproveButton, awaitsApproval } from './approve-button.tsx';
 import { CaseLinks } from './case-links.tsx';
+import { GeneratedCase } from './made-up.tsx';
 
 export const DESTRUCTIVE: Look = { label: 'Destructive', icon: TriangleAlert, tone: 'bad' };
 const FORBIDDEN: Look = { label: 'Forbidden', icon: Ban, tone: 'bad' };
@@ -15,6 +16,7 @@ const FORBIDDEN: Look = { label: 'Forbidden', icon: Ban, tone: 'bad' };
 export function GroupCard({ check, group }: { check: Check; group: Group }): ReactNode {
   const { fingerprint, summary, destructive, gate, cases } = group;
   const approval = check.approvals?.find((given) => given.fingerprint === fingerprint);
+  const generated = check.headings?.find(({ id }) => id === cases[0])?.generated ? cases[0] : undefined;
   return (
     <article className="card divided">
       <header className="padded group-heading">
@@ -24,12 +26,13 @@ export function GroupCard({ check, group }: { check: Check; group: Group }): Rea
             {destructive && <Status look={DESTRUCTIVE} as="badge" />}
             {gate === 'fail' && <Status look={FORBIDDEN} as="badge" />}
           </div>
-          <CaseLinks cases={cases} />
+          <CaseLinks cases={cases} tab={generated ? 'generated' : 'xrs'} />
           {isParticular(group) && <p className="muted small">Shown as {cases[0]} has it</p>}
           {approval && <ApprovalNote approval={approval} />}
         </div>
         {awaitsApproval(group) && <ApproveButton check={check} groups={[group]} />}
       </header>
+      {generated && gate !== 'pass' && <GeneratedCase checkId={check.id} caseId={generated} />}
       {hasChanges(group) && <ChangeList {...group} />}
     </article>
   );

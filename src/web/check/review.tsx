@@ -8,7 +8,7 @@ import { changesMatching, hasChanges } from '../diff/search.ts';
 import { HighlightedSearch } from '../ui/highlighted-search.tsx';
 import { Paged } from '../ui/paged.tsx';
 import { Callout, Loaded, Notice } from '../ui/states.tsx';
-import { includesText } from '../ui/words.ts';
+import { includesText, visible } from '../ui/words.ts';
 import { CaseLinks } from './case-links.tsx';
 import { GroupCard } from './group-card.tsx';
 
@@ -26,7 +26,13 @@ export function Review({ check }: { check: Check }): ReactNode {
   return <Loaded query={useFindings(check.id)}>{(findings) => <Sections check={check} findings={findings} />}</Loaded>;
 }
 
-function Sections({ check, findings: { sections, note } }: { check: Check; findings: Findings }): ReactNode {
+function Sections({
+  check,
+  findings: { sections, assumptions, note },
+}: {
+  check: Check;
+  findings: Findings;
+}): ReactNode {
   const { search } = useDiffOptions();
   const { groups: allGroups = [] } = check;
   const groups = allGroups.flatMap((group) => groupMatching(group, search) ?? []);
@@ -41,7 +47,7 @@ function Sections({ check, findings: { sections, note } }: { check: Check; findi
       </Section>
     ));
 
-  if (allGroups.length + sections.length === 0) {
+  if (allGroups.length + sections.length + assumptions.length === 0) {
     return <Notice title="Nothing changes">A cluster would do nothing to any XR.</Notice>;
   }
   return (
@@ -59,6 +65,14 @@ function Sections({ check, findings: { sections, note } }: { check: Check; findi
         ))}
         {findingsThat(({ failsCheck }) => !failsCheck)}
       </HighlightedSearch>
+      <Section title="Assumed" items={assumptions} noun="assumption">
+        {({ text, cases }) => (
+          <article key={text} className="card padded stack-tight">
+            <p>{visible(text)}</p>
+            <CaseLinks cases={cases} />
+          </article>
+        )}
+      </Section>
       {note && <Callout tone="plain">{note}</Callout>}
     </>
   );
