@@ -6,13 +6,15 @@ import type { CaseReport } from './report.ts';
  */
 export interface Evidence {
   readonly reads: readonly Reading[];
+  /** The changed inputs that it ran through on both sides, with no obstacle. */
+  readonly compared: readonly Reading[];
   /** Packages that could not be had, and that might define a kind with no schema. */
   readonly missingPackages: readonly string[];
   readonly coverage: readonly FileCoverage[];
   readonly namedObjects: readonly NamedObjects[];
 }
 
-/** A source file that a case read or, with an `identity`, a Composition, XRD or Function in a file. */
+/** A source file that a case read or, with an `identity`, a document in a file. */
 export interface Reading {
   readonly side: 'base' | 'head';
   readonly file: string;
@@ -34,7 +36,7 @@ export interface NamedObjects extends Pick<CaseReport, 'id' | 'file' | 'line'> {
   readonly objects: readonly (readonly [digest: string, key: string, isNew: boolean])[];
 }
 
-export const NO_EVIDENCE: Evidence = { reads: [], missingPackages: [], coverage: [], namedObjects: [] };
+export const NO_EVIDENCE: Evidence = { reads: [], compared: [], missingPackages: [], coverage: [], namedObjects: [] };
 
 /** Many cases leave the same evidence, which is kept once. */
 export function joinEvidence(all: readonly Evidence[]): Evidence {
@@ -43,6 +45,7 @@ export function joinEvidence(all: readonly Evidence[]): Evidence {
   ];
   return {
     reads: distinct(({ reads }) => reads),
+    compared: distinct(({ compared }) => compared),
     missingPackages: distinct(({ missingPackages }) => missingPackages),
     coverage: distinct(({ coverage }) => coverage),
     namedObjects: all.flatMap(({ namedObjects }) => namedObjects),

@@ -53,7 +53,7 @@ export function listDocuments({ head, pairs, masker }: Plan): ListedDocument[] {
         return 'by its kind; of several with one name, each case takes the nearest';
     }
   };
-  const { byRole, skipped, unreadable } = head.documents;
+  const { byRole, skipped, samples, unreadable } = head.documents;
   const documents: ListedDocument[] = [
     ...(Object.entries(byRole) as [Role, Manifest[]][]).flatMap(([role, manifests]) =>
       manifests.map((manifest) => ({
@@ -65,6 +65,13 @@ export function listDocuments({ head, pairs, masker }: Plan): ListedDocument[] {
       })),
     ),
     ...[...skipped].map(([file, reason]) => ({ file, role: 'skipped' as const, why: `it is ${reason}` })),
+    ...[...samples].map(([manifest, reason]) => ({
+      file: manifest.file,
+      line: locate(manifest).line,
+      name: displayName(manifest.object),
+      role: 'skipped' as const,
+      why: `it is ${reason}`,
+    })),
     ...[...unreadable].map(([file, { message }]) => ({
       file,
       role: 'skipped' as const,

@@ -1,5 +1,5 @@
 import type { ResourceChange } from '../diff/change.ts';
-import type { Evidence } from './evidence.ts';
+import type { Evidence, Reading } from './evidence.ts';
 import type { CaseReport, GroupReason } from './report.ts';
 
 /** What running one case gives. Plain data, so that cases can run in other processes. */
@@ -41,6 +41,8 @@ export interface Concern {
   /** Changes whenever an approval should lapse. */
   readonly digest: string;
   readonly changes?: readonly ResourceChange[];
+  /** The concern lapses if other cases have compared all of these. */
+  readonly unlessCompared?: readonly Reading[];
 }
 
 /** A reason to hold a change that belongs to no case. */

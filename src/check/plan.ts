@@ -108,7 +108,11 @@ function readRevisions(
   const xrs = base ? takeInventory([...manifestsIn(base.parsed), ...manifestsIn(head.parsed)]).byRole.xr : [];
   const xrKinds = new Set(xrs.map(({ object }) => groupKindOf(object)));
   const revisionOf = ({ bundle, config, parsed: files }: Files, earlier?: Revision): Revision =>
-    new Revision({ files: bundle, config, downloads }, classify(bundle, config, files, { xrKinds }), earlier);
+    new Revision(
+      { files: bundle, config, downloads },
+      classify(bundle, config, files, { xrKinds, dropsSamples: true }),
+      earlier,
+    );
   const earlier = base && revisionOf(base);
   const later = revisionOf(head, earlier);
   if (earlier) later.packages.compareWith(earlier.packages);

@@ -36,6 +36,7 @@ export function namedInputs(named: NamedDocuments, repository: Repository): XrIn
     composedKinds: new Set([groupKindOf(composedTypeOf(composition.object))]),
     unreadable: new Map(),
     skipped: new Map(),
+    samples: new Map(),
   });
   return new XrInputs(revision, { xr, composition, observed }, []);
 }

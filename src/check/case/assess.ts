@@ -7,6 +7,7 @@ import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CaseStatus, CheckDiagnostic } from '../report.ts';
 import { absentPaths } from './absent-paths.ts';
 import { runTests } from './assertions.ts';
+import { comparedInputs } from './changed-inputs.ts';
 import { type CaseChanges, type ChangeScope, changesBetween, NO_CHANGES } from './changes/changes.ts';
 import { namesOf } from './changes/resource-names.ts';
 import { secretsOfRuns } from './changes/secrets.ts';
@@ -71,7 +72,12 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     ],
     evidence: {
       ...readEvidence({ base, head }),
-      coverage: plan.base && prediction.inputsChanged ? coverageOf(plan, head.settlements) : [],
+      compared: base && before && after && !obstacle && !baseObstacle ? comparedInputs(base, head) : [],
+      // What a case runs on its way to an old failure shows nothing of the change.
+      coverage:
+        plan.base && prediction.inputsChanged && !(preexisting && status === 'failed')
+          ? coverageOf(plan, head.settlements)
+          : [],
       namedObjects: namedObjectsOf(heading, prediction),
     },
     ...(status !== 'unchanged' && { names: namesOf(pair.either.xr.object, changes, [before, after], scope) }),

@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
+import { findingOf } from '../../diagnostics/identity.ts';
 import { canonicalJson, type JsonObject } from '../../manifests/json.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import { digestOf, documentDigest } from '../digests.ts';
 import type { Concern, Predicate, SignedChange } from '../outcome.ts';
 import type { CheckDiagnostic } from '../report.ts';
 import { describeChanges, predicate } from '../wording.ts';
+import { changedInputs } from './changed-inputs.ts';
 import { type ChangeScope, changesBetween } from './changes/changes.ts';
 import type { Obstacle } from './run/attempt.ts';
 import type { Prediction, WhatIf } from './run/predict.ts';
@@ -22,7 +25,8 @@ export function concernsOf(
   shown: readonly SignedChange[],
 ): Concern[] {
   const unknown = obstacle?.status === 'unchecked' ? obstacle : baseObstacle;
-  if (unknown) return inputsChanged ? [unknownEffect(causeOf(unknown), sides)] : [];
+  if (unknown && !inputsChanged) return [];
+  if (unknown) return [{ ...unknownEffect(causeOf(unknown), sides), ...excuseFor(obstacle, baseObstacle, sides) }];
 
   const held = new Set(shown.filter(needsApproval).map(({ signature }) => signature.exact));
   const ofWhatIf = ({ obstacle: met, settlement, circumstance }: WhatIf): Concern[] => {
@@ -62,6 +66,26 @@ export function newWarning({ code, message }: CheckDiagnostic): Concern {
     predicate: predicate(`has a new warning (${code})`, `have a new warning (${code})`),
     digest: digestOf(message),
   };
+}
+
+/**
+ * An XR that is left as it is, and fails in the same way on both sides, has a fault of its own. One that is only
+ * unchecked may well work in a cluster, and be the one XR that the change harms.
+ */
+function excuseFor(
+  obstacle: Obstacle | undefined,
+  baseObstacle: Obstacle | undefined,
+  [base, head]: readonly Side[],
+): Pick<Concern, 'unlessCompared'> {
+  if (!base || !head || obstacle?.status !== 'failed' || baseObstacle?.status !== 'failed') return {};
+  const fixedOf = ({ case: { xr }, inputs }: Side, { diagnostics }: Obstacle): unknown[] => [
+    xr.object,
+    inputs.revision.config,
+    diagnostics.map(findingOf),
+  ];
+  if (!isDeepStrictEqual(fixedOf(base, baseObstacle), fixedOf(head, obstacle))) return {};
+  const unlessCompared = changedInputs(base, head);
+  return unlessCompared.length > 0 ? { unlessCompared } : {};
 }
 
 function causeOf({ status, diagnostics }: Obstacle): Predicate {

@@ -16,6 +16,8 @@ import type { Reading } from '../evidence.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
 import { coveredByLink } from '../reading.ts';
+import { builtCode } from './sources/built-code.ts';
+import { testCode } from './sources/test-code.ts';
 
 const SOURCE_FILE = /(\.(k|tmpl|gotmpl)|(^|\/)kcl\.mod(\.lock)?)$/;
 const DEFINES_XRS = /^\s*"?kind"?:\s*["']?(Composition|CompositeResourceDefinition)\b/m;
@@ -90,12 +92,14 @@ function unreadSources({ head, masker, notes }: Plan, base: Revision, wasRead: W
   const isEmbeddedFunction = (file: string): boolean =>
     !file.endsWith('.md') && functionFolders.some((folder) => isWithin(folder, file));
   const isWanted = wantedBy([base.config, head.config]);
+  const [isTest, isBuilt] = [testCode([base, head], functionFolders), builtCode(base, head)];
   const isSource = (file: string, { bundle, documents }: Revision): boolean => {
     const text = bundle.get(file);
     if (text === undefined) return false;
     // A Composition that Helm or another tool has yet to expand cannot be run, so a change to it is unread.
     if (isHelmTemplate(file, bundle) || documents.unreadable.has(file)) return DEFINES_XRS.test(text);
-    return SOURCE_FILE.test(file) || isTemplate(file) || isEmbeddedFunction(file);
+    if (isTemplate(file)) return true;
+    return (isEmbeddedFunction(file) || (SOURCE_FILE.test(file) && !isBuilt(file))) && !isTest(file);
   };
   const isCovered = coveredByLink(notes, (file) => wasRead(head.bundle.has(file) ? 'head' : 'base', file));
   const moved = (file: string, from: Bundle, to: Bundle): boolean => {

@@ -4,6 +4,7 @@ import { type Evidence, joinEvidence } from '../evidence.ts';
 import type { BundleFindings } from '../findings/findings.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CheckReport } from '../report.ts';
+import { excuseBrokenExamples } from './broken-examples.ts';
 import { groupOutcomes } from './groups.ts';
 import { summarise } from './summary.ts';
 import { verdictOf } from './verdict.ts';
@@ -16,7 +17,8 @@ export async function conclude(
   outcomes: readonly CaseOutcome[],
   findingsOf: (evidence: Evidence) => Promise<BundleFindings>,
 ): Promise<CheckReport> {
-  const findings = await findingsOf(joinEvidence(outcomes.map(({ evidence }) => evidence)));
+  const joined = joinEvidence(outcomes.map(({ evidence }) => evidence));
+  const findings = await findingsOf(joined);
   // A check of nothing must not pass. But if its only XR is in a broken file, that error is the better answer.
   if (outcomes.length === 0 && verdictOf({ cases: [], groups: [], diagnostics: findings.diagnostics }) === 'passed') {
     throw new InputError(
@@ -29,7 +31,7 @@ export async function conclude(
   const parts = {
     hasBase: findings.hasBase,
     cases: outcomes.map(({ report }) => report),
-    groups: groupOutcomes(outcomes, findings),
+    groups: groupOutcomes(excuseBrokenExamples(outcomes, joined.compared), findings),
     diagnostics: findings.diagnostics,
   };
   const { xprin } = findings;

@@ -1,3 +1,4 @@
+import { parse } from 'node:path/posix';
 import { CLAIM_NAME_LABEL, CLAIM_NAMESPACE_LABEL, COMPOSITE_LABEL, keyOf } from '../../engine/crossplane.ts';
 import type { Seeds } from '../../engine/settle/live.ts';
 import { type JsonObject, stringAt } from '../../manifests/json.ts';
@@ -72,6 +73,11 @@ function ownerFinder(
     const isController = (owner: JsonObject): boolean => kindOf(owner) === controller?.kind && sharesNamespace(owner);
     const claimNamespace = labelOf(object, CLAIM_NAMESPACE_LABEL);
     const neighbours = xrsByFolder.get(folderOf(file)) ?? [];
+    const namesake = (): Manifest | undefined =>
+      namesOfFixture(object, file)
+        .map((name) => (xrsByName.get(name) ?? []).filter((xr) => sharesNamespace(xr.object)))
+        .map((named) => onlyOne(named) ?? onlyOne(named.filter((xr) => folderOf(xr.file) === folderOf(file))))
+        .find((xr) => xr !== undefined);
     return (
       find(xrsByName, stringAt(controller, 'name'), isController) ??
       find(observedByName, stringAt(controller, 'name'), isController) ??
@@ -81,8 +87,17 @@ function ownerFinder(
         (claim) => (namespaceOf(claim) || 'default') === claimNamespace,
       ) ??
       find(xrsByName, labelOf(object, COMPOSITE_LABEL), sharesNamespace) ??
-      // Failing all that, the only XR in its folder, unless its owner reference names another XR.
-      (neighbours.length === 1 && !controller ? neighbours[0] : undefined)
+      // Failing all that, the only XR in its folder or else its namesake, unless its owner reference names another XR.
+      (controller ? undefined : neighbours.length === 1 ? neighbours[0] : namesake())
     );
   };
+}
+
+const onlyOne = (xrs: readonly Manifest[]): Manifest | undefined => (xrs.length === 1 ? xrs[0] : undefined);
+
+/** The names that may be its XR's: its own, and its file's. None if a label says whose it is. */
+function namesOfFixture(object: JsonObject, file: string): string[] {
+  if (labelOf(object, COMPOSITE_LABEL) !== '' || labelOf(object, CLAIM_NAME_LABEL) !== '') return [];
+  const ofFile = parse(file).name.replace(/^observed[._-]|[._-]observed$/, '');
+  return [nameOf(object), stringAt(object, 'metadata', 'generateName').replace(/-$/, ''), ofFile].filter(Boolean);
 }

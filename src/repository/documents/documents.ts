@@ -7,6 +7,7 @@ import { type Manifest, readManifests } from '../../manifests/manifest.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { InputError } from '../../support/errors.ts';
 import { isRenderOutput, nonInputs } from './non-inputs.ts';
+import { samplesAmong } from './samples.ts';
 
 /** Each manifest file of a bundle, as its documents or as the reason why it has none. */
 export type ParsedFiles = ReadonlyMap<string, readonly Manifest[] | InputError>;
@@ -16,6 +17,8 @@ export interface Documents extends Inventory {
   readonly unreadable: ReadonlyMap<string, InputError>;
   /** Files that are no input, and why. */
   readonly skipped: ReadonlyMap<string, string>;
+  /** Documents that only look like an XR or its resources, and why. */
+  readonly samples: ReadonlyMap<Manifest, string>;
 }
 
 /**
@@ -55,6 +58,8 @@ export interface Classification {
   readonly xrKinds?: Iterable<string>;
   /** Whether XRs that look like the output of a render are inputs all the same, as when there is no other to render. */
   readonly keepsOutputs?: (xrs: readonly Manifest[]) => boolean;
+  /** Whether samples and templates of XRs are left out. A render is given only what is meant to be rendered. */
+  readonly dropsSamples?: boolean;
 }
 
 /** Gives each document its role, and leaves out the files that are no input. */
@@ -62,7 +67,7 @@ export function classify(
   bundle: Bundle,
   config: Config,
   parsed: ParsedFiles,
-  { xrKinds = [], keepsOutputs }: Classification = {},
+  { xrKinds = [], keepsOutputs, dropsSamples }: Classification = {},
 ): Documents {
   const all = manifestsIn(parsed);
   const whyNoInput = nonInputs(all, bundle, config);
@@ -73,14 +78,20 @@ export function classify(
     if (reason !== undefined) skipped.set(file, reason);
     else if (content instanceof InputError) unreadable.set(file, content);
   }
+  const samples = new Map<Manifest, string>();
   const inventory = (): Inventory =>
     takeInventory(
-      all.filter(({ file }) => !skipped.has(file)),
+      all.filter((manifest) => !skipped.has(manifest.file) && !samples.has(manifest)),
       xrKinds,
     );
   const first = inventory();
   const outputs = keepsOutputs?.(first.byRole.xr) ? [] : first.byRole.xr.filter(isRenderOutput);
   for (const { file } of outputs)
     skipped.set(file, 'the output of a render: its XR has conditions but no resourceVersion');
-  return { ...(outputs.length > 0 ? inventory() : first), unreadable, skipped };
+  const whySample = samplesAmong(all);
+  for (const manifest of dropsSamples ? [...first.byRole.xr, ...first.byRole.observed] : []) {
+    const reason = skipped.has(manifest.file) ? undefined : whySample(manifest);
+    if (reason !== undefined) samples.set(manifest, reason);
+  }
+  return { ...(outputs.length + samples.size > 0 ? inventory() : first), unreadable, skipped, samples };
 }

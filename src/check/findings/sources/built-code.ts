@@ -1,0 +1,66 @@
+import { basename } from 'node:path/posix';
+import type { Matcher } from '../../../config/name-matcher.ts';
+import { isList, isObject, type Json, jsonEqual, listAt } from '../../../manifests/json.ts';
+import type { Manifest } from '../../../manifests/manifest.ts';
+import { folderOf } from '../../../repository/nearest.ts';
+import type { Revision } from '../../../repository/revision.ts';
+import type { Bundle } from '../../../support/bundle.ts';
+
+const WRITES_DEFINITION = /^[^#\n]*\b(Composition|CompositeResourceDefinition)("|\s*\{)/m;
+const READS_REQUEST = /\boption\(\s*["']params["']/;
+const LOCAL_IMPORT = /^import\s+\.?(\w+)(?!\S)/gm;
+const LONG_STRING = /""".*?"""|'''.*?'''/gs;
+
+/**
+ * Tells the changed files whose change a build has carried into the Compositions, where it is checked: code that is
+ * inlined in a step, and KCL that writes Compositions. A file whose build was forgotten is not among them.
+ */
+export function builtCode(base: Revision, head: Revision): Matcher {
+  let inlined: { readonly before: string[]; readonly after: string[] } | undefined;
+  const isInlined = (file: string): boolean => {
+    inlined ??= { before: codeIn(base), after: codeIn(head) };
+    const [was, is] = [linesOf(base.bundle.get(file)), linesOf(head.bundle.get(file))];
+    const holds = (code: string, part: string): boolean => part !== '' && code.includes(part);
+    // Where lines were only added at either end, the new text has the old one in it.
+    const isStale = (code: string): boolean => holds(code, was) && !(holds(is, was) && holds(code, is));
+    const isThere = head.bundle.has(file)
+      ? inlined.after.some((code) => holds(code, is))
+      : inlined.before.some((code) => holds(code, was));
+    return isThere && !inlined.after.some(isStale);
+  };
+  const isOnlyBuilding = (file: string): boolean =>
+    [base, head].every(({ bundle }) => !bundle.has(file) || isBuildScript(file, bundle));
+  return (file) => isInlined(file) || (isOnlyBuilding(file) && !jsonEqual(outputOf(base), outputOf(head)));
+}
+
+/** KCL that writes a Composition or XRD, or that only such files beside it import. */
+function isBuildScript(file: string, bundle: Bundle): boolean {
+  const codeOf = (path: string): string => bundle.get(path)?.replaceAll(LONG_STRING, '') ?? '';
+  const writes = (code: string): boolean => WRITES_DEFINITION.test(code) && !READS_REQUEST.test(code);
+  if (!file.endsWith('.k') || READS_REQUEST.test(codeOf(file))) return false;
+  if (writes(codeOf(file))) return true;
+  const importers = [...bundle.keys()]
+    .filter((other) => other.endsWith('.k') && folderOf(other) === folderOf(file))
+    .map(codeOf)
+    .filter((code) => [...code.matchAll(LOCAL_IMPORT)].some(([, name]) => name === basename(file, '.k')));
+  return importers.length > 0 && importers.every(writes);
+}
+
+const objectsOf = (manifests: readonly Manifest[]): Json[] => manifests.map(({ object }) => object);
+const outputOf = ({ documents: { byRole } }: Revision): Json => objectsOf([...byRole.composition, ...byRole.xrd]);
+
+function codeIn({ documents }: Revision): string[] {
+  const steps = documents.byRole.composition.flatMap(({ object }) => listAt(object, 'spec', 'pipeline'));
+  return [...new Set(steps.flatMap(stringsIn))].map(linesOf);
+}
+
+function stringsIn(value: Json): string[] {
+  if (typeof value === 'string') return [value];
+  return isList(value) || isObject(value) ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** Each line between two line breaks, so that only whole lines match. Builds add and drop blank ones. */
+function linesOf(text = ''): string {
+  const lines = text.split(/\r?\n/).filter((line) => line.trim() !== '');
+  return lines.length > 0 ? `\n${lines.join('\n')}\n` : '';
+}
