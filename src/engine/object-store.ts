@@ -2,9 +2,12 @@ import type { ResourceSelector } from '../functions/protocol.ts';
 import { compareBytewise, type JsonObject } from '../manifests/json.ts';
 import { apiVersionOf, hasLabels, kindOf, nameOf, namespaceOf, type ObjectRef } from '../manifests/kubernetes.ts';
 import { groupBy } from '../support/group-by.ts';
+import type { Step } from './composition.ts';
 
 export interface ObjectLookup {
   select(selector: ResourceSelector): readonly JsonObject[];
+  /** Made-up objects for a step whose selector finds nothing. */
+  standInsFor?(selector: ResourceSelector, step: Step): readonly JsonObject[];
 }
 
 /** Finds items by the type and name of their objects, without a scan. */
@@ -43,6 +46,10 @@ export class ObjectStore implements ObjectLookup {
 
   get({ name, ...scope }: ObjectRef): JsonObject | undefined {
     return this.select({ ...scope, matchName: name })[0];
+  }
+
+  standInsFor(selector: ResourceSelector, step: Step): readonly JsonObject[] {
+    return this.#later?.standInsFor?.(selector, step) ?? [];
   }
 
   select(selector: ResourceSelector): JsonObject[] {

@@ -58,7 +58,7 @@ const same = (left: object | undefined, right: object | undefined): boolean =>
 function answer(step: Step, asked: Requirements, { store, schemas }: Cluster): Answers {
   const fetch = (selectors: Requirements['resources'] = {}): Keyed<Resources> =>
     mapValues(selectors, (selector) => {
-      const items = store.select(selector).map((resource) => ({ resource }));
+      const items = objectsFor(step, selector, store).map((resource) => ({ resource }));
       return items.length > 0 ? { items } : {};
     });
   const answers = {
@@ -72,22 +72,34 @@ function answer(step: Step, asked: Requirements, { store, schemas }: Cluster): A
   return Object.fromEntries(Object.entries(answers).filter(([, found]) => Object.keys(found).length > 0));
 }
 
+function objectsFor(step: Step, selector: ResourceSelector, store: ObjectStore): readonly JsonObject[] {
+  const found = store.select(selector);
+  return found.length > 0 ? found : store.standInsFor(selector, step);
+}
+
+/** What a step wanted and the cluster does not have, whether or not it got a stand-in. */
 export function unmetRequirements(step: Step, asked: Requirements | undefined, store: ObjectStore): ResourceSelector[] {
   return [step.requiredResources, asked?.resources, asked?.extraResources]
     .flatMap((selectors) => Object.values(selectors ?? {}))
+    .concat(step.credentials.map(selectorOf))
     .filter((selector) => store.select(selector).length === 0);
+}
+
+export function selectorOf({ secret }: CredentialSource): ResourceSelector {
+  return { apiVersion: 'v1', kind: 'Secret', namespace: secret.namespace, matchName: secret.name };
 }
 
 export class MissingCredentialError extends InputError {
   readonly selector: ResourceSelector;
 
-  constructor(step: Step, { name, secret }: CredentialSource) {
+  constructor(step: Step, source: CredentialSource) {
+    const { name, secret } = source;
     super(
       'missing-credential',
       `cannot get Composition pipeline step "${step.name}" credential "${name}" from Secret: Secret "${secret.name}" not found`,
       step.locate(['credentials']),
     );
-    this.selector = { apiVersion: 'v1', kind: 'Secret', namespace: secret.namespace, matchName: secret.name };
+    this.selector = selectorOf(source);
   }
 }
 
@@ -95,7 +107,7 @@ export function credentialsOf(step: Step, store: ObjectStore): Keyed<Credentials
   if (step.credentials.length === 0) return undefined;
   const credentials: Record<string, Credentials> = {};
   for (const source of step.credentials) {
-    const secret = store.get({ apiVersion: 'v1', kind: 'Secret', ...source.secret });
+    const [secret] = objectsFor(step, selectorOf(source), store);
     if (secret === undefined) throw new MissingCredentialError(step, source);
     const data = secretData(secret);
     setOwn(credentials, source.name, { credentialData: data ? { data } : {} });

@@ -31,7 +31,7 @@ export interface StepTrace {
   readonly runner?: Implementation;
   /** What each call asked for. A function that requires resources is called more than once. */
   readonly calls: readonly { readonly requirements?: Requirements }[];
-  /** The resources and credentials that the step wanted and that nothing supplied. */
+  /** The resources and credentials that the step wanted and that the cluster does not have. */
   readonly unmet?: readonly ResourceSelector[];
   /** The last response, which is the only one that counts. */
   readonly response?: RunFunctionResponse;

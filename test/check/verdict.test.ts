@@ -41,9 +41,10 @@ describe('a case is unchecked', () => {
     ['without a required resource', needing, 'missing-input', /kind: EnvironmentConfig\n {2}metadata:\n {4}name: prod/],
     ['without a credential', composition([{ ...templateStep(db), credentials }]), 'missing-input', /kind: Secret/],
   ])('%s, and says what to supply', async (_, edited, code, fix) => {
-    const report = await checkEdit(basics, { 'c.yaml': edited });
+    const report = await checkEdit({ ...basics, 'c.yaml': composition([templateStep(db)]) }, { 'c.yaml': edited });
     expect(outcomeOf(report)).toEqual(['needs-approval', 'unchecked', 'unknown-effect']);
-    expect(report.only).toMatchObject({ changes: [], diagnostics: [{ code, fix: expect.stringMatching(fix) }] });
+    expect(report.only.changes).toEqual([]);
+    expect(report.only.diagnostics[0]).toMatchObject({ code, fix: expect.stringMatching(fix) });
   });
 
   it('but not when the resource is optional, declared absent, or removed by the change', async () => {

@@ -17,6 +17,7 @@ import { functionBumps, VERSION_CHANGED } from './function-versions.ts';
 import { headingOf } from './heading.ts';
 import { inactiveKinds } from './inactive-kinds.ts';
 import { namedObjectsOf, readEvidence } from './leave-evidence.ts';
+import { MISSING_INPUT } from './run/missing-inputs.ts';
 import { type Prediction, predict } from './run/predict.ts';
 import type { Side } from './run/side.ts';
 
@@ -68,7 +69,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     concerns: [
       ...concernsOf(prediction, sides, scope, resources),
       ...bumps.map(({ concern }) => concern),
-      ...newWarnings.filter(({ code }) => code !== VERSION_CHANGED).map(newWarning),
+      ...newWarnings.filter(({ code }) => code !== VERSION_CHANGED && code !== MISSING_INPUT).map(newWarning),
     ],
     evidence: {
       ...readEvidence({ base, head }),

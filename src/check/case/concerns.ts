@@ -94,7 +94,7 @@ function causeOf({ status, diagnostics }: Obstacle): Predicate {
   );
 }
 
-function unknownEffect({ one, many }: Predicate, sides: readonly Side[]): Concern {
+export function unknownEffect({ one, many }: Predicate, sides: readonly Side[]): Concern {
   return {
     reason: 'unknown-effect',
     predicate: { one: `${one}, so the effect on it is unknown`, many: `${many}, so the effect on them is unknown` },

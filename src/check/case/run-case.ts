@@ -5,7 +5,8 @@ import type { CasePair } from '../pairing.ts';
 import type { Plan } from '../plan.ts';
 import { assess, assessRemoval } from './assess.ts';
 import type { Obstacle } from './run/attempt.ts';
-import { contextOf, Side } from './run/side.ts';
+import { type CaseContext, contextOf, Side } from './run/side.ts';
+import { type CaseRun, withStandIns } from './stand-ins/with-stand-ins.ts';
 import { withVariant } from './variants/variant-outcomes.ts';
 import { noteOnRivalXr, variantsOf } from './variants/variants.ts';
 
@@ -22,16 +23,22 @@ export async function runCase(
   callEndpoint: EndpointCaller,
   known: KnownObstacles = {},
 ): Promise<CaseOutcome> {
-  const context = contextOf(plan, pair, callEndpoint);
+  const run = (context: CaseContext): Promise<CaseRun> => runIn(context, pair, known);
+  const plain = await run(contextOf(plan, pair, callEndpoint));
+  return known.base || known.head ? plain.outcome : withStandIns(pair, plain, run);
+}
+
+async function runIn(context: CaseContext, pair: CasePair, known: KnownObstacles): Promise<CaseRun> {
+  const { plan } = context;
   const base = plan.base && pair.base && new Side(context, plan.base, pair.base, known.base);
-  if (base && (!pair.head || losesDefinition(base))) return assessRemoval(pair, base);
+  if (base && (!pair.head || losesDefinition(base))) return { context, base, outcome: await assessRemoval(pair, base) };
 
   const head = new Side(context, plan.head, pair.either, known.head);
   let outcome = noteOnRivalXr(await assess(pair, head, base), pair, plan);
   for (const variant of known.base || known.head ? [] : variantsOf(pair, head, base)) {
     outcome = withVariant(outcome, await assess(pair, variant.head, variant.base), variant);
   }
-  return outcome;
+  return { context, head, base, outcome };
 }
 
 function losesDefinition({ inputs, context: { plan } }: Side): boolean {

@@ -41,7 +41,7 @@ export function hintsInSchema(schema: Schema | undefined): string[] {
   ]);
 }
 
-function quotedIn(code: string): string[] {
+export function quotedIn(code: string): string[] {
   return [...code.matchAll(QUOTED)].map(
     ([, double, single, raw]) => double?.replaceAll('\\\\', '\\') ?? single ?? raw ?? '',
   );

@@ -17,7 +17,7 @@ import type { MadeUp } from '../mocks/made-up.ts';
 import { mockedPaths } from '../mocks/mocked-paths.ts';
 
 /** A reconcile that failed, in the outermost XR or in a nested one. */
-interface Stop {
+export interface Stop {
   readonly settlement: Settlement;
   readonly live: LiveComposite;
   readonly failure: Failure;
@@ -53,7 +53,7 @@ export async function diagnoseFailedSettlement(settlement: Settlement): Promise<
   return missingMock(first, experiment.substitutes, isAbsent === true);
 }
 
-function stopOf(settlement: Settlement): Stop | undefined {
+export function stopOf(settlement: Settlement): Stop | undefined {
   for (const live of compositesIn(settlement.live)) {
     const { failure, trace } = live.lastPass.reconciliation;
     const origin = trace.at(-1)?.notes.findLast((note) => note.kind === 'failure')?.origin;
@@ -89,7 +89,7 @@ function judgeOf(stop: Stop): Judge {
 }
 
 /** Positive if `left` got further than `right` before it failed. */
-function compareProgress(left: Stop, right: Stop): number {
+export function compareProgress(left: Stop, right: Stop): number {
   const [lefts = [], rights = []] = [left, right].map(({ settlement, failure, run }) => [
     settlement.passes.length,
     failure.step ?? Number.MAX_SAFE_INTEGER,

@@ -69,7 +69,10 @@ function mapAt(request: StringMap, fieldPath: string): Value {
 
 function listAt(request: StringMap, ...fieldPaths: readonly string[]): Value {
   const found = fieldPaths.map((path) => findByFieldPath(request, path)).find((value) => value instanceof Slice);
-  return found && !found.isNil ? fromJson(toJson(found)) : new Slice(null);
+  if (found === undefined || found.isNil) return new Slice(null);
+  return new Slice(
+    found.items.map((item: Value) => (item instanceof WatchedMap ? item.copy() : fromJson(toJson(item)))),
+  );
 }
 
 const requestFields = new Set([
@@ -88,8 +91,25 @@ function credentialData(request: StringMap, name: string): StringMap {
   const data = find(request, ['credentials', toText(name), 'credentialData', 'data']);
   // Upstream reads the map back into a request, which fails if the template has added a key to it.
   const isFound = data instanceof StringMap && request.keys().every((key) => requestFields.has(key));
-  const entries = isFound ? data.entries().map(([key, value]) => [key, decodeSecret(value)] as const) : null;
-  return new StringMap(entries, '[]uint8');
+  return isFound ? new DecodedSecret(data) : new StringMap(null, '[]uint8');
+}
+
+class DecodedSecret extends StringMap {
+  private readonly encoded: StringMap;
+
+  constructor(encoded: StringMap) {
+    super(
+      encoded.entries().map(([key, value]) => [key, decodeSecret(value)] as const),
+      '[]uint8',
+    );
+    this.encoded = encoded;
+  }
+
+  /** Asks the request too, which records the keys that it lacks. */
+  override get(key: string, text?: string): Value | undefined {
+    this.encoded.get(key, text);
+    return super.get(key, text);
+  }
 }
 
 function decodeSecret(base64: Value): Value {

@@ -9,6 +9,9 @@ const PARAMETERS: Readonly<Record<string, Path>> = {
   dxr: ['desired', 'composite', 'resource'],
   ocds: ['observed', 'resources'],
   dcds: ['desired', 'resources'],
+  ctx: ['context'],
+  extraResources: ['extraResources'],
+  requiredResources: ['requiredResources'],
 };
 const PARTS: Readonly<Record<string, string>> = { Resource: 'resource', ConnectionDetails: 'connectionDetails' };
 
@@ -33,6 +36,12 @@ export function pathsOfMisses(misses: readonly Miss[], options: JsonObject): { p
 }
 
 function inRequest([parameter, ...rest]: Path): Path {
+  if (parameter === 'extraResources' || parameter === 'requiredResources') {
+    const [name = '', index, part, ...field] = rest;
+    return index === undefined || part !== 'Resource'
+      ? [parameter, ...rest]
+      : [parameter, name, 'items', index, 'resource', ...field];
+  }
   const isKeyed = parameter === 'ocds' || parameter === 'dcds';
   const within = rest.map((segment, index) =>
     isKeyed && index === 1 ? (own(PARTS, String(segment)) ?? segment) : segment,

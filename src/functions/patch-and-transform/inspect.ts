@@ -57,7 +57,8 @@ export class PatchWatcher {
     // Otherwise the patch would change in place what earlier writes have recorded.
     to.copies.clear();
     const inRequest = reads.map((read) => ({ ...read, path: [...this.rootOf(patch.from), ...read.path] }));
-    if (patch.from === 'observedResource') this.absent.push(...inRequest.filter(({ value }) => value === undefined));
+    if (patch.from === 'observedResource' || patch.from === 'environment')
+      this.absent.push(...inRequest.filter(({ value }) => value === undefined));
     this.failure = undefined;
     try {
       patch.apply(from, to);

@@ -7,9 +7,9 @@ import { compositesIn, type LiveComposite } from '../../../engine/settle/live.ts
 import { type Settlement, type Start, settle } from '../../../engine/settle/settle.ts';
 import { MAX_PASSES, TooDeepError } from '../../../engine/settle/settler.ts';
 import { locate, type Manifest } from '../../../manifests/manifest.ts';
-import type { Revision } from '../../../repository/revision.ts';
 import { InputError, UnsupportedError } from '../../../support/errors.ts';
-import { missingInputs } from './missing-inputs.ts';
+import type { Plan } from '../../plan.ts';
+import { lacksOf, missingInput } from './missing-inputs.ts';
 import type { CaseWorld } from './world.ts';
 
 /** Why a run predicts nothing: a cluster would fail, or Crosscheck cannot tell what it would do. */
@@ -29,9 +29,8 @@ export interface AttemptOptions {
   readonly given: () => GivenXr;
   /** The one that a new XR chooses, or the error when none fits. */
   readonly composition: Manifest | InputError;
-  /** The head, and then the base. A resource that only one of them has is not missing: the change adds or removes it. */
-  readonly revisions: readonly Revision[];
-  readonly absent: Revision['config']['absent'];
+  /** A resource that only one of its revisions has is not missing: the change adds or removes it. */
+  readonly plan: Plan;
 }
 
 export async function attempt(world: CaseWorld, options: AttemptOptions): Promise<Attempt> {
@@ -72,17 +71,13 @@ async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<A
   }
 }
 
-async function obstacleOf(
-  settlement: Settlement,
-  { revisions, absent }: AttemptOptions,
-): Promise<Obstacle | undefined> {
-  const composites = compositesIn(settlement.live);
-  const missing = composites.flatMap(({ lastPass }) => missingInputs(lastPass, revisions, absent));
-  if (missing.length > 0) return { status: 'unchecked', diagnostics: missing };
+async function obstacleOf(settlement: Settlement, { plan }: AttemptOptions): Promise<Obstacle | undefined> {
+  const missing = lacksOf(settlement, plan).filter(({ hasStandIn }) => !hasStandIn);
+  if (missing.length > 0) return { status: 'unchecked', diagnostics: missing.map((lack) => missingInput(lack, plan)) };
 
   const failure = (await diagnoseFailedSettlement(settlement)) ?? (await heldBackByMock(settlement));
   if (failure) return { status: failure.severity === 'error' ? 'failed' : 'unchecked', diagnostics: [failure] };
-  const restless = composites.find(({ settled }) => !settled);
+  const restless = compositesIn(settlement.live).find(({ settled }) => !settled);
   return restless && unchecked(neverSettles(restless));
 }
 

@@ -18,6 +18,7 @@ import { type Attempt, type AttemptOptions, attempt, type Obstacle, settleOnly }
 import { CompositionPicker } from './composition-picker.ts';
 import { connectionMocksFor } from './connection-mocks.ts';
 import { KnownRevisions } from './known-revisions.ts';
+import { lacksOf, missingInput } from './missing-inputs.ts';
 import { CaseWorld, type Surroundings } from './world.ts';
 
 /** An attempt, with its diagnostics. */
@@ -56,6 +57,7 @@ export class Side {
   readonly picker: CompositionPicker;
   /** Every run so far. Their secrets are the ones to mask. */
   readonly settlements: Settlement[] = [];
+  readonly #revision: Revision;
   readonly #world: CaseWorld;
   readonly #known: Obstacle | undefined;
 
@@ -63,10 +65,16 @@ export class Side {
   constructor(context: CaseContext, revision: Revision, found: Case, known?: Obstacle) {
     this.context = context;
     this.case = found;
+    this.#revision = revision;
     this.inputs = new XrInputs(revision, choiceOf(found));
     this.picker = new CompositionPicker(this.inputs, new KnownRevisions(this.inputs, revisionsOf(context.plan)));
     this.#world = new CaseWorld(this.inputs, this.picker, context);
     this.#known = known;
+  }
+
+  /** The same side in other surroundings, not yet run. */
+  in(context: CaseContext): Side {
+    return new Side(context, this.#revision, this.case, this.#known);
   }
 
   /** The case as its revision describes it. An XR that `exists` and is paused has what it composed before the pause. */
@@ -105,23 +113,24 @@ export class Side {
     const { plan } = this.context;
     const live = [...(scenario?.seeds.values() ?? [])].map(({ object }) => object);
     const given = (): GivenXr => withLiveIdentity(this.inputs.givenXrOf(xr), live);
-    return {
-      start,
-      given,
-      composition: this.case.composition,
-      revisions: revisionsOf(plan),
-      absent: plan.rules.absent,
-    };
+    return { start, given, composition: this.case.composition, plan };
   }
 
   async #run(start: Start, xr: Manifest, found: Case): Promise<Evaluation> {
     if (this.#known) return { obstacle: this.#known, diagnostics: this.#known.diagnostics };
     const { settlement, obstacle } = await attempt(this.#world, this.#optionsFor(start, xr, found));
-    if (settlement) this.settlements.push(settlement);
+    if (settlement === undefined) return { obstacle, diagnostics: obstacle?.diagnostics ?? [] };
+    this.settlements.push(settlement);
+    const { plan } = this.context;
+    const madeUp = lacksOf(settlement, plan).filter(({ hasStandIn }) => hasStandIn);
     return {
       settlement,
       obstacle,
-      diagnostics: [...(obstacle?.diagnostics ?? []), ...(settlement ? await diagnoseSettlement(settlement) : [])],
+      diagnostics: [
+        ...(obstacle?.diagnostics ?? []),
+        ...madeUp.map((lack) => missingInput(lack, plan)),
+        ...(await diagnoseSettlement(settlement)),
+      ],
     };
   }
 }

@@ -15,6 +15,7 @@ import { allNearest } from '../../../repository/nearest.ts';
 import { typeIn } from '../../../repository/resource-type.ts';
 import type { XrInputs } from '../../../repository/xr-inputs.ts';
 import { remembered } from '../../../support/remembered.ts';
+import type { StandIns } from '../stand-ins/stand-ins.ts';
 import type { CompositionPicker } from './composition-picker.ts';
 import type { ConnectionMocks } from './connection-mocks.ts';
 
@@ -31,6 +32,8 @@ export interface Surroundings {
   readonly removedKinds: ReadonlySet<string>;
   /** Replaces the context that each side has in its own settings. */
   readonly context?: JsonObject | undefined;
+  /** For the objects that steps ask for, and that no revision has. */
+  readonly standIns?: StandIns | undefined;
 }
 
 /** The simulated cluster of one case on one side. It reads its revision only through `inputs`, which keep the record. */
@@ -40,7 +43,10 @@ export class CaseWorld implements World {
   readonly recall: Recall;
   readonly context: JsonObject;
   readonly schemas: readonly JsonObject[];
-  readonly store: ObjectLookup = { select: (selector) => this.#select(selector).map(({ object }) => object) };
+  readonly store: ObjectLookup = {
+    select: (selector) => this.#select(selector).map(({ object }) => object),
+    standInsFor: (selector, step) => this.#surroundings.standIns?.answer(selector, step) ?? [],
+  };
   /** Whether a selector matched some objects that are nearer than others. */
   hadFarMatches = false;
   readonly #surroundings: Surroundings;

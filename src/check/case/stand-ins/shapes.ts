@@ -1,0 +1,53 @@
+import type { Schema } from '../../../apiserver/schema.ts';
+import { formsToTry } from '../../../diagnostics/mocks/forms.ts';
+import type { Path } from '../../../support/location.ts';
+import type { Shape } from './stand-ins.ts';
+
+/** Twelve letters and digits, which pass for a name, a label and base64 alike. */
+const text = (serial: number): string => `example${serial}`;
+const number: Shape = (serial) => 2 + (serial % 7);
+const truth: Shape = () => true;
+const list: Shape = (serial) => [text(serial)];
+const map: Shape = (serial) => ({ example: text(serial) });
+const listOfMaps: Shape = (serial) => [{ example: text(serial) }];
+
+/** Those that may turn out to have fields of their own. */
+export const HOLDERS: readonly Shape[] = [map, listOfMaps];
+
+const BY_NAME: readonly (readonly [RegExp, Shape])[] = [
+  [/\.conditions\.0\.type$/, () => 'Ready'],
+  [/\.conditions\.0\.status$/, () => 'True'],
+  [/^data$|(tags|labels|annotations)$/i, map],
+  [/(Ids|IDs|Arns|[zZ]ones|[sS]ubnets)$/, list],
+  [/[eE]nabled$/, truth],
+];
+
+/** Code often accepts a value of the wrong type without a word, so the field's name has a say. */
+export function firstShape(path: Path): Shape {
+  return BY_NAME.find(([pattern]) => pattern.test(path.join('.')))?.[1] ?? text;
+}
+
+const BY_TYPE: Readonly<Record<string, readonly Shape[]>> = {
+  integer: [number, () => 1],
+  number: [number, () => 1],
+  boolean: [truth],
+  array: [list, listOfMaps],
+  object: [map],
+};
+
+/** In the order to try them. `hints` are values that the code seems to expect, and `schema` is where the value ends up. */
+export function shapesToTry(path: Path, hints: readonly string[], schema?: Schema): Shape[] {
+  const typed = BY_TYPE[schema?.type ?? ''];
+  const hinted = hints.map(
+    (hint): Shape =>
+      () =>
+        typed && /^\d+$/.test(hint) ? Number(hint) : hint,
+  );
+  const realistic = formsToTry([]).map(
+    (form): Shape =>
+      (serial) =>
+        form({ key: '', field: path, value: text(serial), observed: {} }) ?? text(serial),
+  );
+  const [likeliest, others] = [hinted.slice(0, 3), hinted.slice(3)];
+  return [...new Set([...(typed ?? []), ...likeliest, list, number, ...HOLDERS, truth, text, ...realistic, ...others])];
+}
