@@ -40,12 +40,25 @@ export function nearest<Item extends { readonly file: string }>(
   return allNearest(candidates, anchors)[0];
 }
 
-/** Among copies of one object. Of two that are equally near the later counts, as it does when both are applied. */
+/**
+ * Among copies of one object. Of those equally near the XR, one with more of its folder names counts, as `apis/aws` does
+ * for `examples/aws`. Where the Composition breaks no tie either, the later counts, as it does when both are applied.
+ */
 export function nearestCopy<Item extends { readonly file: string }>(
   copies: readonly Item[] = [],
   anchors: Anchors,
 ): Item | undefined {
-  return allNearest(copies, anchors).at(-1);
+  const [first] = anchors;
+  const closest = first === undefined || copies.length <= 1 ? copies : mostAlike(allNearest(copies, [first]), first);
+  return allNearest(closest, anchors.slice(1)).at(-1);
+}
+
+function mostAlike<Item extends { readonly file: string }>(copies: readonly Item[], anchor: string): Item[] {
+  const namesIn = (file: string): Set<string> => new Set(file.split('/').slice(0, -1));
+  const names = [...namesIn(anchor)];
+  const shared = copies.map(({ file }) => names.filter((name) => namesIn(file).has(name)).length);
+  const most = shared.reduce((left, right) => Math.max(left, right));
+  return copies.filter((_, index) => shared[index] === most);
 }
 
 /** Repositories repeat names, but a cluster holds one object for each. */
