@@ -11,6 +11,7 @@ import { deletionBlocked } from './rules/deletion-blocked.ts';
 import { externalNameKept } from './rules/external-name-kept.ts';
 import { functionWarningWhileSettling } from './rules/function-warning.ts';
 import { invalidResource } from './rules/invalid-resource.ts';
+import { invalidStatus } from './rules/invalid-status.ts';
 import { leftToChance } from './rules/left-to-chance.ts';
 import { listReplacedByChange, listReplacedOnApply } from './rules/list-replaced-on-apply.ts';
 import { listWithReferences } from './rules/list-with-references.ts';
@@ -59,6 +60,7 @@ const changeRules: readonly ChangeRule[] = [
 export async function diagnoseSettlement(settlement: Settlement): Promise<Diagnostic[]> {
   const diagnostics = [
     ...(await invalidResource(settlement)),
+    ...(await invalidStatus(settlement)),
     ...applyRules(settlementRules, settlement),
     ...(await functionWarningWhileSettling(settlement)),
   ];

@@ -1,5 +1,14 @@
 import { describe, expect, it } from 'vitest';
-import { actionsOf, checkEdit, checkFiles, codesOf, composing, databaseCrd, reasonsOf } from '../support/check.ts';
+import {
+  actionsOf,
+  checkEdit,
+  checkFiles,
+  codesOf,
+  composing,
+  databaseCrd,
+  onceReady,
+  reasonsOf,
+} from '../support/check.ts';
 import { autoReady, composition, emit, managed, observed, templateStep, xr, xrd } from '../support/manifests.ts';
 import { valuesOf } from '../support/sources.ts';
 
@@ -276,4 +285,38 @@ it('a copy of an observed resource is refused for its managedFields, unless they
   });
   const tidied = copying('{{- $_ := unset .metadata "managedFields" }}');
   expect((await checkFiles({ ...base, 'composition.yaml': tidied })).verdict).toBe('passed');
+});
+
+it('pausing an XR changes only its annotation and its Synced condition', async () => {
+  const { only } = await checkEdit(base, { 'xr.yaml': xr({}, { annotations: { 'crossplane.io/paused': 'true' } }) });
+  const paths = only.composite.map(({ path }) => path).filter((path) => !path.includes('Synced'));
+  expect([paths, codesOf(only)]).toEqual([['metadata.annotations[crossplane.io/paused]'], []]);
+});
+
+describe('a nested XR that exists', () => {
+  const nested = (kind) => emit('inner', { apiVersion: 'example.org/v1', kind, spec: {} });
+  const inner = (...pieces) => ({ 'inner.yaml': named({ kind: 'XInner' }, ...pieces) });
+  const gated = onceReady('inner', managed('cache'));
+  const failing = `{{- if eq (dig "resources" "inner" dict $.observed | getResourceCondition "Ready").Status "False" }}{{ fail "wait" }}{{ end }}`;
+  const under = (...pieces) => ({
+    'xr.yaml': xr(),
+    'composition.yaml': composing(...pieces),
+    'middle.yaml': named({ kind: 'XMiddle' }, nested('XInner')),
+    ...inner(db),
+  });
+
+  it.each(['XInner', 'XMiddle'])('is unready to its owner while it gains a resource, through %s', async (kind) => {
+    const { only } = await checkEdit(under(nested(kind), gated), inner(db, replica));
+    expect(actionsOf(only)).toEqual(expect.arrayContaining(['delete cache!', 'create cache']));
+  });
+
+  it('stays ready through an update', async () => {
+    const { only } = await checkEdit(under(nested('XInner'), gated), inner(managed('db', { size: 2 })));
+    expect(actionsOf(only)).toEqual(['update inner/db']);
+  });
+
+  it('does not fail an owner that fails only meanwhile', async () => {
+    const { only } = await checkEdit(under(nested('XInner'), failing), inner(db, replica));
+    expect([only.status, actionsOf(only)]).toEqual(['changed', ['create inner/replica']]);
+  });
 });

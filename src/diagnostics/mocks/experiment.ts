@@ -73,6 +73,11 @@ export class MockExperiment {
     return this.#trial(inForm(form, this.#madeUp()));
   }
 
+  /** The settlement with some more values. */
+  withAlso(values: readonly MadeUp[]): Promise<Settlement | undefined> {
+    return this.#trial(values);
+  }
+
   #madeUp(): MadeUp[] {
     return lastOfEach([...madeUpIn(this.current, this.#original.setup.world), ...this.substitutes]);
   }

@@ -8,7 +8,8 @@ import { locateResource } from '../resources.ts';
 /** A new XR turns Ready while resources are still held back, because Crossplane counts only those desired so far. */
 export function* readyTooEarly({ passes, live }: Settlement): Iterable<Diagnostic> {
   const own = passes.filter(({ prefix }) => prefix === '').map(({ reconciliation }) => reconciliation);
-  if (own[0]?.observed?.resources !== undefined) return;
+  // A paused XR observes nothing, whatever it has.
+  if (own[0]?.observed === undefined || own[0].observed.resources !== undefined) return;
   const ready = own.find(({ result }) => result && isConditionTrue(result.composite, 'Ready'))?.result;
   if (ready === undefined) return;
   // A Usage has to come after the resources that it names, and the XR works without it.

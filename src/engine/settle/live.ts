@@ -1,5 +1,5 @@
 import type { Stored } from '../../apiserver/endpoint.ts';
-import type { Undecided } from '../../apiserver/field-error.ts';
+import type { FieldError, Undecided } from '../../apiserver/field-error.ts';
 import type { Refusal } from '../../apiserver/refusal.ts';
 import type { Schema } from '../../apiserver/schema.ts';
 import type { Keyed } from '../../functions/protocol.ts';
@@ -26,6 +26,8 @@ export interface LiveComposite {
   readonly lastPass: Pass;
   /** False when it was still changing at the last pass allowed. */
   readonly settled: boolean;
+  /** Why its XRD refuses the status. `object` has that status all the same, since a mock may be to blame. */
+  readonly statusErrors?: readonly FieldError[];
   readonly world: World;
 }
 
@@ -40,6 +42,8 @@ export interface LiveResource {
   readonly undecided: readonly Undecided[];
   /** What a function observes: the stored object with its status. */
   readonly observed: JsonObject;
+  /** A nested XR as it is while a change makes it unready. The next reconcile of its owner observes this instead. */
+  readonly interim?: JsonObject | undefined;
   readonly connectionDetails: Keyed<string> | undefined;
   readonly seed: Seed | undefined;
   readonly nested: LiveComposite | undefined;

@@ -2,8 +2,9 @@ import type { Schema } from '../../apiserver/schema.ts';
 import type { Keyed } from '../../functions/protocol.ts';
 import { type JsonObject, listAt, objectAt, overlay, stringAt } from '../../manifests/json.ts';
 import { namespaceOf, uidOf } from '../../manifests/kubernetes.ts';
-import { RENDER_TIME } from '../crossplane.ts';
+import { machineryPath, RENDER_TIME } from '../crossplane.ts';
 import { derivedUid } from '../names.ts';
+import { configuredComposite } from '../observe.ts';
 import { revisionNameOf, revisionPinOf } from '../revision-pin.ts';
 import { inReconciledVersion } from '../xr-versions.ts';
 import type { LiveComposite, Seed } from './live.ts';
@@ -38,6 +39,12 @@ export function observedForm(
 export function asReconciled(stored: JsonObject, recipe: Recipe, live: LiveComposite | undefined): JsonObject {
   const xr = inReconciledVersion(stored, recipe.definition);
   return withServerFields(withCrossplaneFields(xr, recipe), uidOf(xr) || uidOf(live?.object ?? {}) || derivedUid(xr));
+}
+
+/** An XR for which no function runs, such as a paused one, keeps what earlier reconciles configured. */
+export function asIdle(xr: JsonObject, { layout, composition }: Recipe, live: LiveComposite | undefined): JsonObject {
+  const wasConfigured = objectAt(live?.object, ...machineryPath(layout, 'compositionRef')) !== undefined;
+  return wasConfigured ? configuredComposite(xr, layout, composition) : xr;
 }
 
 /** What Crossplane writes to an XR before any function runs. */

@@ -4,6 +4,7 @@ import type { Keyed } from '../../functions/protocol.ts';
 import { type JsonObject, jsonEqual, overlay, without } from '../../manifests/json.ts';
 import { apiVersionOf, groupKindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { InputError } from '../../support/errors.ts';
+import { isConditionTrue } from '../conditions.ts';
 import { ObjectStore } from '../object-store.ts';
 import { type ReconcileInput, reconcile } from '../reconcile.ts';
 import {
@@ -17,9 +18,10 @@ import {
 } from './apply-resource.ts';
 import { associated, isRenamed, isUnapplied, patchedInto, patchResource } from './legacy-mode.ts';
 import type { LiveComposite, LiveResource, Pass, Seed, Seeds } from './live.ts';
-import { asReconciled, connectionSecrets, observedForm } from './observed-state.ts';
+import { asIdle, asReconciled, connectionSecrets, observedForm } from './observed-state.ts';
 import type { Recall } from './recall.ts';
 import { resourceOfSeed } from './seeds.ts';
+import { statusErrorsOf } from './status-errors.ts';
 import type { Recipe, World } from './world.ts';
 
 export const MAX_PASSES = 32;
@@ -45,6 +47,8 @@ export class Settler {
   readonly #world: World;
   readonly #recall: Recall;
   readonly #seedsExist: boolean;
+  /** The incarnations of nested XRs that get no `interim`: those that are new, and those that have had one. */
+  readonly #withoutInterim = new Set<object>();
 
   /**
    * With `seedsExist`, the first pass observes the seeds. Without, a seed appears only once the pipeline composes its
@@ -57,12 +61,22 @@ export class Settler {
   }
 
   async settle(target: Target, from: LiveComposite | undefined): Promise<LiveComposite> {
+    return (await this.#settle(target, from)).live;
+  }
+
+  /** `unready` is the XR after the first reconcile that left it unready, if there was one before the last. */
+  async #settle(
+    target: Target,
+    from: LiveComposite | undefined,
+  ): Promise<{ live: LiveComposite; unready: JsonObject | undefined }> {
     let live = await this.#pass(target, from && associated(from, target.composition));
+    let unready: JsonObject | undefined;
     for (let count = 1; !live.settled && count < MAX_PASSES && this.passes.length < MAX_RECONCILES; count++) {
+      if (!isConditionTrue(live.object, 'Ready')) unready ??= live.object;
       live = await this.#pass(target, live);
     }
     this.#recall.keepSettled(live.lastPass);
-    return live;
+    return { live: { ...live, statusErrors: await statusErrorsOf(live) }, unready };
   }
 
   async #pass(target: Target, before: LiveComposite | undefined): Promise<LiveComposite> {
@@ -73,18 +87,19 @@ export class Settler {
     const input = this.#inputOf(target, before);
     const reconciliation = this.#recall.settled(input) ?? (await reconcile(input, world.runtimeOf(target.composition)));
     const refusals = new Map<string, Refusal>();
-    const existing = before?.resources ?? new Map<string, LiveResource>();
+    const sawInterim = before !== undefined && hasInterim(before);
+    const existing = sawInterim ? pastInterim(before) : (before?.resources ?? new Map<string, LiveResource>());
     const { result, observed } = reconciliation;
 
     // A failed reconcile deletes and applies nothing, so the next would be the same.
     if (result === undefined || observed === undefined || this.#isOutOfScope(target, result.resources)) {
       const lastPass = this.#record({ prefix: target.prefix, input, reconciliation, refusals, undeclaredStatus: [] });
       return {
-        object: (observed ? undefined : result?.composite) ?? input.composite,
+        object: result && !observed ? asIdle(result.composite, target, before) : input.composite,
         resources: existing,
         connectionDetails: before?.connectionDetails,
         lastPass,
-        settled: true,
+        settled: !sawInterim,
         world: before?.world ?? world,
       };
     }
@@ -117,7 +132,8 @@ export class Settler {
       lastPass,
       world,
     };
-    return { ...after, settled: before !== undefined && isObservedAlike(before, after) };
+    const isInFlux = before === undefined || sawInterim || hasInterim(after);
+    return { ...after, settled: !isInFlux && isObservedAlike(before, after) };
   }
 
   /** Crossplane checks that a namespaced XR composes nothing cluster-scoped before it deletes or applies anything. */
@@ -153,7 +169,7 @@ export class Settler {
     return {
       ...common,
       composite: { ...overlay(composite, patchedInto(before)), status: before.object.status ?? {} },
-      observed: resources.map((resource) => resource.observed),
+      observed: resources.map((resource) => resource.interim ?? resource.observed),
       store: secrets.length > 0 ? new ObjectStore(secrets, store) : store,
     };
   }
@@ -230,10 +246,22 @@ export class Settler {
       depth: owner.depth + 1,
       seeds: given?.nested ?? noSeeds,
     };
-    const nested = await this.settle(target, live?.nested);
-    const observed = { ...nested.object, apiVersion: apiVersionOf(desired) };
-    return { ...applied, observed, connectionDetails: nested.connectionDetails, nested };
+    const { live: nested, unready } = await this.#settle(target, live?.nested);
+    const asRead = (object: JsonObject): JsonObject => ({ ...object, apiVersion: apiVersionOf(desired) });
+    const wasReady = live?.nested !== undefined && isConditionTrue(live.observed, 'Ready');
+    const interim = unready && wasReady && !this.#withoutInterim.has(incarnation) ? asRead(unready) : undefined;
+    if (interim || !live?.nested) this.#withoutInterim.add(incarnation);
+    const { object, connectionDetails } = nested;
+    return { ...applied, observed: asRead(object), interim, connectionDetails, nested };
   }
+}
+
+function hasInterim({ resources }: Pick<LiveComposite, 'resources'>): boolean {
+  return [...resources.values()].some(({ interim }) => interim);
+}
+
+function pastInterim({ resources }: LiveComposite): Map<string, LiveResource> {
+  return new Map([...resources].map(([key, resource]) => [key, { ...resource, interim: undefined }]));
 }
 
 export class TooDeepError extends InputError {

@@ -30,6 +30,8 @@ const nested = (flavour) => ({
   ...part(flavour, [database(), bucket()]),
 });
 
+const status = (field) => `---\napiVersion: ${GROUP}/v1\nkind: XApp\nstatus: { ${field} }`;
+
 /** The lives of composed resources: names, policies, gates and nesting. */
 export const resources = [
   pair('external-name-changed', external('a'), external('b')),
@@ -79,6 +81,17 @@ export const resources = [
   pair('gate-never-opens', {}, running(database(), onceReady('missing', bucket()))),
   pair('nested-input-changed', nested('namespaced'), running(bucket(), inner('large'))),
   pair('nested-resource-dropped', nested('legacy'), part('legacy', [database()])),
+  pair(
+    'nested-grows-under-gate',
+    {
+      ...nested('cluster'),
+      ...running(inner('small'), onceReady('inner', bucket())),
+      ...part('cluster', [database()]),
+    },
+    part('cluster', [database(), bucket()]),
+  ),
+  pair('status-undeclared', running(database()), running(database(), status('phase: Ready'))),
+  pair('status-of-wrong-type', running(database()), running(database(), status('address: 3'))),
   pair('nested-xr-dropped', nested('cluster'), running(bucket())),
   pair('nested-fails', nested('namespaced'), part('namespaced', ['{{ fail "no" }}'])),
   pair('nested-composition-renamed', nested('cluster'), part('cluster', [database(), bucket()], 'PAIR-piece')),
