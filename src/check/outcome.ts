@@ -47,7 +47,7 @@ export interface Concern {
 
 /** A reason to hold a change that belongs to no case. */
 export interface BundleConcern {
-  readonly reason: 'unread' | 'rules' | 'removed';
+  readonly reason: 'unread' | 'unknown-effect' | 'rules' | 'removed';
   readonly summary: string;
   /** Changes whenever an approval should lapse. */
   readonly digest: string;

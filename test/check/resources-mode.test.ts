@@ -38,6 +38,16 @@ describe('mode: Resources', () => {
     },
   );
 
+  it('holds a change only for a patch that newly fails', async () => {
+    const verdictOf = async (before, after) => (await change(before, after)).verdict;
+    const other = { name: 'other', base: base() };
+    const waiting = { fromFieldPath: 'status.host', toFieldPath: 'spec.host', policy: { fromFieldPath: 'Required' } };
+    expect(await verdictOf([db({})], [db({}, unmapped)])).toBe('needs-approval');
+    expect(await verdictOf([other], [other, db({}, required)])).toBe('needs-approval');
+    expect(await verdictOf([db({}, unmapped)], [db({ tier: 'b' }, unmapped)])).toBe('passed');
+    expect(await verdictOf([other], [other, db({}, waiting)])).toBe('passed');
+  });
+
   it('does not create a resource whose patch fails', async () => {
     const report = await checkFiles({
       'xr.yaml': xr(spec),

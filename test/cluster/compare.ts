@@ -59,7 +59,15 @@ function compareXr(id, xr: XrRecording, cases, report) {
   // A check that says that it cannot tell, and holds the change back, is not wrong about a failure.
   const isForeseen =
     has('failed') || ((has('unchecked') || warns(/^revision-unknown$/)) && report.verdict !== 'passed');
-  if (xr.outcome === 'failed' && !isForeseen) found.push(`failure: ${id} fails, which is not predicted: ${why}`);
+  // In Resources mode a failing patch only warns, so it is enough that the change is held for it.
+  const isHeldAsUnsynced = report.groups?.some(
+    (group) =>
+      group.gate !== 'pass' &&
+      group.summary.includes('no longer Synced') &&
+      cases.some(({ id }) => group.cases.includes(id)),
+  );
+  if (xr.outcome === 'failed' && !isForeseen && !isHeldAsUnsynced)
+    found.push(`failure: ${id} fails, which is not predicted: ${why}`);
   if (xr.outcome === 'synced' && has('failed')) {
     const error = cases.flatMap(({ diagnostics }) => diagnostics).find(({ severity }) => severity === 'error');
     found.push(`failure: ${id} is Synced, but is predicted to fail: ${error?.message}`);

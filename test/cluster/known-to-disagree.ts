@@ -9,11 +9,6 @@ export const KNOWN_TO_DISAGREE = [
   'observed-drifted',
   // The new reference to a connection Secret is shown, but not the keys that it gets.
   'detail-secret-asked-for',
-  // In Resources mode, a patch that fails leaves the XR unsynced. A check shows that, with a warning and no failure.
-  'v1-patch-fails',
-  'v1-patch-fails-beside-deletion',
-  'v1-required-missing-in-new',
-  'v1-required-missing-in-old',
 
   // The cluster cannot judge these: it has no provider to refuse the policies, and no past in which the resource was valid.
   'policies-without-observe',

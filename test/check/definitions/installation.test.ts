@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { checkEdit, checkFiles, codesOf, composing } from '../../support/check.ts';
-import { emit, functionManifest, managed, xr } from '../../support/manifests.ts';
+import { emit, functionManifest, managed, xr, xrd } from '../../support/manifests.ts';
 
 const app = (...pieces) => ({ 'xr.yaml': xr(), 'composition.yaml': composing(...pieces) });
 
@@ -85,6 +85,27 @@ describe('a functionRef', () => {
 
   it('is reported when the last Function goes', async () => {
     const report = await checkEdit({ ...calling(short), 'f.yaml': declared(short) }, { 'f.yaml': undefined });
-    expect(codesOf(report)).toEqual(['undeclared-function']);
+    expect([report.verdict, codesOf(report)]).toEqual(['needs-approval', ['undeclared-function']]);
+  });
+
+  it.each([
+    ['its Function is renamed', short, { 'f.yaml': declared(long) }, true],
+    ['it moves to an undeclared Function', short, calling(long), true],
+    ['both are renamed', short, { ...calling(long), 'f.yaml': declared(long) }, false],
+    ['it was undeclared all along', long, { 'f.yaml': declared(short, 'function-kcl') }, false],
+  ])('is held or not when %s', async (_, name, edits, isHeld) => {
+    const { groups } = await checkEdit({ ...calling(name), 'f.yaml': declared(short) }, edits);
+    expect(groups.some(({ summary }) => summary.includes('which is not declared'))).toBe(isHeld);
+  });
+});
+
+describe('claimNames', () => {
+  const without = { ...app(managed('db')), 'xrd.yaml': xrd() };
+  const offering = { ...without, 'xrd.yaml': xrd({ claimNames: { kind: 'App', plural: 'apps' } }) };
+
+  it('may be added, but dropping them needs approval', async () => {
+    expect((await checkFiles(offering, without)).verdict).toBe('passed');
+    const { verdict, groups } = await checkFiles(without, offering);
+    expect([verdict, groups[0].summary]).toEqual(['needs-approval', expect.stringContaining('the claim App')]);
   });
 });

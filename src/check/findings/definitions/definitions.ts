@@ -12,10 +12,11 @@ import { InputError } from '../../../support/errors.ts';
 import type { BundleConcern } from '../../outcome.ts';
 import type { Plan } from '../../plan.ts';
 import { isInSnapshot } from '../../snapshot.ts';
+import { droppedClaims } from './dropped-claims.ts';
 import { diagnoseDefinition } from './invalid-definitions.ts';
 import { crossplaneKindOf, type Major } from './kinds.ts';
 import { operationFindings } from './operations.ts';
-import { undeclaredFunctions } from './undeclared-functions.ts';
+import { lostFunctions, undeclaredFunctions } from './undeclared-functions.ts';
 
 /** What a check finds in Crossplane's own objects, whether or not a case reads them. */
 export interface DefinitionFindings {
@@ -53,7 +54,7 @@ export async function definitionFindings(plan: Plan): Promise<DefinitionFindings
       ...operations.diagnostics,
     ],
     onBase: [...onBase, ...(base ? undeclaredFunctions(base) : []), ...operations.onBase],
-    concerns: operations.concerns,
+    concerns: [...droppedClaims(plan), ...lostFunctions(plan), ...operations.concerns],
   };
 }
 

@@ -1,0 +1,40 @@
+import { compositesIn, type Pass } from '../../engine/settle/live.ts';
+import type { Settlement } from '../../engine/settle/settle.ts';
+import { unappliedIn } from '../../functions/native-input.ts';
+import { quoteText } from '../../functions/quote.ts';
+import { listed } from '../../support/text.ts';
+import { digestOf } from '../digests.ts';
+import type { Concern } from '../outcome.ts';
+import { predicate } from '../wording.ts';
+import type { ChangeScope } from './changes/changes.ts';
+import type { Prediction } from './run/predict.ts';
+
+/** In `mode: Resources`, a failing patch only warns. But its resource is left behind, and the XR is not Synced. */
+export function newlyUnsynced({ before, after, obstacle }: Prediction, { masker }: ChangeScope): Concern[] {
+  if (before === undefined || after === undefined || obstacle) return [];
+  const old = unsyncedIn(before);
+  const keys = unsyncedIn(after).filter((key) => !old.includes(key));
+  if (keys.length === 0) return [];
+  const names = masker().name(listed(keys.map((key) => `"${key}"`)));
+  const effect = `no longer Synced, because a patch to ${names} fails`;
+  return [{ reason: 'unknown-effect', predicate: predicate(`is ${effect}`, `are ${effect}`), digest: digestOf(names) }];
+}
+
+function unsyncedIn({ live }: Settlement): string[] {
+  return compositesIn(live).flatMap(({ lastPass: pass }) =>
+    (pass.input.composition.legacy ? unappliedIn(pass.reconciliation.trace.at(-1)?.response) : [])
+      .filter((key) => !waitsForStatus(pass, key))
+      .map((key) => pass.prefix + key),
+  );
+}
+
+/** A new resource may need an output that a real provider has, and the mock has not. */
+function waitsForStatus({ reconciliation }: Pass, key: string): boolean {
+  return (reconciliation.trace.at(-1)?.notes ?? []).some(
+    (note) =>
+      note.kind === 'warning' &&
+      note.notFound &&
+      note.message.includes(`composed resource ${quoteText(key)},`) &&
+      /: status\b/.test(note.message),
+  );
+}
