@@ -3,6 +3,7 @@ import {
   actionsOf,
   checkEdit,
   checkFiles,
+  checkTemplates,
   codesOf,
   composing,
   databaseCrd,
@@ -319,4 +320,11 @@ describe('a nested XR that exists', () => {
     const { only } = await checkEdit(under(nested('XInner'), failing), inner(db, replica));
     expect([only.status, actionsOf(only)]).toEqual(['changed', ['create inner/replica']]);
   });
+});
+
+it('a change is held if it gives two keys one name, but not if they had one before', async () => {
+  const [first, second] = ['first', 'second'].map((key) => managed(key, {}, { metadata: { name: 'orders' } }));
+  const verdictOf = async (before, after) => (await checkTemplates(before, after)).verdict;
+  expect(await verdictOf([first], [first, second])).toBe('needs-approval');
+  expect(await verdictOf([first, second], [first, second, db])).toBe('passed');
 });

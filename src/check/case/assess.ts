@@ -20,7 +20,7 @@ import { namedObjectsOf, readEvidence } from './leave-evidence.ts';
 import { MISSING_INPUT } from './run/missing-inputs.ts';
 import { type Prediction, predict } from './run/predict.ts';
 import type { Side } from './run/side.ts';
-import { newlyUnsynced } from './unsynced.ts';
+import { newlyRestless, newlyUnsynced } from './unsynced.ts';
 
 /** Runs two sides of a case that the head has, and gives what the report needs, masked. */
 export async function assess(pair: CasePair, head: Side, base: Side | undefined): Promise<CaseOutcome> {
@@ -70,6 +70,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     concerns: [
       ...concernsOf(prediction, sides, scope, resources),
       ...newlyUnsynced(prediction, scope),
+      ...newlyRestless(prediction, newWarnings),
       ...bumps.map(({ concern }) => concern),
       ...newWarnings.filter(({ code }) => code !== VERSION_CHANGED && code !== MISSING_INPUT).map(newWarning),
     ],

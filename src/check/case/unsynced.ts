@@ -1,3 +1,4 @@
+import { SHARED_OBJECT } from '../../diagnostics/rules/shared-object.ts';
 import { compositesIn, type Pass } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import { unappliedIn } from '../../functions/native-input.ts';
@@ -5,6 +6,7 @@ import { quoteText } from '../../functions/quote.ts';
 import { listed } from '../../support/text.ts';
 import { digestOf } from '../digests.ts';
 import type { Concern } from '../outcome.ts';
+import type { CheckDiagnostic } from '../report.ts';
 import { predicate } from '../wording.ts';
 import type { ChangeScope } from './changes/changes.ts';
 import type { Prediction } from './run/predict.ts';
@@ -18,6 +20,15 @@ export function newlyUnsynced({ before, after, obstacle }: Prediction, { masker 
   const names = masker().name(listed(keys.map((key) => `"${key}"`)));
   const effect = `no longer Synced, because a patch to ${names} fails`;
   return [{ reason: 'unknown-effect', predicate: predicate(`is ${effect}`, `are ${effect}`), digest: digestOf(names) }];
+}
+
+/** Two keys that name one object undo each other's apply, so the XR never settles. */
+export function newlyRestless({ before }: Prediction, newWarnings: readonly CheckDiagnostic[]): Concern[] {
+  const clashes = newWarnings.filter(({ code }) => code === SHARED_OBJECT).map(({ message }) => message);
+  if (before === undefined || clashes.length === 0) return [];
+  const cause = 'because two keys name one object';
+  const effect = predicate(`never settles, ${cause}`, `never settle, ${cause}`);
+  return [{ reason: 'unknown-effect', predicate: effect, digest: digestOf(...clashes) }];
 }
 
 function unsyncedIn({ live }: Settlement): string[] {
