@@ -1,37 +1,55 @@
 import { diffArrays } from 'diff';
 import { nameOf } from '../manifests/kubernetes.ts';
+import type { Revision } from '../repository/revision.ts';
 import type { Location } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';
+import type { FileCoverage } from './evidence.ts';
 import type { Plan } from './plan.ts';
 
 /** Past this, a file counts as rewritten, which keeps the comparison quick. */
 const MAX_EDITS = 2000;
 
-const byPlan = new WeakMap<Plan, Map<string, (line: number) => boolean>>();
+type Side = FileCoverage['side'];
+type IsChanged = (line: number) => boolean;
+type ByFile = Map<string, IsChanged>;
 
-/** Whether a line of the head is new or altered, in more than its indentation. Without a base, none is. */
-export function isChanged(plan: Plan, { file, line }: Location): boolean {
-  const files = remembered(byPlan, plan, () => new Map<string, (line: number) => boolean>());
-  return remembered(files, file, () => changesOf(plan, file))(line);
+const byPlan = new WeakMap<Plan, Record<Side, ByFile>>();
+const byRevision = new WeakMap<Revision, Map<string, readonly string[]>>();
+
+/** Whether a line of one side is missing from the other, in more than its indentation. Without a base, none is. */
+export function isChanged(plan: Plan, side: Side, { file, line }: Location): boolean {
+  const { head, base } = plan;
+  if (base === undefined) return false;
+  const files = remembered(byPlan, plan, (): Record<Side, ByFile> => ({ base: new Map(), head: new Map() }))[side];
+  const [own, other] = side === 'head' ? [head, base] : [base, head];
+  return remembered(files, file, () => changesOf(own, other, file))(line);
 }
 
-function changesOf(plan: Plan, file: string): (line: number) => boolean {
-  const text = plan.head.bundle.get(file) ?? '';
-  const former = plan.base ? formerText(plan, file, text) : text;
-  if (former === text) return () => false;
-  const [before = [], after = []] = [former, text].map((whole) => whole.split('\n').map((line) => line.trim()));
-  const parts = diffArrays(before, after, { maxEditLength: MAX_EDITS });
+/** Without its indentation. */
+export function textOfLine(revision: Revision, { file, line }: Location): string {
+  const files = remembered(byRevision, revision, () => new Map<string, readonly string[]>());
+  return remembered(files, file, () => trimmedLines(revision.bundle.get(file) ?? ''))[line - 1] ?? '';
+}
+
+const trimmedLines = (text: string): string[] => text.split('\n').map((line) => line.trim());
+
+function changesOf(own: Revision, other: Revision, file: string): IsChanged {
+  const text = own.bundle.get(file) ?? '';
+  const counterpart = counterpartOf(own, other, file) ?? '';
+  if (counterpart === text) return () => false;
+  const parts = diffArrays(trimmedLines(counterpart), trimmedLines(text), { maxEditLength: MAX_EDITS });
   const changed = parts?.flatMap(({ added, removed, value }) => (removed ? [] : value.map(() => added)));
   return (line) => changed?.[line - 1] ?? true;
 }
 
-/** A file that has moved is found by its text, or by the name of a Composition in it. */
-function formerText({ base, head }: Plan, file: string, text: string): string {
-  const same = base?.bundle.get(file) ?? [...(base?.bundle.values() ?? [])].find((other) => other === text);
+/** The text that a file has on the other side. One that has moved is found by its text, or by a Composition in it. */
+export function counterpartOf(own: Revision, other: Revision, file: string): string | undefined {
+  const text = own.bundle.get(file);
+  const same = other.bundle.get(file) ?? [...other.bundle.values()].find((candidate) => candidate === text);
   if (same !== undefined) return same;
-  const names = head.documents.byRole.composition
+  const names = own.documents.byRole.composition
     .filter((found) => found.file === file)
     .map(({ object }) => nameOf(object));
-  const namesake = base?.documents.byRole.composition.find(({ object }) => names.includes(nameOf(object)));
-  return (namesake && base?.bundle.get(namesake.file)) ?? '';
+  const namesake = other.documents.byRole.composition.find(({ object }) => names.includes(nameOf(object)));
+  return namesake && other.bundle.get(namesake.file);
 }

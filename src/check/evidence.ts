@@ -10,6 +10,8 @@ export interface Evidence {
   readonly compared: readonly Reading[];
   /** Packages that could not be had, and that might define a kind with no schema. */
   readonly missingPackages: readonly string[];
+  /** The files of the Compositions for which some input differs between the sides. */
+  readonly changedCompositions: readonly string[];
   readonly coverage: readonly FileCoverage[];
   readonly namedObjects: readonly NamedObjects[];
 }
@@ -23,6 +25,8 @@ export interface Reading {
 
 /** The changed lines of code in one file, by whether a case ran them. */
 export interface FileCoverage {
+  /** The base has the lines that the change removes. */
+  readonly side: Reading['side'];
   readonly file: string;
   readonly ran: readonly number[];
   readonly unrun: readonly number[];
@@ -36,7 +40,14 @@ export interface NamedObjects extends Pick<CaseReport, 'id' | 'file' | 'line'> {
   readonly objects: readonly (readonly [digest: string, key: string, isNew: boolean])[];
 }
 
-export const NO_EVIDENCE: Evidence = { reads: [], compared: [], missingPackages: [], coverage: [], namedObjects: [] };
+export const NO_EVIDENCE: Evidence = {
+  reads: [],
+  compared: [],
+  missingPackages: [],
+  changedCompositions: [],
+  coverage: [],
+  namedObjects: [],
+};
 
 /** Many cases leave the same evidence, which is kept once. */
 export function joinEvidence(all: readonly Evidence[]): Evidence {
@@ -47,6 +58,7 @@ export function joinEvidence(all: readonly Evidence[]): Evidence {
     reads: distinct(({ reads }) => reads),
     compared: distinct(({ compared }) => compared),
     missingPackages: distinct(({ missingPackages }) => missingPackages),
+    changedCompositions: distinct(({ changedCompositions }) => changedCompositions),
     coverage: distinct(({ coverage }) => coverage),
     namedObjects: all.flatMap(({ namedObjects }) => namedObjects),
   };

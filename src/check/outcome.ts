@@ -12,6 +12,8 @@ export interface CaseOutcome {
   readonly evidence: Evidence;
   /** What the XR and its changed resources are called, for searching the history. The XR's key is empty. */
   readonly names?: readonly (readonly [key: string, name: string])[];
+  /** What it shows apart from updates, named as `effectsOf` does. A generated case need not show that again. */
+  readonly effects?: readonly string[];
   /** Expected output to write, by file. */
   readonly updates: readonly (readonly [file: string, text: string])[];
 }
@@ -57,4 +59,23 @@ export interface BundleConcern {
 export interface Predicate {
   readonly one: string;
   readonly many: string;
+}
+
+/** What the search for XRs gives for one Composition. Plain data. */
+export interface SearchResult {
+  readonly cases: readonly GeneratedCase[];
+  readonly evidence: Evidence;
+  readonly concerns: readonly BundleConcern[];
+}
+
+export interface GeneratedCase {
+  /** It has no `changes` yet. Which of the `signed` ones are news is known only once all real cases have run. */
+  readonly report: CaseReport;
+  readonly signed: readonly SignedChange[];
+  /** Such as `An XR with spec.ha: true`. */
+  readonly subject: string;
+  /** Whether it is valid, and renders, on the base. */
+  readonly couldExist: boolean;
+  /** Whether a snapshot shows which XRs of its kind are live. */
+  readonly isRuledOut: boolean;
 }

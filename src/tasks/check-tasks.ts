@@ -1,11 +1,12 @@
 import { bareHeading, type Heading } from '../check/case/heading.ts';
 import { contextOf, Side } from '../check/case/run/side.ts';
 import { type KnownObstacles, runCase } from '../check/case/run-case.ts';
-import type { Evidence } from '../check/evidence.ts';
+import { type Evidence, joinEvidence } from '../check/evidence.ts';
 import { type BundleFindings, bundleFindings } from '../check/findings/findings.ts';
 import { type ListedDocument, listDocuments } from '../check/listing.ts';
-import type { CaseOutcome } from '../check/outcome.ts';
+import type { CaseOutcome, SearchResult } from '../check/outcome.ts';
 import { type CheckInput, type Plan, planCheck } from '../check/plan.ts';
+import { isWorthSearching, targetsOf } from '../check/search/targets.ts';
 import { conclude } from '../check/verdict/conclude.ts';
 import { failureOf } from '../diagnostics/failure.ts';
 import type { Failure } from '../engine/trace.ts';
@@ -96,6 +97,40 @@ export function tryBaseTask(
   });
 }
 
+/** The Compositions to search, each with its index among the targets. Each slice is a list of outcomes as JSON. */
+export function findTargetsTask(
+  check: CheckRef & ({ readonly evidence: Evidence } | { readonly slices: readonly string[] }),
+): Promise<Answer<[index: number, label: string][]>> {
+  return withPlan(check, (plan) => {
+    let evidence = 'evidence' in check ? check.evidence : undefined;
+    const slices = 'slices' in check ? check.slices : [];
+    return targetsOf(plan).flatMap((target, index): [number, string][] => {
+      evidence ??= joinEvidence(outcomesIn(slices).map((outcome) => outcome.evidence));
+      return isWorthSearching(target, evidence) ? [[index, plan.masker.name(target.label)]] : [];
+    });
+  });
+}
+
+const outcomesIn = (slices: readonly string[]): CaseOutcome[] =>
+  slices.flatMap((slice) => JSON.parse(slice) as CaseOutcome[]);
+
+/** Reports after each XR that it tries, which restarts the time limit. */
+export function searchTask(
+  check: CheckRef & { readonly index: number },
+  { callEndpoint, download, report }: TaskHost<true>,
+): Promise<Answer<SearchResult>> {
+  return withPlan(check, async (plan) => {
+    const target = targetsOf(plan)[check.index];
+    if (target === undefined) throw new Error(`Composition ${check.index} is not among those to search`);
+    const { search } = await import('../check/search/search.ts');
+    const result = await plan.downloads.complete(download, () =>
+      search(plan, target, { callEndpoint, onTrial: () => report(true) }),
+    );
+    limitOutput(JSON.stringify(result).length);
+    return result;
+  });
+}
+
 /** Reports after each test, which restarts the time limit. */
 export function runSuitesTask(
   check: CheckRef,
@@ -116,11 +151,17 @@ export function findingsTask(
 
 /** Concludes a check for the service, whose own process never walks a report. Each slice is a list of outcomes as JSON. */
 export function packReportTask(
-  check: CheckRef & { readonly slices: readonly string[]; readonly suites: SuiteResults },
+  check: CheckRef & {
+    readonly slices: readonly string[];
+    readonly suites: SuiteResults;
+    readonly searches: readonly SearchResult[];
+  },
   { download }: TaskHost,
 ): Promise<Answer<PackedReport>> {
   return withPlan(check, async (plan) => {
-    const outcomes = check.slices.flatMap((slice) => JSON.parse(slice) as CaseOutcome[]);
-    return packReport(await conclude(outcomes, (evidence) => bundleFindings(plan, evidence, check.suites, download)));
+    const outcomes = outcomesIn(check.slices);
+    return packReport(
+      await conclude(outcomes, (evidence) => bundleFindings(plan, evidence, check.suites, download), check.searches),
+    );
   });
 }

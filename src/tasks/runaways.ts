@@ -2,7 +2,7 @@ import type { Heading } from '../check/case/heading.ts';
 import type { Obstacle } from '../check/case/run/attempt.ts';
 import type { KnownObstacles } from '../check/case/run-case.ts';
 import { NO_EVIDENCE } from '../check/evidence.ts';
-import type { CaseOutcome } from '../check/outcome.ts';
+import type { CaseOutcome, SearchResult } from '../check/outcome.ts';
 import type { CheckDiagnostic } from '../check/report.ts';
 import type { TaskError } from '../sandbox/errors.ts';
 import { remembered } from '../support/remembered.ts';
@@ -56,6 +56,11 @@ export function stoppedCase(heading: Heading, error: TaskError, preamble: string
     evidence: NO_EVIDENCE,
     updates: [],
   };
+}
+
+export function stoppedSearch(composition: string, { code }: TaskError): SearchResult {
+  const summary = `The search for XRs of "${composition}" passed a limit (${code}), so only its real XRs are checked.`;
+  return { cases: [], evidence: NO_EVIDENCE, concerns: [{ reason: 'unread', summary, digest: summary }] };
 }
 
 function diagnosticOf({ file, line }: Heading, { code, message, fix }: TaskError, preamble: string): CheckDiagnostic {

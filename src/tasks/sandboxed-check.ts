@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Heading } from '../check/case/heading.ts';
 import type { KnownObstacles } from '../check/case/run-case.ts';
+import { type Evidence, joinEvidence } from '../check/evidence.ts';
 import type { ListedDocument } from '../check/listing.ts';
-import type { CaseOutcome } from '../check/outcome.ts';
+import type { CaseOutcome, SearchResult } from '../check/outcome.ts';
 import type { CheckInput } from '../check/plan.ts';
 import type { CheckReport } from '../check/report.ts';
 import { conclude } from '../check/verdict/conclude.ts';
@@ -14,11 +15,12 @@ import { NO_SUITES, type SuiteResults } from '../xprin/results.ts';
 import type { Answer, CheckRef, MeasuredOutcome } from './check-tasks.ts';
 import { limitReport } from './output-limits.ts';
 import type { PackedReport } from './packed-report.ts';
-import { BRIEF_SHARE, NOT_RUN, obstaclesOf, type Runaway, Runaways, stoppedCase } from './runaways.ts';
+import { BRIEF_SHARE, NOT_RUN, obstaclesOf, type Runaway, Runaways, stoppedCase, stoppedSearch } from './runaways.ts';
 import type { Tasks } from './tasks.ts';
 
 /** Small enough to share work evenly, and large enough that asking for it costs nothing. */
 const CASES_PER_TASK = 20;
+const SEARCHES_AT_ONCE = 2;
 
 /** A check whose files are parsed and run only in a sandbox. Its methods throw an `InputError` if it cannot run. */
 export class SandboxedCheck {
@@ -148,9 +150,30 @@ export class SandboxedCheck {
   /** Runs the xprin suites too, unless it is given their results. */
   async conclude(outcomes: readonly CaseOutcome[], given?: SuiteResults): Promise<CheckReport> {
     const suites = given ?? (await this.#runSuites());
-    return conclude(outcomes, (evidence) =>
-      this.#ask((check) => this.#sandbox.run('findings', { ...check, evidence, suites })),
+    return conclude(
+      outcomes,
+      (evidence) => this.#ask((check) => this.#sandbox.run('findings', { ...check, evidence, suites })),
+      await this.#searchAll({ evidence: joinEvidence(outcomes.map(({ evidence }) => evidence)) }),
     );
+  }
+
+  /** Generates XRs for each Composition whose inputs changed. */
+  async #searchAll(ofCases: { evidence: Evidence } | { slices: readonly string[] }): Promise<SearchResult[]> {
+    const targets = await this.#ask((check) => this.#sandbox.run('findTargets', { ...check, ...ofCases }));
+    const waiting = targets.values();
+    const results: SearchResult[] = [];
+    const work = async (): Promise<void> => {
+      for (const [index, label] of waiting) {
+        const error = await stopOf(
+          this.#ask((check) => this.#sandbox.run('search', { ...check, index })).then(
+            (result) => (results[index] = result),
+          ),
+        );
+        if (error) results[index] = stoppedSearch(label, error);
+      }
+    };
+    await Promise.all(Array.from({ length: SEARCHES_AT_ONCE }, work));
+    return results.filter(Boolean);
   }
 
   async #runSuites(): Promise<SuiteResults> {
@@ -168,7 +191,8 @@ export class SandboxedCheck {
   /** Concludes it in the sandbox, from lists of outcomes as JSON text. */
   async pack(slices: readonly string[]): Promise<PackedReport> {
     const suites = await this.#runSuites();
-    return this.#ask((check) => this.#sandbox.run('packReport', { ...check, slices, suites }));
+    const searches = await this.#searchAll({ slices });
+    return this.#ask((check) => this.#sandbox.run('packReport', { ...check, slices, suites, searches }));
   }
 
   async #ask<Value>(task: (check: CheckRef) => Promise<Answer<Value>>): Promise<Value> {

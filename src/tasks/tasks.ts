@@ -2,10 +2,12 @@ import type { TaskSet } from '../sandbox/protocol.ts';
 import {
   findCasesTask,
   findingsTask,
+  findTargetsTask,
   listDocumentsTask,
   packReportTask,
   runCasesTask,
   runSuitesTask,
+  searchTask,
   tryBaseTask,
 } from './check-tasks.ts';
 import { compareTask } from './compare-task.ts';
@@ -26,6 +28,8 @@ export const tasks = {
   listDocuments: listDocumentsTask,
   runCases: runCasesTask,
   tryBase: tryBaseTask,
+  findTargets: findTargetsTask,
+  search: searchTask,
   runSuites: runSuitesTask,
   findings: findingsTask,
   packReport: packReportTask,

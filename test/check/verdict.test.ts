@@ -131,10 +131,10 @@ describe('the verdict', () => {
       ['needs-approval', 'unchecked', 'unknown-effect'],
     ],
     [
-      'a Composition that no case reads changes',
+      'a Composition that no example uses loses a resource',
       { ...basics, 'u.yaml': unused('a') },
       { 'u.yaml': unused('b') },
-      ['needs-approval', 'unchanged', 'unread'],
+      ['needs-approval', 'unchanged', 'generated'],
     ],
     [
       'a Composition that no case reads moves',

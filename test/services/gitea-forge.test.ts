@@ -74,10 +74,15 @@ describe('a real Gitea', () => {
   it('sends a pull request when it is opened, pushed to and retargeted, and we ignore its closing', async () => {
     const { commit, pullRequest } = await openPullRequest('grow');
     await received({ pullRequest, commit, branch: 'grow', baseBranch: 'main', fromFork: false });
-    await hosted.commit('main', { 'later.yaml': bucket(9) });
+    const tip = await hosted.commit('main', { 'later.yaml': bucket(9) });
     const second = await hosted.commit('grow', { 'xr.yaml': bucket(3) });
     const { head, base, baseCommit } = await sidesOf(await received({ pullRequest, commit: second }));
-    expect([head.get('xr.yaml'), [...base.values()], baseCommit]).toEqual([bucket(3), [bucket(1)], first]);
+    expect([head.get('xr.yaml'), base.get('xr.yaml'), base.get('later.yaml'), baseCommit]).toEqual([
+      bucket(3),
+      bucket(1),
+      bucket(9),
+      tip,
+    ]);
 
     await hosted.api('POST', '/branches', { new_branch_name: 'release' });
     await hosted.api('PATCH', `/pulls/${pullRequest}`, { base: 'release' });

@@ -1,6 +1,9 @@
 import { runCase } from '../../src/check/case/run-case.ts';
+import { joinEvidence } from '../../src/check/evidence.ts';
 import { bundleFindings } from '../../src/check/findings/findings.ts';
 import { planCheck } from '../../src/check/plan.ts';
+import { search } from '../../src/check/search/search.ts';
+import { isWorthSearching, targetsOf } from '../../src/check/search/targets.ts';
 import { conclude } from '../../src/check/verdict/conclude.ts';
 import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
 import { noDownloads } from '../../src/repository/downloads.ts';
@@ -26,7 +29,12 @@ export async function checkFiles(
   for (const pair of plan.pairs)
     outcomes.push(await plan.downloads.complete(download, () => runCase(plan, pair, callEndpoint)));
   const suites = await runSuites(plan, { callEndpoint, download });
-  const report = await conclude(outcomes, (evidence) => bundleFindings(plan, evidence, suites, download));
+  const searches = [];
+  const host = { callEndpoint, onTrial: async () => {} };
+  const ofCases = joinEvidence(outcomes.map(({ evidence }) => evidence));
+  for (const target of targetsOf(plan).filter((found) => isWorthSearching(found, ofCases)))
+    searches.push(await plan.downloads.complete(download, () => search(plan, target, host)));
+  const report = await conclude(outcomes, (evidence) => bundleFindings(plan, evidence, suites, download), searches);
   return { ...report, only: report.cases[0], outcomes };
 }
 

@@ -21,7 +21,7 @@ function* absentIn(plan: Plan, live: LiveComposite): Iterable<Diagnostic> {
   const isMocked = mockedPaths(live);
   const steps = stepsWhere(live.lastPass.reconciliation.trace, (summary) => summary.absent().some(isMocked));
   for (const [run, inspection] of inspected(steps)) {
-    const isNew = (origin: Origin): boolean => isChanged(plan, locateOrigin(run.step, origin));
+    const isNew = (origin: Origin): boolean => isChanged(plan, 'head', locateOrigin(run.step, origin));
     const absent = inspection.absent.filter(({ path }) => isMocked(path));
     if (absent.length === 0) continue;
     // If a changed line did not run, an unchanged read may be the guard that stopped it.

@@ -1,10 +1,12 @@
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
 import { asObserved, withStrays } from '../../engine/settle/as-observed.ts';
 import { Masker } from '../../secrets/masker.ts';
+import { chosenComposition } from '../cases.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CaseStatus, CheckDiagnostic } from '../report.ts';
+import { effectsOf, FAILS } from '../search/effects.ts';
 import { absentPaths } from './absent-paths.ts';
 import { runTests } from './assertions.ts';
 import { comparedInputs } from './changed-inputs.ts';
@@ -55,6 +57,25 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
   const preexisting = status === baseObstacle?.status && !diagnostics.some(isNewError);
   const newWarnings = diagnostics.filter((found) => found.severity === 'warning' && !found.preexisting && !obstacle);
 
+  const concerns = [
+    ...concernsOf(prediction, sides, scope, resources),
+    ...newlyUnsynced(prediction, scope),
+    ...newlyRestless(prediction, newWarnings),
+    ...bumps.map(({ concern }) => concern),
+    ...newWarnings.filter(({ code }) => code !== VERSION_CHANGED && code !== MISSING_INPUT).map(newWarning),
+  ];
+  const ofKeys = [...changes, ...concerns.flatMap((concern) => concern.changes ?? [])].filter(
+    ({ action }) => action !== 'update',
+  );
+  const failures = [
+    ...diagnostics.filter(isNewError),
+    ...(prediction.whatIfs ?? []).flatMap((whatIf) => whatIf.obstacle?.diagnostics ?? []),
+  ];
+  const effects = [
+    ...effectsOf(ofKeys, (pair.base ?? pair.either).xr.object),
+    ...failures.map(({ code }) => FAILS + code),
+  ];
+
   const heading = headingOf(pair, head, after ?? alone.settlement);
   return {
     report: {
@@ -67,21 +88,15 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     },
     signatures: resources.map(({ signature }) => signature),
     ...(composite && { compositeSignature: composite.signature }),
-    concerns: [
-      ...concernsOf(prediction, sides, scope, resources),
-      ...newlyUnsynced(prediction, scope),
-      ...newlyRestless(prediction, newWarnings),
-      ...bumps.map(({ concern }) => concern),
-      ...newWarnings.filter(({ code }) => code !== VERSION_CHANGED && code !== MISSING_INPUT).map(newWarning),
-    ],
+    concerns,
+    ...(effects.length > 0 && { effects }),
     evidence: {
       ...readEvidence({ base, head }),
+      changedCompositions: prediction.inputsChanged ? [chosenComposition(head.case)?.file ?? []].flat() : [],
       compared: base && before && after && !obstacle && !baseObstacle ? comparedInputs(base, head) : [],
       // What a case runs on its way to an old failure shows nothing of the change.
       coverage:
-        plan.base && prediction.inputsChanged && !(preexisting && status === 'failed')
-          ? coverageOf(plan, head.settlements)
-          : [],
+        prediction.inputsChanged && !(preexisting && status === 'failed') ? coverageOf(plan, { base, head }) : [],
       namedObjects: namedObjectsOf(heading, prediction),
     },
     ...(status !== 'unchanged' && { names: namesOf(pair.either.xr.object, changes, [before, after], scope) }),

@@ -10,11 +10,17 @@ import type { Side } from './run/side.ts';
 /** The part of a case's report that says what the case is, and not what becomes of it. */
 export type Heading = Pick<CaseReport, 'id' | 'file' | 'line' | 'composition' | 'inputs' | 'withoutSchema'>;
 
-export function headingOf(pair: CasePair, { inputs }: Side, settlement: Settlement | undefined): Heading {
+export function headingOf(pair: CasePair, side: Side, settlement: Settlement | undefined): Heading {
+  return { ...bareHeading(pair), ...inputsOf(side, settlement) };
+}
+
+export function inputsOf(
+  { inputs }: Side,
+  settlement: Settlement | undefined,
+): Pick<Heading, 'inputs' | 'withoutSchema'> {
   const resources = settlement ? composedIn(settlement.live).map(({ resource }) => resource) : [];
   const untyped = resources.filter(({ schema, desired }) => !schema && !settlement?.live.world.typeOf(desired).builtIn);
   return {
-    ...bareHeading(pair),
     inputs: [...new Set([...inputs.manifests.map(({ file }) => file), ...inputs.sourceFiles])].sort(),
     withoutSchema: [...new Set(untyped.map(({ desired }) => groupKindOf(desired)))].sort(),
   };

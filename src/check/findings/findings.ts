@@ -10,12 +10,15 @@ import { changedRules } from './changed-rules.ts';
 import { definitionFindings } from './definitions/definitions.ts';
 import { changedGaps } from './gaps.ts';
 import { removedXrds } from './removed-xrds.ts';
+import { unreachedCode } from './unexercised.ts';
 import { unreadChanges } from './unread.ts';
 import { unreadPatches } from './unread-patches.ts';
 
 /** What a check finds apart from its cases. Plain data. */
 export interface BundleFindings {
   readonly hasBase: boolean;
+  /** With a base, whether there is an XRD with a Composition. A change to either is then checked, or else held. */
+  readonly definesXrs: boolean;
   readonly policy: Config['policy'];
   readonly diagnostics: readonly CheckDiagnostic[];
   readonly xprin?: TestCounts;
@@ -31,8 +34,10 @@ export function bundleFindings(
 ): Promise<BundleFindings> {
   return plan.downloads.complete(download, async () => {
     const definitions = await definitionFindings(plan);
+    const { byRole } = plan.head.documents;
     return {
       hasBase: plan.base !== undefined,
+      definesXrs: plan.base !== undefined && byRole.xrd.length > 0 && byRole.composition.length > 0,
       policy: plan.rules.policy,
       diagnostics: bundleDiagnostics(plan, evidence, suites, definitions),
       ...(suites.head.length > 0 && { xprin: countTests(suites.head) }),
@@ -40,6 +45,7 @@ export function bundleFindings(
         ...changedRules(plan),
         ...removedXrds(plan),
         ...unreadChanges(plan, evidence.reads),
+        ...unreachedCode(plan, evidence.coverage),
         ...unreadPatches(plan),
         ...definitions.concerns,
         ...changedGaps(plan),

@@ -1,10 +1,12 @@
+import { compareBytewise } from '../../manifests/json.ts';
 import { InputError } from '../../support/errors.ts';
 import { describeTests } from '../../xprin/results.ts';
 import { type Evidence, joinEvidence } from '../evidence.ts';
 import type { BundleFindings } from '../findings/findings.ts';
-import type { CaseOutcome } from '../outcome.ts';
+import type { CaseOutcome, SearchResult } from '../outcome.ts';
 import type { CheckReport } from '../report.ts';
 import { excuseBrokenExamples } from './broken-examples.ts';
+import { whatIsNew } from './generated.ts';
 import { groupOutcomes } from './groups.ts';
 import { summarise } from './summary.ts';
 import { verdictOf } from './verdict.ts';
@@ -16,11 +18,21 @@ import { verdictOf } from './verdict.ts';
 export async function conclude(
   outcomes: readonly CaseOutcome[],
   findingsOf: (evidence: Evidence) => Promise<BundleFindings>,
+  searches: readonly SearchResult[],
 ): Promise<CheckReport> {
-  const joined = joinEvidence(outcomes.map(({ evidence }) => evidence));
+  const joined = joinEvidence([...outcomes, ...searches].map(({ evidence }) => evidence));
   const findings = await findingsOf(joined);
+  const generated = whatIsNew(
+    searches.flatMap(({ cases }) => cases),
+    outcomes,
+  );
+  const isEmpty = outcomes.length === 0 && searches.length === 0;
   // A check of nothing must not pass. But if its only XR is in a broken file, that error is the better answer.
-  if (outcomes.length === 0 && verdictOf({ cases: [], groups: [], diagnostics: findings.diagnostics }) === 'passed') {
+  if (
+    isEmpty &&
+    !findings.definesXrs &&
+    verdictOf({ cases: [], groups: [], diagnostics: findings.diagnostics }) === 'passed'
+  ) {
     throw new InputError(
       'no-cases',
       'there is no XR or claim to check. Add an example whose apiVersion and kind match a Composition. ' +
@@ -30,8 +42,13 @@ export async function conclude(
   }
   const parts = {
     hasBase: findings.hasBase,
-    cases: outcomes.map(({ report }) => report),
-    groups: groupOutcomes(excuseBrokenExamples(outcomes, joined.compared), findings),
+    cases: [...outcomes, ...generated]
+      .map(({ report }) => report)
+      .sort((left, right) => compareBytewise(left.id, right.id)),
+    groups: groupOutcomes(excuseBrokenExamples(outcomes, joined.compared), generated, {
+      ...findings,
+      concerns: [...findings.concerns, ...searches.flatMap(({ concerns }) => concerns)],
+    }),
     diagnostics: findings.diagnostics,
   };
   const { xprin } = findings;

@@ -6,6 +6,7 @@ import type { BundleFindings } from '../findings/findings.ts';
 import type { CaseOutcome, Predicate, Signature } from '../outcome.ts';
 import type { Gate, Group, GroupReason } from '../report.ts';
 import { clause, describeChanges } from '../wording.ts';
+import type { Shown } from './generated.ts';
 
 const FINGERPRINT_LENGTH = 16;
 
@@ -34,7 +35,11 @@ interface Member {
 
 type Draft = Omit<Group, 'gate' | 'approved' | 'destructive'>;
 
-export function groupOutcomes(outcomes: readonly CaseOutcome[], { concerns, policy }: BundleFindings): Group[] {
+export function groupOutcomes(
+  outcomes: readonly CaseOutcome[],
+  generated: readonly Shown[],
+  { concerns, policy }: BundleFindings,
+): Group[] {
   const ofBundle = concerns.map(
     ({ reason, summary, digest }): Draft => ({
       fingerprint: fingerprintOf(reason, digest),
@@ -45,7 +50,17 @@ export function groupOutcomes(outcomes: readonly CaseOutcome[], { concerns, poli
       composite: [],
     }),
   );
-  return [...changeGroups(outcomes), ...concernGroups(outcomes), ...ofBundle]
+  const ofGenerated = generated.map(
+    ({ reason, summary, digest, report: { id, changes, composite } }): Draft => ({
+      fingerprint: fingerprintOf(reason, digest),
+      reason,
+      summary,
+      cases: [id],
+      changes,
+      composite,
+    }),
+  );
+  return [...changeGroups(outcomes), ...concernGroups(outcomes), ...ofGenerated, ...ofBundle]
     .map((draft) => ({
       ...draft,
       destructive: draft.reason === 'removed' || draft.changes.some(({ destructive }) => destructive),

@@ -8,7 +8,13 @@ import { clause, describeChanges, predicate } from '../wording.ts';
 const KINDS_SPELLED_OUT = 2;
 
 /** One sentence that accounts for every case once, such as `Of 400 XRs, 391 gain … and 9 are unchanged.` */
-export function summarise({ cases, groups, diagnostics, hasBase }: Omit<CheckReport, 'summary' | 'verdict'>): string {
+export function summarise({
+  cases: all,
+  groups,
+  diagnostics,
+  hasBase,
+}: Omit<CheckReport, 'summary' | 'verdict'>): string {
+  const cases = all.filter(({ generated }) => !generated);
   const fates = groupBy(cases, (report) => fateOf(report, hasBase));
   const clauses = [...fates]
     .flatMap(([fate, reports]) =>
@@ -34,12 +40,38 @@ export function summarise({ cases, groups, diagnostics, hasBase }: Omit<CheckRep
     unedited && 'XRs that lack the edit made to these, or whose pause ends, fail or lose resources',
     removedXrds > 0 &&
       `removing ${counted(removedXrds, 'XRD')} deletes all XRs of ${removedXrds > 1 ? 'their kinds' : 'its kind'}`,
-    groups.some(({ reason, cases: ids }) => reason === 'unknown-effect' && ids.some((id) => unchanged.has(id))) &&
-      'some effects are unknown',
-    unread > 0 && `no case reads ${counted(unread, 'changed input')}`,
+    groups.some(
+      ({ reason, cases: ids }) =>
+        reason === 'unknown-effect' && (ids.length === 0 || ids.some((id) => unchanged.has(id))),
+    ) && 'some effects are unknown',
+    unread > 0 && `no case reaches ${counted(unread, 'change')}`,
     groups.some(({ reason }) => reason === 'rules') && "the check's own rules change",
   ].filter((part) => part !== false);
-  return `${[cases.length > 0 ? ofCases : 'There is no XR to check', ...rest].join('; ')}.`;
+  const ofReal = cases.length > 0 ? ofCases : 'There is no example XR';
+  const ofGenerated = describeGenerated(all, groups);
+  const isLead = groups.some(({ reason }) => reason === 'generated') && unchanged.size === cases.length;
+  const parts = isLead
+    ? [ofGenerated, cases.length > 0 && lowered(ofReal)]
+    : [ofReal, ofGenerated && lowered(ofGenerated)];
+  return `${[...parts, ...rest].filter(Boolean).join('; ')}.`;
+}
+
+const lowered = (sentence: string): string =>
+  sentence.replace(/^[A-Z]\b|^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
+
+/** Only the harmful ones, if there are such. */
+function describeGenerated(cases: readonly CaseReport[], groups: readonly Group[]): string | undefined {
+  const harmful = groups.filter(({ reason }) => reason === 'generated');
+  const generated = cases.filter((report) => report.generated);
+  if (harmful.length > 1) return `${counted(harmful.length, 'XR')} that could exist would fail or lose something`;
+  if (harmful.length === 1) return harmful[0]?.summary.slice(0, -1);
+  if (generated.length === 0) return undefined;
+  const isNew = generated.every(({ status }) => status === 'added');
+  return clause(
+    generated.length,
+    isNew ? FATES.renders : predicate('shows more changes', 'show more changes'),
+    'generated XR',
+  );
 }
 
 /** For cases that are described by their groups of these `reasons`, or as `otherwise` where that would be too long. */

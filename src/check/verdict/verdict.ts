@@ -6,7 +6,7 @@ export function verdictOf({
   diagnostics,
 }: Pick<CheckReport, 'cases' | 'groups' | 'diagnostics'>): Verdict {
   const fails =
-    cases.some(({ status, preexisting }) => status === 'failed' && !preexisting) ||
+    cases.some(({ status, preexisting, generated }) => status === 'failed' && !preexisting && !generated) ||
     diagnostics.some(({ severity, preexisting }) => severity === 'error' && !preexisting) ||
     groups.some(({ gate }) => gate === 'fail');
   if (fails) return 'failed';

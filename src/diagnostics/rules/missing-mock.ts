@@ -31,12 +31,23 @@ export interface Stop {
  * reports other values, or more of them. Otherwise it is the failure that is left with the best values found.
  * It is an error only if a cluster would fail too.
  */
-export async function diagnoseFailedSettlement(settlement: Settlement): Promise<Diagnostic | undefined> {
+export function diagnoseFailedSettlement(settlement: Settlement): Promise<Diagnostic | undefined> {
+  return diagnoseWith(new MockExperiment(settlement));
+}
+
+/** The outputs with which a settlement that failed gets furthest. */
+export async function outputsNeededBy(settlement: Settlement): Promise<readonly MadeUp[]> {
+  const experiment = new MockExperiment(settlement);
+  await diagnoseWith(experiment);
+  return experiment.substitutes;
+}
+
+async function diagnoseWith(experiment: MockExperiment): Promise<Diagnostic | undefined> {
+  const settlement = experiment.current;
   const first = stopOf(settlement);
   if (first === undefined) return undefined;
   if (first.failure.kind !== 'failed' || (await failsWithoutMocks(first))) return diagnosticOf(first);
 
-  const experiment = new MockExperiment(settlement);
   let isAbsent: boolean | undefined;
   for (let stop: Stop | undefined = first; stop && isCertain(stop, first); stop = stopOf(experiment.current)) {
     const { live, run, origin } = stop;

@@ -31,7 +31,11 @@ export interface CaseContext extends Surroundings {
   readonly plan: Plan;
 }
 
-export function contextOf(plan: Plan, { names, base, head }: CasePair, callEndpoint: EndpointCaller): CaseContext {
+export function contextOf(
+  plan: Plan,
+  { names, base, head }: Pick<CasePair, 'names' | 'base' | 'head'>,
+  callEndpoint: EndpointCaller,
+): CaseContext {
   // Both sides get the head's mocks, so that a changed mock does not show as a changed resource.
   const { mocks } = plan.head.config;
   const compositions = [base, head].flatMap((found) => (found && chosenComposition(found)) ?? []);

@@ -36,6 +36,7 @@ export function withVariant(own: CaseOutcome, other: CaseOutcome, variant: Varia
       ...(fails && isDoubtful ? [whatIfFails('failed', circumstance, [head])] : []),
       ...other.concerns.filter(({ reason, predicate }) => reason !== 'warning' || !held.has(predicate.one)),
     ],
+    effects: [...(main.effects ?? []), ...(other.effects ?? [])],
     evidence: { ...joinEvidence([main.evidence, other.evidence]), namedObjects: main.evidence.namedObjects },
   };
 }

@@ -1,0 +1,110 @@
+import { schemaAt } from '../../diagnostics/lists.ts';
+import { fieldAt, walk } from '../../functions/paths.ts';
+import { type Json, jsonEqual } from '../../manifests/json.ts';
+import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
+import { type Candidate, type Edit, edited, editsBetween, OUTPUTS } from './candidate.ts';
+import { FAILS, isHarmful } from './effects.ts';
+import { nameOfField } from './fields.ts';
+import { textFor } from './samples.ts';
+import type { Shape } from './shape.ts';
+import { shrink } from './shrink.ts';
+import type { Trial, Trials } from './trial.ts';
+
+/** How many trials may go into shrinking one finding, and into all of them. */
+const TRIALS_FOR_HARM = 40;
+const TRIALS_FOR_CHANGE = 12;
+const TRIALS_FOR_ALL = 160;
+const MAX_WORK = 6000;
+const MAX_FINDINGS = 40;
+
+/** What real XRs put in free text. */
+const OTHER_TEXTS = [
+  '2',
+  '10.0.0.0/16',
+  'team/app',
+  'app.example.org',
+  '1.30.0',
+  '1Gi',
+  '1h',
+  'true',
+  '{"key":"value"}',
+  'ZXhhbXBsZQ==',
+];
+const OTHER_TYPES: readonly Json[] = [{}, [], 1, false];
+
+/** Picks few and small XRs that together show every effect which the real examples do not. The harmful come first. */
+export async function distil(
+  trials: Trials,
+  shape: Shape,
+  origin: Trial,
+  telling: readonly Trial[],
+  known: readonly string[],
+): Promise<Trial[]> {
+  const shown = new Set(known);
+  const [firstTrial, firstWork] = [trials.count, trials.work];
+  const sizes = new Map(telling.map((trial) => [trial, editsBetween(origin.candidate, trial.candidate).length]));
+  const bySize = telling.toSorted((left, right) => (sizes.get(left) ?? 0) - (sizes.get(right) ?? 0));
+  const newIn = ({ effects }: Trial): string[] => effects.filter((effect) => !shown.has(effect));
+  const findings: Trial[] = [];
+
+  while (findings.length < MAX_FINDINGS) {
+    const harmful = bySize.find((trial) => newIn(trial).some(isHarmful));
+    const next = harmful ?? bySize.toSorted((left, right) => newIn(right).length - newIn(left).length)[0];
+    const wanted = next ? (harmful ? newIn(next).filter(isHarmful).slice(0, 1) : newIn(next)) : [];
+    if (next === undefined || wanted.length === 0) break;
+
+    const isSpent = trials.count - firstTrial > TRIALS_FOR_ALL || trials.work - firstWork > MAX_WORK;
+    const limit = isSpent ? 0 : harmful ? TRIALS_FOR_HARM : TRIALS_FOR_CHANGE;
+    const small = await trials.run(
+      await shrink(next.candidate, origin.candidate, limit, async (smaller) => {
+        const { effects } = await trials.run(smaller);
+        return wanted.every((effect) => effects.includes(effect));
+      }),
+    );
+    const isExcused = wanted[0]?.startsWith(FAILS) && (await failsOnMadeUpValues(trials, shape, small, wanted[0]));
+    for (const effect of isExcused ? wanted : small.effects) shown.add(effect);
+    if (!isExcused) findings.push(small);
+  }
+  return findings;
+}
+
+/** Whether a failure goes away with other values in place of those that were invented, and not taken from the code. */
+async function failsOnMadeUpValues(
+  trials: Trials,
+  shape: Shape,
+  { candidate, head }: Trial,
+  failure: string,
+): Promise<boolean> {
+  // What an XRD refuses is refused whoever wrote it.
+  if (failure.startsWith(`${FAILS}invalid-xr`)) return false;
+  if (candidate[OUTPUTS] !== undefined || assumptionsOf([head]).length > 0) return true;
+  const madeUp = madeUpIn(candidate, shape);
+  const takenFrom = (other: Candidate): Edit[] =>
+    madeUp.map(({ path, value }) => ({ path, value: fieldAt(other, path) ?? value }));
+  const ofExamples = shape.examples.map(takenFrom);
+  // These have the values that the code itself names, such as the keys of a new table.
+  const accepted = trials.all.filter(({ standing, effects }) => standing === 'old' && !effects.includes(failure));
+  const untyped = madeUp.filter(({ path }) => schemaAt(shape.before, path) === undefined);
+  const replacements = [
+    ...ofExamples,
+    ...accepted.map((other) => takenFrom(other.candidate)),
+    ...OTHER_TEXTS.map((value) => madeUp.map(({ path }) => ({ path, value }))),
+    ...OTHER_TYPES.map((value) => untyped.map(({ path }) => ({ path, value }))),
+  ];
+  const distinct = new Map(replacements.map((edits) => [JSON.stringify(edits), edits]));
+  for (const edits of [...distinct.values()].slice(0, TRIALS_FOR_HARM)) {
+    const { standing, effects } = await trials.run(edited(candidate, edits));
+    if (standing === 'old' && !effects.some((effect) => effect.startsWith(FAILS))) return true;
+  }
+  return false;
+}
+
+function madeUpIn(candidate: Candidate, { before, examples }: Shape): Edit[] {
+  return [...walk(candidate.spec ?? null, ['spec'])].flatMap(([path, value]) => {
+    const schema = schemaAt(before, path);
+    const isInvented = schema
+      ? value === textFor(nameOfField({ path }), schema) && schema.default !== value && schema.enum.length === 0
+      : typeof value !== 'object';
+    return isInvented && !examples.some((example) => jsonEqual(fieldAt(example, path), value)) ? [{ path, value }] : [];
+  });
+}

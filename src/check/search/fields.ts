@@ -1,0 +1,122 @@
+import { mapValueSchema, type Schema } from '../../apiserver/schema.ts';
+import { exampleOf } from '../../diagnostics/mocks/pattern-example.ts';
+import type { Json } from '../../manifests/json.ts';
+import { groupBy } from '../../support/group-by.ts';
+import type { Path } from '../../support/location.ts';
+import { boundsOf, FREE_TEXT, fullestOf, listOf, smallestOf, textFor } from './samples.ts';
+
+/** A place in a candidate that can be varied. A list's first item stands for all. */
+export interface Field {
+  readonly path: Path;
+  /** Absent where only the code shows that there is such a field. */
+  readonly schema: Schema | undefined;
+  readonly isOptional: boolean;
+}
+
+/** The constants that some code sets beside a field. */
+export interface Hints {
+  readonly texts: readonly string[];
+  readonly numbers: readonly number[];
+}
+
+const MAX_TEXTS = 8;
+const MAX_CHOICES = 24;
+/** Code may make a resource for each, so counts and lengths stay small. */
+const MAX_COUNT = 12;
+const MAX_DEPTH = 12;
+
+/** Names that a narrower pattern commonly refuses. */
+const SPELLINGS = ['a', 'A', '1', '1a', 'a1', 'a-b', 'a_b', 'a.b', 'a/b', 'a b', 'Ab', 'a-', 'abcdefgh'.repeat(8)];
+
+export const nameOfField = ({ path }: Pick<Field, 'path'>): string =>
+  path.findLast((key) => typeof key === 'string') ?? '';
+
+/** The fields of an XR's spec. */
+export const specFieldsOf = (schema: Schema): Field[] => fieldsIn(schema.properties.get('spec'), ['spec']);
+
+/** Each field once, as the base declares it, with any choices that the head adds. */
+export function fieldsOfBoth(before: Schema, after: Schema): Field[] {
+  const versions = groupBy([before, after].flatMap(specFieldsOf), ({ path }) => JSON.stringify(path));
+  return [...versions.values()].flatMap(([first, second]) => {
+    const choices = [...new Set([...(first?.schema?.enum ?? []), ...(second?.schema?.enum ?? [])])];
+    return first?.schema?.enum.length ? { ...first, schema: { ...first.schema, enum: choices } } : (first ?? []);
+  });
+}
+
+function fieldsIn(schema: Schema | undefined, path: Path): Field[] {
+  if (schema === undefined || path.length > MAX_DEPTH) return [];
+  const entries = mapValueSchema(schema);
+  return [
+    ...[...schema.properties].flatMap(([name, inner]) => [
+      { path: [...path, name], schema: inner, isOptional: !schema.required.includes(name) },
+      ...fieldsIn(inner, [...path, name]),
+    ]),
+    ...fieldsIn(schema.items, [...path, 0]),
+    ...fieldsIn(entries, [...path, FREE_TEXT]),
+  ];
+}
+
+/** The values that may take code down different branches. Undefined leaves the field out. */
+export function valuesOf(field: Field, hints: Hints): (Json | undefined)[] {
+  return [...presentValues(field.schema, nameOfField(field), hints), ...(field.isOptional ? [undefined] : [])];
+}
+
+function presentValues(schema: Schema | undefined, name: string, hints: Hints): Json[] {
+  if (schema?.enum.length) return schema.enum.slice(0, MAX_CHOICES);
+  const texts = hints.texts
+    .slice(0, MAX_TEXTS)
+    .map((text) => (/^\^|\$$|\.[*+]|\\|\|/.test(text) ? exampleOf(text) : text));
+  const numbers = hints.numbers.slice(0, 3).flatMap((number) => [number + 1, number, number - 1]);
+  switch (schema?.type) {
+    case 'boolean':
+      return [true, false];
+    case 'integer':
+    case 'number':
+      return [...new Set([...numbers, smallestOf(schema, name), 2, 0])].filter((value) => isSafe(value, name));
+    case 'array': {
+      const lengths = [...new Set([1, 2, ...numbers, 0])].filter(
+        (length) => Number.isInteger(length) && length >= 0 && length <= MAX_COUNT,
+      );
+      const singles =
+        schema.items?.type === 'string' ? presentValues(schema.items, name, hints).map((item) => [item]) : [];
+      return [...singles, ...lengths.map((length) => listOf(schema, name, length))];
+    }
+    case 'object': {
+      const entries = mapValueSchema(schema);
+      const keyed = entries ? texts.map((key) => ({ [key]: fullestOf(entries, key) })) : [];
+      return [fullestOf(schema, name), ...keyed, smallestOf(schema, name)];
+    }
+    case 'string':
+      return [...new Set([...texts, textFor(name, schema)])];
+    case undefined:
+      return [
+        ...texts,
+        ...numbers.filter((value) => isSafe(value, name)),
+        ...(texts.length > 0 ? [] : [true]),
+        textFor(name, schema),
+      ];
+  }
+}
+
+const isSafe = (value: Json, name: string): boolean =>
+  !/count|replicas|nodes|instances|^num/i.test(name) || Number(value) <= MAX_COUNT;
+
+/** The values at the edges of what a schema admits, which are the first that a narrower one refuses. */
+export function edgesOf(field: Field): (Json | undefined)[] {
+  const { schema } = field;
+  const name = nameOfField(field);
+  const edges: Json[] = [];
+  if (schema?.type === 'string' && schema.enum.length === 0) {
+    const lengths = [schema.minLength ?? 0, Math.min(schema.maxLength ?? 254, 5000)];
+    edges.push(...SPELLINGS, ...lengths.map((length) => textFor(name, schema).padEnd(length, 'a').slice(0, length)));
+  }
+  if (schema?.type === 'integer' || schema?.type === 'number') {
+    const [least = -1, most = 100_000] = boundsOf(schema);
+    edges.push(least, most);
+  }
+  if (schema?.type === 'array') {
+    const items = edgesOf({ ...field, schema: schema.items, isOptional: false }).map((item) => [item ?? null]);
+    edges.push(...items, listOf(schema, name, Math.min(schema.maxItems ?? 21, 101)));
+  }
+  return [...valuesOf(field, { texts: [], numbers: [] }), ...edges];
+}

@@ -1,0 +1,98 @@
+import { describeField } from '../../diagnostics/mocks/advice.ts';
+import { formatFieldPath } from '../../manifests/fieldpath.ts';
+import type { JsonObject } from '../../manifests/json.ts';
+import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
+import { locate } from '../../manifests/manifest.ts';
+import { Masker } from '../../secrets/masker.ts';
+import { listed } from '../../support/text.ts';
+import { changesBetween, NO_CHANGES } from '../case/changes/changes.ts';
+import { secretsOfRuns } from '../case/changes/secrets.ts';
+import { inputsOf } from '../case/heading.ts';
+import { predict } from '../case/run/predict.ts';
+import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
+import { digestOf } from '../digests.ts';
+import type { GeneratedCase, SignedChange } from '../outcome.ts';
+import { presentDiagnostics } from '../present-diagnostics.ts';
+import { type Candidate, type Edit, editsBetween, OUTPUTS, xrOf } from './candidate.ts';
+import { FAILS, PRUNES } from './effects.ts';
+import type { Target } from './targets.ts';
+import type { Trial, Trials } from './trial.ts';
+
+const ID_LENGTH = 6;
+const FIELDS_NAMED = 3;
+
+/** Runs a finding as a real case is run, with the rules, diagnosis and masking. Nothing if its effect is then unknown. */
+export async function generatedCase(
+  trials: Trials,
+  target: Target,
+  origin: Candidate,
+  trial: Trial,
+): Promise<GeneratedCase | undefined> {
+  const { candidate, standing, effects } = trial;
+  const { base, head } = trials.sidesOf(candidate);
+  const { plan, mocks } = head.context;
+  const prediction = await predict(head, base);
+  const { obstacle, before, after } = prediction;
+  if (obstacle?.status === 'unchecked' || (standing === 'old' && prediction.baseObstacle)) return undefined;
+
+  const masker = new Masker(secretsOfRuns([...(base?.settlements ?? []), ...head.settlements], mocks), plan.masker);
+  const differences = editsBetween(masker.json(origin) as JsonObject, masker.json(candidate) as JsonObject);
+  const subject = subjectOf(differences, origin);
+  const id = `generated/${kindOf(candidate)}/${digestOf(target.label, subject).slice(0, ID_LENGTH)}`;
+  const scope = { caseNames: [id, ...head.context.caseNames], rules: plan.rules, masker: () => masker };
+  const { resources, composite } = after && !obstacle ? changesBetween(before, after, scope) : NO_CHANGES;
+  const exists = ({ change }: SignedChange): boolean => before?.live.lastPass.refusals.has(change.resource) !== true;
+  const isPossible = ({ change }: SignedChange): boolean =>
+    standing === 'old' || change.action === 'create' || change.action === 'update';
+
+  const errors = effects.some((effect) => effect.startsWith(FAILS))
+    ? presentDiagnostics(plan, () => masker, {
+        diagnostics: prediction.diagnostics,
+        onBase: prediction.baseDiagnostics,
+        unsilenceable: obstacle?.diagnostics ?? [],
+      }).filter(({ severity, preexisting }) => severity === 'error' && !preexisting)
+    : [];
+  const { file, line } = locate(target.head);
+  const outputs = editsBetween({}, candidate, [OUTPUTS]).map((output) => masker.text(describeOutput(output)));
+  const assume = [...outputs, ...assumptionsOf(base ? [base, head] : [head])];
+  return {
+    subject,
+    couldExist: standing === 'old',
+    isRuledOut: target.isInSnapshot,
+    signed: resources.filter((signed) => exists(signed) && isPossible(signed)),
+    report: {
+      id,
+      status: errors.length > 0 ? 'failed' : before ? 'changed' : 'added',
+      file,
+      line,
+      composition: nameOf(target.head.object),
+      ...inputsOf(head, after),
+      generated: true,
+      xr: masker.json(xrOf(candidate)) as JsonObject,
+      assume,
+      changes: [],
+      composite: effects.some((effect) => effect.startsWith(PRUNES)) ? (composite?.change.fields ?? []) : [],
+      // An error in the XR itself would point into a file that has no such XR.
+      diagnostics: errors.map(({ code, message, fix, ...rest }) => ({
+        ...(code === 'invalid-xr' ? { file, line } : rest),
+        code,
+        message,
+        ...(fix && { fix }),
+        severity: 'warning',
+      })),
+    },
+  };
+}
+
+/** Such as `An XR with spec.ha: true`. */
+function subjectOf(differences: readonly Edit[], origin: Candidate): string {
+  const phrases = differences.map(({ path, value }) => {
+    if (path[0] === OUTPUTS) return describeOutput({ path, value });
+    return value === undefined ? `no ${formatFieldPath(path)}` : `${formatFieldPath(path)}: ${JSON.stringify(value)}`;
+  });
+  return phrases.length > 0 ? `An XR with ${listed(phrases, FIELDS_NAMED)}` : `A minimal ${kindOf(origin)}`;
+}
+
+function describeOutput({ path: [, key = '', ...field], value }: Edit): string {
+  return `${describeField({ key: String(key), field })} reported as ${JSON.stringify(value)}`;
+}

@@ -1,0 +1,110 @@
+import type { Schema } from '../../apiserver/schema.ts';
+import { groupBy } from '../../support/group-by.ts';
+import type { Edit } from './candidate.ts';
+import { edgesOf, type Field, nameOfField, specFieldsOf, valuesOf } from './fields.ts';
+import { numbersIn, type Statement, textsIn } from './statements.ts';
+
+/** A statement whose result may depend on the XR or on a provider. */
+export interface Site {
+  readonly statement: Statement;
+  /** 0 if the change edits it or a variable of it. Otherwise the number of statements until the next such one. */
+  readonly distance: number;
+}
+
+const DECIDES =
+  /\b(if|elif|with|range|for|in|or|and|assert|ternary|index|get|hasKey|has|pluck|eq|ne|lt|le|gt|ge|until)\b|[=!<>]=|\w\[[a-z_]/;
+/** Words of the request's own structure, which are neither fields to vary nor values to try. */
+const STRUCTURE =
+  /^(spec|status|metadata|labels|annotations|atProvider|resources?|observed|composite|params|oxr|ocds|Resource|Ready|True)$/;
+const MAX_FIELDS = 4;
+const MAX_COMBINATIONS = 32;
+
+/** Those nearest to a change come first. */
+export function sitesOf(before: readonly Statement[], after: readonly Statement[]): Site[] {
+  const sitesIn = (own: readonly Statement[], other: readonly Statement[]): Site[] => {
+    const counts = groupBy(other, ({ text }) => text);
+    const definitions = new Set(other.flatMap(({ expanded }) => expanded));
+    const ownCounts = groupBy(own, ({ text }) => text);
+    let distance = own.length;
+    return own
+      .toReversed()
+      .flatMap((statement) => {
+        const isChanged =
+          counts.get(statement.text)?.length !== ownCounts.get(statement.text)?.length ||
+          statement.expanded.some((text) => !definitions.has(text));
+        distance = isChanged ? 0 : distance + 1;
+        return isChanged || DECIDES.test(statement.text) ? [{ statement, distance }] : [];
+      })
+      .reverse();
+  };
+  const sites = [...sitesIn(before, after), ...sitesIn(after, before)].sort(
+    (left, right) => left.distance - right.distance,
+  );
+  return [...groupBy(sites, ({ statement }) => statement.expanded.join('\n')).values()].flatMap(
+    ([first]) => first ?? [],
+  );
+}
+
+/** Each move sets the fields that a site reads to one combination of their values. */
+export function movesAt({ statement }: Site, known: readonly Field[]): Edit[][] {
+  const fields = fieldsReadBy(statement, known);
+  const names = new Set(known.flatMap(({ path }) => path));
+  const decides = statement.expanded.some((text) => DECIDES.test(text));
+  const hints = {
+    texts: decides
+      ? textsIn(statement).filter((text) => /^\S+$/.test(text) && !names.has(text) && !STRUCTURE.test(text))
+      : [],
+    numbers: decides ? numbersIn(statement) : [],
+  };
+  const choices = fields.map((field) => valuesOf(field, hints).map((value) => ({ path: field.path, value })));
+  const singles = choices.flat().map((edit) => [edit]);
+  if (choices.length < 2 || !DECIDES.test(statement.text)) return singles;
+  const combinations = choices.reduce<Edit[][]>(
+    (moves, edits) => moves.flatMap((move) => edits.map((edit) => [...move, edit])),
+    [[]],
+  );
+  // Those with the most promising value of every field come first.
+  const rankOf = (move: readonly Edit[]): number =>
+    move.reduce((sum, edit, index) => sum + (choices[index]?.indexOf(edit) ?? 0), 0);
+  const first = combinations.sort((left, right) => rankOf(left) - rankOf(right)).slice(0, MAX_COMBINATIONS);
+  return combinations.length > MAX_COMBINATIONS ? [...first, ...singles] : first;
+}
+
+/** Of several fields with one name, those count whose parents are named too. A field hides its parents. */
+function fieldsReadBy({ expanded }: Statement, known: readonly Field[]): Field[] {
+  const wordsOf = expanded.map((text) => new Set(text.match(/(?<=[."'` [(]|^)[\w-]+(?!\w|\s*[:=](?!=))/g)));
+  const placeOf = (name: string | number): number =>
+    typeof name === 'number'
+      ? 0
+      : expanded.findIndex((text, index) => (/^\w+$/.test(name) ? wordsOf[index]?.has(name) : text.includes(name)));
+  const unnamed = ({ path }: Field): number => path.slice(1).filter((name) => placeOf(name) < 0).length;
+  const named = known.filter(
+    (field) => placeOf(nameOfField(field)) >= 0 && (field.path[0] !== 'metadata' || placeOf('metadata') >= 0),
+  );
+  const likeliest = [...groupBy(named, nameOfField).values()].flatMap((namesakes) => {
+    const least = Math.min(...namesakes.map(unnamed));
+    return namesakes.filter((field) => unnamed(field) === least);
+  });
+  const isParent = ({ path }: Field): boolean =>
+    likeliest.some((other) => other.path.length > path.length && path.every((key, index) => other.path[index] === key));
+  return likeliest
+    .filter((field) => !isParent(field))
+    .sort((left, right) => placeOf(nameOfField(left)) - placeOf(nameOfField(right)))
+    .slice(0, MAX_FIELDS);
+}
+
+/** For each field that two versions of an XRD constrain differently, the edges of what the first admits. */
+export function movesAcross(before: Schema, after: Schema): Edit[][] {
+  const constraintsOf = (schema: Schema | undefined): string =>
+    JSON.stringify(schema ?? null, (key, value: unknown) =>
+      /^(properties|default.*|has[A-Z].*|required)$/.test(key) ? undefined : value,
+    );
+  const later = new Map(specFieldsOf(after).map((field) => [field.path.join(), field]));
+  return specFieldsOf(before).flatMap((field) => {
+    const now = later.get(field.path.join());
+    const isSame = now?.isOptional === field.isOptional && constraintsOf(now.schema) === constraintsOf(field.schema);
+    // A newly required field may lie within an optional object.
+    const isStricter = now?.schema?.required.some((name) => !field.schema?.required.includes(name));
+    return isSame && !isStricter ? [] : edgesOf(field).map((value) => [{ path: field.path, value }]);
+  });
+}

@@ -1,0 +1,102 @@
+import { walk } from '../../functions/paths.ts';
+import { isObject, type Json, type JsonObject, stringAt } from '../../manifests/json.ts';
+import { groupBy } from '../../support/group-by.ts';
+
+/*
+ * A rough reading of code in any language: which names and constants meet on a line, directly or through variables.
+ * It only suggests what to try. A wrong guess costs one trial, and a missed one leaves code unreached, which is reported.
+ */
+
+/** A line of code, a patch or a validation rule. */
+export interface Statement {
+  readonly text: string;
+  /** Only for a line of a template or program is it known whether it ran. */
+  readonly isLine: boolean;
+  /** The text, followed by the definitions of the variables in it. */
+  readonly expanded: readonly string[];
+}
+
+const ASSIGNMENT = /(\$\w+)\s*:?=(?!=)|^(\w+)\s*(?::[^=]+)?=(?!=)|\bfor\s+(?:\w+,\s*)?(\w+)\s+in\b/g;
+const NAME = /(?<![\w."'])\$?[A-Za-z_]\w*/g;
+const QUOTED = /"((?:\\.|[^"\\\n])*)"|'([^'\n]*)'|`([^`\n]*)`/g;
+const BARE_KEY = /(?:^|[{,])\s*([A-Za-z][\w-]*)\s*[=:](?!=)/gm;
+const MAX_DEFINITION_LINES = 60;
+const MAX_DEFINITIONS = 12;
+
+/** In the order of the code. `sources` are the texts of the files that it is read from. */
+export function statementsIn(documents: readonly JsonObject[], sources: readonly string[]): Statement[] {
+  const pieces = documents.flatMap(codeIn);
+  const whole = new Set(pieces.filter((code) => !code.includes('\n')));
+  const lines = [...pieces, ...sources]
+    .flatMap((code) => code.split('\n'))
+    .map((line) => line.trim())
+    .filter((line) => line !== '' && !/^#(?!.*\{\{)/.test(line));
+  const definitions = groupBy(
+    lines.flatMap((line, index) =>
+      [...line.matchAll(ASSIGNMENT)].map(([, go, kcl, loop]) => ({
+        name: go ?? kcl ?? loop,
+        text: wholeFrom(lines, index),
+      })),
+    ),
+    ({ name }) => name,
+  );
+  return lines.map((text) => {
+    const expanded = new Set([text]);
+    for (const known of expanded) {
+      for (const name of known.match(NAME) ?? []) {
+        for (const definition of definitions.get(name) ?? [])
+          if (expanded.size < MAX_DEFINITIONS) expanded.add(definition.text);
+      }
+    }
+    return { text, isLine: !whole.has(text), expanded: [...expanded] };
+  });
+}
+
+/** A patch becomes one line, with what it reads and the values that its transforms look for. */
+function codeIn(document: JsonObject): string[] {
+  return [...walk(document.spec ?? null)].flatMap(([path, value]) => {
+    if (isObject(value) && (value.fromFieldPath !== undefined || value.combine !== undefined))
+      return describePatch(value);
+    if (typeof value !== 'string' || path.at(-1) === 'description') return [];
+    return /^(rule|condition|expression)$/.test(String(path.at(-1))) || /\n|\{\{|option\(/.test(value) ? value : [];
+  });
+}
+
+function describePatch(patch: JsonObject): string {
+  const parts = [...walk(patch)].flatMap(([path, value]): Json[] => {
+    if (path.at(-2) === 'map')
+      return [`if ${JSON.stringify(path.at(-1))} then ${JSON.stringify(value).replaceAll('"', '')}`];
+    if (/^(literal|regexp)$/.test(String(path.at(-1)))) return [`if ${JSON.stringify(value)}`];
+    return typeof value === 'object' || path.at(-1) === 'toFieldPath' ? [] : [value];
+  });
+  return `${parts.map((part) => (typeof part === 'string' ? part : JSON.stringify(part))).join(' ')} > ${stringAt(patch, 'toFieldPath').replaceAll(/\W/g, '_')}`;
+}
+
+/** A definition goes on for as long as a bracket is open. */
+function wholeFrom(lines: readonly string[], start: number): string {
+  let depth = 0;
+  const rest = lines.slice(start, start + MAX_DEFINITION_LINES);
+  const last = rest.findIndex((line) => {
+    depth += (line.match(/[([{]/g)?.length ?? 0) - (line.match(/[)\]}]/g)?.length ?? 0);
+    return depth <= 0;
+  });
+  return rest.slice(0, last < 0 ? undefined : last + 1).join('\n');
+}
+
+/** The statement's own come first. The keys of a table count, with or without quotes. */
+export function textsIn({ expanded }: Statement): string[] {
+  return [
+    ...new Set(
+      expanded.flatMap((text, index) => [
+        ...[...text.matchAll(QUOTED)].map(
+          ([, double, single, raw]) => double?.replaceAll('\\\\', '\\') ?? single ?? raw ?? '',
+        ),
+        ...(index === 0 ? [] : [...text.slice(text.indexOf('=')).matchAll(BARE_KEY)].map(([, key = '']) => key)),
+      ]),
+    ),
+  ];
+}
+
+export function numbersIn({ expanded }: Statement): number[] {
+  return [...new Set(expanded.flatMap((text) => text.match(/(?<![\w.$-])\d+(\.\d+)?(?![\w-])/g) ?? []).map(Number))];
+}

@@ -1,0 +1,184 @@
+import type { ResourceChange } from '../../diff/change.ts';
+import { changesOf, differingResources } from '../../diff/settled.ts';
+import { compositesIn } from '../../engine/settle/live.ts';
+import { Recall } from '../../engine/settle/recall.ts';
+import type { Settlement } from '../../engine/settle/settle.ts';
+import { formatFieldPath } from '../../manifests/fieldpath.ts';
+import { canonicalJson } from '../../manifests/json.ts';
+import type { Manifest } from '../../manifests/manifest.ts';
+import type { Revision } from '../../repository/revision.ts';
+import { InputError, UnsupportedError } from '../../support/errors.ts';
+import { lacksOf } from '../case/run/missing-inputs.ts';
+import { type CaseContext, Side } from '../case/run/side.ts';
+import { learnStandIns } from '../case/stand-ins/learn.ts';
+import { type Candidate, mocksOf, xrOf } from './candidate.ts';
+import { effectsOf, FAILS, PRUNES } from './effects.ts';
+import type { Target } from './targets.ts';
+
+export interface Sides {
+  readonly base: Side | undefined;
+  readonly head: Side;
+}
+
+/** What one candidate does on both sides, found quickly and with no diagnosis. */
+export interface Trial extends Sides {
+  readonly candidate: Candidate;
+  /** `old` could exist before the change, and `new` only after it. `neither` is invalid, or fails whatever the change. */
+  readonly standing: 'old' | 'new' | 'neither';
+  /** See `effectsOf`. */
+  readonly effects: readonly string[];
+}
+
+/** What a reconcile costs apart from its resources, counted in resources. */
+const COST_OF_A_PASS = 4;
+/** So many characters of code, or of the XR, cost as much as one resource. */
+const CODE_PER_RESOURCE = 800;
+const XR_PER_RESOURCE = 100;
+
+/** Runs the candidates of one Composition, each once, and counts the work. */
+export class Trials {
+  /** In resources reconciled, which unlike time is the same on every machine. */
+  work = 0;
+  count = 0;
+  context: CaseContext;
+  readonly #target: Target;
+  readonly #inlineCode: number;
+  readonly #hasNewXrd: boolean;
+  readonly #onTrial: () => Promise<void>;
+  readonly #done = new Map<string, Trial>();
+
+  constructor(context: CaseContext, target: Target, hasNewXrd: boolean, onTrial: () => Promise<void>) {
+    this.context = context;
+    this.#target = target;
+    this.#inlineCode = JSON.stringify(target.head.object).length;
+    this.#hasNewXrd = hasNewXrd;
+    this.#onTrial = onTrial;
+  }
+
+  /** Makes up the objects that these candidates lack, for all later trials. */
+  async learnStandIns(candidates: readonly Candidate[]): Promise<void> {
+    const context = await learnStandIns(this.context, (shared) =>
+      candidates
+        .map((candidate) => this.sidesOf(candidate, shared))
+        .flatMap(({ base, head }) => (base ? [base, head] : [head])),
+    );
+    if (context !== this.context) this.#done.clear();
+    this.context = context;
+  }
+
+  get all(): Trial[] {
+    return [...this.#done.values()];
+  }
+
+  /** Sides that have not run yet. The user's own mocks come last, and so win. */
+  sidesOf(candidate: Candidate, shared: CaseContext = this.context): Sides {
+    const { plan, mocks = [] } = shared;
+    const { base, head, examples } = this.#target;
+    const context = { ...shared, recall: new Recall(), mocks: [...mocksOf(candidate), ...mocks] };
+    const sideOf = (revision: Revision, composition: Manifest, example: Manifest | undefined): Side =>
+      new Side(context, revision, {
+        xr: { ...(example ?? composition), object: xrOf(candidate) },
+        composition,
+        scenario: undefined,
+      });
+    return {
+      base: plan.base && base && sideOf(plan.base, base, (examples[0]?.base ?? examples[0]?.head)?.xr),
+      head: sideOf(plan.head, head, examples[0]?.either.xr),
+    };
+  }
+
+  async run(candidate: Candidate): Promise<Trial> {
+    const key = canonicalJson(candidate);
+    const known = this.#done.get(key);
+    if (known) return known;
+    const sides = this.sidesOf(candidate);
+    const trial = { candidate, ...sides, ...(await this.#compare(sides, candidate)) };
+    this.#done.set(key, trial);
+    this.count++;
+    await this.#onTrial();
+    return trial;
+  }
+
+  /** Gives the error if the XR is refused, and nothing if Crosscheck cannot tell what it does. */
+  async settle(side: Side, earlier?: Settlement): Promise<Settlement | InputError | undefined> {
+    try {
+      const settlement = await side.probe(earlier);
+      const { revision, sourceFiles } = side.inputs;
+      const code = sourceFiles.reduce((sum, file) => sum + (revision.bundle.get(file)?.length ?? 0), this.#inlineCode);
+      const cost =
+        COST_OF_A_PASS + code / CODE_PER_RESOURCE + JSON.stringify(side.case.xr.object).length / XR_PER_RESOURCE;
+      for (const { input } of settlement.passes) this.work += input.observed.length + cost;
+      return this.#isKnown(settlement) ? settlement : undefined;
+    } catch (error) {
+      if (error instanceof UnsupportedError) return undefined;
+      if (error instanceof InputError) return error;
+      throw error;
+    }
+  }
+
+  async #compare({ base, head }: Sides, xr: Candidate): Promise<Pick<Trial, 'standing' | 'effects'>> {
+    const before = base && (await this.settle(base));
+    if (!isRendered(before) || before.pruned.length > 0) {
+      const earlier = isRendered(before) ? before : undefined;
+      const alone = base === undefined || before ? await this.settle(head, earlier) : undefined;
+      if (!isRendered(alone) || alone.pruned.length > 0) return { standing: 'neither', effects: [] };
+      // It cannot exist yet, so it has nothing to lose.
+      const changes = changesBetween(earlier, alone).filter(
+        ({ action }) => action !== 'delete' && action !== 'abandon',
+      );
+      return { standing: 'new', effects: effectsOf(changes, xr) };
+    }
+
+    const after = await this.settle(head, before);
+    if (after === undefined) return { standing: 'neither', effects: [] };
+    // A cluster lets an XR keep a value that its XRD now refuses, but not be created with it.
+    const failure =
+      failureOf(after, before) ?? (this.#hasNewXrd ? failureOf(await this.settle(head), before) : undefined);
+    const effects = [
+      ...(failure === undefined ? [] : [FAILS + failure]),
+      ...(isRendered(after) ? effectsOf(changesBetween(before, after), xr) : []),
+      ...(isRendered(after) ? after.pruned.map((path) => PRUNES + formatFieldPath(path)) : []),
+    ];
+    return { standing: 'old', effects };
+  }
+
+  #isKnown(settlement: Settlement): boolean {
+    return (
+      lacksOf(settlement, this.context.plan).every(({ hasStandIn }) => hasStandIn) &&
+      compositesIn(settlement.live).every(
+        ({ settled, lastPass }) => settled && (lastPass.reconciliation.failure?.kind ?? 'failed') === 'failed',
+      )
+    );
+  }
+}
+
+function isRendered(result: Settlement | InputError | undefined): result is Settlement {
+  return (
+    result !== undefined &&
+    !(result instanceof InputError) &&
+    compositesIn(result.live).every(({ lastPass }) => !lastPass.reconciliation.failure)
+  );
+}
+
+/** Names the place of a failure that `before` does not have. The message is left out, as it may quote the XR's values. */
+function failureOf(result: Settlement | InputError | undefined, before: Settlement): string | undefined {
+  if (result === undefined) return undefined;
+  if (result instanceof InputError)
+    return `${result.code} ${/is invalid: \[?([\w.]+)/.exec(result.message)?.[1] ?? ''}`;
+  const refusedIn = ({ live }: Settlement): string[] =>
+    compositesIn(live).flatMap(({ lastPass }) =>
+      [...lastPass.refusals.values()].flatMap(({ errors }) => errors.map(({ field }) => field)),
+    );
+  const failure = compositesIn(result.live).find(({ lastPass }) => lastPass.reconciliation.failure)?.lastPass
+    .reconciliation.failure;
+  if (failure) return `${failure.code} ${failure.location?.file}:${failure.location?.line}`;
+  const known = refusedIn(before);
+  return refusedIn(result).find((field) => !known.includes(field));
+}
+
+/** What the base's schema refuses for a generated XR was never created. */
+function changesBetween(before: Settlement | undefined, after: Settlement): ResourceChange[] {
+  return differingResources(before?.live, after.live, after.deleted)
+    .filter(({ doubt }) => doubt === undefined)
+    .flatMap((pair) => changesOf(pair, {}));
+}

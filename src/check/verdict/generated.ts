@@ -1,0 +1,67 @@
+import type { ResourceChange } from '../../diff/change.ts';
+import { remembered } from '../../support/remembered.ts';
+import { digestOf } from '../digests.ts';
+import type { CaseOutcome, GeneratedCase } from '../outcome.ts';
+import type { CaseReport, Group } from '../report.ts';
+import { effectsOf, FAILS } from '../search/effects.ts';
+import { describeChanges } from '../wording.ts';
+
+/** A generated case as the report has it, with what its group needs. */
+export interface Shown extends Pick<Group, 'reason' | 'summary'> {
+  readonly report: CaseReport;
+  readonly digest: string;
+}
+
+/** Leaves of each generated case only what no real case of its Composition shows, nor an earlier generated one. */
+export function whatIsNew(generated: readonly GeneratedCase[], real: readonly CaseOutcome[]): Shown[] {
+  const byComposition = new Map<string, Set<string>>();
+  return generated.flatMap(({ report, signed, subject, couldExist, isRuledOut }): Shown[] => {
+    const shown = remembered(byComposition, `${report.composition} ${report.file}`, () =>
+      shownByRealCases(report, real),
+    );
+    const effectsIn = (change: ResourceChange): string[] => effectsOf([change], report.xr ?? {});
+    const isProtected = ({ signature }: (typeof signed)[number]): boolean => couldExist && signature.isProtected;
+    const fresh = signed.filter(({ change }) => effectsIn(change).some((effect) => !shown.has(effect)));
+    const diagnostics = report.diagnostics.filter(({ code }) => !shown.has(FAILS + code));
+    for (const effect of fresh.flatMap(({ change }) => effectsIn(change))) shown.add(effect);
+    if (fresh.length + diagnostics.length + report.composite.length === 0) return [];
+
+    const held = fresh.filter((each) => each.change.destructive || isProtected(each));
+    const changes = fresh.map(({ change }) => change);
+    const isRefused = diagnostics.some(({ code }) => code === 'invalid-xr');
+    const told = held.length > 0 ? held.map(({ change }) => change) : changes;
+    const effect =
+      diagnostics.length > 0 ? (isRefused ? 'be refused' : 'fail') : describeChanges(told, report.composite).many;
+    const isHarm = held.length + diagnostics.length > 0;
+    const digests = held.map(({ change, signature }) =>
+      change.destructive ? effectsIn(change).join() : signature.exact,
+    );
+    return [
+      {
+        report: {
+          ...report,
+          changes,
+          diagnostics,
+          status: report.status === 'failed' && diagnostics.length === 0 ? 'changed' : report.status,
+        },
+        reason: isHarm && !isRuledOut ? 'generated' : 'change',
+        summary: `${subject} would ${effect}${isHarm && isRuledOut ? ', but no live XR is like this' : ''}.`,
+        digest: digestOf(report.id, ...digests, ...diagnostics.map(({ code }) => code)),
+      },
+    ];
+  });
+}
+
+/** A Composition's file is among the inputs of the cases that use it, nested or not. */
+function shownByRealCases({ file }: CaseReport, real: readonly CaseOutcome[]): Set<string> {
+  const effects = real
+    .filter(({ report }) => report.inputs.includes(file))
+    .flatMap(({ report, effects: others = [] }) => [
+      ...effectsOf(
+        report.changes.filter(({ action }) => action === 'update'),
+        {},
+      ),
+      ...others,
+    ]);
+  return new Set(effects);
+}

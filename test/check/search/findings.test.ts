@@ -1,0 +1,213 @@
+import { describe, expect, it } from 'vitest';
+import { database, kclStep, patchStep } from '../../diagnostics/support.ts';
+import { actionsOf, checkEdit, checkFiles, reasonsOf } from '../../support/check.ts';
+import { autoReady, composition, managed, xr } from '../../support/manifests.ts';
+import { checkComposition, defining, flag, generatedIn, guarded, heldIn, text, withDb } from './support.ts';
+
+const object = (properties) => ({ type: 'object', properties });
+const loses = (fields) => [`An XR with ${fields} would lose Database "replica".`];
+
+describe('a removed block that no example reaches', () => {
+  it.each([
+    ['$xr.spec.ha', { ha: flag }, 'spec.ha: true'],
+    ['eq $xr.spec.tier "gold"', { tier: { ...text, enum: ['bronze', 'gold'] } }, 'spec.tier: "gold"'],
+    ['eq ($xr.spec.stage | default "") "production"', { stage: text }, 'spec.stage: "production"'],
+    ['hasPrefix "eu-" ($xr.spec.place | default "")', { place: text }, 'spec.place: "eu-"'],
+    ['gt (int ($xr.spec.gigabytes | default 0)) 500', { gigabytes: { type: 'integer' } }, 'spec.gigabytes: 501'],
+    [
+      'dig "backup" "enabled" false $xr.spec',
+      { backup: object({ enabled: flag }), logs: object({ enabled: flag }) },
+      'spec.backup.enabled: true',
+    ],
+    [
+      'has "audit" ($xr.spec.features | default list)',
+      { features: { type: 'array', items: text } },
+      'spec.features[0]: "audit"',
+    ],
+    [
+      'and $xr.spec.ha (eq ($xr.spec.stage | default "") "live")',
+      { ha: flag, stage: text },
+      'spec.ha: true and spec.stage: "live"',
+    ],
+    ['eq (dig "labels" "tier" "" $xr.metadata) "gold"', {}, 'metadata.labels.tier: "gold"'],
+    [
+      'eq (dig "annotations" "example.org/ha" "" $xr.metadata) "yes"',
+      {},
+      'metadata.annotations[example.org/ha]: "yes"',
+    ],
+    ['$xr.spec.ha', undefined, 'spec.ha: true'],
+  ])('is found behind %s', async (condition, properties, fields) => {
+    const report = await checkComposition(properties, withDb(guarded(condition)), withDb());
+    expect(heldIn(report)).toEqual(loses(fields));
+  });
+
+  it('is found behind nested conditions and a variable', async () => {
+    const before = withDb(
+      '{{- $stage := $xr.spec.stage | default "dev" }}',
+      '{{- if eq $stage "live" }}{{ if not $xr.spec.small }}',
+      guarded('eq ($xr.spec.plan | default "") "pro"'),
+      '{{- end }}{{ end }}',
+    );
+    const report = await checkComposition({ stage: text, small: flag, plan: text }, before, withDb());
+    expect(heldIn(report)).toEqual(loses('spec.stage: "live" and spec.plan: "pro"'));
+  });
+
+  it('is found in KCL, once for all the items of a list', async () => {
+    const keyed = (prefix) =>
+      composition([
+        kclStep(`_users = option("params").oxr.spec?.users or []
+items = [{apiVersion = "db.example.org/v1", kind = "User", metadata.name = "${prefix}-" + user.name} for user in _users if user?.role == "admin"]`),
+        autoReady,
+      ]);
+    const users = { type: 'array', items: { ...object({ name: text, role: text }), required: ['name'] } };
+    expect(heldIn(await checkComposition({ users }, keyed('old'), keyed('new')))).toEqual([
+      'An XR with spec.users[0].name: "example" and spec.users[0].role: "admin" would lose User "old-example".',
+    ]);
+  });
+
+  it("is found behind a provider's status, and says what it assumes", async () => {
+    const gate = guarded('eq (dig "resources" "db" "resource" "status" "atProvider" "state" "" .observed) "up"');
+    const [found] = generatedIn(await checkComposition({}, withDb(gate), withDb()));
+    expect([actionsOf(found), found.assume]).toEqual([
+      ['delete replica!'],
+      ['status.atProvider.state of "db" reported as "up"'],
+    ]);
+  });
+
+  it('comes with an XR that shows the same once it is pasted', async () => {
+    const sides = [{ ha: flag, other: text }, withDb(guarded('$xr.spec.ha')), withDb()] as const;
+    const [found] = generatedIn(await checkComposition(...sides));
+    const pasted = await checkComposition(...sides, { 'xr.yaml': found.xr });
+    expect([pasted.cases.map(actionsOf), reasonsOf(pasted)]).toEqual([[['delete replica!']], ['destructive']]);
+  });
+
+  it('passes where a snapshot has no such XR', async () => {
+    const snapshot = { 'live.yaml': xr({}, { name: 'live' }) };
+    const report = await checkComposition({ ha: flag }, withDb(guarded('$xr.spec.ha')), withDb(), {}, { snapshot });
+    expect([report.verdict, report.groups[0].summary]).toEqual([
+      'passed',
+      expect.stringContaining('no live XR is like this'),
+    ]);
+  });
+
+  it('keeps its fingerprint through an unrelated edit', async () => {
+    const fingerprintOf = async (properties, ...more) =>
+      (await checkComposition(properties, withDb(...more, guarded('$xr.spec.ha')), withDb(...more))).groups[0]
+        .fingerprint;
+    expect(await fingerprintOf({ cache: flag, ha: flag }, guarded('$xr.spec.cache', 'cache'))).toBe(
+      await fingerprintOf({ ha: flag }),
+    );
+  });
+});
+
+describe('an XR that would fail', () => {
+  const mapping = (map) => {
+    const patches = [
+      { fromFieldPath: 'spec.size', toFieldPath: 'spec.forProvider.size', transforms: [{ type: 'map', map }] },
+    ];
+    return composition([patchStep([{ name: 'db', base: database, patches }])]);
+  };
+
+  it('needs approval, and does not fail the check', async () => {
+    const report = await checkComposition({ size: text }, mapping({ small: 's', large: 'l' }), mapping({ small: 's' }));
+    expect([report.verdict, heldIn(report)]).toEqual(['needs-approval', ['An XR with spec.size: "large" would fail.']]);
+  });
+
+  it('passes if only made-up text makes it fail', async () => {
+    const strict = '{{- with $xr.spec.address }}{{ if not (contains "/" .) }}{{ fail "no mask" }}{{ end }}{{ end }}';
+    expect((await checkComposition({ address: text }, withDb(), withDb(strict))).verdict).toBe('passed');
+  });
+});
+
+describe('a narrower XRD', () => {
+  it.each([
+    ['a choice', { ...text, enum: ['a', 'b'] }, { ...text, enum: ['a'] }, 'spec.value: "b"'],
+    ['a bound', { type: 'integer', maximum: 10 }, { type: 'integer', maximum: 5 }, 'spec.value: 10'],
+    ['a pattern', { ...text, pattern: '^[a-zA-Z]+$' }, { ...text, pattern: '^[a-z]+$' }, 'spec.value: "A"'],
+    [
+      'a rule',
+      { type: 'integer' },
+      { type: 'integer', 'x-kubernetes-validations': [{ rule: 'self > 0' }] },
+      'spec.value: 0',
+    ],
+    [
+      'a required field',
+      object({ owner: text }),
+      { ...object({ owner: text }), required: ['owner'] },
+      'spec.value: {}',
+    ],
+  ])('comes with an XR that %s now refuses', async (_, before, after, fields) => {
+    const base = { 'xrd.yaml': defining({ value: before }), 'xr.yaml': xr(), 'c.yaml': withDb() };
+    const report = await checkEdit(base, { 'xrd.yaml': defining({ value: after }) });
+    expect(heldIn(report)).toEqual([`An XR with ${fields} would be refused.`]);
+  });
+
+  it('shows what a removed field does to resources', async () => {
+    const base = { 'xrd.yaml': defining({ ha: flag }), 'xr.yaml': xr(), 'c.yaml': withDb(guarded('$xr.spec.ha')) };
+    expect(heldIn(await checkEdit(base, { 'xrd.yaml': defining({}) }))).toEqual(loses('spec.ha: true'));
+  });
+});
+
+describe('a harmless change', () => {
+  it('is shown where only a generated XR has it', async () => {
+    const sized = (size) => withDb(`{{- if $xr.spec.ha }}\n${managed('replica', { size })}\n{{- end }}`);
+    const report = await checkComposition({ ha: flag }, sized(1), sized(2));
+    expect([report.verdict, generatedIn(report).map(actionsOf)]).toEqual(['passed', [['update replica']]]);
+  });
+
+  it('is not shown again where an example has it', async () => {
+    const report = await checkComposition({ ha: flag }, withDb(), withDb(managed('cache')));
+    expect(report.cases).toHaveLength(1);
+  });
+
+  it('may add a switch that drops a resource, since no XR has it yet', async () => {
+    const base = { 'xrd.yaml': defining({}), 'xr.yaml': xr(), 'c.yaml': withDb(managed('replica')) };
+    const edits = { 'xrd.yaml': defining({ single: flag }), 'c.yaml': withDb(guarded('not $xr.spec.single')) };
+    expect(await checkEdit(base, edits)).toMatchObject({ verdict: 'passed', groups: [] });
+  });
+
+  it('may drop what only an XR that the XRD forbids would have', async () => {
+    const rules = [{ rule: '!(has(self.ha) && self.ha) || (has(self.large) && self.large)' }];
+    const base = {
+      'xrd.yaml': defining({ ha: flag, large: flag }, { 'x-kubernetes-validations': rules }),
+      'xr.yaml': xr(),
+      'c.yaml': withDb(guarded('$xr.spec.ha')),
+    };
+    const report = await checkEdit(base, { 'c.yaml': withDb(guarded('and $xr.spec.ha $xr.spec.large')) });
+    expect(report).toMatchObject({ verdict: 'passed', groups: [] });
+  });
+});
+
+describe('code that nothing reaches', () => {
+  const dead = (key) => withDb(guarded('eq (sha256sum ($xr.spec.word | default "")) "0"', key));
+
+  it.each([
+    ['changed', dead('other')],
+    ['removed', withDb()],
+  ])('needs approval when it is %s', async (what, after) => {
+    expect(heldIn(await checkComposition({ word: text }, dead('replica'), after))).toEqual([
+      expect.stringMatching(new RegExp(`^No XR reaches the ${what} lines? [\\d-]+ of c.yaml`)),
+    ]);
+  });
+
+  it('needs none for a comment', async () => {
+    const noted = (note) =>
+      withDb('{{- if false }}', `# ${note}`, `{{/* ${note} */}}`, managed('replica'), '{{- end }}');
+    expect((await checkComposition({}, noted('one'), noted('two'))).verdict).toBe('passed');
+  });
+});
+
+describe('a repository with no example', () => {
+  const files = { 'xrd.yaml': defining({ size: text }, { required: ['size'] }), 'c.yaml': withDb() };
+
+  it('is checked from its XRD', async () => {
+    expect((await checkFiles(files)).summary).toBe('There is no example XR; 1 generated XR renders.');
+    const report = await checkEdit(files, { 'c.yaml': composition([autoReady]) });
+    expect(report.summary).toBe('A minimal XApp would lose Database "db".');
+  });
+
+  it('is held where no generated XR renders', async () => {
+    const report = await checkFiles({ ...files, 'c.yaml': withDb('{{ fail "never" }}') });
+    expect(reasonsOf(report)).toEqual(['unread']);
+  });
+});
