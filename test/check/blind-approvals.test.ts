@@ -3,7 +3,7 @@ import { listDocuments } from '../../src/check/listing.ts';
 import { planCheck } from '../../src/check/plan.ts';
 import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
 import { checkEdit, checkFiles, codesOf, composing, reasonsOf } from '../support/check.ts';
-import { bundleOf, composition, managed, observed, templateStep, xr } from '../support/manifests.ts';
+import { bundleOf, composition, managed, observed, templateStep, xr, xrd } from '../support/manifests.ts';
 
 const db = managed('db');
 const basics = { 'xr.yaml': xr(), 'c.yaml': composing(db) };
@@ -96,6 +96,14 @@ describe('an example that is broken on both sides', () => {
   it('holds nothing back once another case reaches the change', async () => {
     const report = await checkEdit(base, edit);
     expect([report.verdict, report.only.status, report.only.preexisting]).toEqual(['passed', 'failed', true]);
+  });
+
+  it('holds nothing back once a generated XR does', async () => {
+    const definition = xrd({ spec: { properties: { size: { type: 'integer' } } } });
+    const refused = { 'xr.yaml': xr({ size: 'big' }), 'xrd.yaml': definition, 'c.yaml': composing(db) };
+    const report = await checkEdit(refused, { 'c.yaml': composing(managed('db', { size: 2 })) });
+    expect([report.verdict, report.only.status]).toEqual(['passed', 'failed']);
+    expect(report.cases).toContainEqual(expect.objectContaining({ generated: true, status: 'changed' }));
   });
 
   it('does not count as reaching the lines that only it runs', async () => {

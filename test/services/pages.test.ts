@@ -3,6 +3,7 @@ import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { expectAccessible, expectCount, expectText, openPage, startBrowser } from '../support/browser.ts';
 import { edits, exampleFiles, platformWith, upload } from '../support/platform-history.ts';
+import { losesUnusedBlock, newProject } from '../support/projects.ts';
 import { adminToken, scratchFolder, startServer } from '../support/service.ts';
 
 const folder = scratchFolder();
@@ -321,4 +322,17 @@ describe('checks', () => {
     await expectText(region(page, 'XBucket/bucket-999'), 'status: Suspended');
     expect(await list.getByRole('link').count()).toBeLessThan(50);
   });
+});
+
+it('shows a generated XR to paste, apart from the real ones', async () => {
+  const { id } = await (await newProject(service)).check(losesUnusedBlock);
+  const page = await visit(`/checks/${id}`);
+  await expectText(region(page, 'For approval').getByRole('figure'), 'ha: true');
+  await expectText(page.getByRole('navigation', { name: 'Views' }), 'XRs\n1\nGenerated XRs\n1');
+  await expectAccessible(page);
+
+  await link(page, /^generated\//).click();
+  await expectText(region(page, /^generated\//).getByRole('figure'), 'ha: true');
+  await expectCount(link(page, 'Timeline'), 0);
+  await expectAccessible(page);
 });

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
 import { composing } from './check.ts';
 import { clientOf } from './client.ts';
-import { bundleOf, managed, xr } from './manifests.ts';
+import { bundleOf, managed, xr, xrd } from './manifests.ts';
 
 export const textsOf = (files) => Object.fromEntries(bundleOf(files));
 
@@ -17,6 +17,14 @@ export const platform = (sizes, more = {}) =>
 export const withReplica = platform({ db: 10, replica: 10 });
 export const withoutReplica = platform({ db: 10 });
 export const losesReplica = { files: withoutReplica, baseFiles: withReplica };
+
+/** The change removes a block that the only XR does not reach. */
+const withOption = platform({ db: 10 }, { 'xrd.yaml': xrd({ spec: { properties: { ha: { type: 'boolean' } } } }) });
+const ifHa = ['{{ $xr := .observed.composite.resource }}', '{{ if $xr.spec.ha }}', managed('replica'), '{{ end }}'];
+export const losesUnusedBlock = {
+  files: withOption,
+  baseFiles: { ...withOption, ...textsOf({ 'composition.yaml': composing(managed('db', { size: 10 }), ...ifHa) }) },
+};
 
 export const commitId = (digit) => String(digit).repeat(40);
 

@@ -4,6 +4,7 @@ import { managed, observed, xr, yaml } from '../../support/manifests.ts';
 import {
   commitId,
   losesReplica,
+  losesUnusedBlock,
   newProject,
   platform,
   textsOf,
@@ -37,6 +38,23 @@ export function describeChecks(service) {
         headings: [{ id: 'XApp/shop', destructive: true }],
       });
       expect(await project.list('checks')).toEqual([await get('?view=summary')]);
+    });
+
+    it('has a generated XR, which is counted apart and kept out of the history', async () => {
+      const project = await newProject(service);
+      const check = await project.check(losesUnusedBlock);
+      const get = async (route) => (await service.api.get(`/v1/checks/${check.id}${route}`)).body;
+      const report = await get('/report');
+      expect(report).toEqual(await localReport(losesUnusedBlock.files, losesUnusedBlock.baseFiles));
+      expect(check).toMatchObject({ verdict: 'needs-approval', progress: { done: 1, total: 1 } });
+
+      const [id] = check.groups.find(({ reason }) => reason === 'generated').cases;
+      const generated = await get(`/cases/${encodeURIComponent(id)}`);
+      expect(generated).toMatchObject({ generated: true, xr: { kind: 'XApp', spec: { ha: true } } });
+      expect(report.cases).toContainEqual(generated);
+      expect((await get('?view=outline')).headings).toMatchObject([{ id: 'XApp/shop' }, { id, generated: true }]);
+      expect([await project.list('timeline'), await project.list('timeline?name=replica')]).toEqual([[], []]);
+      expect((await project.approve(check.id)).verdict).toBe('passed');
     });
 
     it('gives the same report when it is cut into slices', async () => {
