@@ -71,7 +71,7 @@ export interface SearchResult {
 export interface GeneratedCase {
   /** It has no `changes` yet. Which of the `signed` ones are news is known only once all real cases have run. */
   readonly report: CaseReport;
-  readonly signed: readonly SignedChange[];
+  readonly signed: readonly (SignedChange & { readonly effects: readonly string[] })[];
   /** Such as `An XR with spec.ha: true`. */
   readonly subject: string;
   /** Whether it is valid, and renders, on the base. */

@@ -3,7 +3,7 @@ import { fieldAt, walk } from '../../functions/paths.ts';
 import { type Json, jsonEqual } from '../../manifests/json.ts';
 import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
 import { type Candidate, type Edit, edited, editsBetween, OUTPUTS } from './candidate.ts';
-import { FAILS, isHarmful } from './effects.ts';
+import { FAILS, isAmong, isHarmful } from './effects.ts';
 import { nameOfField } from './fields.ts';
 import { textFor } from './samples.ts';
 import type { Shape } from './shape.ts';
@@ -44,7 +44,7 @@ export async function distil(
   const [firstTrial, firstWork] = [trials.count, trials.work];
   const sizes = new Map(telling.map((trial) => [trial, editsBetween(origin.candidate, trial.candidate).length]));
   const bySize = telling.toSorted((left, right) => (sizes.get(left) ?? 0) - (sizes.get(right) ?? 0));
-  const newIn = ({ effects }: Trial): string[] => effects.filter((effect) => !shown.has(effect));
+  const newIn = ({ effects }: Trial): string[] => effects.filter((effect) => !isAmong(shown, effect));
   const findings: Trial[] = [];
 
   while (findings.length < MAX_FINDINGS) {

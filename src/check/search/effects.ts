@@ -1,7 +1,8 @@
 import type { ResourceChange } from '../../diff/change.ts';
 import { walk } from '../../functions/paths.ts';
 import type { JsonObject } from '../../manifests/json.ts';
-import { nameOf, namespaceOf } from '../../manifests/kubernetes.ts';
+import { nameOf } from '../../manifests/kubernetes.ts';
+import { OUTPUTS } from './candidate.ts';
 import { FREE_TEXT } from './samples.ts';
 
 /** How the name of an effect starts, where it is not a harmless change to a resource. */
@@ -11,25 +12,43 @@ export const PRUNES = 'prunes ';
 
 export const isHarmful = (effect: string): boolean => effect.startsWith(LOSES) || effect.startsWith(FAILS);
 
+/** Stands for a key that is made from a value of the XR or of a provider. */
+const ANY_KEY = '*';
+/** Shorter values turn up in keys by chance. */
+const SHORTEST_IN_KEY = 3;
+
 /**
- * Names what some changes show, so that two XRs which show the same can be told to. Values are left out, and so are the
- * numbers in a key and the words that it takes from the `xr`, which differ from one XR to the next.
+ * Names what some changes show, so that two XRs which show the same can be told to. Values are left out, and so is what
+ * a key takes from the `xr`, which differs from one XR to the next.
  */
 export function effectsOf(changes: readonly ResourceChange[], xr: JsonObject): string[] {
-  let ownWords: Set<string> | undefined;
+  let values: string[] | undefined;
   const effects = changes.flatMap(({ action, destructive, kind, resource, fields }) => {
     if (action === 'update')
       return fields.map(({ path }) => `update ${kind} ${path.replaceAll(/\[(\d+|\w+=[^\]]*)\]/g, '[]')}`);
-    ownWords ??= wordsOf(xr);
-    const words = wordsIn(resource.slice(resource.lastIndexOf('/') + 1)).filter((word) => !ownWords?.has(word));
-    return `${destructive ? LOSES : `${action} `}${kind} ${words.join('-')}`;
+    const key = resource
+      .slice(resource.lastIndexOf('/') + 1)
+      .replaceAll(nameOf(xr), '')
+      .replaceAll(/\d+/g, '');
+    const isMadeOf = (value: string): boolean =>
+      value.length < SHORTEST_IN_KEY ? key.split('-').includes(value) : key.includes(value);
+    values ??= textsOf(xr);
+    return `${destructive ? LOSES : `${action} `}${kind} ${values.some(isMadeOf) ? ANY_KEY : key}`;
   });
   return [...new Set(effects)];
 }
 
-const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z]+/g) ?? [];
+function textsOf({ spec = null, [OUTPUTS]: outputs = null }: JsonObject): string[] {
+  const values = [...walk([spec, outputs, FREE_TEXT])].map(([, value]) =>
+    typeof value === 'string' ? value.replaceAll(/\d+/g, '') : '',
+  );
+  return values.filter((value) => value !== '');
+}
 
-function wordsOf(xr: JsonObject): Set<string> {
-  const values = [...walk([xr.spec ?? null, nameOf(xr), namespaceOf(xr), FREE_TEXT])].map(([, value]) => value);
-  return new Set(values.flatMap((value) => (typeof value === 'string' ? wordsIn(value) : [])));
+/** An effect on any key is no news once some key of that kind has had it. */
+export function isAmong(shown: ReadonlySet<string>, effect: string): boolean {
+  return (
+    shown.has(effect) ||
+    (effect.endsWith(` ${ANY_KEY}`) && [...shown].some((other) => other.startsWith(effect.slice(0, -1))))
+  );
 }

@@ -14,7 +14,7 @@ import { digestOf } from '../digests.ts';
 import type { GeneratedCase, SignedChange } from '../outcome.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import { type Candidate, type Edit, editsBetween, OUTPUTS, xrOf } from './candidate.ts';
-import { FAILS, PRUNES } from './effects.ts';
+import { effectsOf, FAILS, PRUNES } from './effects.ts';
 import type { Target } from './targets.ts';
 import type { Trial, Trials } from './trial.ts';
 
@@ -59,7 +59,9 @@ export async function generatedCase(
     subject,
     couldExist: standing === 'old',
     isRuledOut: target.isInSnapshot,
-    signed: resources.filter((signed) => exists(signed) && isPossible(signed)),
+    signed: resources
+      .filter((signed) => exists(signed) && isPossible(signed))
+      .map((signed) => ({ ...signed, effects: effectsOf([signed.change], candidate) })),
     report: {
       id,
       status: errors.length > 0 ? 'failed' : before ? 'changed' : 'added',

@@ -16,6 +16,7 @@ const DECIDES =
 /** Words of the request's own structure, which are neither fields to vary nor values to try. */
 const STRUCTURE =
   /^(spec|status|metadata|labels|annotations|atProvider|resources?|observed|composite|params|oxr|ocds|Resource|Ready|True)$/;
+const COMPARES = /\b(eq|ne|hasPrefix|hasSuffix|contains|regexMatch|startswith|endswith|match)\b|[=!]=/;
 const MAX_FIELDS = 4;
 const MAX_COMBINATIONS = 32;
 
@@ -52,7 +53,9 @@ export function movesAt({ statement }: Site, known: readonly Field[]): Edit[][] 
   const decides = statement.expanded.some((text) => DECIDES.test(text));
   const hints = {
     texts: decides
-      ? textsIn(statement).filter((text) => /^\S+$/.test(text) && !names.has(text) && !STRUCTURE.test(text))
+      ? textsIn(statement).filter(
+          (text) => /^\S+$/.test(text) && !/\$\{|\{\{|%[svd]/.test(text) && !names.has(text) && !STRUCTURE.test(text),
+        )
       : [],
     numbers: decides ? numbersIn(statement) : [],
   };
@@ -77,9 +80,13 @@ function fieldsReadBy({ expanded }: Statement, known: readonly Field[]): Field[]
     typeof name === 'number'
       ? 0
       : expanded.findIndex((text, index) => (/^\w+$/.test(name) ? wordsOf[index]?.has(name) : text.includes(name)));
+  // Nearly every line uses the XR's name, but few decide by it.
+  const isCompared = COMPARES.test(expanded[0] ?? '');
   const unnamed = ({ path }: Field): number => path.slice(1).filter((name) => placeOf(name) < 0).length;
   const named = known.filter(
-    (field) => placeOf(nameOfField(field)) >= 0 && (field.path[0] !== 'metadata' || placeOf('metadata') >= 0),
+    (field) =>
+      placeOf(nameOfField(field)) >= 0 &&
+      (field.path[0] !== 'metadata' || (placeOf('metadata') >= 0 && (field.path.length > 2 || isCompared))),
   );
   const likeliest = [...groupBy(named, nameOfField).values()].flatMap((namesakes) => {
     const least = Math.min(...namesakes.map(unnamed));

@@ -83,16 +83,20 @@ function wholeFrom(lines: readonly string[], start: number): string {
   return rest.slice(0, last < 0 ? undefined : last + 1).join('\n');
 }
 
-/** The statement's own come first. The keys of a table count, with or without quotes. */
+const LOOKS_UP = /\b(get|index|hasKey|has|dig|pluck|in|eq|ne)\b|[=!]=|\w\[[a-z_]/;
+
+/** The statement's own come first. Those of its variables count where it looks something up, as do a table's bare keys. */
 export function textsIn({ expanded }: Statement): string[] {
   return [
     ...new Set(
-      expanded.flatMap((text, index) => [
-        ...[...text.matchAll(QUOTED)].map(
-          ([, double, single, raw]) => double?.replaceAll('\\\\', '\\') ?? single ?? raw ?? '',
-        ),
-        ...(index === 0 ? [] : [...text.slice(text.indexOf('=')).matchAll(BARE_KEY)].map(([, key = '']) => key)),
-      ]),
+      expanded
+        .filter((text, index) => index === 0 || LOOKS_UP.test(text) || LOOKS_UP.test(expanded[0] ?? ''))
+        .flatMap((text, index) => [
+          ...[...text.matchAll(QUOTED)].map(
+            ([, double, single, raw]) => double?.replaceAll('\\\\', '\\') ?? single ?? raw ?? '',
+          ),
+          ...(index === 0 ? [] : [...text.slice(text.indexOf('=')).matchAll(BARE_KEY)].map(([, key = '']) => key)),
+        ]),
     ),
   ];
 }

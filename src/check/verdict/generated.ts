@@ -1,9 +1,8 @@
-import type { ResourceChange } from '../../diff/change.ts';
 import { remembered } from '../../support/remembered.ts';
 import { digestOf } from '../digests.ts';
 import type { CaseOutcome, GeneratedCase } from '../outcome.ts';
 import type { CaseReport, Group } from '../report.ts';
-import { effectsOf, FAILS } from '../search/effects.ts';
+import { effectsOf, FAILS, isAmong } from '../search/effects.ts';
 import { describeChanges } from '../wording.ts';
 
 /** A generated case as the report has it, with what its group needs. */
@@ -19,11 +18,10 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
     const shown = remembered(byComposition, `${report.composition} ${report.file}`, () =>
       shownByRealCases(report, real),
     );
-    const effectsIn = (change: ResourceChange): string[] => effectsOf([change], report.xr ?? {});
     const isProtected = ({ signature }: (typeof signed)[number]): boolean => couldExist && signature.isProtected;
-    const fresh = signed.filter(({ change }) => effectsIn(change).some((effect) => !shown.has(effect)));
+    const fresh = signed.filter(({ effects }) => effects.some((effect) => !isAmong(shown, effect)));
     const diagnostics = report.diagnostics.filter(({ code }) => !shown.has(FAILS + code));
-    for (const effect of fresh.flatMap(({ change }) => effectsIn(change))) shown.add(effect);
+    for (const effect of fresh.flatMap(({ effects }) => effects)) shown.add(effect);
     if (fresh.length + diagnostics.length + report.composite.length === 0) return [];
 
     const held = fresh.filter((each) => each.change.destructive || isProtected(each));
@@ -33,8 +31,8 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
     const effect =
       diagnostics.length > 0 ? (isRefused ? 'be refused' : 'fail') : describeChanges(told, report.composite).many;
     const isHarm = held.length + diagnostics.length > 0;
-    const digests = held.map(({ change, signature }) =>
-      change.destructive ? effectsIn(change).join() : signature.exact,
+    const digests = held.map(({ change, signature, effects }) =>
+      change.destructive ? `${effects.join()} ${change.resource}` : signature.exact,
     );
     return [
       {
