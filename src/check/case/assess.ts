@@ -72,6 +72,8 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     ...(prediction.whatIfs ?? []).flatMap((whatIf) => whatIf.obstacle?.diagnostics ?? []),
   ];
   const effects = [
+    // As they are too, since a key may have the XR's values in it by chance.
+    ...effectsOf(ofKeys, {}),
     ...effectsOf(ofKeys, (pair.base ?? pair.either).xr.object),
     ...failures.map(({ code }) => FAILS + code),
   ];

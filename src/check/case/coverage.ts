@@ -37,7 +37,7 @@ function coverageOfSide(plan: Plan, side: FileCoverage['side'], { settlements, i
   for (const ofStep of groupBy(runs, ({ step }) => step).values()) {
     // The last run mostly reaches the most, and once every changed line has run the others can add nothing.
     for (const run of ofStep.toReversed()) {
-      const changed = linesOf(inputs.revision, run).filter((line) => isChanged(plan, side, line));
+      const changed = changedAmong(plan, side, linesOf(inputs.revision, run));
       // A run that failed says nothing of the lines after the failure.
       const reached = changed
         .filter(({ ran }) => ran || !failed.has(run))
@@ -52,6 +52,20 @@ function coverageOfSide(plan: Plan, side: FileCoverage['side'], { settlements, i
     const those = (wanted: boolean): number[] => [...lines].flatMap(([line, ran]) => (ran === wanted ? [line] : []));
     return { side, file, ran: those(true), unrun: those(false) };
   });
+}
+
+const OPENS_BLOCK = /\{\{-?\s*(else\s+)?(if|with|range)\b(?!.*\bend\b)|^(if|elif)\b.*:$/;
+
+/** What the base's condition composed is unknown until it has held, so the first line under a changed one counts too. */
+export function changedAmong(plan: Plan, side: FileCoverage['side'], lines: readonly CodeLine[]): CodeLine[] {
+  const changed = lines.filter((line) => isChanged(plan, side, line));
+  const guarded = changed
+    .filter(({ text }) => side === 'base' && OPENS_BLOCK.test(text))
+    .flatMap(({ file, line }) => {
+      const later = lines.filter((other) => other.file === file && other.line > line);
+      return later.length === 0 ? [] : later.reduce((first, other) => (other.line < first.line ? other : first));
+    });
+  return [...new Set([...changed, ...guarded])];
 }
 
 /** Each line of a step's code, and whether a run reached it. */

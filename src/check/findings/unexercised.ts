@@ -34,7 +34,7 @@ export function unreachedCode({ head, base, masker }: Plan, coverage: readonly F
   const unreached = unreachedIn(coverage).filter(({ side, file }) => side === 'base' || !isNewComposition(file));
   return [...groupBy(unreached, ({ file }) => file)].map(([file, sides]) => {
     const { side, lines } = sides.find((each) => each.side === 'head') ?? sides[0] ?? { side: 'head', lines: [] };
-    const what = side === 'head' ? 'changed' : 'removed';
+    const what = side === 'head' ? 'changed' : "base's";
     // By their text, so that an approval outlasts an edit above them.
     const texts = sides.flatMap((each) =>
       each.lines.map((line) =>

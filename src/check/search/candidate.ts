@@ -19,11 +19,12 @@ import { smallestOf } from './samples.ts';
 
 /**
  * An XR to try. Beside its own fields it may have `OUTPUTS`: by the key of a resource, the status that its provider is
- * assumed to report. So one kind of edit varies both the XR and the world.
+ * assumed to report. `STAND_INS` has other values for the objects that were made up. So one kind of edit varies both the XR and the world.
  */
 export type Candidate = JsonObject;
 
 export const OUTPUTS = 'outputs';
+export const STAND_INS = 'standIns';
 
 /** With no value, the field is left out. */
 export interface Edit {
@@ -31,7 +32,7 @@ export interface Edit {
   readonly value: Json | undefined;
 }
 
-export const xrOf = (candidate: Candidate): JsonObject => without(candidate, OUTPUTS);
+export const xrOf = (candidate: Candidate): JsonObject => without(candidate, OUTPUTS, STAND_INS);
 
 export function mocksOf(candidate: Candidate): NonNullable<Config['mocks']> {
   const outputs = objectAt(candidate, OUTPUTS) ?? {};

@@ -8,6 +8,7 @@ import { nameOfField } from './fields.ts';
 import { textFor } from './samples.ts';
 import type { Shape } from './shape.ts';
 import { shrink } from './shrink.ts';
+import { respelt } from './spellings.ts';
 import type { Trial, Trials } from './trial.ts';
 
 /** How many trials may go into shrinking one finding, and into all of them. */
@@ -19,6 +20,7 @@ const MAX_FINDINGS = 40;
 
 /** What real XRs put in free text. */
 const OTHER_TEXTS = [
+  'other',
   '2',
   '10.0.0.0/16',
   'team/app',
@@ -102,8 +104,11 @@ async function failsOnMadeUpValues(
 function madeUpIn(candidate: Candidate, { before, examples }: Shape): Edit[] {
   return [...walk(candidate.spec ?? null, ['spec'])].flatMap(([path, value]) => {
     const schema = schemaAt(before, path);
+    const plain = textFor(nameOfField({ path }), schema);
     const isInvented = schema
-      ? value === textFor(nameOfField({ path }), schema) && schema.default !== value && schema.enum.length === 0
+      ? [plain, ...respelt(plain)].some((text) => text === value) &&
+        schema.default !== value &&
+        schema.enum.length === 0
       : typeof value !== 'object';
     return isInvented && !examples.some((example) => jsonEqual(fieldAt(example, path), value)) ? [{ path, value }] : [];
   });

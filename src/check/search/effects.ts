@@ -16,6 +16,7 @@ export const isHarmful = (effect: string): boolean => effect.startsWith(LOSES) |
 const ANY_KEY = '*';
 /** Shorter values turn up in keys by chance. */
 const SHORTEST_IN_KEY = 3;
+const SHORTEST_NAME_IN_WORD = 7;
 
 /**
  * Names what some changes show, so that two XRs which show the same can be told to. Values are left out, and so is what
@@ -26,16 +27,20 @@ export function effectsOf(changes: readonly ResourceChange[], xr: JsonObject): s
   const effects = changes.flatMap(({ action, destructive, kind, resource, fields }) => {
     if (action === 'update')
       return fields.map(({ path }) => `update ${kind} ${path.replaceAll(/\[(\d+|\w+=[^\]]*)\]/g, '[]')}`);
-    const key = resource
-      .slice(resource.lastIndexOf('/') + 1)
-      .replaceAll(nameOf(xr), '')
-      .replaceAll(/\d+/g, '');
+    const key = withoutName(resource.slice(resource.lastIndexOf('/') + 1), nameOf(xr)).replaceAll(/\d+/g, '');
     const isMadeOf = (value: string): boolean =>
       value.length < SHORTEST_IN_KEY ? key.split('-').includes(value) : key.includes(value);
     values ??= textsOf(xr);
     return `${destructive ? LOSES : `${action} `}${kind} ${values.some(isMadeOf) ? ANY_KEY : key}`;
   });
   return [...new Set(effects)];
+}
+
+/** A short name counts only as a whole word, since "app" is also in "mapping". */
+function withoutName(key: string, name: string): string {
+  return name.length >= SHORTEST_NAME_IN_WORD
+    ? key.replaceAll(name, '')
+    : `-${key}-`.replaceAll(`-${name}-`, '--').slice(1, -1);
 }
 
 function textsOf({ spec = null, [OUTPUTS]: outputs = null }: JsonObject): string[] {

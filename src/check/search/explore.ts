@@ -8,6 +8,7 @@ import { FieldFinder, reachOf } from './reach.ts';
 import { FREE_TEXT, smallestOf, textFor } from './samples.ts';
 import { filledIn, type Shape } from './shape.ts';
 import { movesAcross, movesAt, type Site, sitesOf } from './sites.ts';
+import { standInFieldsOf } from './stand-in-fields.ts';
 import { type Statement, statementsIn } from './statements.ts';
 import type { Trial, Trials } from './trial.ts';
 
@@ -68,7 +69,12 @@ export class Exploration {
 
     for (const move of movesAcross(before, after)) await this.#tryMove(origin.candidate, move);
     const { candidate } = this.#richest(this.#hosts) ?? origin;
-    await this.#grow(candidate, editsBetween(candidate, filledIn(candidate, this.#shape)));
+    const grown = await this.#grow(candidate, editsBetween(candidate, filledIn(candidate, this.#shape)));
+    // The keys that code looks up in a map show only once the map is there.
+    this.#fields.push(
+      ...this.#finder.newFieldsIn(await this.#trials.run(grown)),
+      ...standInFieldsOf(this.#trials.context.standIns),
+    );
     await this.#visitSites(origin);
     return origin;
   }

@@ -1,9 +1,9 @@
 import { mapValueSchema, type Schema } from '../../apiserver/schema.ts';
-import { exampleOf } from '../../diagnostics/mocks/pattern-example.ts';
 import type { Json } from '../../manifests/json.ts';
 import { groupBy } from '../../support/group-by.ts';
 import type { Path } from '../../support/location.ts';
 import { boundsOf, FREE_TEXT, fullestOf, listOf, smallestOf, textFor } from './samples.ts';
+import { respelt, textsLike } from './spellings.ts';
 
 /** A place in a candidate that can be varied. A list's first item stands for all. */
 export interface Field {
@@ -17,6 +17,8 @@ export interface Field {
 export interface Hints {
   readonly texts: readonly string[];
   readonly numbers: readonly number[];
+  /** The change may have altered how text is treated, and not only what it is compared with. */
+  readonly isChanged?: boolean;
 }
 
 const MAX_TEXTS = 8;
@@ -58,14 +60,14 @@ function fieldsIn(schema: Schema | undefined, path: Path): Field[] {
 
 /** The values that may take code down different branches. Undefined leaves the field out. */
 export function valuesOf(field: Field, hints: Hints): (Json | undefined)[] {
+  // An XR is renamed only to a name that the code tests for.
+  if (field.path.length === 2 && field.path[0] === 'metadata') return hints.texts.flatMap(textsLike);
   return [...presentValues(field.schema, nameOfField(field), hints), ...(field.isOptional ? [undefined] : [])];
 }
 
 function presentValues(schema: Schema | undefined, name: string, hints: Hints): Json[] {
   if (schema?.enum.length) return schema.enum.slice(0, MAX_CHOICES);
-  const texts = hints.texts
-    .slice(0, MAX_TEXTS)
-    .map((text) => (/^\^|\$$|\.[*+]|\\|\|/.test(text) ? exampleOf(text) : text));
+  const texts = hints.texts.slice(0, MAX_TEXTS).flatMap(textsLike);
   const numbers = hints.numbers.slice(0, 3).flatMap((number) => [number + 1, number, number - 1]);
   switch (schema?.type) {
     case 'boolean':
@@ -83,19 +85,37 @@ function presentValues(schema: Schema | undefined, name: string, hints: Hints): 
     }
     case 'object': {
       const entries = mapValueSchema(schema);
-      const keyed = entries ? texts.map((key) => ({ [key]: fullestOf(entries, key) })) : [];
+      const keyed = entries
+        ? texts.flatMap((key) =>
+            [fullestOf(entries, key), ...texts.filter((text) => text !== key).slice(0, 3)].map((value) => ({
+              [key]: value,
+            })),
+          )
+        : [];
       return [fullestOf(schema, name), ...keyed, smallestOf(schema, name)];
     }
     case 'string':
-      return [...new Set([...texts, textFor(name, schema)])];
+      // Code compares a number in text, such as a version, once it has parsed it.
+      return [
+        ...new Set([
+          ...texts,
+          ...numbers.filter((number) => number > 2).map(String),
+          ...plainTexts(name, schema, hints),
+        ]),
+      ];
     case undefined:
       return [
         ...texts,
         ...numbers.filter((value) => isSafe(value, name)),
         ...(texts.length > 0 ? [] : [true]),
-        textFor(name, schema),
+        ...plainTexts(name, schema, hints),
       ];
   }
+}
+
+function plainTexts(name: string, schema: Schema | undefined, { isChanged, texts }: Hints): string[] {
+  const plain = textFor(name, schema);
+  return isChanged ? [plain, ...respelt(plain), ...texts.slice(0, 1).map((text) => text.toUpperCase())] : [plain];
 }
 
 const isSafe = (value: Json, name: string): boolean =>

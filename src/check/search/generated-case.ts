@@ -13,7 +13,7 @@ import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
 import { digestOf } from '../digests.ts';
 import type { GeneratedCase, SignedChange } from '../outcome.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
-import { type Candidate, type Edit, editsBetween, OUTPUTS, xrOf } from './candidate.ts';
+import { type Candidate, type Edit, editsBetween, OUTPUTS, STAND_INS, xrOf } from './candidate.ts';
 import { effectsOf, FAILS, PRUNES } from './effects.ts';
 import type { Target } from './targets.ts';
 import type { Trial, Trials } from './trial.ts';
@@ -90,6 +90,7 @@ export async function generatedCase(
 function subjectOf(differences: readonly Edit[], origin: Candidate): string {
   const phrases = differences.map(({ path, value }) => {
     if (path[0] === OUTPUTS) return describeOutput({ path, value });
+    if (path[0] === STAND_INS) return `${path[1]} set to ${JSON.stringify(value)}`;
     return value === undefined ? `no ${formatFieldPath(path)}` : `${formatFieldPath(path)}: ${JSON.stringify(value)}`;
   });
   return phrases.length > 0 ? `An XR with ${listed(phrases, FIELDS_NAMED)}` : `A minimal ${kindOf(origin)}`;

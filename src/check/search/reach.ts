@@ -6,10 +6,9 @@ import type { Settlement } from '../../engine/settle/settle.ts';
 import { RUN, type StepRun } from '../../engine/trace.ts';
 import { startsWith } from '../../functions/paths.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
-import type { Path } from '../../support/location.ts';
-import { linesOf } from '../case/coverage.ts';
+import type { Location, Path } from '../../support/location.ts';
+import { changedAmong, linesOf } from '../case/coverage.ts';
 import type { Side } from '../case/run/side.ts';
-import { isChanged } from '../changed-lines.ts';
 import { OUTPUTS } from './candidate.ts';
 import type { Field } from './fields.ts';
 import type { Shape } from './shape.ts';
@@ -39,11 +38,14 @@ export function reachOf({ base, head }: Trial): Reach {
     const settlement = side?.settlements[0];
     if (side === undefined || settlement === undefined) continue;
     for (const run of runsIn(settlement)) {
-      for (const code of linesOf(side.inputs.revision, run)) {
-        const place = `${name} ${code.line} ${code.file}`;
-        if (code.ran) reached.set(place, code.text);
-        else if (isChanged(side.context.plan, name, code)) missed.push(place);
-      }
+      const lines = linesOf(side.inputs.revision, run);
+      const placeOf = ({ line, file }: Location): string => `${name} ${line} ${file}`;
+      for (const code of lines) if (code.ran) reached.set(placeOf(code), code.text);
+      missed.push(
+        ...changedAmong(side.context.plan, name, lines)
+          .filter(({ ran }) => !ran)
+          .map(placeOf),
+      );
     }
     for (const { desired } of settlement.live.resources.values()) reached.set(`${name} ${kindOf(desired)}`, '');
   }

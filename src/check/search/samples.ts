@@ -3,6 +3,7 @@ import { exampleOf } from '../../diagnostics/mocks/pattern-example.ts';
 import type { Json } from '../../manifests/json.ts';
 
 export const FREE_TEXT = 'example';
+const ZONE = 'us-east-1a';
 
 const BY_FORMAT: Readonly<Record<string, string>> = {
   byte: 'ZXhhbXBsZQ==',
@@ -20,7 +21,7 @@ const BY_FORMAT: Readonly<Record<string, string>> = {
 /** Code often takes such text apart, so it needs the usual form. */
 const BY_NAME: readonly (readonly [RegExp, string])[] = [
   [/cidr|iprange|addressspace/i, '10.0.0.0/16'],
-  [/zones?$/i, 'us-east-1a'],
+  [/zones?$/i, ZONE],
   [/regions?$|locations?$/i, 'us-east-1'],
   [/version$/i, '1.30.0'],
   [/arns?$/i, 'arn:aws:iam::123456789012:role/example'],
@@ -66,7 +67,10 @@ export function listOf(schema: Schema | undefined, name: string, length: number)
 function itemOf(list: Schema | undefined, name: string, index: number, sample: typeof smallestOf): Json {
   const item = list?.items?.enum[index] ?? sample(list?.items, name);
   if (index === 0) return item;
-  const numbered = JSON.stringify(item).replaceAll(`"${FREE_TEXT}"`, `"${FREE_TEXT}${index + 1}"`);
+  const numbered = JSON.stringify(item)
+    .replaceAll(`"${FREE_TEXT}"`, `"${FREE_TEXT}${index + 1}"`)
+    .replaceAll(`"${ZONE}"`, `"${ZONE.slice(0, -1)}${(10 + (index % 26)).toString(36)}"`)
+    .replaceAll('"10.0.', `"10.${index}.`);
   return JSON.parse(numbered) as Json;
 }
 

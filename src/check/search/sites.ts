@@ -1,7 +1,9 @@
 import type { Schema } from '../../apiserver/schema.ts';
+import { jsonEqual } from '../../manifests/json.ts';
 import { groupBy } from '../../support/group-by.ts';
 import type { Edit } from './candidate.ts';
 import { edgesOf, type Field, nameOfField, specFieldsOf, valuesOf } from './fields.ts';
+import { listOf } from './samples.ts';
 import { numbersIn, type Statement, textsIn } from './statements.ts';
 
 /** A statement whose result may depend on the XR or on a provider. */
@@ -17,6 +19,7 @@ const DECIDES =
 const STRUCTURE =
   /^(spec|status|metadata|labels|annotations|atProvider|resources?|observed|composite|params|oxr|ocds|Resource|Ready|True)$/;
 const COMPARES = /\b(eq|ne|hasPrefix|hasSuffix|contains|regexMatch|startswith|endswith|match)\b|[=!]=/;
+const RESHAPES_TEXT = /\b(lower|upper|title|trunc|substr|abbrev|(kebab|snake|camel)case|ToLower|ToUpper)\b|\[\d*:\d+\]/;
 const MAX_FIELDS = 4;
 const MAX_COMBINATIONS = 32;
 
@@ -47,20 +50,28 @@ export function sitesOf(before: readonly Statement[], after: readonly Statement[
 }
 
 /** Each move sets the fields that a site reads to one combination of their values. */
-export function movesAt({ statement }: Site, known: readonly Field[]): Edit[][] {
+export function movesAt({ statement, distance }: Site, known: readonly Field[]): Edit[][] {
   const fields = fieldsReadBy(statement, known);
   const names = new Set(known.flatMap(({ path }) => path));
   const decides = statement.expanded.some((text) => DECIDES.test(text));
   const hints = {
     texts: decides
       ? textsIn(statement).filter(
-          (text) => /^\S+$/.test(text) && !/\$\{|\{\{|%[svd]/.test(text) && !names.has(text) && !STRUCTURE.test(text),
+          (text) =>
+            /^\S+$/.test(text) &&
+            !/\$\{|\{\{|%[svd]/.test(text) &&
+            !names.has(text) &&
+            !STRUCTURE.test(text) &&
+            !text.includes('crossplane.io/'),
         )
       : [],
     numbers: decides ? numbersIn(statement) : [],
+    isChanged: distance === 0 && RESHAPES_TEXT.test(statement.expanded.join()),
   };
-  const choices = fields.map((field) => valuesOf(field, hints).map((value) => ({ path: field.path, value })));
-  const singles = choices.flat().map((edit) => [edit]);
+  const choices = fields
+    .map((field) => valuesOf(field, hints).map((value) => ({ path: field.path, value })))
+    .filter((edits) => edits.length > 0);
+  const singles = choices.flat().flatMap((edit) => [[edit], ...(distance === 0 ? besideAnotherItem(edit, known) : [])]);
   if (choices.length < 2 || !DECIDES.test(statement.text)) return singles;
   const combinations = choices.reduce<Edit[][]>(
     (moves, edits) => moves.flatMap((move) => edits.map((edit) => [...move, edit])),
@@ -70,11 +81,23 @@ export function movesAt({ statement }: Site, known: readonly Field[]): Edit[][] 
   const rankOf = (move: readonly Edit[]): number =>
     move.reduce((sum, edit, index) => sum + (choices[index]?.indexOf(edit) ?? 0), 0);
   const first = combinations.sort((left, right) => rankOf(left) - rankOf(right)).slice(0, MAX_COMBINATIONS);
-  return combinations.length > MAX_COMBINATIONS ? [...first, ...singles] : first;
+  return combinations.length > MAX_COMBINATIONS || distance === 0 ? [...first, ...singles] : first;
+}
+
+/** A list with items that differ tells "any" from "all". */
+function besideAnotherItem(edit: Edit, known: readonly Field[]): Edit[][] {
+  const list = edit.path.includes(0)
+    ? known.find(({ path }) => jsonEqual(path, edit.path.slice(0, edit.path.lastIndexOf(0))))
+    : undefined;
+  return list ? [[{ path: list.path, value: listOf(list.schema, nameOfField(list), 2) }, edit]] : [];
 }
 
 /** Of several fields with one name, those count whose parents are named too. A field hides its parents. */
-function fieldsReadBy({ expanded }: Statement, known: readonly Field[]): Field[] {
+function fieldsReadBy(statement: Statement, known: readonly Field[]): Field[] {
+  // A claim's name and namespace reach its XR in these ways.
+  const expanded = statement.expanded.map((text) =>
+    text.replaceAll(/crossplane\.io\/claim-|claimRef\??\./g, 'metadata.'),
+  );
   const wordsOf = expanded.map((text) => new Set(text.match(/(?<=[."'` [(]|^)[\w-]+(?!\w|\s*[:=](?!=))/g)));
   const placeOf = (name: string | number): number =>
     typeof name === 'number'
@@ -88,10 +111,12 @@ function fieldsReadBy({ expanded }: Statement, known: readonly Field[]): Field[]
       placeOf(nameOfField(field)) >= 0 &&
       (field.path[0] !== 'metadata' || (placeOf('metadata') >= 0 && (field.path.length > 2 || isCompared))),
   );
-  const likeliest = [...groupBy(named, nameOfField).values()].flatMap((namesakes) => {
-    const least = Math.min(...namesakes.map(unnamed));
-    return namesakes.filter((field) => unnamed(field) === least);
-  });
+  const likeliest = [...groupBy(named, (field) => `${field.path[0]} ${nameOfField(field)}`).values()].flatMap(
+    (namesakes) => {
+      const least = Math.min(...namesakes.map(unnamed));
+      return namesakes.filter((field) => unnamed(field) === least);
+    },
+  );
   const isParent = ({ path }: Field): boolean =>
     likeliest.some((other) => other.path.length > path.length && path.every((key, index) => other.path[index] === key));
   return likeliest

@@ -13,6 +13,7 @@ import { type CaseContext, Side } from '../case/run/side.ts';
 import { learnStandIns } from '../case/stand-ins/learn.ts';
 import { type Candidate, mocksOf, xrOf } from './candidate.ts';
 import { effectsOf, FAILS, PRUNES } from './effects.ts';
+import { standInsFor } from './stand-in-fields.ts';
 import type { Target } from './targets.ts';
 
 export interface Sides {
@@ -74,7 +75,12 @@ export class Trials {
   sidesOf(candidate: Candidate, shared: CaseContext = this.context): Sides {
     const { plan, mocks = [] } = shared;
     const { base, head, examples } = this.#target;
-    const context = { ...shared, recall: new Recall(), mocks: [...mocksOf(candidate), ...mocks] };
+    const context = {
+      ...shared,
+      recall: new Recall(),
+      mocks: [...mocksOf(candidate), ...mocks],
+      standIns: standInsFor(candidate, shared.standIns),
+    };
     const sideOf = (revision: Revision, composition: Manifest, example: Manifest | undefined): Side =>
       new Side(context, revision, {
         xr: { ...(example ?? composition), object: xrOf(candidate) },

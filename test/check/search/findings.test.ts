@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { database, kclStep, patchStep } from '../../diagnostics/support.ts';
 import { actionsOf, checkEdit, checkFiles, reasonsOf } from '../../support/check.ts';
-import { autoReady, composition, managed, xr } from '../../support/manifests.ts';
+import { autoReady, composition, managed, templateStep, xr } from '../../support/manifests.ts';
 import { checkComposition, defining, flag, generatedIn, guarded, heldIn, text, withDb } from './support.ts';
 
 const object = (properties) => ({ type: 'object', properties });
@@ -12,7 +12,7 @@ describe('a removed block that no example reaches', () => {
     ['$xr.spec.ha', { ha: flag }, 'spec.ha: true'],
     ['eq $xr.spec.tier "gold"', { tier: { ...text, enum: ['bronze', 'gold'] } }, 'spec.tier: "gold"'],
     ['eq ($xr.spec.stage | default "") "production"', { stage: text }, 'spec.stage: "production"'],
-    ['hasPrefix "eu-" ($xr.spec.place | default "")', { place: text }, 'spec.place: "eu-"'],
+    ['hasPrefix "eu-" ($xr.spec.place | default "")', { place: text }, 'spec.place: "eu-example"'],
     ['gt (int ($xr.spec.gigabytes | default 0)) 500', { gigabytes: { type: 'integer' } }, 'spec.gigabytes: 501'],
     [
       'dig "backup" "enabled" false $xr.spec',
@@ -34,6 +34,13 @@ describe('a removed block that no example reaches', () => {
       'eq (dig "annotations" "example.org/ha" "" $xr.metadata) "yes"',
       {},
       'metadata.annotations[example.org/ha]: "yes"',
+    ],
+    ['semverCompare ">=14.0" ($xr.spec.engine | default "1.0")', { engine: text }, 'spec.engine: "14.0"'],
+    ['hasSuffix "-prod" $xr.metadata.name', {}, 'metadata.name: "example-prod"'],
+    [
+      'eq (dig "tags" "pci" "" $xr.spec) "yes"',
+      { tags: { type: 'object', additionalProperties: text } },
+      'spec.tags.pci: "yes"',
     ],
     ['$xr.spec.ha', undefined, 'spec.ha: true'],
   ])('is found behind %s', async (condition, properties, fields) => {
@@ -72,6 +79,25 @@ items = [{apiVersion = "db.example.org/v1", kind = "User", metadata.name = "${pr
       ['delete replica!'],
       ['status.atProvider.state of "db" reported as "up"'],
     ]);
+  });
+
+  it('is found behind a field of an EnvironmentConfig that is in no file', async () => {
+    const input = {
+      apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1',
+      kind: 'Input',
+      spec: { environmentConfigs: [{ type: 'Reference', ref: { name: 'cluster' } }] },
+    };
+    const inStage = (stage) =>
+      composition([
+        { step: 'environment', functionRef: { name: 'function-environment-configs' }, input },
+        templateStep(
+          '{{- $env := index .context "apiextensions.crossplane.io/environment" }}',
+          guarded(`and $xr.spec.ha (eq $env.stage "${stage}")`),
+        ),
+      ]);
+    expect(heldIn(await checkComposition({ ha: flag }, inStage('prod'), inStage('live')))).toEqual(
+      loses('spec.ha: true and data.stage of the EnvironmentConfig set to "prod"'),
+    );
   });
 
   it('comes with an XR that shows the same once it is pasted', async () => {
@@ -184,9 +210,10 @@ describe('code that nothing reaches', () => {
   it.each([
     ['changed', dead('other')],
     ['removed', withDb()],
-  ])('needs approval when it is %s', async (what, after) => {
+    ['under a changed condition', withDb(guarded('eq (sha256sum ($xr.spec.word | default "")) "1"'))],
+  ])('needs approval when it is %s', async (_, after) => {
     expect(heldIn(await checkComposition({ word: text }, dead('replica'), after))).toEqual([
-      expect.stringMatching(new RegExp(`^No XR reaches the ${what} lines? [\\d-]+ of c.yaml`)),
+      expect.stringMatching(/^No XR reaches the (changed|base's) lines? [\d-]+ of c.yaml/),
     ]);
   });
 
