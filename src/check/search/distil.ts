@@ -2,14 +2,14 @@ import { schemaAt } from '../../diagnostics/lists.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { type Json, jsonEqual } from '../../manifests/json.ts';
 import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
-import { type Candidate, type Edit, edited, editsBetween, OUTPUTS } from './candidate.ts';
 import { FAILS, isAmong, isHarmful } from './effects.ts';
-import { nameOfField } from './fields.ts';
-import { textFor } from './samples.ts';
-import type { Shape } from './shape.ts';
 import { shrink } from './shrink.ts';
-import { respelt } from './spellings.ts';
 import type { Trial, Trials } from './trial.ts';
+import { type Candidate, type Edit, edited, editsBetween, OUTPUTS } from './xrs/candidate.ts';
+import { nameOfField } from './xrs/fields.ts';
+import { textFor } from './xrs/samples.ts';
+import type { Shape } from './xrs/shape.ts';
+import { respelt } from './xrs/spellings.ts';
 
 /** How many trials may go into shrinking one finding, and into all of them. */
 const TRIALS_FOR_HARM = 40;

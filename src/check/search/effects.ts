@@ -2,8 +2,8 @@ import type { ResourceChange } from '../../diff/change.ts';
 import { walk } from '../../functions/paths.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import { nameOf } from '../../manifests/kubernetes.ts';
-import { OUTPUTS } from './candidate.ts';
-import { FREE_TEXT } from './samples.ts';
+import { OUTPUTS } from './xrs/candidate.ts';
+import { FREE_TEXT } from './xrs/samples.ts';
 
 /** How the name of an effect starts, where it is not a harmless change to a resource. */
 export const LOSES = 'loses ';

@@ -2,15 +2,15 @@ import { outputsNeededBy } from '../../diagnostics/rules/missing-mock.ts';
 import { fieldAt } from '../../functions/paths.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import type { Side } from '../case/run/side.ts';
-import { type Candidate, type Edit, edited, editsBetween, OUTPUTS } from './candidate.ts';
-import { type Field, fieldsOfBoth, nameOfField } from './fields.ts';
-import { FieldFinder, reachOf } from './reach.ts';
-import { FREE_TEXT, smallestOf, textFor } from './samples.ts';
-import { filledIn, type Shape } from './shape.ts';
-import { movesAcross, movesAt, type Site, sitesOf } from './sites.ts';
-import { standInFieldsOf } from './stand-in-fields.ts';
-import { type Statement, statementsIn } from './statements.ts';
+import { FieldFinder, reachOf } from './code/reach.ts';
+import { movesAcross, movesAt, type Site, sitesOf } from './code/sites.ts';
+import { type Statement, statementsIn } from './code/statements.ts';
 import type { Trial, Trials } from './trial.ts';
+import { type Candidate, type Edit, edited, editsBetween, OUTPUTS } from './xrs/candidate.ts';
+import { type Field, fieldsOfBoth, nameOfField } from './xrs/fields.ts';
+import { FREE_TEXT, smallestOf, textFor } from './xrs/samples.ts';
+import { filledIn, type Shape } from './xrs/shape.ts';
+import { standInFieldsOf } from './xrs/stand-in-fields.ts';
 
 /** The search ends at either limit, though never before `MIN_TRIALS`. See `Trials.work`. */
 const MAX_WORK = 16_000;

@@ -13,10 +13,10 @@ import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
 import { digestOf } from '../digests.ts';
 import type { GeneratedCase, SignedChange } from '../outcome.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
-import { type Candidate, type Edit, editsBetween, OUTPUTS, STAND_INS, xrOf } from './candidate.ts';
 import { effectsOf, FAILS, PRUNES } from './effects.ts';
 import type { Target } from './targets.ts';
 import type { Trial, Trials } from './trial.ts';
+import { type Candidate, type Edit, editsBetween, OUTPUTS, STAND_INS, xrOf } from './xrs/candidate.ts';
 
 const ID_LENGTH = 6;
 const FIELDS_NAMED = 3;

@@ -14,9 +14,9 @@ import { distil } from './distil.ts';
 import { FAILS, isHarmful } from './effects.ts';
 import { Exploration } from './explore.ts';
 import { generatedCase } from './generated-case.ts';
-import { filledIn, shapeOf } from './shape.ts';
 import type { Target } from './targets.ts';
 import { type Sides, type Trial, Trials } from './trial.ts';
+import { filledIn, shapeOf } from './xrs/shape.ts';
 
 export interface SearchHost {
   readonly callEndpoint: EndpointCaller;

@@ -1,6 +1,6 @@
 import { fieldAt } from '../../functions/paths.ts';
 import type { Path } from '../../support/location.ts';
-import { type Candidate, differingBelow, edited } from './candidate.ts';
+import { type Candidate, differingBelow, edited } from './xrs/candidate.ts';
 
 /** Takes back as much of a candidate's difference from `origin` as `holds` allows, asking it at most `limit` times. */
 export async function shrink(

@@ -11,10 +11,10 @@ import { InputError, UnsupportedError } from '../../support/errors.ts';
 import { lacksOf } from '../case/run/missing-inputs.ts';
 import { type CaseContext, Side } from '../case/run/side.ts';
 import { learnStandIns } from '../case/stand-ins/learn.ts';
-import { type Candidate, mocksOf, xrOf } from './candidate.ts';
 import { effectsOf, FAILS, PRUNES } from './effects.ts';
-import { standInsFor } from './stand-in-fields.ts';
 import type { Target } from './targets.ts';
+import { type Candidate, mocksOf, xrOf } from './xrs/candidate.ts';
+import { standInsFor } from './xrs/stand-in-fields.ts';
 
 export interface Sides {
   readonly base: Side | undefined;

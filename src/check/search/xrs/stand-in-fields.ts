@@ -1,8 +1,8 @@
-import { fieldAt } from '../../functions/paths.ts';
-import { formatFieldPath } from '../../manifests/fieldpath.ts';
-import type { Path } from '../../support/location.ts';
-import { leavesOf } from '../case/stand-ins/assumptions.ts';
-import type { Field as Leaf, StandIns } from '../case/stand-ins/stand-ins.ts';
+import { fieldAt } from '../../../functions/paths.ts';
+import { formatFieldPath } from '../../../manifests/fieldpath.ts';
+import type { Path } from '../../../support/location.ts';
+import { leavesOf } from '../../case/stand-ins/assumptions.ts';
+import type { Field as Leaf, StandIns } from '../../case/stand-ins/stand-ins.ts';
 import { type Candidate, STAND_INS } from './candidate.ts';
 import { type Field, nameOfField } from './fields.ts';
 

@@ -1,6 +1,6 @@
-import { mapValueSchema, type Schema } from '../../apiserver/schema.ts';
-import { exampleOf } from '../../diagnostics/mocks/pattern-example.ts';
-import type { Json } from '../../manifests/json.ts';
+import { mapValueSchema, type Schema } from '../../../apiserver/schema.ts';
+import { exampleOf } from '../../../diagnostics/mocks/pattern-example.ts';
+import type { Json } from '../../../manifests/json.ts';
 
 export const FREE_TEXT = 'example';
 const ZONE = 'us-east-1a';

@@ -1,7 +1,7 @@
-import { mapValueSchema, type Schema } from '../../apiserver/schema.ts';
-import type { Json } from '../../manifests/json.ts';
-import { groupBy } from '../../support/group-by.ts';
-import type { Path } from '../../support/location.ts';
+import { mapValueSchema, type Schema } from '../../../apiserver/schema.ts';
+import type { Json } from '../../../manifests/json.ts';
+import { groupBy } from '../../../support/group-by.ts';
+import type { Path } from '../../../support/location.ts';
 import { boundsOf, FREE_TEXT, fullestOf, listOf, smallestOf, textFor } from './samples.ts';
 import { respelt, textsLike } from './spellings.ts';
 

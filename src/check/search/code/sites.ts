@@ -1,9 +1,9 @@
-import type { Schema } from '../../apiserver/schema.ts';
-import { jsonEqual } from '../../manifests/json.ts';
-import { groupBy } from '../../support/group-by.ts';
-import type { Edit } from './candidate.ts';
-import { edgesOf, type Field, nameOfField, specFieldsOf, valuesOf } from './fields.ts';
-import { listOf } from './samples.ts';
+import type { Schema } from '../../../apiserver/schema.ts';
+import { jsonEqual } from '../../../manifests/json.ts';
+import { groupBy } from '../../../support/group-by.ts';
+import type { Edit } from '../xrs/candidate.ts';
+import { edgesOf, type Field, nameOfField, specFieldsOf, valuesOf } from '../xrs/fields.ts';
+import { listOf } from '../xrs/samples.ts';
 import { numbersIn, type Statement, textsIn } from './statements.ts';
 
 /** A statement whose result may depend on the XR or on a provider. */

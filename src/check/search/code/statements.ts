@@ -1,6 +1,6 @@
-import { walk } from '../../functions/paths.ts';
-import { isObject, type Json, type JsonObject, stringAt } from '../../manifests/json.ts';
-import { groupBy } from '../../support/group-by.ts';
+import { walk } from '../../../functions/paths.ts';
+import { isObject, type Json, type JsonObject, stringAt } from '../../../manifests/json.ts';
+import { groupBy } from '../../../support/group-by.ts';
 
 /*
  * A rough reading of code in any language: which names and constants meet on a line, directly or through variables.

@@ -1,18 +1,18 @@
-import { AbsenceProbe, distinctReads } from '../../diagnostics/absent.ts';
-import { inspectionOf } from '../../diagnostics/inspect.ts';
-import { schemaAt } from '../../diagnostics/lists.ts';
-import { madeUpIn } from '../../diagnostics/mocks/made-up.ts';
-import type { Settlement } from '../../engine/settle/settle.ts';
-import { RUN, type StepRun } from '../../engine/trace.ts';
-import { startsWith } from '../../functions/paths.ts';
-import { kindOf } from '../../manifests/kubernetes.ts';
-import type { Location, Path } from '../../support/location.ts';
-import { changedAmong, linesOf } from '../case/coverage.ts';
-import type { Side } from '../case/run/side.ts';
-import { OUTPUTS } from './candidate.ts';
-import type { Field } from './fields.ts';
-import type { Shape } from './shape.ts';
-import type { Trial } from './trial.ts';
+import { AbsenceProbe, distinctReads } from '../../../diagnostics/absent.ts';
+import { inspectionOf } from '../../../diagnostics/inspect.ts';
+import { schemaAt } from '../../../diagnostics/lists.ts';
+import { madeUpIn } from '../../../diagnostics/mocks/made-up.ts';
+import type { Settlement } from '../../../engine/settle/settle.ts';
+import { RUN, type StepRun } from '../../../engine/trace.ts';
+import { startsWith } from '../../../functions/paths.ts';
+import { kindOf } from '../../../manifests/kubernetes.ts';
+import type { Location, Path } from '../../../support/location.ts';
+import { changedAmong, linesOf } from '../../case/coverage.ts';
+import type { Side } from '../../case/run/side.ts';
+import type { Trial } from '../trial.ts';
+import { OUTPUTS } from '../xrs/candidate.ts';
+import type { Field } from '../xrs/fields.ts';
+import type { Shape } from '../xrs/shape.ts';
 
 const XR = ['observed', 'composite', 'resource'];
 /** Crossplane sets these, or acts on them. */

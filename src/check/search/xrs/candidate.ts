@@ -1,8 +1,8 @@
-import type { Schema } from '../../apiserver/schema.ts';
-import type { Config } from '../../config/schema.ts';
-import { schemaAt } from '../../diagnostics/lists.ts';
-import { fieldAt } from '../../functions/paths.ts';
-import { deleteField, FieldPathError, setField } from '../../manifests/fieldpath.ts';
+import type { Schema } from '../../../apiserver/schema.ts';
+import type { Config } from '../../../config/schema.ts';
+import { schemaAt } from '../../../diagnostics/lists.ts';
+import { fieldAt } from '../../../functions/paths.ts';
+import { deleteField, FieldPathError, setField } from '../../../manifests/fieldpath.ts';
 import {
   isList,
   isObject,
@@ -13,8 +13,8 @@ import {
   objectAt,
   stringAt,
   without,
-} from '../../manifests/json.ts';
-import type { Path } from '../../support/location.ts';
+} from '../../../manifests/json.ts';
+import type { Path } from '../../../support/location.ts';
 import { smallestOf } from './samples.ts';
 
 /**

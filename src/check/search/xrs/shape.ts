@@ -1,8 +1,8 @@
-import { readSchema, type Schema } from '../../apiserver/schema.ts';
-import { composedTypeOf } from '../../engine/composition.ts';
-import { PAUSE_ANNOTATION } from '../../engine/crossplane.ts';
-import { scopeOf } from '../../engine/definition.ts';
-import { revisionPinOf } from '../../engine/revision-pin.ts';
+import { readSchema, type Schema } from '../../../apiserver/schema.ts';
+import { composedTypeOf } from '../../../engine/composition.ts';
+import { PAUSE_ANNOTATION } from '../../../engine/crossplane.ts';
+import { scopeOf } from '../../../engine/definition.ts';
+import { revisionPinOf } from '../../../engine/revision-pin.ts';
 import {
   isList,
   isObject,
@@ -14,14 +14,14 @@ import {
   overlay,
   stringAt,
   without,
-} from '../../manifests/json.ts';
-import { groupKindOf, nameOf, namespaceOf, versionOf } from '../../manifests/kubernetes.ts';
-import type { Manifest } from '../../manifests/manifest.ts';
-import type { Revision } from '../../repository/revision.ts';
-import type { Plan } from '../plan.ts';
+} from '../../../manifests/json.ts';
+import { groupKindOf, nameOf, namespaceOf, versionOf } from '../../../manifests/kubernetes.ts';
+import type { Manifest } from '../../../manifests/manifest.ts';
+import type { Revision } from '../../../repository/revision.ts';
+import type { Plan } from '../../plan.ts';
+import type { Target } from '../targets.ts';
 import type { Candidate } from './candidate.ts';
 import { FREE_TEXT, fullestOf, smallestOf } from './samples.ts';
-import type { Target } from './targets.ts';
 
 /** What the XRs of one Composition can look like. */
 export interface Shape {

@@ -1,4 +1,4 @@
-import { exampleOf } from '../../diagnostics/mocks/pattern-example.ts';
+import { exampleOf } from '../../../diagnostics/mocks/pattern-example.ts';
 import { FREE_TEXT } from './samples.ts';
 
 const PATTERN = /^\^|\$$|\.[*+]|\\|\|/;
