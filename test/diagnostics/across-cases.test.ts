@@ -6,10 +6,11 @@ import { kclDatabase, kclStep, lineOf } from './support.ts';
 const xrs = (...specs) => specs.map((spec, index) => xr(spec, { name: `app${index}` }));
 
 describe('changed lines', () => {
+  // Neither condition names "gold", so no generated XR has it.
   const template = (size) =>
-    composing(managed('db'), `{{ if eq $xr.spec.tier "gold" }}\n{{ $size := ${size} }}\n{{ end }}`);
+    composing(managed('db'), `{{ if eq (b64enc $xr.spec.tier) "Z29sZA==" }}\n{{ $size := ${size} }}\n{{ end }}`);
   const kcl = (size) =>
-    composition([kclStep(kclDatabase('if _params.oxr.spec.tier == "gold":', `    size = ${size}`)), autoReady]);
+    composition([kclStep(kclDatabase('if _params.oxr.spec.tier[::-1] == "dlog":', `    size = ${size}`)), autoReady]);
 
   describe.each([
     ['a template', template],
@@ -20,7 +21,7 @@ describe('changed lines', () => {
 
     it('are listed when no case runs them', async () => {
       const { diagnostics, verdict } = await edit({ tier: 'tin' }, { tier: 'iron' });
-      expect([verdict, ...codesOf({ diagnostics })]).toEqual(['passed', 'unexercised-change']);
+      expect([verdict, ...codesOf({ diagnostics })]).toEqual(['needs-approval', 'unexercised-change']);
       expect(lineOf(diagnostics[0])).toContain('50');
     });
 
@@ -44,7 +45,7 @@ describe('changed lines', () => {
     const base = { 'xr.yaml': xr(), 'composition.yaml': guarded(1) };
     const report = await checkEdit(base, { 'composition.yaml': guarded(2) });
     const [{ code, message, fix }] = report.only.diagnostics;
-    expect([code, ...codesOf(report)]).toEqual(['absent-observed-path', 'unexercised-change']);
+    expect([code, ...codesOf(report)]).toEqual(['absent-observed-path']);
     expect(message).toContain('status.atProvider.endpoint.host of "db"');
 
     const mocked = await checkEdit(
