@@ -1,7 +1,7 @@
 import { nameOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import { attachObserved, type Scenario } from '../repository/documents/attach-observed.ts';
-import { folderOf } from '../repository/nearest.ts';
+import { folderOf, isBeside } from '../repository/nearest.ts';
 import type { Revision } from '../repository/revision.ts';
 import type { XrChoice } from '../repository/xr-inputs.ts';
 import { InputError } from '../support/errors.ts';
@@ -47,8 +47,9 @@ function compositionsOf(revision: Revision, xr: Manifest, xrFolders: ReadonlySet
  * Compositions.
  */
 function withoutOtherExamples(xr: Manifest, tied: Manifest[], xrFolders: ReadonlySet<string>): Manifest[] {
-  const isBeside = ({ file }: Manifest): boolean => folderOf(file) === folderOf(xr.file);
-  return tied.some(isBeside) ? tied.filter((found) => isBeside(found) || !xrFolders.has(folderOf(found.file))) : tied;
+  return tied.some((found) => isBeside(found, xr))
+    ? tied.filter((found) => isBeside(found, xr) || !xrFolders.has(folderOf(found.file)))
+    : tied;
 }
 
 export function chosenComposition({ composition }: Case): Manifest | undefined {

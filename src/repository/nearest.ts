@@ -9,6 +9,10 @@ export function folderOf(file: string): string {
   return file.slice(0, Math.max(file.lastIndexOf('/'), 0));
 }
 
+export function isBeside(left: { readonly file: string }, right: { readonly file: string }): boolean {
+  return folderOf(left.file) === folderOf(right.file);
+}
+
 /** Small when two files share a deep folder, and then when few folders lie between them. */
 function distance(anchor: string, file: string): number {
   if (anchor === file) return -1;

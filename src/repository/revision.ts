@@ -97,6 +97,11 @@ export class Revision<Files extends FileReader = Bundle> {
     this.packages = new PackageSchemas(byRole.required, config, downloads);
   }
 
+  /** The kinds that are composed here, and those of XRs and claims that an XRD defines. */
+  get xrKinds(): string[] {
+    return [...this.composedKinds, ...this.#xrds.keys()];
+  }
+
   /** The same revision, had it no other copy of this document. */
   withOnly(kept: Manifest): Revision<Files> {
     const identity = identityOf(kept.object);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { actionsOf, checkEdit, checkFiles, codesOf, composing, reasonsOf } from '../support/check.ts';
-import { autoReady, composition, emit, managed, templateStep, xr, xrd } from '../support/manifests.ts';
+import { autoReady, composition, emit, environmentStep, managed, templateStep, xr, xrd } from '../support/manifests.ts';
 import { folderComposition } from '../support/sources.ts';
 
 const whole = composing(managed('db'), managed('replica'));
@@ -109,15 +109,7 @@ describe('rival copies of other inputs', () => {
       metadata: { name: 'defaults' },
       data: { ha },
     });
-    const select = {
-      step: 'environment',
-      functionRef: { name: 'function-environment-configs' },
-      input: {
-        apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1',
-        kind: 'Input',
-        spec: { environmentConfigs: [{ type: 'Reference', ref: { name: 'defaults' } }] },
-      },
-    };
+    const select = environmentStep('defaults');
     const compose = templateStep(...guarded('(index .context "apiextensions.crossplane.io/environment").ha'));
     const base = {
       ...platform,

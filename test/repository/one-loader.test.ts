@@ -7,7 +7,16 @@ import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
 import { defaultLimits, Sandbox } from '../../src/sandbox/sandbox.ts';
 import { checkFiles } from '../support/check.ts';
 import { workspace } from '../support/cli.ts';
-import { bundleOf, composition, managed, observed, templateStep, xr, xrd } from '../support/manifests.ts';
+import {
+  bundleOf,
+  composition,
+  environmentStep,
+  managed,
+  observed,
+  templateStep,
+  xr,
+  xrd,
+} from '../support/manifests.ts';
 import { renderFiles } from '../support/render.ts';
 
 const settings = defaultFunctionSettings;
@@ -20,15 +29,7 @@ const environment = (version, region) => ({
   metadata: { name: 'defaults' },
   data: { region },
 });
-const selectEnvironment = {
-  step: 'environment',
-  functionRef: { name: 'function-environment-configs' },
-  input: {
-    apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1',
-    kind: 'Input',
-    spec: { environmentConfigs: [{ type: 'Reference', ref: { name: 'defaults' } }] },
-  },
-};
+const selectEnvironment = environmentStep('defaults');
 const TEMPLATE = templateStep(
   managed('db', {
     region: '{{ (index .context `apiextensions.crossplane.io/environment`).region }}',

@@ -68,6 +68,17 @@ export function templateStep(...pieces) {
   };
 }
 
+/** A step that loads one EnvironmentConfig by its name. */
+export const environmentStep = (name) => ({
+  step: 'environment',
+  functionRef: { name: 'function-environment-configs' },
+  input: {
+    apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1',
+    kind: 'Input',
+    spec: { environmentConfigs: [{ type: 'Reference', ref: { name } }] },
+  },
+});
+
 export const autoReady = { step: 'ready', functionRef: { name: 'function-auto-ready' } };
 
 /** One document of a template. Actions inside strings survive, as long as they hold no quotes. */

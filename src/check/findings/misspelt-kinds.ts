@@ -1,6 +1,5 @@
 import { distance } from 'fastest-levenshtein';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { definedKinds } from '../../engine/roles.ts';
 import { canonicalJson, type JsonObject, objectAt, stringAt } from '../../manifests/json.ts';
 import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../../manifests/kubernetes.ts';
 import { locate } from '../../manifests/manifest.ts';
@@ -33,7 +32,7 @@ interface Guess {
 /** Documents that were meant as XRs, Compositions or XRDs, but that no case would use, because their type is mistyped. */
 export function misspeltKinds(revision: Revision): Diagnostic[] {
   const { byRole } = revision.documents;
-  const xrKinds = [...revision.composedKinds, ...byRole.xrd.flatMap(({ object }) => definedKinds(object))];
+  const { xrKinds } = revision;
   const defined = [...new Set([...xrKinds, ...CROSSPLANE_KINDS])];
   const known = new Set([...defined, ...byRole.crd.map(({ object }) => kindDefinedBy(object))]);
   const types = defined.map(typeOf);

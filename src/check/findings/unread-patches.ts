@@ -1,4 +1,3 @@
-import { definedKinds } from '../../engine/roles.ts';
 import { canonicalJson, stringAt } from '../../manifests/json.ts';
 import { kustomizePatchesOf } from '../../repository/documents/kustomize-patches.ts';
 import type { Revision } from '../../repository/revision.ts';
@@ -21,8 +20,7 @@ export function unreadPatches({ head, base, masker }: Plan): BundleConcern[] {
 }
 
 /** The file of each patch that matters, by the patch's target and text. */
-function patchesIn({ documents: { byRole }, composedKinds, bundle }: Revision): Map<string, string> {
-  const xrKinds = [...composedKinds, ...byRole.xrd.flatMap(({ object }) => definedKinds(object))];
+function patchesIn({ documents: { byRole }, xrKinds, bundle }: Revision): Map<string, string> {
   const kinds = new Set(['Composition', 'CompositeResourceDefinition', ...xrKinds.map((kind) => kind.split('.')[0])]);
   const patches = [...byRole.required, ...byRole.ignored].flatMap((kustomization) =>
     kustomizePatchesOf(kustomization).flatMap(({ file, inline, target }): [string, string][] => {

@@ -1,6 +1,5 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
-import { definedKinds } from '../../engine/roles.ts';
 import type { Revision } from '../../repository/revision.ts';
 import type { InputError } from '../../support/errors.ts';
 import { NOT_UTF8 } from '../../support/file-text.ts';
@@ -25,7 +24,7 @@ export interface BrokenFiles {
 export function brokenFiles(head: Revision, base: Revision | undefined): BrokenFiles {
   const { ignored: _, ...inputs } = base?.documents.byRole ?? { ignored: [] };
   const wereInputs = new Set(Object.values(inputs).flatMap((manifests) => manifests.map(({ file }) => file)));
-  const xrKinds = [...head.composedKinds, ...head.documents.byRole.xrd.flatMap(({ object }) => definedKinds(object))];
+  const { xrKinds } = head;
   const inputKinds = new Set([...CROSSPLANE_KINDS, ...xrKinds.map((groupKind) => groupKind.split('.')[0])]);
   const brokenBefore = new Set([...(base?.documents.unreadable.keys() ?? [])].map((file) => base?.bundle.get(file)));
 

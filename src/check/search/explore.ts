@@ -196,13 +196,13 @@ export class Exploration {
 
     for (const mark of marks) this.#reached.add(mark);
     this.reaching.push(trial);
-    if (trial.standing !== 'neither') {
-      for (const place of missed) this.#unreached.add(place);
-      for (const place of this.#unreached)
-        if (this.#reached.has(`old ${place}`) || this.#reached.has(`new ${place}`)) this.#unreached.delete(place);
-    }
     this.#fields.push(...this.#finder.newFieldsIn(trial));
-    if (trial.standing !== 'neither') this.#hosts.push({ trial, lines: new Set(reach.values()) });
+    if (trial.standing === 'neither') return trial;
+
+    this.#hosts.push({ trial, lines: new Set(reach.values()) });
+    for (const place of missed) this.#unreached.add(place);
+    for (const place of this.#unreached)
+      if (this.#reached.has(`old ${place}`) || this.#reached.has(`new ${place}`)) this.#unreached.delete(place);
     return trial;
   }
 

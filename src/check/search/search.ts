@@ -51,9 +51,8 @@ export async function search(plan: Plan, target: Target, { callEndpoint, onTrial
   const known = ofExamples.flatMap(({ effects }) => effects).filter((effect) => !isHarmful(effect));
   const cases: GeneratedCase[] = [];
   for (const finding of await distil(trials, shape, origin, exploration.telling, known)) {
-    cases.push(
-      ...[await generatedCase(trials, target, origin.candidate, finding)].filter((found) => found !== undefined),
-    );
+    const found = await generatedCase(trials, target, origin.candidate, finding);
+    if (found) cases.push(found);
     await onTrial();
   }
   return { cases, evidence: await evidenceOf(trials, exploration.reaching, target), concerns: [] };

@@ -2,7 +2,7 @@ import type { ResourceChange } from '../../diff/change.ts';
 import { changesOf, differingResources } from '../../diff/settled.ts';
 import { compositesIn } from '../../engine/settle/live.ts';
 import { Recall } from '../../engine/settle/recall.ts';
-import type { Settlement } from '../../engine/settle/settle.ts';
+import { failedPass, type Settlement } from '../../engine/settle/settle.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { canonicalJson } from '../../manifests/json.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
@@ -159,11 +159,7 @@ export class Trials {
 }
 
 function isRendered(result: Settlement | InputError | undefined): result is Settlement {
-  return (
-    result !== undefined &&
-    !(result instanceof InputError) &&
-    compositesIn(result.live).every(({ lastPass }) => !lastPass.reconciliation.failure)
-  );
+  return result !== undefined && !(result instanceof InputError) && failedPass(result) === undefined;
 }
 
 /** Names the place of a failure that `before` does not have. The message is left out, as it may quote the XR's values. */
@@ -175,8 +171,7 @@ function failureOf(result: Settlement | InputError | undefined, before: Settleme
     compositesIn(live).flatMap(({ lastPass }) =>
       [...lastPass.refusals.values()].flatMap(({ errors }) => errors.map(({ field }) => field)),
     );
-  const failure = compositesIn(result.live).find(({ lastPass }) => lastPass.reconciliation.failure)?.lastPass
-    .reconciliation.failure;
+  const failure = failedPass(result)?.reconciliation.failure;
   if (failure) return `${failure.code} ${failure.location?.file}:${failure.location?.line}`;
   const known = refusedIn(before);
   return refusedIn(result).find((field) => !known.includes(field));

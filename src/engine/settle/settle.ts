@@ -79,7 +79,7 @@ export async function settle(
 }
 
 /** The failure that the XR, or one nested in it, is left with. */
-function failedPass({ live }: Settlement): Pass | undefined {
+export function failedPass({ live }: Settlement): Pass | undefined {
   return compositesIn(live).find(({ lastPass }) => lastPass.reconciliation.failure)?.lastPass;
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { database, kclStep, patchStep } from '../../diagnostics/support.ts';
 import { actionsOf, checkEdit, checkFiles, reasonsOf } from '../../support/check.ts';
-import { autoReady, composition, managed, templateStep, xr } from '../../support/manifests.ts';
+import { autoReady, composition, environmentStep, managed, templateStep, xr } from '../../support/manifests.ts';
 import { checkComposition, defining, flag, generatedIn, guarded, heldIn, text, withDb } from './support.ts';
 
 const object = (properties) => ({ type: 'object', properties });
@@ -82,14 +82,9 @@ items = [{apiVersion = "db.example.org/v1", kind = "User", metadata.name = "${pr
   });
 
   it('is found behind a field of an EnvironmentConfig that is in no file', async () => {
-    const input = {
-      apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1',
-      kind: 'Input',
-      spec: { environmentConfigs: [{ type: 'Reference', ref: { name: 'cluster' } }] },
-    };
     const inStage = (stage) =>
       composition([
-        { step: 'environment', functionRef: { name: 'function-environment-configs' }, input },
+        environmentStep('cluster'),
         templateStep(
           '{{- $env := index .context "apiextensions.crossplane.io/environment" }}',
           guarded(`and $xr.spec.ha (eq $env.stage "${stage}")`),

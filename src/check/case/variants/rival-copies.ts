@@ -5,7 +5,7 @@ import { isWithin } from '../../../functions/sources.ts';
 import { canonicalJson, type JsonObject, jsonEqual } from '../../../manifests/json.ts';
 import { identityOf } from '../../../manifests/kubernetes.ts';
 import type { Manifest } from '../../../manifests/manifest.ts';
-import { folderOf, nearestCopy } from '../../../repository/nearest.ts';
+import { folderOf, isBeside, nearestCopy } from '../../../repository/nearest.ts';
 import type { Revision } from '../../../repository/revision.ts';
 import { anchorsOf } from '../../../repository/xr-inputs.ts';
 import { groupBy } from '../../../support/group-by.ts';
@@ -128,8 +128,6 @@ export class RivalCopies {
     return remembered(known, copy, () => revision.withOnly(copy));
   }
 }
-
-const isBeside = (manifest: Manifest, xr: Manifest): boolean => folderOf(manifest.file) === folderOf(xr.file);
 
 /** Observed resources are left out, as each folder of them is a case of its own. */
 function copiesIn({ documents }: Revision): Copies {

@@ -1,4 +1,5 @@
 import type { Schema } from '../../../apiserver/schema.ts';
+import { startsWith } from '../../../functions/paths.ts';
 import { jsonEqual } from '../../../manifests/json.ts';
 import { groupBy } from '../../../support/group-by.ts';
 import type { Edit } from '../xrs/candidate.ts';
@@ -118,7 +119,7 @@ function fieldsReadBy(statement: Statement, known: readonly Field[]): Field[] {
     },
   );
   const isParent = ({ path }: Field): boolean =>
-    likeliest.some((other) => other.path.length > path.length && path.every((key, index) => other.path[index] === key));
+    likeliest.some((other) => other.path.length > path.length && startsWith(other.path, path));
   return likeliest
     .filter((field) => !isParent(field))
     .sort((left, right) => placeOf(nameOfField(left)) - placeOf(nameOfField(right)))
