@@ -1,3 +1,4 @@
+import type { OpenKind } from '../repository/models/project-models.ts';
 import type { CaseReport } from './report.ts';
 
 /**
@@ -10,6 +11,8 @@ export interface Evidence {
   readonly compared: readonly Reading[];
   /** Packages that could not be had, and that might define a kind with no schema. */
   readonly missingPackages: readonly string[];
+  /** The kinds whose KCL models were made without a CRD. */
+  readonly openKinds: readonly OpenKind[];
   /** The files of the Compositions for which some input differs between the sides. */
   readonly changedCompositions: readonly string[];
   readonly coverage: readonly FileCoverage[];
@@ -44,6 +47,7 @@ export const NO_EVIDENCE: Evidence = {
   reads: [],
   compared: [],
   missingPackages: [],
+  openKinds: [],
   changedCompositions: [],
   coverage: [],
   namedObjects: [],
@@ -58,6 +62,7 @@ export function joinEvidence(all: readonly Evidence[]): Evidence {
     reads: distinct(({ reads }) => reads),
     compared: distinct(({ compared }) => compared),
     missingPackages: distinct(({ missingPackages }) => missingPackages),
+    openKinds: distinct(({ openKinds }) => openKinds),
     changedCompositions: distinct(({ changedCompositions }) => changedCompositions),
     coverage: distinct(({ coverage }) => coverage),
     namedObjects: all.flatMap(({ namedObjects }) => namedObjects),

@@ -13,6 +13,8 @@ export interface FunctionDeclaration {
   readonly package: string;
   /** The built-in whose image a project builds this function on. */
   readonly builtin?: string;
+  /** The release of that built-in. */
+  readonly pinned?: string;
   readonly env?: Keyed<string>;
   readonly args?: readonly string[];
   /** Set only by someone trusted to name an address: never from a bundle. */
@@ -64,7 +66,7 @@ export function chooseFunction(
     mapped === undefined && declared === undefined
       ? guessBuiltin(step)
       : builtins.find(({ name }) => endsWithSegments(mapped ?? declared?.name ?? '', name));
-  const pinned = builtin && declared && mapped === undefined ? pinOf(declared, builtin) : undefined;
+  const pinned = builtin && declared && mapped === undefined ? pinOf(declared, builtin) : declaration?.pinned;
   return {
     builtin,
     pinned,

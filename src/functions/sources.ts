@@ -1,4 +1,5 @@
 import path from 'node:path/posix';
+import type { GeneratePackage } from '../languages/kcl/loader.ts';
 import type { FileReader } from '../support/bundle.ts';
 import { UnsupportedError } from '../support/errors.ts';
 import type { Location, Position } from '../support/location.ts';
@@ -24,6 +25,10 @@ export interface SourceTree {
   readonly path: string;
   /** Where the user wrote a place in one of the files. Nothing for what was downloaded. */
   locate(file: string, position?: Position): Location | undefined;
+  /** The code that a build generates for a folder of these files, if it does. */
+  generatedAt?(folder: string): SourceTree | undefined;
+  /** Set on such code, in place of files. */
+  readonly generate?: GeneratePackage;
 }
 
 /** A step runs code that is not at hand. The message says why, and how to supply it. */

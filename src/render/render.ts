@@ -16,6 +16,7 @@ import type { Functions, XrInputs } from '../repository/xr-inputs.ts';
 import type { FileReader } from '../support/bundle.ts';
 import { InputError } from '../support/errors.ts';
 import { asComposed } from './as-composed.ts';
+import { openModels } from './open-models.ts';
 
 /** The inputs of one render. */
 export interface RenderRequest {
@@ -79,7 +80,7 @@ async function renderOnce(request: RenderRequest, runtime: Runtime, sources: Sou
   const reconciliation = await reconcile(input, runtime);
   const { result, failure, trace } = reconciliation;
   const evidence = { input, reconciliation };
-  let advice = diagnoseRender(evidence, request.observed);
+  let advice = [...diagnoseRender(evidence, request.observed), ...openModels(request.inputs.models.openKinds)];
   const { silence } = request.inputs.revision.config;
   if (silence) advice = (await import('../config/silence.ts')).unsilenced(advice, silence);
   const diagnostics = [...(failure ? [diagnosticOfFailure(failure, evidence)] : []), ...advice];

@@ -16,7 +16,10 @@ import { remembered } from '../support/remembered.ts';
 import { FunctionIndex } from './code/function-index.ts';
 import type { Repository } from './code/repository.ts';
 import type { Documents } from './documents/documents.ts';
+import type { ModelRequest } from './models/model-reads.ts';
+import { ProjectModels, type Provision } from './models/project-models.ts';
 import { type Anchors, folderOf, nearestCopy, oneForEachIdentity } from './nearest.ts';
+import { isProject } from './packages/dependencies.ts';
 import { kindDefinedBy } from './packages/package-contents.ts';
 import { PackageSchemas } from './packages/package-schemas.ts';
 import { SharedFiles } from './recording-reader.ts';
@@ -67,6 +70,7 @@ export class Revision<Files extends FileReader = Bundle> {
   readonly composedKinds: ReadonlySet<string>;
   readonly functions: FunctionIndex;
   readonly packages: PackageSchemas;
+  readonly #models = new Map<Manifest, ProjectModels>();
   readonly #base: Revision | undefined;
   readonly #xrds: ReadonlyMap<string, DefinedKind[]>;
   readonly #crds: ReadonlyMap<string | undefined, Manifest[]>;
@@ -140,6 +144,12 @@ export class Revision<Files extends FileReader = Bundle> {
   /** The repository's CRD, or else the CRD or XRD in one of its packages. */
   crdOf(groupKind: string, anchors: Anchors): Manifest | undefined {
     return nearestCopy(this.#crds.get(groupKind), anchors) ?? this.packages.definitionOf(groupKind, anchors);
+  }
+
+  provideModels({ project: file, location, names }: ModelRequest): Provision {
+    const project = this.documents.byRole.required.find((found) => found.file === file && isProject(found.object));
+    if (project === undefined) return { reason: `there is no project in ${file}` };
+    return remembered(this.#models, project, () => new ProjectModels(project, this)).provide(location, names);
   }
 
   givenXrOf(xr: Manifest, anchors: Anchors): GivenXr {

@@ -18,6 +18,7 @@ import { manifestsOf } from './code/installed-function.ts';
 import { withPastedCode } from './code/pasted-code.ts';
 import type { Repository } from './code/repository.ts';
 import { statedCrossplane } from './crossplane-version.ts';
+import { ModelReads } from './models/model-reads.ts';
 import { type Anchors, nearest, oneForEachIdentity } from './nearest.ts';
 import { RecordingReader } from './recording-reader.ts';
 import { compositionOf, definitionOf, type Revision } from './revision.ts';
@@ -55,6 +56,7 @@ export class XrInputs<Files extends FileReader = Bundle> {
   readonly anchors: Anchors;
   /** The packages that could not be had, and that might define a kind with no schema. */
   readonly missingPackages = new Set<string>();
+  readonly models: ModelReads;
   readonly #reads = new Map<string, Read>();
   readonly #repository: Repository<RecordingReader>;
 
@@ -63,6 +65,7 @@ export class XrInputs<Files extends FileReader = Bundle> {
     this.revision = revision;
     this.choice = choice;
     this.anchors = anchors;
+    this.models = new ModelReads(revision);
     this.#repository = { ...revision.repository, files: new RecordingReader(revision.sharedFiles) };
     this.#read('composition', (inputs) => [inputs.choice.composition]);
     this.#read('observed', (inputs) => inputs.choice.observed);
@@ -141,7 +144,7 @@ export class XrInputs<Files extends FileReader = Bundle> {
         const installed = this.revision.functions.named(name, this.anchors);
         // The names of an embedded function's files tell its language.
         if (installed?.embedded) this.#repository.files.keys(installed.embedded.folder);
-        const image = new FunctionImage(this.#repository, composition, installed);
+        const image = new FunctionImage(this.#repository, composition, installed, this.models);
         return { declaration: installed && declare(installed), image };
       });
     return { declarationOf: (step) => lookUp(step).declaration, filesOf: (step) => lookUp(step).image };
@@ -179,6 +182,7 @@ export class XrInputs<Files extends FileReader = Bundle> {
       ([key, { query, answer }]) => !isSameAnswer(answer, other.#answer(key, query)),
     );
     return (
+      this.models.differFrom(other.models) ||
       differences.includes(true) ||
       statedFor(this) !== statedFor(other) ||
       SETTINGS_READ.some((name) => !jsonEqual(this.revision.config[name], other.revision.config[name])) ||
@@ -189,7 +193,7 @@ export class XrInputs<Files extends FileReader = Bundle> {
   /** The documents read so far, and the XR. */
   get manifests(): Manifest[] {
     const read = [...this.#reads.values()].flatMap(({ answer }) => (answer instanceof InputError ? [] : answer));
-    return [...new Set([this.choice.xr, ...read])];
+    return [...new Set([this.choice.xr, ...read, ...this.models.definitions])];
   }
 
   /** The templates, modules and the like read so far. */

@@ -14,6 +14,7 @@ export function readEvidence(sides: Partial<Record<Reading['side'], Side>>): Evi
     ...NO_EVIDENCE,
     reads: (['base', 'head'] as const).flatMap((name) => readingsOf(name, sides[name])),
     missingPackages: [sides.base, sides.head].flatMap((side) => [...(side?.inputs.missingPackages ?? [])]),
+    openKinds: sides.head?.inputs.models.openKinds ?? [],
   };
 }
 

@@ -2,6 +2,7 @@ import { namesCase } from '../../config/globs.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { displayName } from '../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
+import { openModels } from '../../render/open-models.ts';
 import { counted } from '../../support/text.ts';
 import { diagnoseTests, type SuiteResults } from '../../xprin/results.ts';
 import { testFailure } from '../case/assertions.ts';
@@ -42,6 +43,7 @@ export function bundleDiagnostics(
       ...gapWarnings(plan),
       ...plan.unattached.map(unattached),
       ...missingSchemas(plan, evidence.missingPackages),
+      ...openModels(evidence.openKinds),
       ...unexercisedChanges(evidence.coverage),
       ...shared.all,
       ...ofTests.filter(({ severity }) => severity === 'warning'),

@@ -2,12 +2,13 @@ import { mayHoldWanted } from '../../config/folder-filter.ts';
 import { pathMatcher, wantedBy } from '../../config/globs.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { isManifestFile } from '../../engine/roles.ts';
-import { isWithin } from '../../functions/sources.ts';
+import { fromRoot, isWithin } from '../../functions/sources.ts';
 import type { Gap } from '../../repository/reading-notes.ts';
 import type { Revision } from '../../repository/revision.ts';
 import { digestOf } from '../digests.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
+import { generatedBy } from './sources/generated-models.ts';
 
 const CAUSES: Readonly<Record<Gap['cause'], { readonly what: string; readonly fix: string }>> = {
   lfs: { what: 'a Git LFS pointer', fix: 'Run "git lfs pull" and check locally, or keep the file out of LFS.' },
@@ -69,7 +70,9 @@ function wantedGaps({ head, base, rules }: Plan, gaps: readonly Gap[] = []): Gap
     const isNotExcluded = pathMatcher(paths.filter((glob) => glob.startsWith('!')));
     return (folder: string) => folder === '' || (mayHoldWanted(paths, folder) && isNotExcluded(folder));
   });
+  const isGenerated = generatedBy([head, base ?? head]);
   return gaps
+    .filter(({ path, cause, version }) => cause !== 'dangling-link' || !isGenerated(fromRoot(path, '..', version)))
     .filter(({ path, cause }) =>
       cause === 'lfs' || cause === 'git-crypt' || (cause !== 'submodule' && isManifestFile(path))
         ? isWanted(path)

@@ -17,6 +17,7 @@ import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
 import { coveredByLink } from '../reading.ts';
 import { builtCode } from './sources/built-code.ts';
+import { generatedBy } from './sources/generated-models.ts';
 import { testCode } from './sources/test-code.ts';
 
 const SOURCE_FILE = /(\.(k|tmpl|gotmpl)|(^|\/)kcl\.mod(\.lock)?)$/;
@@ -101,7 +102,11 @@ function unreadSources({ head, masker, notes }: Plan, base: Revision, wasRead: W
     if (isTemplate(file)) return true;
     return (isEmbeddedFunction(file) || (SOURCE_FILE.test(file) && !isBuilt(file))) && !isTest(file);
   };
-  const isCovered = coveredByLink(notes, (file) => wasRead(head.bundle.has(file) ? 'head' : 'base', file));
+  const isGenerated = generatedBy([base, head]);
+  const isCovered = coveredByLink(
+    notes,
+    (file) => isGenerated(file) || wasRead(head.bundle.has(file) ? 'head' : 'base', file),
+  );
   const moved = (file: string, from: Bundle, to: Bundle): boolean => {
     const text = from.get(file);
     return !to.has(file) && [...to].some(([other, content]) => content === text && !from.has(other));

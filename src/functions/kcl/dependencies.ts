@@ -1,6 +1,6 @@
 import path from 'node:path/posix';
+import type { PackageFiles } from '../../languages/kcl/loader.ts';
 import { type JsonObject, own } from '../../manifests/json.ts';
-import type { FileReader } from '../../support/bundle.ts';
 import {
   type FunctionFiles,
   findSource,
@@ -40,7 +40,7 @@ export class Dependencies {
   readonly #files: FunctionFiles;
   readonly #registry: DefaultRegistry;
   readonly #declared = new Map<string, Declared>();
-  readonly #opened = new Map<string, { readonly module: Module; readonly files: FileReader }>();
+  readonly #opened = new Map<string, { readonly module: Module; readonly files: PackageFiles }>();
   #locked: JsonObject = {};
 
   /** `table` is the step's `dependencies`, which win over those of its module. */
@@ -56,11 +56,11 @@ export class Dependencies {
   }
 
   /** The files of a package, by the name that imports start with. Throws a `MissingSourceError`. */
-  get(name: string): FileReader | undefined {
+  get(name: string): PackageFiles | undefined {
     return this.#open(name) && this.#opened.get(name)?.files;
   }
 
-  indirect(name: string): FileReader | undefined {
+  indirect(name: string): PackageFiles | undefined {
     return this.moduleOf(name) && this.get(name);
   }
 
@@ -87,6 +87,8 @@ export class Dependencies {
     const start = isRelative ? by.imagePath : '/';
     const imagePath = start && path.join(start, dependency.path);
     const location = isRelative ? path.join(by.path, dependency.path) : undefined;
+    const generated = location === undefined ? undefined : by?.generatedAt?.(location);
+    if (generated) return { ...generated, imagePath: undefined };
     if (by && location !== undefined && !location.startsWith('..') && holdsFiles(by.files, fromRoot(location)))
       return { ...by, path: fromRoot(location), imagePath };
     if (imagePath === undefined)
@@ -125,9 +127,10 @@ function moduleNamed(name: string, { files, ...tree }: Module): Module {
   return { ...tree, files, path: fromRoot(found, '..') };
 }
 
-function filesWithin({ files, path: root }: Module): FileReader {
+function filesWithin({ files, path: root, generate }: Module): PackageFiles {
   const prefix = root && `${root}/`;
   return {
+    generate,
     get: (file) => files.get(fromRoot(root, file)),
     keys: (folder = '') =>
       [...files.keys(fromRoot(root, folder))]

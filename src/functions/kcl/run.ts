@@ -19,6 +19,9 @@ import { SOURCE } from './source.ts';
 import { Desired, takeKey } from './state.ts';
 import { applyObjects } from './targets.ts';
 
+/** A program is kept under its step's spec, which a project's function does not have. */
+const NO_SPEC: Spec = {};
+
 /** function-kcl: runs a KCL program, and applies the objects that it prints to the desired state. */
 export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctionResponse {
   let response = respondTo(request);
@@ -57,6 +60,6 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
 
 function readSpec(request: RunFunctionRequest, host: FunctionHost): Spec {
   const { value, failure } = decodeAsPinned(inputShape, request.input, kcl, host);
-  if (!failure) return value.spec ?? {};
+  if (!failure) return value.spec ?? NO_SPEC;
   throw new Fatal(`cannot get Function input from *v1.RunFunctionRequest: ${failure.message}`, { path: failure.path });
 }

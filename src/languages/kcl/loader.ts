@@ -21,16 +21,24 @@ export interface ProgramSources {
   readonly externals?: Externals;
 }
 
+/** Gives the files of the package at a path that define some names. There can be more when others are asked for. */
+export type GeneratePackage = (location: string, names: readonly string[]) => ProgramSources['main'];
+
+/** The files of an external package, or a way to make them on demand. */
+export interface PackageFiles extends FileReader {
+  readonly generate?: GeneratePackage | undefined;
+}
+
 interface Externals {
-  get(name: string): FileReader | undefined;
+  get(name: string): PackageFiles | undefined;
   /** Looks further, among the dependencies of dependencies. */
-  indirect?(name: string): FileReader | undefined;
+  indirect?(name: string): PackageFiles | undefined;
 }
 
 /** A tree of files in which absolute imports resolve: the program's own, or an external package's. */
 interface Tree {
   readonly external: string | undefined;
-  readonly files: FileReader;
+  readonly files: PackageFiles;
   readonly root: string;
 }
 
@@ -62,7 +70,7 @@ class Loader {
     for (const { source, statements } of importer.modules) {
       for (const statement of statements) {
         if (statement.kind !== 'import') continue;
-        const imported = this.resolve(statement, source, tree);
+        const imported = this.resolve(statement, source, tree, () => namesUsed(importer, statement.alias));
         const earlier = importer.imports.get(statement.alias) ?? imported;
         if (identityOf(earlier) !== identityOf(imported)) {
           throw new KclError('CompileError', `the name '${statement.alias}' is defined multiple times`, statement.at);
@@ -72,44 +80,44 @@ class Loader {
     }
   }
 
-  private resolve(statement: Import, importer: Source, tree: Tree): Package | SystemModule {
+  private resolve(statement: Import, importer: Source, tree: Tree, used: () => string[]): Package | SystemModule {
     const { dots, names, at } = statement;
     const [first = '', ...rest] = names;
     const written = '.'.repeat(dots) + names.join('.');
     if (isSystemModule(written)) return { kind: 'system', name: written };
     if (written.startsWith('kcl_plugin.')) throw new KclUnsupportedError('KCL plugins are not supported', at);
 
-    const externals = dots === 0 ? this.sources.externals : undefined;
-    const from = (files: FileReader | undefined): Package | undefined =>
-      files && this.loadPackage({ external: first, files, root: '' }, path.join(...rest), statement);
+    // Generated code imports only its own packages.
+    const externals = dots === 0 && !tree.files.generate ? this.sources.externals : undefined;
+    const from = (files: PackageFiles | undefined): Package | undefined =>
+      files && this.loadPackage({ external: first, files, root: '' }, path.join(...rest), statement, used);
     const importerFolder = path.dirname(importer.file.slice(prefixOf(tree).length));
     const start = dots === 0 ? tree.root : path.join(importerFolder, '../'.repeat(dots - 1));
     const found =
       from(externals?.get(first)) ??
-      this.loadPackage(tree, path.join(start, ...names), statement) ??
+      this.loadPackage(tree, path.join(start, ...names), statement, used) ??
       from(externals?.indirect?.(first));
     if (!found) throw new KclError('CannotFindModule', `Cannot find the module ${written}`, at);
     return found;
   }
 
   /** The package that a folder, or failing that a `.k` file, holds. */
-  private loadPackage(tree: Tree, location: string, { at }: Import): Package | undefined {
+  private loadPackage(tree: Tree, location: string, { at }: Import, used: () => string[]): Package | undefined {
     const segments = path.relative(`/${tree.root}`, `/${location}`).split('/');
     const name = [tree.external, ...segments].filter(Boolean).join('.');
     const known = this.loaded.get(name);
-    if (known) return known;
+    if (known && !tree.files.generate) return known;
     if (this.importing.includes(name)) {
       const cycle = this.importing.slice(this.importing.indexOf(name)).join(', ');
       throw new KclError('CompileError', `There is a circular reference between modules ${cycle}`, at);
     }
 
-    const loading = new Package(name);
-    const inFolder = packageFiles(tree.files, location);
-    for (const file of inFolder.length > 0 ? inFolder : [`${location}.k`]) {
-      const text = tree.files.get(file);
-      if (text === undefined) continue;
+    const loading = known ?? new Package(name);
+    const present = new Set(loading.modules.map(({ source }) => source.file));
+    for (const { file, text } of tree.files.generate?.(location, used()) ?? filesAt(tree.files, location)) {
       const source = sourceOf(prefixOf(tree) + file, text, this.sources.isLegacy);
-      loading.add(source, parseModule(source));
+      if (!present.has(source.file)) loading.add(source, parseModule(source));
+      present.add(source.file);
     }
     if (loading.modules.length === 0) return undefined;
     this.importing.push(name);
@@ -118,6 +126,24 @@ class Loader {
     this.loaded.set(name, loading);
     return loading;
   }
+}
+
+function filesAt(files: FileReader, location: string): ProgramSources['main'] {
+  const inFolder = packageFiles(files, location);
+  return (inFolder.length > 0 ? inFolder : [`${location}.k`]).flatMap((file) => {
+    const text = files.get(file);
+    return text === undefined ? [] : [{ file, text }];
+  });
+}
+
+/** The names that a package takes from one that it imports. Comments and strings are matched so as to be passed over. */
+function namesUsed({ modules }: Package, alias: string): string[] {
+  const mention = new RegExp(
+    String.raw`#.*|^import .*|"{3}[^]*?"{3}|'{3}[^]*?'{3}|"(?:[^"\\\n$]|\\.|\$(?!\{))*"|'(?:[^'\\\n$]|\\.|\$(?!\{))*'|(?<![\w.])${alias}\??\.(\w+)`,
+    'gm',
+  );
+  const names = modules.flatMap(({ source }) => [...source.text.matchAll(mention)].flatMap(([, name]) => name ?? []));
+  return [...new Set(names)].sort(compareBytewise);
 }
 
 /** The files that make up a folder's package, in order. Tests and files that start with `_` are no part of it. */

@@ -14,13 +14,12 @@ import {
 } from '../../functions/sources.ts';
 import { nameOf } from '../../manifests/kubernetes.ts';
 import type { DownloadRequest } from '../downloads.ts';
+import { type ModelReads, type ModelRequest, modelsTree } from '../models/model-reads.ts';
 import type { RecordingReader } from '../recording-reader.ts';
 import { mountedTree } from './config-map-mounts.ts';
 import { type InstalledFunction, manifestsOf } from './installed-function.ts';
-import { EMBEDDED_SOURCE } from './projects.ts';
+import { EMBEDDED_SOURCE, leadsToModels } from './projects.ts';
 import { findNear, type Repository } from './repository.ts';
-
-const MODELS = /^models?$/;
 
 /** What one function of one Composition finds in its image, put together from the repository. */
 export class FunctionImage implements FunctionFiles {
@@ -29,12 +28,18 @@ export class FunctionImage implements FunctionFiles {
   readonly #installed: InstalledFunction | undefined;
   /** Stands for all that decides, within one revision, what `find` gives. */
   readonly #key: string;
+  readonly #models: ModelReads;
+  /** The models that the value being derived has imported. */
+  #imported: ModelRequest[] = [];
+  readonly #noted = new WeakSet<ModelRequest[]>();
 
   constructor(
     repository: Repository<RecordingReader>,
     composition: Composition,
     installed: InstalledFunction | undefined,
+    models: ModelReads,
   ) {
+    this.#models = models;
     this.#repository = repository;
     this.#composition = composition;
     this.#installed = installed;
@@ -53,7 +58,14 @@ export class FunctionImage implements FunctionFiles {
   }
 
   derive<Value>(owner: object, variant: string, make: () => Value): Value {
-    return this.#repository.files.derive(owner, this.#key + variant, make);
+    const { value, imported } = this.#repository.files.derive(owner, this.#key + variant, () => {
+      this.#imported = [];
+      return { value: make(), imported: this.#imported };
+    });
+    // An XR that reuses a program has its models as inputs too.
+    if (!this.#noted.has(imported)) for (const request of imported) this.#models.read(request);
+    this.#noted.add(imported);
+    return value;
   }
 
   find(source: string): SourceTree {
@@ -83,9 +95,16 @@ export class FunctionImage implements FunctionFiles {
     const rest = below(EMBEDDED_SOURCE, source);
     if (embedded === undefined || rest === undefined) return undefined;
     const location = fromRoot(embedded.folder, rest);
-    if (holdsFiles(this.#repository.files, location)) return this.#inRepository(location);
-    // A project links its generated models into each function, and git usually ignores what the link leads to.
-    return MODELS.test(rest) ? this.#download(source, { kind: 'generated', source: embedded.models }) : undefined;
+    const { files } = this.#repository;
+    if (!holdsFiles(files, location)) return undefined;
+    const models = modelsTree(embedded.project.file, (request) => {
+      this.#imported.push(request);
+      return this.#models.read(request);
+    });
+    return {
+      ...this.#inRepository(location),
+      generatedAt: (folder) => (leadsToModels(embedded.project, folder, files) ? models : undefined),
+    };
   }
 
   #near(source: string): SourceTree | undefined {

@@ -1,5 +1,6 @@
 import { declarationOf, type FunctionDeclaration } from '../../engine/function-catalog.ts';
 import type { Inventory } from '../../engine/roles.ts';
+import { PROJECT_PINS } from '../../functions/kcl/older-releases.ts';
 import { stringAt } from '../../manifests/json.ts';
 import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
@@ -11,7 +12,7 @@ import { type Anchors, nearestCopy } from '../nearest.ts';
 import { dependenciesOf, isProject } from '../packages/dependencies.ts';
 import { mountedConfigMaps } from './config-map-mounts.ts';
 import type { InstalledFunction } from './installed-function.ts';
-import { EMBEDDED_SOURCE, embeddedFunction, installedName } from './projects.ts';
+import { EMBEDDED_SOURCE, embeddedFunction, installedName, isUpbound } from './projects.ts';
 
 type ByName = ReadonlyMap<string, readonly Manifest[]>;
 
@@ -71,7 +72,8 @@ export function declare({ fn, runtimeConfig, embedded }: InstalledFunction): Fun
   const declaration = declarationOf(fn.object, runtimeConfig?.object);
   if (embedded?.builtin === undefined) return declaration;
   const env = { FUNCTION_KCL_DEFAULT_SOURCE: EMBEDDED_SOURCE, FUNCTION_GO_TEMPLATING_DEFAULT_SOURCE: EMBEDDED_SOURCE };
-  return { ...declaration, builtin: embedded.builtin, env };
+  const pinned = isUpbound(embedded.project) ? PROJECT_PINS.up : PROJECT_PINS.crossplane;
+  return { ...declaration, builtin: embedded.builtin, env, ...(embedded.builtin === 'function-kcl' && { pinned }) };
 }
 
 /** The Function that Crossplane's package manager makes of a dependency. Its position is that of the dependency. */

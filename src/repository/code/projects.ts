@@ -18,14 +18,16 @@ export interface EmbeddedFunction {
   /** What the project would publish it as. */
   readonly package: string;
   readonly folder: string;
-  /** The folder into which the project's tools generate KCL models. */
-  readonly models: string;
+  readonly project: Manifest;
   /** Nothing for a language that has no built-in. */
   readonly builtin: 'function-kcl' | 'function-go-templating' | undefined;
 }
 
-export function functionsFolderOf({ file, object }: Manifest): string {
-  return fromRoot(folderOf(file), stringAt(object, 'spec', 'paths', 'functions') || 'functions');
+export const functionsFolderOf = (project: Manifest): string => folderNamed(project, 'functions');
+export const apisFolderOf = (project: Manifest): string => folderNamed(project, 'apis');
+
+function folderNamed({ file, object }: Manifest, name: string): string {
+  return fromRoot(folderOf(file), stringAt(object, 'spec', 'paths', name) || name);
 }
 
 /** The function of a project that a cluster would know by some name. */
@@ -45,7 +47,7 @@ export function embeddedFunction(project: Manifest, name: string, files: FileRea
     return {
       package: reference,
       folder: fromRoot(root, folder),
-      models: modelsFolderOf(project),
+      project,
       builtin: builtinFor(folder, contents),
     };
   }
@@ -58,11 +60,33 @@ function builtinFor(folder: string, contents: readonly string[]): EmbeddedFuncti
   return visible.every((file) => /\.(go)?tmpl$/.test(file)) ? 'function-go-templating' : undefined;
 }
 
-function modelsFolderOf({ file, object }: Manifest): string {
-  const schemas = apiVersionOf(object).includes('upbound.io')
-    ? '.up'
-    : stringAt(object, 'spec', 'paths', 'schemas') || 'schemas';
-  return fromRoot(folderOf(file), schemas, 'kcl/models');
+/** Where a project's tools write its models, for every language. */
+export function schemasFolderOf(project: Manifest): string {
+  return isUpbound(project) ? fromRoot(folderOf(project.file), '.up') : folderNamed(project, 'schemas');
+}
+
+/** Where they may have left the KCL models. */
+export function modelFoldersOf(project: Manifest): string[] {
+  const kcl = fromRoot(schemasFolderOf(project), 'kcl');
+  return isUpbound(project) ? [`${kcl}/models`] : [`${kcl}/models`, kcl];
+}
+
+/**
+ * Whether a dependency's folder stands for the project's models. The tools link them into each function and test, and
+ * git usually ignores what the link leads to. A folder that is there though the models are not is the author's own.
+ */
+export function leadsToModels(project: Manifest, location: string, files: FileReader): boolean {
+  const folders = modelFoldersOf(project);
+  if (folders.includes(location)) return true;
+  const isCopy = (folder: string): boolean =>
+    [...files.keys(location)]
+      .filter((file) => isWithin(location, file))
+      .every((file) => files.get(folder + file.slice(location.length)) !== undefined);
+  return /\/models?$/.test(location) && folders.some(isCopy);
+}
+
+export function isUpbound({ object }: Manifest): boolean {
+  return apiVersionOf(object).includes('upbound.io');
 }
 
 /** The name under which the package manager installs a dependency: its repository, without the registry, as a DNS label. */

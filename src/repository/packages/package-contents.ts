@@ -1,4 +1,5 @@
 import { isDefinition } from '../../engine/crossplane.ts';
+import { definedKinds } from '../../engine/roles.ts';
 import { type JsonObject, stringAt } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
 import { type Manifest, readManifests } from '../../manifests/manifest.ts';
@@ -16,6 +17,7 @@ export class PackageContents {
   readonly #documents: readonly string[];
   readonly #parsed = new Map<string, Manifest[]>();
   readonly #definitions = new Map<string, Manifest | null>();
+  #likelyKinds: string[] | undefined;
 
   constructor(reference: string, files: Bundle) {
     this.#reference = reference;
@@ -26,13 +28,27 @@ export class PackageContents {
       .map((dependency) => dependency.reference);
   }
 
+  /** The kinds that it defines, claims included, and maybe a few more: this reads the text without parsing it. */
+  likelyKinds(): string[] {
+    this.#likelyKinds ??= this.#documents.flatMap((text) => {
+      const valuesOf = (field: RegExp): string[] => [
+        ...new Set([...text.matchAll(field)].map(([, value = '']) => value)),
+      ];
+      const kinds = text.includes('ResourceDefinition') ? valuesOf(/\bkind"?: *["']?([A-Z]\w*)/g) : [];
+      return valuesOf(/\bgroup"?: *["']?([a-z\d-]+(?:\.[a-z\d-]+)+)/g).flatMap((group) =>
+        kinds.filter((kind) => !kind.endsWith('ResourceDefinition')).map((kind) => `${kind}.${group}`),
+      );
+    });
+    return this.#likelyKinds;
+  }
+
   /** The CRD or XRD of a kind. */
   definitionOf(groupKind: string): Manifest | undefined {
     const find = (): Manifest | null => {
       const [kind = '', ...group] = groupKind.split('.');
       const namesKind = new RegExp(String.raw`\bkind"?:\s*["']?${kind}\b`);
       const candidates = /^\w+$/.test(kind) ? this.#mentioning([group.join('.'), kind], namesKind) : [];
-      return candidates.find(({ object }) => kindDefinedBy(object) === groupKind) ?? null;
+      return candidates.find(({ object }) => kindsDefinedBy(object).includes(groupKind)) ?? null;
     };
     return remembered(this.#definitions, groupKind, find) ?? undefined;
   }
@@ -58,4 +74,9 @@ export function kindDefinedBy(object: JsonObject): string | undefined {
   return kindOf(object) === 'CustomResourceDefinition' || isDefinition(object)
     ? `${stringAt(object, 'spec', 'names', 'kind')}.${stringAt(object, 'spec', 'group')}`
     : undefined;
+}
+
+/** An XRD defines its claim too. */
+export function kindsDefinedBy(object: JsonObject): string[] {
+  return isDefinition(object) ? definedKinds(object) : [kindDefinedBy(object) ?? []].flat();
 }

@@ -8,13 +8,15 @@ import { remembered } from '../../support/remembered.ts';
 import type { Downloads } from '../downloads.ts';
 import { type Anchors, folderOf, nearest } from '../nearest.ts';
 import { type Dependency, dependenciesOf } from './dependencies.ts';
-import { PackageContents } from './package-contents.ts';
+import { kindDefinedBy, PackageContents } from './package-contents.ts';
 
 /** The packages that a cluster would have, for one case. */
 export interface Installation {
   readonly packages: readonly PackageContents[];
   /** Those that cannot be had. */
   readonly missing: readonly string[];
+  /** Whether `sources` puts a folder in the place of any. */
+  readonly isMapped: boolean;
 }
 
 type Declarations = ReadonlyMap<string, readonly Dependency[]>;
@@ -56,7 +58,10 @@ export class PackageSchemas {
   /** The packages in which to look for a kind. Nothing for Kubernetes' own kinds, or if no package is named. */
   installationFor(groupKind: string, anchors: Anchors): Installation | undefined {
     const declared = this.declarations.size + (this.#other?.declarations.size ?? 0);
-    if (declared === 0 || KUBERNETES_KIND.test(groupKind)) return undefined;
+    return declared === 0 || KUBERNETES_KIND.test(groupKind) ? undefined : this.installation(anchors);
+  }
+
+  installation(anchors: Anchors): Installation {
     const key = anchors.map(folderOf).join('\n');
     const installation = this.#installations.get(key) ?? this.#install(anchors);
     if (!this.#downloads.isPending) this.#installations.set(key, installation);
@@ -66,7 +71,8 @@ export class PackageSchemas {
   definitionOf(groupKind: string, anchors: Anchors): Manifest | undefined {
     for (const installed of this.installationFor(groupKind, anchors)?.packages ?? []) {
       const definition = installed.definitionOf(groupKind);
-      if (definition) return definition;
+      // An XRD's schema is not that of its claim.
+      if (definition && kindDefinedBy(definition.object) === groupKind) return definition;
     }
     return undefined;
   }
@@ -93,7 +99,7 @@ export class PackageSchemas {
         names.add(name);
       }
     }
-    return { packages, missing };
+    return { packages, missing, isMapped: queue.flat().some((reference) => this.#isMapped(reference)) };
   }
 
   /**
