@@ -35,12 +35,24 @@ export interface FileCoverage {
   readonly unrun: readonly number[];
 }
 
-/** The objects whose names one XR's Composition chooses, so that another XR could be given the same. */
+/** The objects and real resources whose names one XR's Composition chooses, so that another XR could be given the same. */
 export interface NamedObjects extends Pick<CaseReport, 'id' | 'file' | 'line'> {
   /** The XR's identity, which its copies share. */
   readonly xr: string;
-  /** `digest` stands for the object's identity, and `isNew` means that the base does not compose it. */
-  readonly objects: readonly (readonly [digest: string, key: string, isNew: boolean])[];
+  /** Whether the base has the XR. */
+  readonly exists: boolean;
+  readonly objects: readonly Named[];
+  readonly realResources: readonly Named[];
+}
+
+export interface Named {
+  /** Stands for what is named. */
+  readonly digest: string;
+  readonly key: string;
+  /** The base does not compose it. */
+  readonly isNew: boolean;
+  /** A digest of its `peacefulWishOf`. */
+  readonly wish?: string | undefined;
 }
 
 export const NO_EVIDENCE: Evidence = {

@@ -122,9 +122,12 @@ function originalOf(copy: Case, namesakes: readonly Case[] = []): Case | undefin
   return same ?? (hasOwnComposition ? undefined : namesakes[0]);
 }
 
+const clusterOf: Trait = (found) => clusterFolderOf(file(found));
+
 /** The folder below one that is commonly named for a list of clusters. */
-const clusterOf: Trait = (found) =>
-  /(?:^|\/)(?:clusters|envs|environments|overlays)\/([^/]+)\//.exec(file(found))?.[1] ?? '';
+export function clusterFolderOf(path: string): string {
+  return /(?:^|\/)(?:clusters|envs|environments|overlays)\/([^/]+)\//.exec(path)?.[1] ?? '';
+}
 
 const QUALIFIERS: readonly (readonly [prefix: string, Trait])[] = [
   ['@', file],

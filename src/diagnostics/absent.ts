@@ -91,6 +91,16 @@ export class AbsenceProbe {
     return [read];
   }
 
+  /** What the step does instead, for each of a few values in the place of an absent one. */
+  *alternatives(absent: AbsentRead): Iterable<{ readonly read: AbsentRead; readonly seen: Inspection }> {
+    for (const read of this.wholePaths(absent)) {
+      for (const value of [STAND_IN, true, [STAND_IN]]) {
+        const seen = this.#with(this.#start, read.path, value)?.seen;
+        if (seen && !seen.failure) yield { read, seen };
+      }
+    }
+  }
+
   /** Finds one absent value under the path `below` that, once supplied, takes the step past its failure. */
   #cure(trial: Trial, failure: Failure, below: Path): Supply | undefined {
     const reads = this.#readsBelow(trial, below);
@@ -146,6 +156,16 @@ export class AbsenceProbe {
       throw error;
     }
   }
+}
+
+/** What a step would do if it found a value that it missed, among the paths of its request that `accepts` allows. */
+export function* alternativesOf(
+  run: StepRun,
+  accepts: (path: Path) => boolean,
+): ReturnType<AbsenceProbe['alternatives']> {
+  const probe = AbsenceProbe.of(run, () => true);
+  const reads = distinctReads(inspectionOf(run)?.absent ?? []).filter(({ path }) => accepts(path));
+  for (const read of reads) yield* probe?.alternatives(read) ?? [];
 }
 
 /** Keeps only the last read of each path. */

@@ -6,18 +6,28 @@ import { connectionKeyFiltered } from './rules/connection-key-filtered.ts';
 import { dottedKey } from './rules/dotted-key.ts';
 import { droppedField } from './rules/dropped-field.ts';
 import { duplicateKey } from './rules/duplicate-key.ts';
+import { emptyUsageLabels } from './rules/empty-usage-labels.ts';
+import { emptyExternalName, sharedExternalName } from './rules/external-name.ts';
 import { functionWarning } from './rules/function-warning.ts';
-import { ignoredInput } from './rules/invalid-input.ts';
+import { garbledFormat } from './rules/garbled-format.ts';
+import { ignoredAnnotation } from './rules/ignored-annotation.ts';
+import { ignoredInputField, ignoredTemplates, sequencedTooEarly } from './rules/ignored-input.ts';
+import { ignoredInstructionField } from './rules/ignored-instruction.ts';
+import { refusedInput } from './rules/invalid-input.ts';
 import { keyReused } from './rules/key-reused.ts';
 import { metadataLost } from './rules/metadata-lost.ts';
+import { misplacedField } from './rules/misplaced-field.ts';
 import { namespaceOverridden } from './rules/namespace-overridden.ts';
+import { overwrittenDocument } from './rules/never-created.ts';
 import { noValue } from './rules/no-value.ts';
 import { observedIgnored } from './rules/observed-ignored.ts';
 import { olderFunction } from './rules/older-function.ts';
 import { patchDiscards } from './rules/patch-discards.ts';
+import { readBesideObject } from './rules/read-beside-object.ts';
 import { requiredPatchWaits } from './rules/required-patch-waits.ts';
 import { requiredResourceNotFound } from './rules/required-resource-not-found.ts';
 import { sharedObject } from './rules/shared-object.ts';
+import { unencodedConnectionDetail } from './rules/unencoded-connection-detail.ts';
 import { unknownResourceName } from './rules/unknown-resource-name.ts';
 import { fieldOfOtherCrossplane, wrongCrossplane } from './rules/wrong-crossplane.ts';
 import { xrFieldIgnored } from './rules/xr-field-ignored.ts';
@@ -25,7 +35,9 @@ import { xrFieldIgnored } from './rules/xr-field-ignored.ts';
 const onAnyReconcile: readonly RenderRule[] = [
   builtinDiffers,
   duplicateKey,
-  ignoredInput,
+  refusedInput,
+  ignoredInputField,
+  ignoredTemplates,
   metadataLost,
   namespaceOverridden,
   olderFunction,
@@ -43,6 +55,17 @@ const onResult: readonly RenderRule[] = [
   connectionKeyFiltered,
   dottedKey,
   patchDiscards,
+  garbledFormat,
+  emptyExternalName,
+  sharedExternalName,
+  overwrittenDocument,
+  ignoredInstructionField,
+  ignoredAnnotation,
+  sequencedTooEarly,
+  misplacedField,
+  readBesideObject,
+  unencodedConnectionDetail,
+  emptyUsageLabels,
 ];
 
 /** A check has its own versions of these, which allow for mocked values and for inputs that the repository lacks. */

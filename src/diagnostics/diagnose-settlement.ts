@@ -5,6 +5,7 @@ import type { Diagnostic } from './diagnostic.ts';
 import { applyRules, type ChangeEvidence, type ChangeRule, type CompositeRule, type SettlementRule } from './rule.ts';
 import { clusterScopedResource } from './rules/cluster-scoped-resource.ts';
 import { connectionDetailsIgnored } from './rules/connection-details-ignored.ts';
+import { claimSecretNotWritten, connectionKeyMissing } from './rules/connection-key-missing.ts';
 import { deletedWhenUnready } from './rules/deleted-when-unready.ts';
 import { deletionArmed } from './rules/deletion-armed.ts';
 import { deletionBlocked } from './rules/deletion-blocked.ts';
@@ -17,14 +18,18 @@ import { listReplacedByChange, listReplacedOnApply } from './rules/list-replaced
 import { listWithReferences } from './rules/list-with-references.ts';
 import { mayMoveResource } from './rules/may-move-resource.ts';
 import { prunedField, removedFieldStays } from './rules/merge-patched.ts';
+import { behindImpossibleRead, sequencedForEver } from './rules/never-created.ts';
 import { neverReady } from './rules/never-ready.ts';
 import { noValueWhileSettling } from './rules/no-value.ts';
 import { readyTooEarly } from './rules/ready-too-early.ts';
 import { renameIgnored } from './rules/rename-ignored.ts';
+import { requiredPatchWaitsForEver } from './rules/required-patch-waits.ts';
+import { resourceShifted } from './rules/resource-shifted.ts';
 import { undecidedRule } from './rules/undecided-rule.ts';
 import { undeclaredStatus } from './rules/undeclared-status.ts';
 import { unknownPatchSource } from './rules/unknown-patch-source.ts';
 import { unknownXrField } from './rules/unknown-xr-field.ts';
+import { unmatchedSelector } from './rules/unmatched-selector.ts';
 import { unstableValue } from './rules/unstable-value.ts';
 import { unsupportedPolicies } from './rules/unsupported-policies.ts';
 import { refusedByCrossplane } from './rules/wrong-crossplane.ts';
@@ -35,6 +40,7 @@ const settlementRules: readonly SettlementRule[] = [
   undeclaredStatus,
   listReplacedOnApply,
   connectionDetailsIgnored,
+  claimSecretNotWritten,
   readyTooEarly,
   noValueWhileSettling,
 ];
@@ -43,6 +49,11 @@ const compositeRules: readonly CompositeRule[] = [
   unknownPatchSource,
   listWithReferences,
   neverReady,
+  sequencedForEver,
+  behindImpossibleRead,
+  requiredPatchWaitsForEver,
+  connectionKeyMissing,
+  unmatchedSelector,
   prunedField,
   unstableValue,
   unsupportedPolicies,
@@ -54,6 +65,7 @@ const changeRules: readonly ChangeRule[] = [
   deletionBlocked,
   mayMoveResource,
   externalNameKept,
+  resourceShifted,
   listReplacedByChange,
 ];
 

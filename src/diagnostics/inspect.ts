@@ -17,6 +17,11 @@ export function asideOf<Kind extends Aside['kind']>(
   return asides.find((aside): aside is Extract<Aside, { kind: Kind }> => aside.kind === kind);
 }
 
+/** The name of the built-in that ran a step, if one did. */
+export function builtinOf({ runner, status }: StepTrace): string | undefined {
+  return status === 'ran' && runner?.kind === 'builtin' ? runner.name : undefined;
+}
+
 /** Only the built-ins that run users' code or patches can be inspected. */
 export function inspectorOf(run: StepRun): Inspect | undefined {
   return asideOf(run, 'inspectable')?.inspect;

@@ -1,6 +1,8 @@
-import type { StepRun } from '../engine/trace.ts';
+import { RUN, type StepRun, type StepTrace } from '../engine/trace.ts';
 import type { PatchRun, Write } from '../functions/inspection.ts';
-import { inspected } from './inspect.ts';
+import { type Json, listAt, stringAt } from '../manifests/json.ts';
+import type { Path } from '../support/location.ts';
+import { builtinOf, inspected } from './inspect.ts';
 import type { RenderEvidence } from './rule.ts';
 import { stepsWhere } from './shortcut.ts';
 
@@ -20,4 +22,26 @@ export function patchesOf({ reconciliation }: RenderEvidence): AppliedPatch[] {
 
 export function describeTarget(key: string | undefined): string {
   return key === undefined ? 'the XR' : `"${key}"`;
+}
+
+/** One of the `resources` of a patch-and-transform step. */
+export interface PatchTemplate {
+  readonly run: StepRun;
+  readonly key: string;
+  readonly template: Json;
+  /** Within the step. */
+  readonly path: Path;
+}
+
+export const isPatchStep = (record: StepTrace): boolean => builtinOf(record)?.endsWith('patch-and-transform') === true;
+
+export function patchTemplatesOf(trace: readonly StepTrace[]): PatchTemplate[] {
+  return trace.filter(isPatchStep).flatMap(({ [RUN]: run }) =>
+    listAt(run.step.input, 'resources').map((template, index) => ({
+      run,
+      key: stringAt(template, 'name'),
+      template,
+      path: ['input', 'resources', index],
+    })),
+  );
 }

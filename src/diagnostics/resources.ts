@@ -28,7 +28,11 @@ export function isManaged({ desired, nested }: LiveResource): boolean {
   return nested === undefined && objectAt(desired, 'spec', 'forProvider') !== undefined;
 }
 
-interface Survivor {
+export function isUsage(object: JsonObject): boolean {
+  return /^(Cluster)?Usage\.(apiextensions|protection)\.crossplane\.io$/.test(groupKindOf(object));
+}
+
+export interface Survivor {
   readonly before: Composed;
   readonly after: Composed;
 }
@@ -53,6 +57,11 @@ function findSurvivors({ base, head }: ChangeEvidence): Survivor[] {
 /** The desired state that the last step returned, before Crossplane adds its own metadata. */
 export function finalDesired({ reconciliation }: RenderEvidence): State | undefined {
   return reconciliation.trace.findLast(({ response }) => response)?.response?.desired;
+}
+
+/** Each resource of that state, with its key. */
+export function allAsked(evidence: RenderEvidence): (readonly [key: string, resource: JsonObject])[] {
+  return Object.entries(finalDesired(evidence)?.resources ?? {}).map(([key, { resource = {} }]) => [key, resource]);
 }
 
 export function asAsked(evidence: RenderEvidence, key: string): JsonObject | undefined {

@@ -1,5 +1,7 @@
 import { RUN, type StepTrace } from '../engine/trace.ts';
 import type { Summary } from '../functions/summary.ts';
+import type { Path } from '../support/location.ts';
+import { remembered } from '../support/remembered.ts';
 import { asideOf } from './inspect.ts';
 
 /**
@@ -11,4 +13,16 @@ export function stepsWhere(trace: readonly StepTrace[], mayMatter: (summary: Sum
     const summary = asideOf(record[RUN], 'summary')?.summary;
     return summary === undefined || mayMatter(summary);
   });
+}
+
+const absentPaths = new WeakMap<Summary, readonly Path[]>();
+
+/** The steps that ran code, and may have looked in vain for a path that `isWanted`. */
+export function stepsMissing(trace: readonly StepTrace[], isWanted: (path: Path) => boolean): StepTrace[] {
+  const coded = trace.filter((record) => asideOf(record[RUN], 'summary'));
+  return stepsWhere(coded, (summary) => absentIn(summary).some(isWanted));
+}
+
+export function absentIn(summary: Summary): readonly Path[] {
+  return remembered(absentPaths, summary, () => summary.absent());
 }

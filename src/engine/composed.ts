@@ -5,7 +5,7 @@ import { CLAIM_NAME_LABEL, CLAIM_NAMESPACE_LABEL, COMPOSITE_LABEL, KEY_ANNOTATIO
 import type { Event } from './events.ts';
 import { generatedName, isValidName } from './names.ts';
 
-const IDENTITY_FIELDS = ['name', 'namespace', 'generateName'];
+export const IDENTITY_FIELDS = ['name', 'namespace', 'generateName'];
 
 /** Gives the resources that a pipeline desires the metadata that ties them to their XR. */
 export class Composer {

@@ -1,5 +1,5 @@
 import type { Position, QuotedPosition } from '../support/location.ts';
-import type { Chance, Inspect, KeyReference } from './inspection.ts';
+import type { Chance, Delay, Inspect, KeyReference } from './inspection.ts';
 import type { Origin } from './origin.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from './protocol.ts';
 import type { Change } from './releases/history.ts';
@@ -56,6 +56,7 @@ export type Aside =
   | { readonly kind: 'inspectable'; readonly inspect: Inspect }
   | MissedChange
   | { readonly kind: 'key-patterns'; readonly references: () => readonly KeyReference[] }
+  | { readonly kind: 'delays'; readonly delays: readonly Delay[] }
   /** Two runs with the same `code` and the same `route` ran the same lines. */
   | { readonly kind: 'route'; readonly code: object; readonly route: () => string }
   /** Given when code has run to its end. Patches have none. */
@@ -80,6 +81,7 @@ export interface MissedChange {
 const ASIDES: ReadonlySet<string> = new Set<Aside['kind']>([
   'inspectable',
   'key-patterns',
+  'delays',
   'missed-change',
   'route',
   'summary',

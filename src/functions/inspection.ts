@@ -29,6 +29,9 @@ export interface Inspection {
   /** In the order in which they happened. */
   readonly absent: readonly AbsentRead[];
   readonly writes: readonly Write[];
+  readonly instructions?: readonly Instruction[];
+  /** The documents of a template that have no `---` after them, so that the next one takes their place. */
+  readonly overwritten?: readonly { readonly kind: string; readonly origin: Origin }[];
   /** Each line that holds code, and whether any of it ran. */
   lines(): readonly { readonly origin: Origin; readonly ran: boolean }[];
 }
@@ -56,6 +59,9 @@ export interface Write {
   originOf(path: Path): Origin;
 }
 
+/** A document of one of the function's own kinds, such as `ExtraResources`. */
+export type Instruction = Pick<Write, 'object' | 'originOf'>;
+
 export interface PatchRun {
   readonly from: 'composite' | 'resource' | 'environment';
   readonly source: JsonObject;
@@ -78,4 +84,15 @@ export interface KeyReference {
   readonly fits: (key: string) => boolean;
   /** A sentence on what happens if no key fits. */
   readonly effect: string;
+}
+
+/** Resources that function-sequencer leaves out, because an earlier item of their sequence is not ready. */
+export interface Delay {
+  readonly keys: readonly string[];
+  /** That item, and where it is written. */
+  readonly pattern: string;
+  readonly origin: Origin;
+  /** The keys of that item that are not ready. None if no resource fits it. */
+  readonly unready: readonly string[];
+  readonly fits: (key: string) => boolean;
 }

@@ -1,4 +1,4 @@
-import { FieldPathError, findField } from '../manifests/fieldpath.ts';
+import { FieldPathError, findField, parseFieldPath } from '../manifests/fieldpath.ts';
 import type { Json, JsonObject } from '../manifests/json.ts';
 import type { Path } from '../support/location.ts';
 
@@ -9,6 +9,16 @@ export function fieldAt(object: JsonObject | undefined, path: Path): Json | unde
     return findField(object, path);
   } catch (error) {
     if (error instanceof FieldPathError) return undefined;
+    throw error;
+  }
+}
+
+/** The parts of a field path, or none if it is malformed. */
+export function pathOf(fieldPath = ''): Path {
+  try {
+    return parseFieldPath(fieldPath);
+  } catch (error) {
+    if (error instanceof FieldPathError) return [];
     throw error;
   }
 }

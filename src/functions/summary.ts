@@ -16,6 +16,10 @@ export interface Summary {
   mayRepeatKey(): boolean;
   /** Whether it may have written the XR's `spec` or `metadata`. */
   mayWriteBesideStatus(): boolean;
+  /** The objects of `Inspection.instructions`. */
+  readonly instructions: readonly JsonObject[];
+  /** Whether `Inspection.overwritten` may have any. */
+  mayOverwriteDocument?(): boolean;
 }
 
 export function hasKindOfXr(object: JsonObject, { observed }: RunFunctionRequest): boolean {

@@ -7,8 +7,10 @@ import { database, kclStep, patchStep } from './support.ts';
 const shortcuts = vi.hoisted(() => ({ areOn: true, skipped: 0 }));
 
 vi.mock('../../src/diagnostics/shortcut.ts', async (original) => {
-  const { stepsWhere } = await original();
+  const { stepsWhere, stepsMissing, absentIn } = await original();
   return {
+    absentIn,
+    stepsMissing: (trace, isWanted) => (shortcuts.areOn ? stepsMissing(trace, isWanted) : trace),
     stepsWhere(trace, mayMatter) {
       const steps = shortcuts.areOn ? stepsWhere(trace, mayMatter) : trace;
       shortcuts.skipped += trace.length - steps.length;

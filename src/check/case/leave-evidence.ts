@@ -1,10 +1,13 @@
 import { hash } from 'node:crypto';
-import { composedIn } from '../../diagnostics/resources.ts';
+import { type Composed, composedIn } from '../../diagnostics/resources.ts';
+import { peacefulWishOf, sharedAddressOf } from '../../diff/real-resource.ts';
 import { isComposition, isDefinition, isFunction } from '../../engine/crossplane.ts';
+import type { LiveResource } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
-import { stringAt } from '../../manifests/json.ts';
+import { canonicalJson, stringAt } from '../../manifests/json.ts';
 import { identityOf } from '../../manifests/kubernetes.ts';
-import { type Evidence, type NamedObjects, NO_EVIDENCE, type Reading } from '../evidence.ts';
+import type { Masker } from '../../secrets/masker.ts';
+import { type Evidence, type Named, type NamedObjects, NO_EVIDENCE, type Reading } from '../evidence.ts';
 import type { Prediction } from './run/predict.ts';
 import type { Side } from './run/side.ts';
 
@@ -30,24 +33,44 @@ function readingsOf(side: Reading['side'], { inputs, picker }: Partial<Side> = {
 
 export function namedObjectsOf(
   { id, file, line }: Pick<NamedObjects, 'id' | 'file' | 'line'>,
-  { alone, before, inputsChanged }: Prediction,
+  { alone: { settlement }, before, inputsChanged }: Prediction,
+  masker: Masker,
 ): NamedObjects[] {
-  const named = keysByIdentity(alone.settlement);
-  if (alone.settlement === undefined || named.size === 0) return [];
-  const earlier = inputsChanged ? keysByIdentity(before) : named;
-  const objects = [...named].map(
-    ([identity, key]) => [hash('sha256', identity, 'base64').slice(0, 16), key, !earlier.has(identity)] as const,
-  );
-  return [{ id, file, line, xr: identityOf(alone.settlement.given.manifest.object), objects }];
+  const namedBy = (nameOf: (resource: LiveResource) => string | undefined): Named[] => {
+    const named = byName(settlement, nameOf);
+    const earlier = inputsChanged && named.size > 0 ? byName(before, nameOf) : named;
+    return [...named].map(([name, { path, resource }]) => {
+      const wish = peacefulWishOf(resource.desired);
+      const isNew = !earlier.has(name);
+      return {
+        digest: shortDigest(name),
+        key: path,
+        isNew,
+        wish: wish && shortDigest(canonicalJson(masker.json(wish))),
+      };
+    });
+  };
+  const [objects, realResources] = [namedBy(chosenIdentity), namedBy(({ desired }) => sharedAddressOf(desired))];
+  if (settlement === undefined || objects.length + realResources.length === 0) return [];
+  const exists = !inputsChanged || before !== undefined;
+  return [{ id, file, line, xr: identityOf(settlement.given.manifest.object), exists, objects, realResources }];
 }
 
 /** A generated name cannot clash, and an observed one was not chosen by the Composition. */
-function keysByIdentity(settlement: Settlement | undefined): Map<string, string> {
-  const named = new Map<string, string>();
-  for (const { path, resource } of settlement ? composedIn(settlement.live) : []) {
-    const { seed, desired } = resource;
-    if (seed === undefined && stringAt(desired, 'metadata', 'generateName') === '')
-      named.set(identityOf(desired), path);
+function chosenIdentity({ seed, desired }: LiveResource): string | undefined {
+  return seed === undefined && stringAt(desired, 'metadata', 'generateName') === '' ? identityOf(desired) : undefined;
+}
+
+function byName(
+  settlement: Settlement | undefined,
+  nameOf: (resource: LiveResource) => string | undefined,
+): Map<string, Composed> {
+  const named = new Map<string, Composed>();
+  for (const composed of settlement ? composedIn(settlement.live) : []) {
+    const name = nameOf(composed.resource);
+    if (name !== undefined) named.set(name, composed);
   }
   return named;
 }
+
+const shortDigest = (text: string): string => hash('sha256', text, 'base64').slice(0, 16);

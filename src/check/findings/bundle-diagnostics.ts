@@ -15,7 +15,7 @@ import type { DefinitionFindings } from './definitions/definitions.ts';
 import { gapWarnings } from './gaps.ts';
 import { missingSchemas } from './missing-schemas.ts';
 import { misspeltKinds } from './misspelt-kinds.ts';
-import { sharedObjects } from './shared-objects.ts';
+import type { Clash } from './shared-objects.ts';
 import { unexercisedChanges } from './unexercised.ts';
 import { brokenFiles } from './unreadable-files.ts';
 
@@ -25,10 +25,10 @@ export function bundleDiagnostics(
   evidence: Evidence,
   suites: SuiteResults,
   definitions: DefinitionFindings,
+  clashes: readonly Clash[],
 ): CheckDiagnostic[] {
   const { head, base } = plan;
   const broken = brokenFiles(head, base);
-  const shared = sharedObjects(evidence.namedObjects);
   const ofTests = diagnoseTests(suites.head);
   return presentDiagnostics(plan, () => plan.masker, {
     unsilenceable: [
@@ -45,14 +45,14 @@ export function bundleDiagnostics(
       ...missingSchemas(plan, evidence.missingPackages),
       ...openModels(evidence.openKinds),
       ...unexercisedChanges(evidence.coverage),
-      ...shared.all,
+      ...clashes.map(({ diagnostic }) => diagnostic),
       ...ofTests.filter(({ severity }) => severity === 'warning'),
     ],
     onBase: [
       ...broken.old,
       ...plan.unattachedOnBase.map(unattached),
       ...diagnoseTests(suites.base),
-      ...shared.old,
+      ...clashes.filter(({ isNew }) => !isNew).map(({ diagnostic }) => diagnostic),
       ...definitions.onBase,
       ...(base ? misspeltKinds(base) : []),
     ],

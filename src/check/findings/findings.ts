@@ -10,6 +10,7 @@ import { changedRules } from './changed-rules.ts';
 import { definitionFindings } from './definitions/definitions.ts';
 import { changedGaps } from './gaps.ts';
 import { removedXrds } from './removed-xrds.ts';
+import { clashesAmong, newClashes } from './shared-objects.ts';
 import { unreachedCode } from './unexercised.ts';
 import { unreadChanges } from './unread.ts';
 import { unreadPatches } from './unread-patches.ts';
@@ -34,12 +35,13 @@ export function bundleFindings(
 ): Promise<BundleFindings> {
   return plan.downloads.complete(download, async () => {
     const definitions = await definitionFindings(plan);
+    const clashes = clashesAmong(evidence.namedObjects);
     const { byRole } = plan.head.documents;
     return {
       hasBase: plan.base !== undefined,
       definesXrs: plan.base !== undefined && byRole.xrd.length > 0 && byRole.composition.length > 0,
       policy: plan.rules.policy,
-      diagnostics: bundleDiagnostics(plan, evidence, suites, definitions),
+      diagnostics: bundleDiagnostics(plan, evidence, suites, definitions, clashes),
       ...(suites.head.length > 0 && { xprin: countTests(suites.head) }),
       concerns: [
         ...changedRules(plan),
@@ -49,6 +51,7 @@ export function bundleFindings(
         ...unreadPatches(plan),
         ...definitions.concerns,
         ...changedGaps(plan),
+        ...newClashes(plan, clashes),
       ],
     };
   });

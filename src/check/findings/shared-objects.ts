@@ -1,36 +1,85 @@
+import { unsilenced } from '../../config/silence.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
+import { SHARED_EXTERNAL_NAME, SHARING_EFFECT } from '../../diagnostics/rules/external-name.ts';
+import { SHARED_OBJECT } from '../../diagnostics/rules/shared-object.ts';
+import { areAtPeace } from '../../diff/real-resource.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { listed } from '../../support/text.ts';
-import type { NamedObjects } from '../evidence.ts';
+import { digestOf } from '../digests.ts';
+import type { Named, NamedObjects } from '../evidence.ts';
+import type { BundleConcern } from '../outcome.ts';
+import { clusterFolderOf } from '../pairing.ts';
+import type { Plan } from '../plan.ts';
 
-/** Different XRs compose one object, which can have only one controller. `old` are those that the base has too. */
-export function sharedObjects(cases: readonly NamedObjects[]): {
-  readonly all: Diagnostic[];
-  readonly old: Diagnostic[];
-} {
-  const uses = cases.flatMap((owner) => owner.objects.map(([digest, key, isNew]) => ({ owner, digest, key, isNew })));
-  const clashes = [...groupBy(uses, ({ digest }) => digest).values()]
+/** Different XRs that compose one object, which can have only one controller, or that manage one real resource. */
+export interface Clash {
+  readonly diagnostic: Diagnostic;
+  /** Whether the base lacks it. */
+  readonly isNew: boolean;
+  /** Whether the base has one of the XRs. */
+  readonly touchesExisting: boolean;
+  /** All the XRs and keys, of which a message names only a few. */
+  readonly digest: string;
+}
+
+interface Use extends Named {
+  readonly owner: NamedObjects;
+}
+
+export function clashesAmong(cases: readonly NamedObjects[]): Clash[] {
+  const ofObjects = rivalsFor(cases, 'objects');
+  // One object with one external name is one clash.
+  const idOf = ({ owner, key }: Use): string => `${owner.id}\n${key}`;
+  const known = new Set(ofObjects.flat().map(idOf));
+  const ofRealResources = rivalsFor(cases, 'realResources').filter(
+    (uses) => !uses.every((use) => known.has(idOf(use))) && !areAtPeace(uses.map(({ wish }) => wish)),
+  );
+  return [
+    ...describe(ofObjects, (xrs, keys) => ({
+      code: SHARED_OBJECT,
+      message: `${xrs} give ${keys} the same name. In one cluster, only the first XR gets the object, and the others fail.`,
+      fix: "Put the XR's name in metadata.name, or leave the name out.",
+    })),
+    ...describe(ofRealResources, (xrs, keys) => ({
+      code: SHARED_EXTERNAL_NAME,
+      message: `${xrs} point ${keys} at the same external resource, if they are in one cluster. ${SHARING_EFFECT}`,
+      fix: "Put the XR's name and namespace in the external name, or let all but one only observe.",
+    })),
+  ];
+}
+
+/** For each thing that several XRs of one cluster name, its uses. */
+function rivalsFor(cases: readonly NamedObjects[], what: 'objects' | 'realResources'): Use[][] {
+  const uses = cases.flatMap((owner) => owner[what].map((named) => ({ ...named, owner })));
+  return [...groupBy(uses, ({ digest }) => digest).values()]
     .filter((group) => group.length > 1)
+    .flatMap((group) => [...groupBy(group, ({ owner }) => clusterFolderOf(owner.file)).values()])
     .map((group) => [...new Map(group.map((use) => [use.owner.xr, use])).values()])
     .filter((rivals) => rivals.length > 1);
+}
 
-  const found = [...groupBy(clashes, (rivals) => rivals.map(({ owner }) => owner.id).join('\n')).values()].map(
-    (group) => {
-      const owners = (group[0] ?? []).map(({ owner }) => owner);
-      const keys = [...new Set(group.flat().map(({ key }) => `"${key}"`))];
-      const diagnostic: Diagnostic = {
-        code: 'shared-object',
-        severity: 'warning',
-        message: `${listed(owners.map(({ id }) => id))} give ${listed(keys)} the same name. In one cluster, only the first XR gets the object, and the others fail.`,
-        fix: "Put the XR's name in metadata.name, or leave the name out.",
-        file: owners[1]?.file,
-        line: owners[1]?.line,
-      };
-      return { diagnostic, isNew: group.flat().some(({ isNew }) => isNew) };
-    },
-  );
-  return {
-    all: found.map(({ diagnostic }) => diagnostic),
-    old: found.filter(({ isNew }) => !isNew).map(({ diagnostic }) => diagnostic),
-  };
+/** What the same XRs share is one clash. */
+function describe(
+  shared: readonly Use[][],
+  word: (xrs: string, keys: string) => Pick<Diagnostic, 'code' | 'message' | 'fix'>,
+): Clash[] {
+  return [...groupBy(shared, (rivals) => rivals.map(({ owner }) => owner.id).join('\n'))].map(([ids, group]) => {
+    const owners = (group[0] ?? []).map(({ owner }) => owner);
+    const keys = [...new Set(group.flat().map(({ key }) => `"${key}"`))];
+    const words = word(listed(owners.map(({ id }) => id)), listed(keys));
+    return {
+      diagnostic: { ...words, severity: 'warning', file: owners[1]?.file, line: owners[1]?.line },
+      isNew: group.flat().some(({ isNew }) => isNew),
+      touchesExisting: owners.some(({ exists }) => exists),
+      digest: digestOf(words.code, ids, ...keys),
+    };
+  });
+}
+
+/** Whether the XRs are in one cluster is not in the repository. If they are, the change harms one that exists. */
+export function newClashes({ rules, masker }: Plan, clashes: readonly Clash[]): BundleConcern[] {
+  return clashes
+    .filter(({ isNew, touchesExisting }) => isNew && touchesExisting)
+    .filter(({ diagnostic }) => unsilenced([diagnostic], rules.silence).length > 0)
+    .map(({ diagnostic, digest }) => ({ reason: 'unknown-effect', summary: masker.text(diagnostic.message), digest }));
 }

@@ -1,19 +1,15 @@
 import { type JsonObject, objectAt, stringAt } from '../../manifests/json.ts';
 import { groupKindOf, hasLabels, nameOf } from '../../manifests/kubernetes.ts';
 import type { Diagnostic } from '../diagnostic.ts';
-import { composedIn, locateResource } from '../resources.ts';
+import { composedIn, isUsage, locateResource } from '../resources.ts';
 import type { ChangeEvidence } from '../rule.ts';
-
-const USAGE = /^(Cluster)?Usage\.(apiextensions|protection)\.crossplane\.io$/;
 
 /** The change deletes a resource that a Usage still protects. The delete is refused, and nothing is applied. */
 export function* deletionBlocked({ base, head }: ChangeEvidence): Iterable<Diagnostic> {
   if (head.deleted.size === 0) return;
   const before = composedIn(base.live);
   const deleted = before.filter(({ resource }) => head.deleted.has(resource.incarnation));
-  const usages = before.filter(
-    ({ resource }) => USAGE.test(groupKindOf(resource.desired)) && !head.deleted.has(resource.incarnation),
-  );
+  const usages = before.filter(({ resource }) => isUsage(resource.desired) && !head.deleted.has(resource.incarnation));
   for (const usage of usages) {
     for (const { path } of deleted.filter(({ resource }) =>
       holds(usage.resource.stored.object, resource.stored.object),

@@ -12,7 +12,7 @@ export function invalidInput({ message, location }: Failure, { step }: StepRun):
 }
 
 /** function-status-transformer refuses such an input too, but lets the pipeline go on. */
-export function* ignoredInput({ reconciliation }: RenderEvidence): Iterable<Diagnostic> {
+export function* refusedInput({ reconciliation }: RenderEvidence): Iterable<Diagnostic> {
   for (const { status, response, [RUN]: run } of reconciliation.trace) {
     const complaint = status === 'ran' && response?.conditions?.find(({ reason }) => reason === 'InputFailure');
     const refused = complaint ? inputFailureIn(complaint.message ?? '', run.step.input) : undefined;

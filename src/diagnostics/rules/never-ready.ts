@@ -2,14 +2,14 @@ import { isConditionTrue } from '../../engine/conditions.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
 import { reportsConditions } from '../../engine/settle/mock-provider.ts';
 import { RUN, type StepTrace } from '../../engine/trace.ts';
-import { type Json, listAt, stringAt } from '../../manifests/json.ts';
+import { type Json, listAt } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
 import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspected } from '../inspect.ts';
+import { patchTemplatesOf } from '../patches.ts';
+import { READY_ANNOTATION } from '../readiness.ts';
 import { finalDesired, locateResource } from '../resources.ts';
-
-const READY_ANNOTATION = /(?:crossplane\.io|kcl\.dev)\/ready\b/;
 
 /**
  * Every resource is healthy, but the XR is not Ready. A resource with a readiness test of the author's own is not
@@ -54,7 +54,5 @@ export function* neverReady({ object, resources, lastPass }: LiveComposite): Ite
 
 /** function-patch-and-transform judges the readiness of its own resources. */
 function templateOf(trace: readonly StepTrace[], key: string): Json | undefined {
-  return trace
-    .flatMap(({ [RUN]: { step } }) => listAt(step.input, 'resources'))
-    .findLast((template) => stringAt(template, 'name') === key);
+  return patchTemplatesOf(trace).findLast((found) => found.key === key)?.template;
 }

@@ -1,11 +1,9 @@
-import { fieldSchema, type Schema } from '../../apiserver/schema.ts';
 import { locateOrigin } from '../../engine/pipeline.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
-import type { Path } from '../../support/location.ts';
-import { nearMiss } from '../../support/near-miss.ts';
 import type { Diagnostic } from '../diagnostic.ts';
+import { meantPath } from '../meant-path.ts';
 import { declares } from '../mocks/mocked-paths.ts';
 import { patchesOf } from '../patches.ts';
 
@@ -15,7 +13,7 @@ export function* unknownPatchSource({ lastPass, world }: LiveComposite): Iterabl
     const schema = patch.from === 'environment' ? undefined : world.typeOf(patch.source).schema;
     for (const { path, origin, value } of patch.reads) {
       if (!schema || value !== undefined || path[0] === 'metadata' || declares(schema, path)) continue;
-      const meant = corrected(schema, path);
+      const meant = meantPath(schema, path);
       yield {
         code: 'patch-source-missing',
         severity: 'warning',
@@ -27,14 +25,4 @@ export function* unknownPatchSource({ lastPass, world }: LiveComposite): Iterabl
       };
     }
   }
-}
-
-function corrected(schema: Schema, [segment, ...rest]: Path): Path | undefined {
-  if (segment === undefined) return [];
-  const isKnown = typeof segment === 'number' || fieldSchema(schema, segment) !== undefined;
-  const field = isKnown ? segment : nearMiss(segment, schema.properties.keys());
-  if (field === undefined) return undefined;
-  const child = typeof field === 'number' ? schema.items : fieldSchema(schema, field);
-  const below = child && corrected(child, rest);
-  return below && [field, ...below];
 }

@@ -9,7 +9,7 @@ import type { Diagnostic } from '../diagnostic.ts';
 import { asideOf, inspected, inspectionOf, inspectorOf } from '../inspect.ts';
 import { describeMistake, type KnownResources, knownResources, type MeantKey, meantKey } from '../meant-key.ts';
 import type { RenderEvidence } from '../rule.ts';
-import { stepsWhere } from '../shortcut.ts';
+import { absentIn, stepsWhere } from '../shortcut.ts';
 
 /** A step refers to a resource by a name that is not one of the keys, so it finds nothing and reports no error. */
 export function* unknownResourceName(evidence: RenderEvidence): Iterable<Diagnostic> {
@@ -23,7 +23,7 @@ export function* unknownResourceName(evidence: RenderEvidence): Iterable<Diagnos
   // Where nothing is observed, the look-ups are tried on another request, of which a summary says nothing.
   const suspects = stepsWhere(
     trace,
-    (summary) => !observed?.resources || summary.absent().flatMap(lookUpAt).some(mistakeIn),
+    (summary) => !observed?.resources || absentIn(summary).flatMap(lookUpAt).some(mistakeIn),
   );
   for (const record of trace) {
     const run = record[RUN];

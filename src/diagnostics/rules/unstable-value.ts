@@ -1,8 +1,10 @@
+import { IDENTITY_FIELDS } from '../../engine/composed.ts';
 import { locateOrigin } from '../../engine/pipeline.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
 import type { Chance } from '../../functions/inspection.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
+import type { Path } from '../../support/location.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspected, inspectorOf } from '../inspect.ts';
 import { mockedPaths } from '../mocks/mocked-paths.ts';
@@ -26,7 +28,7 @@ export function* unstableValue(live: LiveComposite): Iterable<Diagnostic> {
       if (others[index]?.key !== write.key) continue;
       const [path] =
         [...walk(write.object)].find(
-          ([at, value]) => typeof value !== 'object' && fieldAt(others[index]?.object, at) !== value,
+          ([at, value]) => typeof value !== 'object' && !isIdentity(at) && fieldAt(others[index]?.object, at) !== value,
         ) ?? [];
       if (path === undefined) continue;
       yield {
@@ -38,4 +40,9 @@ export function* unstableValue(live: LiveComposite): Iterable<Diagnostic> {
       };
     }
   }
+}
+
+/** An object keeps the name and namespace that it was created with. */
+function isIdentity([section, field]: Path): boolean {
+  return section === 'metadata' && IDENTITY_FIELDS.includes(String(field));
 }

@@ -17,7 +17,7 @@ import { EXTERNAL_NAME_ANNOTATION, RENDER_TIME } from '../crossplane.ts';
 import { healthyStatus } from './workload-status.ts';
 
 /** Shows the reader of a report that Crosscheck made a value up. */
-const MOCK_PREFIX = 'mock-';
+export const MOCK_PREFIX = 'mock-';
 
 const HEALTHY = [conditionOf('Ready', 'True', 'Available'), conditionOf('Synced', 'True', 'ReconcileSuccess')];
 const AWS_SERVICE = /^([\w-]+)\.aws\./;

@@ -2,6 +2,7 @@ import { type ConditionFailure, evaluateCondition } from '../cel-condition.ts';
 import { Fatal, failWith } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
 import { decodeInput, inputOf, listOf, struct, text } from '../input.ts';
+import type { KeyReference } from '../inspection.ts';
 import { type KeyMatcher, keyMatcher } from '../key-pattern.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../protocol.ts';
 import { quoteText } from '../quote.ts';
@@ -30,10 +31,14 @@ function exclusionsOf(request: RunFunctionRequest, host: FunctionHost): KeyMatch
   if (failure) {
     throw new Fatal(`cannot get filters from *v1.RunFunctionRequest: ${failure.message}`, { path: failure.path });
   }
+  const references: KeyReference[] = [];
+  host.note({ kind: 'key-patterns', references: () => references });
   return (input.filters ?? []).flatMap(({ name = '', expression = '' }, index) => {
     const pattern = `^${name}$`;
     const badPattern = `cannot compile regular expression ${quoteText(pattern)} for filter ${index}`;
-    const matches = keyMatcher(pattern, badPattern, ['filters', index, 'name']);
+    const path = ['filters', index, 'name'];
+    const matches = keyMatcher(pattern, badPattern, path);
+    references.push({ name, origin: { path }, fits: matches, effect: 'The filter never drops anything.' });
     return isIncluded(expression, index, request, host) ? [] : [matches];
   });
 }

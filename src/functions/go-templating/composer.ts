@@ -24,7 +24,7 @@ import { Context } from './context.ts';
 import { OutputFault } from './output-fault.ts';
 import { readRequirements } from './requirements.ts';
 
-const META_API_VERSION = 'meta.gotemplating.fn.crossplane.io/v1alpha1';
+export const META_API_VERSION = 'meta.gotemplating.fn.crossplane.io/v1alpha1';
 const { changes } = goTemplating;
 const reservedConditions = ['Ready', 'Synced', 'Healthy', 'UpToDate'];
 const readiness: ReadonlyMap<string, Ready | undefined> = new Map([

@@ -33,6 +33,23 @@ export function readDocuments(bytes: string, origin: Origin, session?: object): 
   }
 }
 
+/** Finds each top-level `kind` that another follows within one document. YAML keeps only the last of two equal keys. */
+export function overwrittenDocuments(text: string): { readonly kind: string; readonly line: number }[] {
+  const found = [];
+  let start = 0;
+  let previous: RegExpExecArray | undefined;
+  for (const match of text.matchAll(/^(?:---.*|( *)kind: *["']?(\w*))/gm)) {
+    const [written, indent] = match;
+    if (indent === undefined) {
+      [start, previous] = [match.index + written.length, undefined];
+    } else if (indent === /^( *)[^\s#]/m.exec(text.slice(start))?.[1]) {
+      if (previous) found.push({ kind: previous[2] ?? '', line: text.slice(0, previous.index).split('\n').length });
+      previous = match;
+    }
+  }
+  return found;
+}
+
 function textBeforeDocumentAt(text: string, line: number): string {
   const lines = text.split('\n').slice(0, line - 1);
   const separator = lines.findLastIndex((candidate) => candidate.startsWith('---'));

@@ -7,11 +7,12 @@ import { UnsupportedError } from '../../support/errors.ts';
 import type { Path, Position } from '../../support/location.ts';
 import { Fatal } from '../fatal.ts';
 import { silenced } from '../function.ts';
-import type { Inspection, Write } from '../inspection.ts';
+import type { Inspection, Instruction, Write } from '../inspection.ts';
 import type { Origin } from '../origin.ts';
 import { fieldAt } from '../paths.ts';
 import { NAME_ANNOTATION } from './annotations.ts';
-import { readDocuments } from './documents.ts';
+import { META_API_VERSION } from './composer.ts';
+import { overwrittenDocuments, readDocuments } from './documents.ts';
 import { OutputFault, type OutputPlace } from './output-fault.ts';
 import { type Rendering, render } from './render.ts';
 import { originAt, type TemplateSource } from './source.ts';
@@ -33,6 +34,13 @@ class TracedOutput {
     const inOutput = 'line' in place ? place : this.positionOf(place.document, place.path);
     const position = inOutput && this.sourceOf(inOutput);
     return position ? originAt(this.source, position) : this.source.origin;
+  }
+
+  overwritten(): Inspection['overwritten'] {
+    return overwrittenDocuments(this.text).map(({ kind, line }) => ({
+      kind,
+      origin: this.originOf({ line, column: 1 }),
+    }));
   }
 
   private positionOf(document: number, path: Path): Position | undefined {
@@ -66,13 +74,25 @@ export function inspect(rendering: Rendering): Inspection {
     const bytes = render(rendering, recorder);
     output = new TracedOutput(bytes, recorder, source);
     const composite = request.observed?.composite?.resource;
-    return { ...watched(), writes: writesOf(readDocuments(bytes, source.origin), output, composite) };
+    const documents = readDocuments(bytes, source.origin);
+    return {
+      ...watched(),
+      writes: writesOf(documents, output, composite),
+      instructions: instructionsOf(documents, output),
+      overwritten: output.overwritten(),
+    };
   } catch (error) {
     if (!(error instanceof Fatal || error instanceof UnsupportedError)) throw error;
     const known = error instanceof Fatal ? error.origin : source.origin;
     const origin = output && error instanceof OutputFault ? output.originOf(error.place) : known;
     return { ...watched(), writes: [], failure: { message: error.message, origin } };
   }
+}
+
+function instructionsOf(documents: readonly JsonObject[], output: TracedOutput): Instruction[] {
+  return documents.flatMap((object, document): Instruction[] =>
+    object.apiVersion === META_API_VERSION ? [{ object, originOf: (path) => output.originOf({ document, path }) }] : [],
+  );
 }
 
 function writesOf(documents: readonly JsonObject[], output: TracedOutput, composite: JsonObject | undefined): Write[] {

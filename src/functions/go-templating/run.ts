@@ -8,9 +8,9 @@ import { decodeAsPinned } from '../releases/pinned-input.ts';
 import { respondTo } from '../response.ts';
 import { hasKindOfXr, hasSpecOrMetadata } from '../summary.ts';
 import { TTL_ANNOTATION } from './annotations.ts';
-import { Composer } from './composer.ts';
+import { Composer, META_API_VERSION } from './composer.ts';
 import { readDefaults, ttlIfValid } from './defaults.ts';
-import { readDocuments } from './documents.ts';
+import { overwrittenDocuments, readDocuments } from './documents.ts';
 import { inputShape } from './input.ts';
 import { inspect, locateOutput } from './inspect.ts';
 import { OutputFault } from './output-fault.ts';
@@ -33,7 +33,8 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
     const source = readSource(input, request.context, host, defaults.source);
     const tally: Tally = { usesChance: false, usesMapOrder: false, absent: [] };
     written = write({ request, host, input, defaults, source }, tally);
-    const documents = readDocuments(written.bytes, source.origin, host.session);
+    const { bytes } = written;
+    const documents = readDocuments(bytes, source.origin, host.session);
 
     const annotated = valueAt(request.observed?.composite?.resource, 'metadata', 'annotations', TTL_ANNOTATION);
     if (typeof annotated === 'string') ttl = ttlIfValid(annotated) ?? '0s';
@@ -47,6 +48,8 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
       absent: () => tally.absent,
       mayRepeatKey: () => repeatsKey,
       mayWriteBesideStatus: () => documents.some((object) => hasKindOfXr(object, request) && hasSpecOrMetadata(object)),
+      instructions: documents.filter(({ apiVersion }) => apiVersion === META_API_VERSION),
+      mayOverwriteDocument: () => overwrittenDocuments(bytes).length > 0,
     };
     host.note({ kind: 'summary', summary });
     return { ...respondTo(request, ttl), ...composer.finish() };

@@ -8,7 +8,7 @@ import { UnsupportedError } from '../../support/errors.ts';
 import { remembered } from '../../support/remembered.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
-import type { Inspection, Write } from '../inspection.ts';
+import type { Inspection, Instruction, Write } from '../inspection.ts';
 import type { Origin } from '../origin.ts';
 import { fieldAt } from '../paths.ts';
 import type { RunFunctionRequest } from '../protocol.ts';
@@ -43,11 +43,15 @@ export function inspect(original: RunFunctionRequest, spec: Spec, host: Function
     options = optionsFor(request, spec, composite, host);
     const objects = objectsIn(evaluate(spec, () => options, host, { recorder, onMiss: (miss) => misses.push(miss) }));
     const dicts = itemsOf(recorder.output);
-    const writes = objects.flatMap((object, index) => {
+    const written = objects.map((object, index): Instruction => {
       const dict = dicts.length === objects.length ? dicts[index] : undefined;
-      return writeOf(object, spec, composite, (path) => locate(dict && placeIn(dict, path))) ?? [];
+      return { object, originOf: (path) => locate(dict && placeIn(dict, path)) };
     });
-    return { ...watched(), writes };
+    return {
+      ...watched(),
+      writes: written.flatMap(({ object, originOf: origin }) => writeOf(object, spec, composite, origin) ?? []),
+      instructions: written.filter(({ object }) => object.apiVersion === META_API_VERSION),
+    };
   } catch (error) {
     if (!(error instanceof Fatal || error instanceof UnsupportedError)) throw error;
     const failure = { message: error.message, origin: error instanceof Fatal ? error.origin : SOURCE };

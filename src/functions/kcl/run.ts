@@ -11,7 +11,7 @@ import { hasKindOfXr, hasSpecOrMetadata } from '../summary.ts';
 import { evaluate } from './evaluate.ts';
 import { inputShape, type Spec } from './input.ts';
 import { inspect } from './inspect.ts';
-import { Meta } from './meta.ts';
+import { META_API_VERSION, Meta } from './meta.ts';
 import { pathsOfMisses } from './misses.ts';
 import { objectsIn } from './objects.ts';
 import { optionsFor } from './options.ts';
@@ -47,6 +47,7 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
       mayRepeatKey: () => new Set(objects.map((object) => takeKey(object).key)).size < objects.length,
       mayWriteBesideStatus: () =>
         objects.some((object) => (spec.target === 'XR' || hasKindOfXr(object, request)) && hasSpecOrMetadata(object)),
+      instructions: objects.filter(({ apiVersion }) => apiVersion === META_API_VERSION),
     };
     host.note({ kind: 'summary', summary });
     const asked = meta.respond(request.context);

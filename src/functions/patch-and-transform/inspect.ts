@@ -1,10 +1,9 @@
-import { FieldPathError, parseFieldPath } from '../../manifests/fieldpath.ts';
 import { isObject, type JsonObject, jsonEqual } from '../../manifests/json.ts';
 import { InputError, messageOf, UnsupportedError } from '../../support/errors.ts';
 import type { Path } from '../../support/location.ts';
 import { environmentKey } from '../environment.ts';
 import type { AbsentRead, Inspection, PatchRead, PatchRun, Write } from '../inspection.ts';
-import { fieldAt, startsWith } from '../paths.ts';
+import { fieldAt, pathOf, startsWith } from '../paths.ts';
 import type { Draft } from './draft.ts';
 import { isOptional } from './patch.ts';
 import type { Patch, Template } from './plan.ts';
@@ -108,13 +107,4 @@ function readsOf({ spec, at, type }: Patch, source: JsonObject): PatchRead[] {
   return (spec.combine?.variables ?? []).map(({ fromFieldPath }, index) =>
     read(fromFieldPath, [...at, 'combine', 'variables', index]),
   );
-}
-
-function pathOf(fieldPath = ''): Path {
-  try {
-    return parseFieldPath(fieldPath);
-  } catch (error) {
-    if (error instanceof FieldPathError) return [];
-    throw error;
-  }
 }

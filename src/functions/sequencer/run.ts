@@ -46,6 +46,7 @@ export async function run(request: RunFunctionRequest, host: FunctionHost): Prom
       if (input.enableDeletionSequencing && !createOnly) sequencer.orderDeletion(stages);
       if (applies && !deleteOnly) sequencer.orderCreation(stages, report);
     }
+    host.note({ kind: 'delays', delays: sequencer.delays });
     return { ...response, desired: sequencer.desired };
   } catch (error) {
     return failWith(response, error, host);

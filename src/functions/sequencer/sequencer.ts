@@ -2,7 +2,7 @@ import { own } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import { asComposed } from '../composed.ts';
 import { Fatal } from '../fatal.ts';
-import type { KeyReference } from '../inspection.ts';
+import type { Delay, KeyReference } from '../inspection.ts';
 import { type KeyMatcher, keyMatcher, lenient } from '../key-pattern.ts';
 import type { Keyed, Resource, RunFunctionRequest, State } from '../protocol.ts';
 import { quoteText } from '../quote.ts';
@@ -16,8 +16,11 @@ export interface Stage {
   readonly path: Path;
 }
 
+type Obstacle = Omit<Delay, 'keys'> & { readonly reason: string };
+
 /** The desired state while rules are applied to it. Each rule sees what those before it held back. */
 export class Sequencer {
+  readonly delays: Delay[] = [];
   readonly #input: Input;
   readonly #observed: Keyed<Resource>;
   readonly #desired: Map<string, Resource>;
@@ -44,8 +47,9 @@ export class Sequencer {
       if (own(this.#observed, stage.pattern)) continue;
       const obstacle = this.#firstObstacle(stages.slice(0, index), stage);
       if (obstacle === undefined) continue;
-      report(`Delaying creation of resource(s) matching ${quoteText(stage.pattern)} because ${obstacle}`);
-      this.#holdBack(matcherOf(stage));
+      const { reason, ...awaited } = obstacle;
+      report(`Delaying creation of resource(s) matching ${quoteText(stage.pattern)} because ${reason}`);
+      this.delays.push({ ...awaited, keys: this.#holdBack(matcherOf(stage)) });
     }
   }
 
@@ -69,23 +73,31 @@ export class Sequencer {
     }
   }
 
-  #firstObstacle(earlier: readonly Stage[], waiting: Stage): string | undefined {
+  #firstObstacle(earlier: readonly Stage[], waiting: Stage): Obstacle | undefined {
     for (const stage of earlier) {
-      const keys = this.#desiredKeys(matcherOf(stage));
+      const fits = matcherOf(stage);
+      const keys = this.#desiredKeys(fits);
       matcherOf(waiting); // A bad pattern fails even when it has nothing to wait for.
-      const ready = keys.filter((key) => this.#desired.get(key)?.ready === 'READY_TRUE').length;
-      if (keys.length === 0) return `${quoteText(stage.pattern)} does not exist yet`;
-      if (ready < keys.length) return `${quoteText(stage.pattern)} is not fully ready (${ready} of ${keys.length})`;
+      const unready = keys.filter((key) => this.#desired.get(key)?.ready !== 'READY_TRUE');
+      if (keys.length > 0 && unready.length === 0) continue;
+      const { pattern, path } = stage;
+      const state =
+        keys.length === 0
+          ? 'does not exist yet'
+          : `is not fully ready (${keys.length - unready.length} of ${keys.length})`;
+      return { pattern, origin: { path }, unready, fits, reason: `${quoteText(pattern)} ${state}` };
     }
     return undefined;
   }
 
-  #holdBack(matches: KeyMatcher): void {
-    for (const key of this.#desiredKeys(matches)) {
-      if (own(this.#observed, key)) continue;
+  /** Returns the keys that it leaves out. */
+  #holdBack(matches: KeyMatcher): string[] {
+    const keys = this.#desiredKeys(matches).filter((key) => !own(this.#observed, key));
+    for (const key of keys) {
       this.#desired.delete(key);
       if (this.#input.resetCompositeReadiness) this.#resetReadiness();
     }
+    return keys;
   }
 
   #resetReadiness(): void {

@@ -1,0 +1,21 @@
+import type { StepTrace } from '../engine/trace.ts';
+import { listAt, objectAt } from '../manifests/json.ts';
+import { inspected } from './inspect.ts';
+import { patchTemplatesOf } from './patches.ts';
+
+export const READY_ANNOTATION = /(?:crossplane\.io|kcl\.dev)\/ready\b/;
+
+/** Whether the author tests a resource's readiness in some steps. Such a test may need a field that the mocks lack. */
+export function hasOwnReadinessTest(steps: readonly StepTrace[], key: string): boolean {
+  if (
+    patchTemplatesOf(steps).some((found) => found.key === key && listAt(found.template, 'readinessChecks').length > 0)
+  )
+    return true;
+  return inspected(steps).some(([, seen]) => {
+    const annotations = seen.writes
+      .filter((write) => write.key === key)
+      .map(({ object }) => objectAt(object, 'metadata'));
+    const mayBeSetLater = READY_ANNOTATION.test(seen.code) && seen.lines().some(({ ran }) => !ran);
+    return mayBeSetLater || READY_ANNOTATION.test(JSON.stringify(annotations));
+  });
+}

@@ -1,0 +1,105 @@
+import { RUN } from '../../engine/trace.ts';
+import { walk } from '../../functions/paths.ts';
+import { formatFieldPath } from '../../manifests/fieldpath.ts';
+import { type Json, type JsonObject, mapValues, objectAt, stringAt } from '../../manifests/json.ts';
+import { kindOf } from '../../manifests/kubernetes.ts';
+import { locate } from '../../manifests/manifest.ts';
+import type { Diagnostic } from '../diagnostic.ts';
+import { isWritten, mayBeMadeUp } from '../doubts.ts';
+import { locateField } from '../inspect.ts';
+import { describeTarget } from '../patches.ts';
+import { allAsked, finalDesired } from '../resources.ts';
+import type { RenderEvidence } from '../rule.ts';
+
+interface Garbling {
+  /** The group `value` is what was printed, which no message quotes: it may be a secret, and differs from XR to XR. */
+  readonly pattern: RegExp;
+  describe(match: RegExpExecArray): string;
+  fix(match: RegExpExecArray): string;
+}
+
+const WHOLE_NUMBER =
+  'In a pipeline, patches read numbers as floats, as do fromJson and the "f" functions of a template. Convert it to int64 first, or format it with %.0f.';
+
+// A later transform may have changed the case.
+const GARBLINGS: readonly Garbling[] = [
+  {
+    pattern: /%!(.)\(([\w.[\]{}* ]+)=(?<value>[^)]*)\)/,
+    describe: ([, verb, type]) => `the text "%!${verb}(${type}=…)", because %${verb} does not fit a value of that type`,
+    fix: ([, , type = '']) => (/float/i.test(type) ? WHOLE_NUMBER : 'Use %v, or convert the value first.'),
+  },
+  {
+    pattern: /%!(.?)\((MISSING|BADINDEX|NOVERB|BADWIDTH|BADPREC)\)/i,
+    describe: ([text]) => `the text "${text}", because a % in its format has no value`,
+    fix: () => 'Give each verb a value, and write %% for a percent sign.',
+  },
+  {
+    pattern: /%!\(EXTRA /i,
+    describe: () => 'the text "%!(EXTRA …)", because its format has fewer verbs than values',
+    fix: () => 'Give each value a verb, such as %s.',
+  },
+  {
+    // Base64 can hold "1e+06" by chance, but not at the start of a word or after a decimal point.
+    pattern: /(?<value>(?:\d\.\d+|(?<![a-z\d+])\d)e\+(?:0[6-9]|1\d|20))(?!\d)/i,
+    describe: () => 'a number in exponent form, as in "1e+06", because Go prints a float of a million or more that way',
+    fix: () => WHOLE_NUMBER,
+  },
+  {
+    pattern: /(?<![\w.])map\[(?<value>[\w./-]+:[^\]]*)\]/,
+    describe: () => 'the text "map[…]", because Go prints a map that way',
+    fix: () => 'Write it with toJson or toYaml, or in a patch with the conversion ToJson.',
+  },
+];
+
+const MAY_BE_GARBLED = /%!|\d[eE]\+\d|map\[/;
+
+/** Go's complaint about a format, or its way of printing a float or a map, ends up in a value. */
+export function* garbledFormat(evidence: RenderEvidence): Iterable<Diagnostic> {
+  const { trace } = evidence.reconciliation;
+  const { resource, connectionDetails } = finalDesired(evidence)?.composite ?? {};
+  const ofXr = { status: resource?.status ?? null, connectionDetails: decoded(connectionDetails) };
+  for (const [key, written] of [...allAsked(evidence), [undefined, ofXr] as const]) {
+    const object = kindOf(written) === 'Secret' ? { ...written, data: decoded(objectAt(written, 'data')) } : written;
+    for (const [path, value] of mayBeGarbled(object) ? walk(object) : []) {
+      const found = typeof value === 'string' ? garblingOf(value, evidence) : undefined;
+      if (found === undefined) continue;
+      yield {
+        code: 'garbled-format',
+        severity: 'warning',
+        message: `${formatFieldPath(path)} of ${describeTarget(key)} gets ${found.what}.`,
+        fix: found.fix,
+        ...(locateField(trace, key, path) ?? locate(evidence.input.composition.manifest)),
+      };
+    }
+  }
+}
+
+/** Every reconcile pays for this, so it builds no paths. */
+function mayBeGarbled(value: Json | undefined): boolean {
+  if (typeof value === 'string') return MAY_BE_GARBLED.test(value);
+  return typeof value === 'object' && value !== null && Object.values(value).some(mayBeGarbled);
+}
+
+function decoded(data: JsonObject = {}): JsonObject {
+  return mapValues(data, (_, name) => Buffer.from(stringAt(data, name), 'base64').toString());
+}
+
+function garblingOf(text: string, evidence: RenderEvidence): { what: string; fix: string } | undefined {
+  for (const garbling of GARBLINGS) {
+    const match = garbling.pattern.exec(text);
+    if (match === null || isGiven(evidence, match[0])) continue;
+    // A made-up value is text, where the real one may be the number that the format expects.
+    if (match[2] === 'string' && mayBeMadeUp(evidence, match.groups?.value ?? '')) continue;
+    return { what: garbling.describe(match), fix: garbling.fix(match) };
+  }
+  return undefined;
+}
+
+/** Whether the text is only passed on, from the user's own files. */
+function isGiven(evidence: RenderEvidence, text: string): boolean {
+  const fetched = evidence.reconciliation.trace.map(({ [RUN]: { request } }) => [
+    request.requiredResources,
+    request.extraResources,
+  ]);
+  return isWritten(evidence, text) || JSON.stringify([evidence.input.context, fetched]).includes(text);
+}
