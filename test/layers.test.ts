@@ -15,7 +15,7 @@ const pureRows = [
   ['config'],
   ['repository'],
   ['render'],
-  ['xprin'],
+  ['suites'],
   ['check'],
   ['reports'],
 ];

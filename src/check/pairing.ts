@@ -15,6 +15,8 @@ export interface CasePair {
   readonly either: Case;
   /** The head's XR is a new copy of the base's, which the head still has too. */
   readonly isRivalCopy: boolean;
+  /** Its XR is written in a composition test. */
+  readonly isOfTest?: boolean;
 }
 
 type Trait = (found: Case) => string;

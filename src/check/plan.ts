@@ -3,13 +3,14 @@ import { wantedBy } from '../config/globs.ts';
 import type { Config } from '../config/schema.ts';
 import type { FunctionSettings } from '../engine/function-settings.ts';
 import { takeInventory } from '../engine/roles.ts';
+import { compareBytewise } from '../manifests/json.ts';
 import { groupKindOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import { classify, manifestsIn, parseFiles } from '../repository/documents/documents.ts';
 import { Downloads } from '../repository/downloads.ts';
 import type { ReadingNotes } from '../repository/reading-notes.ts';
 import { Revision } from '../repository/revision.ts';
-import { secretsInBundle } from '../secrets/find.ts';
+import { secretsIn, secretsInBundle } from '../secrets/find.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { Bundle } from '../support/bundle.ts';
 import { RivalCopies } from './case/variants/rival-copies.ts';
@@ -18,6 +19,7 @@ import { type CasePair, pairCases } from './pairing.ts';
 import { onceEach, rulesOf, withStandIns } from './reading.ts';
 import { removedDefinitions } from './removed-definitions.ts';
 import { type Files, isInSnapshot, type Sides, withSnapshot } from './snapshot.ts';
+import { NO_FIXTURES, pairTestCases, type RevisionFixtures, readFixtures } from './test-fixtures.ts';
 
 /** Plain data. */
 export interface CheckInput {
@@ -49,6 +51,8 @@ export interface Plan {
   readonly pairs: readonly CasePair[];
   /** Absent without a base. */
   readonly rivals: RivalCopies | undefined;
+  /** What each side's composition tests hold. */
+  readonly fixtures: Readonly<Record<'head' | 'base', RevisionFixtures>>;
   readonly removedXrds: readonly Manifest[];
   /** Observed resources that belong to no XR. */
   readonly unattached: readonly Manifest[];
@@ -70,6 +74,15 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
   const earlier = [...(input.base ?? [])].filter(([file, text]) => input.head.get(file) !== text);
   const onBase = base ? findCases(base) : { cases: [], unattached: [] };
   const pairs = pairCases(onBase.cases, cases);
+  const isWanted = wantedBy([headConfig, rules]);
+  const fixtures = {
+    head: await readFixtures(head, isWanted),
+    base: base ? await readFixtures(base, isWanted) : NO_FIXTURES,
+  };
+  const ofTests = pairTestCases(head, fixtures.head.tests, fixtures.base.tests);
+  const inTests = [...fixtures.head.tests, ...fixtures.base.tests].flatMap(({ xr, observed, extra }) =>
+    [xr, ...observed, ...extra].map(({ object }) => object),
+  );
   return {
     head,
     base,
@@ -79,13 +92,14 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
     settings: { ...settings, conditionalSteps: settings.conditionalSteps || headConfig.conditionalSteps === true },
     update: input.update === true,
     downloads,
-    pairs,
+    pairs: [...pairs, ...ofTests].sort((left, right) => compareBytewise(left.id, right.id)),
+    fixtures,
     removedXrds: base ? removedDefinitions(base, head) : [],
     rivals: base && new RivalCopies(base, head, pairs),
     // A snapshot also has the resources of other repositories, which are no mistake.
     unattached: unattached.filter((resource) => !isInSnapshot(resource)),
     unattachedOnBase: onBase.unattached,
-    masker: new Masker([...secretsInBundle(head.bundle), ...secretsInBundle(new Map(earlier))]),
+    masker: new Masker([...secretsInBundle(head.bundle), ...secretsInBundle(new Map(earlier)), ...secretsIn(inTests)]),
   };
 }
 

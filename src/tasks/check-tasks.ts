@@ -11,8 +11,8 @@ import { conclude } from '../check/verdict/conclude.ts';
 import { failureOf } from '../diagnostics/failure.ts';
 import type { Failure } from '../engine/trace.ts';
 import type { TaskHost } from '../sandbox/protocol.ts';
+import type { SuiteResults } from '../suites/results.ts';
 import { InputError } from '../support/errors.ts';
-import type { SuiteResults } from '../xprin/results.ts';
 import { limitOutput } from './output-limits.ts';
 import { type PackedReport, packReport } from './packed-report.ts';
 
@@ -137,7 +137,7 @@ export function runSuitesTask(
   { callEndpoint, download, report }: TaskHost<true>,
 ): Promise<Answer<SuiteResults>> {
   return withPlan(check, async (plan) => {
-    const { runSuites } = await import('../xprin/run-suites.ts');
+    const { runSuites } = await import('../suites/run-suites.ts');
     return runSuites(plan, { callEndpoint, download, onTest: () => report(true) });
   });
 }

@@ -7,11 +7,12 @@ import type { CaseOutcome, SearchResult } from '../check/outcome.ts';
 import type { CheckInput } from '../check/plan.ts';
 import type { CheckReport } from '../check/report.ts';
 import { conclude } from '../check/verdict/conclude.ts';
+import { isProjectFile } from '../repository/code/projects.ts';
 import { isSuiteFile } from '../repository/documents/xprin-suites.ts';
 import { TaskError } from '../sandbox/errors.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import { NO_SUITES, type SuiteResults } from '../suites/results.ts';
 import { InputError } from '../support/errors.ts';
-import { NO_SUITES, type SuiteResults } from '../xprin/results.ts';
 import type { Answer, CheckRef, MeasuredOutcome } from './check-tasks.ts';
 import { limitReport } from './output-limits.ts';
 import type { PackedReport } from './packed-report.ts';
@@ -147,7 +148,7 @@ export class SandboxedCheck {
     return this.#ask((check) => this.#sandbox.run('runCases', { ...check, indexes, known }, onProgress, timeShare));
   }
 
-  /** Runs the xprin suites too, unless it is given their results. */
+  /** Runs the test suites too, unless it is given their results. */
   async conclude(outcomes: readonly CaseOutcome[], given?: SuiteResults): Promise<CheckReport> {
     const suites = given ?? (await this.#runSuites());
     return conclude(
@@ -177,14 +178,24 @@ export class SandboxedCheck {
   }
 
   async #runSuites(): Promise<SuiteResults> {
-    const file = [...this.#input.head.keys()].find(isSuiteFile);
+    const file = [...this.#input.head.keys()].find((name) => isSuiteFile(name) || isProjectFile(name));
     if (file === undefined) return NO_SUITES;
     try {
       return await this.#ask((check) => this.#sandbox.run('runSuites', check));
     } catch (error) {
       if (!(error instanceof TaskError)) throw error;
       const at = { file, line: 1 };
-      return { head: [{ name: 'all', ...at, problems: [{ ...at, message: error.message }] }], base: [] };
+      return {
+        head: [
+          {
+            tool: isSuiteFile(file) ? 'xprin' : 'composition',
+            name: 'all',
+            ...at,
+            problems: [{ ...at, message: error.message }],
+          },
+        ],
+        base: [],
+      };
     }
   }
 

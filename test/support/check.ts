@@ -7,7 +7,7 @@ import { isWorthSearching, targetsOf } from '../../src/check/search/targets.ts';
 import { conclude } from '../../src/check/verdict/conclude.ts';
 import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
 import { noDownloads } from '../../src/repository/downloads.ts';
-import { runSuites } from '../../src/xprin/run-suites.ts';
+import { runSuites } from '../../src/suites/run-suites.ts';
 import { autoReady, bundleOf, composition, templateStep, xr } from './manifests.ts';
 
 /** Checks files in this process. `only` is the report of the first case. */

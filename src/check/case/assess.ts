@@ -99,7 +99,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
       // What a case runs on its way to an old failure shows nothing of the change.
       coverage:
         prediction.inputsChanged && !(preexisting && status === 'failed') ? coverageOf(plan, { base, head }) : [],
-      namedObjects: namedObjectsOf(heading, prediction, plan.masker),
+      namedObjects: pair.isOfTest ? [] : namedObjectsOf(heading, prediction, plan.masker),
     },
     ...(status !== 'unchanged' && { names: namesOf(pair.either.xr.object, changes, [before, after], scope) }),
     updates: tests?.updates ?? [],

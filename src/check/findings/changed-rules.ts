@@ -2,14 +2,14 @@ import { CONFIG_FILE } from '../../config/config.ts';
 import type { Config } from '../../config/schema.ts';
 import { canonicalJson, type Json, jsonEqual } from '../../manifests/json.ts';
 import { demandsOf } from '../../repository/documents/xprin-suites.ts';
-import { listed } from '../../support/text.ts';
+import { counted, listed } from '../../support/text.ts';
 import { digestOf } from '../digests.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
 
 /** A change to the settings or tests that judge it, or that steer the simulation, needs approval. */
 export function changedRules(plan: Plan): BundleConcern[] {
-  return [...changedSettings(plan), ...changedSuites(plan)];
+  return [...changedSettings(plan), ...changedSuites(plan), ...removedCompositionTests(plan)];
 }
 
 function changedSettings({ head, base, masker }: Plan): BundleConcern[] {
@@ -49,6 +49,17 @@ function changedSuites({ head, base, masker }: Plan): BundleConcern[] {
   return dropped.length === 0
     ? []
     : [{ reason: 'rules', summary: 'The change removes or alters an xprin test.', digest }];
+}
+
+/** What such a test asserts is its expected output, which changes with the code. So only having fewer is held. */
+function removedCompositionTests({ fixtures: { base, head }, masker }: Plan): BundleConcern[] {
+  const earlier = base.tests.filter(({ folder }) => !head.unread.includes(folder));
+  const lost = earlier.length - head.tests.filter(({ folder }) => !base.unread.includes(folder)).length;
+  if (lost <= 0) return [];
+  const kept = new Set(head.tests.map(({ id }) => id));
+  const gone = earlier.filter(({ id }) => !kept.has(id)).map(({ name }) => `"${masker.text(name)}"`);
+  const summary = `The change removes ${counted(gone.length, 'composition test')}: ${listed(gone)}.`;
+  return [{ reason: 'rules', summary, digest: digestOf(...gone) }];
 }
 
 /** An approval to alter a test is no approval to remove it, so what replaces the test counts too. */

@@ -1,6 +1,6 @@
 import type { Config } from '../../config/schema.ts';
 import type { Downloader } from '../../repository/downloads.ts';
-import { countTests, type SuiteResults, type TestCounts } from '../../xprin/results.ts';
+import { describeTests, type SuiteResults } from '../../suites/results.ts';
 import type { Evidence } from '../evidence.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
@@ -22,7 +22,8 @@ export interface BundleFindings {
   readonly definesXrs: boolean;
   readonly policy: Config['policy'];
   readonly diagnostics: readonly CheckDiagnostic[];
-  readonly xprin?: TestCounts;
+  /** Sentences for the summary. */
+  readonly tests: readonly string[];
   readonly concerns: readonly BundleConcern[];
 }
 
@@ -42,7 +43,7 @@ export function bundleFindings(
       definesXrs: plan.base !== undefined && byRole.xrd.length > 0 && byRole.composition.length > 0,
       policy: plan.rules.policy,
       diagnostics: bundleDiagnostics(plan, evidence, suites, definitions, clashes),
-      ...(suites.head.length > 0 && { xprin: countTests(suites.head) }),
+      tests: describeTests(suites.head),
       concerns: [
         ...changedRules(plan),
         ...removedXrds(plan),

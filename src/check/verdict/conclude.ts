@@ -1,6 +1,5 @@
 import { compareBytewise } from '../../manifests/json.ts';
 import { InputError } from '../../support/errors.ts';
-import { describeTests } from '../../xprin/results.ts';
 import { type Evidence, joinEvidence } from '../evidence.ts';
 import type { BundleFindings } from '../findings/findings.ts';
 import type { CaseOutcome, SearchResult } from '../outcome.ts';
@@ -51,7 +50,6 @@ export async function conclude(
     }),
     diagnostics: findings.diagnostics,
   };
-  const { xprin } = findings;
-  const summary = xprin ? `${summarise(parts)} ${describeTests(xprin)}` : summarise(parts);
+  const summary = [summarise(parts), ...findings.tests].join(' ');
   return { verdict: verdictOf(parts), summary, ...parts };
 }

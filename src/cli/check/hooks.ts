@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { type CheckInput, planCheck } from '../../check/plan.ts';
 import { isFolder } from '../../fetch/folder.ts';
-import type { SuiteResults } from '../../xprin/results.ts';
-import { runSuites, type SuiteHost } from '../../xprin/run-suites.ts';
-import type { Workspace } from '../../xprin/workspace.ts';
+import type { SuiteResults } from '../../suites/results.ts';
+import { runSuites } from '../../suites/run-suites.ts';
+import type { SuiteHost } from '../../suites/suite-host.ts';
+import type { Workspace } from '../../suites/xprin/workspace.ts';
 
 const HOOK_MS = 600_000;
 const MAX_OUTPUT_BYTES = 64_000_000;

@@ -11,7 +11,5 @@ export async function generatedFiles(workingTree: string | undefined, folder: st
       isFolder(location) && realpathSync(location).startsWith(path.join(realpathSync(workingTree), path.sep));
     if (isInside) return readFolder(location);
   }
-  const command = /(^|\/)\.up\//.test(folder) ? 'up project build' : 'crossplane project build';
-  const advice = workingTree === undefined ? 'The service has them only if they are committed' : 'Run that first';
-  throw new Error(`it holds the models that "${command}" generates in ${folder}, which is not there. ${advice}`);
+  throw new Error(`${folder} is not in the working tree`);
 }

@@ -3,7 +3,8 @@ import { CONFIG_FILE } from '../../config/config.ts';
 import { fromRoot } from '../../functions/sources.ts';
 import { isList, isObject, type Json, listAt } from '../../manifests/json.ts';
 import { readUserFile } from '../../manifests/yaml/user-file.ts';
-import { functionsFolderOf, PROJECT_FILES } from '../../repository/code/projects.ts';
+import { functionsFolderOf, isProjectFile, testsFolderOf } from '../../repository/code/projects.ts';
+import { MARKERS } from '../../repository/composition-tests/suite-folders.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { InputError } from '../../support/errors.ts';
 import { foldersAbove } from './tree.ts';
@@ -49,7 +50,10 @@ export function referencedBy(loaded: Bundle): (file: string) => boolean {
   const settings = documentsOf(CONFIG_FILE, loaded.get(CONFIG_FILE) ?? '').flatMap((document) =>
     stringsIn(document, ''),
   );
-  const places = new Set([...settings.map(({ text }) => fromRoot(text)), ...functionFoldersIn(loaded)]);
+  const { functions, tests } = projectFoldersIn(loaded);
+  const marksTest = (file: string): boolean =>
+    Object.hasOwn(MARKERS, path.basename(file)) && tests.includes(fromRoot(file, '../..'));
+  const places = new Set([...settings.map(({ text }) => fromRoot(text)), ...functions]);
   // These are looked for from each Composition upwards, so they can lie in any folder.
   const pasted = settings.filter(({ key }) => key === 'file').map(({ text }) => text);
   const endings = new Set([...dirPathsIn(loaded), ...pasted].map((reference) => fromRoot(reference)));
@@ -57,13 +61,16 @@ export function referencedBy(loaded: Bundle): (file: string) => boolean {
     places.has(location) || endingsOf(location).some((ending) => endings.has(ending));
 
   return (file) =>
-    isNamed(file) || foldersAbove(file).some((folder) => isNamed(folder) && !file.includes('/.', folder.length));
+    isNamed(file) ||
+    marksTest(file) ||
+    foldersAbove(file).some((folder) => isNamed(folder) && !file.includes('/.', folder.length));
 }
 
-function functionFoldersIn(loaded: Bundle): string[] {
-  return [...loaded]
-    .filter(([file]) => PROJECT_FILES.includes(path.basename(file)))
-    .map(([file, text]) => functionsFolderOf({ file, object: documentsOf(file, text).find(isObject) ?? {} }));
+function projectFoldersIn(loaded: Bundle): { functions: string[]; tests: string[] } {
+  const projects = [...loaded]
+    .filter(([file]) => isProjectFile(file))
+    .map(([file, text]) => ({ file, object: documentsOf(file, text).find(isObject) ?? {} }));
+  return { functions: projects.map(functionsFolderOf), tests: projects.map(testsFolderOf) };
 }
 
 function endingsOf(folder: string): string[] {

@@ -33,12 +33,14 @@ interface Entry {
   readonly location: string;
 }
 
+type Builder = Pick<FunctionHost, 'files' | 'env' | 'pinned'>;
+
 const selfContained = new BoundedCache<Program>(200);
 /** Spares a step that runs again even the look-up by text. */
 const lastCompiled = new WeakMap<Spec, { source: string; pinned: string | undefined; program: Program }>();
 
 /** The step's program, compiled once for as long as its text and the files that it imports stay the same. */
-export function programFor(spec: Spec, source: string, host: FunctionHost): Program {
+export function programFor(spec: Spec, source: string, host: Builder): Program {
   const { files, pinned, env } = host;
   if (spec.dependencies || !isInline(source)) {
     const variant = JSON.stringify([pinned, spec.source ? '' : source, defaultRegistry(env)]);
@@ -71,7 +73,7 @@ export function originOf(
   return (external && originIn(external, fromRoot(external.path, inner), position)) ?? SOURCE;
 }
 
-function compile({ dependencies = '' }: Spec, source: string, { files, env, pinned }: FunctionHost): Program {
+function compile({ dependencies = '' }: Spec, source: string, { files, env, pinned }: Builder): Program {
   const entry = entryOf(source, files);
   const externals = new Dependencies(files, env, dependencies, entry?.module);
   const sources = entry ? readEntry(entry, source) : { main: [{ file: INLINE_FILE, text: source }] };

@@ -21,10 +21,13 @@ import { type InstalledFunction, manifestsOf } from './installed-function.ts';
 import { EMBEDDED_SOURCE, leadsToModels } from './projects.ts';
 import { findNear, type Repository } from './repository.ts';
 
+/** The Composition, or whatever else runs the code. */
+type Caller = Pick<Composition, 'name' | 'manifest'>;
+
 /** What one function of one Composition finds in its image, put together from the repository. */
 export class FunctionImage implements FunctionFiles {
   readonly #repository: Repository<RecordingReader>;
-  readonly #composition: Composition;
+  readonly #composition: Caller;
   readonly #installed: InstalledFunction | undefined;
   /** Stands for all that decides, within one revision, what `find` gives. */
   readonly #key: string;
@@ -35,7 +38,7 @@ export class FunctionImage implements FunctionFiles {
 
   constructor(
     repository: Repository<RecordingReader>,
-    composition: Composition,
+    composition: Caller,
     installed: InstalledFunction | undefined,
     models: ModelReads,
   ) {

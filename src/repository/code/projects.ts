@@ -9,6 +9,8 @@ import { folderOf } from '../nearest.ts';
 
 export const PROJECT_FILES = ['crossplane-project.yaml', 'upbound.yaml'];
 
+export const isProjectFile = (file: string): boolean => PROJECT_FILES.includes(file.slice(file.lastIndexOf('/') + 1));
+
 /** Where a project's build puts a function's code in its image. */
 export const EMBEDDED_SOURCE = '/src';
 const MAX_NAME_LENGTH = 63;
@@ -24,6 +26,7 @@ export interface EmbeddedFunction {
 }
 
 export const functionsFolderOf = (project: Manifest): string => folderNamed(project, 'functions');
+export const testsFolderOf = (project: Manifest): string => folderNamed(project, 'tests');
 export const apisFolderOf = (project: Manifest): string => folderNamed(project, 'apis');
 
 function folderNamed({ file, object }: Manifest, name: string): string {

@@ -41,7 +41,8 @@ export function typeAttributes(apiVersion: string, kind: string): Record<string,
  */
 export function crdModel({ group, version, kind }: ModelledType, schema: JsonObject): string {
   const schemas = new Map<string, string>();
-  const fixed = { ...typeAttributes(`${group}/${version}`, kind), metadata: 'metadata?: v1.ObjectMeta' };
+  const metadata = `metadata${listAt(schema, 'required').includes('metadata') ? '' : '?'}: v1.ObjectMeta`;
+  const fixed = { ...typeAttributes(`${group}/${version}`, kind), metadata };
 
   function declare(name: string, stem: string, object: JsonObject, given: Record<string, string> = {}): string {
     const properties = objectAt(object, 'properties') ?? {};
@@ -142,11 +143,11 @@ function shapesOf(
   ];
 }
 
-/** The generator escapes nothing in a string, so KCL reads a backslash or a `${…}` in a default as its own. */
+/** As the generator writes it: a million as the float `1e+06`, and a string with nothing escaped. */
 function literal(value: Json): string {
   if (value === null) return 'None';
   if (typeof value === 'boolean') return value ? 'True' : 'False';
-  if (typeof value === 'number') return Number.isInteger(value) ? String(value) : formatFloat(value, 'g');
+  if (typeof value === 'number') return formatFloat(value, 'g');
   if (isList(value)) return `[${value.map(literal).join(', ')}]`;
   if (!isObject(value)) return `"${value}"`;
   return `{${sortedKeys(value)

@@ -21,7 +21,7 @@ export function schemaName(text: string): string {
       return word.length === 1 ? word : word.charAt(0).toUpperCase() + word.slice(1);
     })
     .join('');
-  return /^\p{L}/u.test(name) ? name.charAt(0).toUpperCase() + name.slice(1) : `X${name}`;
+  return /^\p{L}/u.test(name) ? name.charAt(0).toUpperCase() + name.slice(1) : `Nr${name}`;
 }
 
 /** The folders of an API group's models, from the top: `io`, `upbound`, `awsm`, `ec2` for `ec2.aws.m.upbound.io`. */

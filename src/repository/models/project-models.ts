@@ -1,3 +1,4 @@
+import { OPEN_FILE } from '../../languages/kcl/runtime/open-schemas.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import type { Downloads } from '../downloads.ts';
 import { crdModel } from './crd-model.ts';
@@ -77,12 +78,12 @@ export class ProjectModels {
   #modelOf(location: string, path: ModelPath, name: string): Model | undefined {
     const { folders, version } = path;
     const sources = this.#sources;
-    const standIn = (apiVersion?: string): Model => ({
-      file: `${location}/${name}.k`,
+    const standIn = (apiVersion?: string, ending = OPEN_FILE): Model => ({
+      file: `${location}/${name}${ending}`,
       text: openModel(name, apiVersion),
     });
     const isPart = folders !== undefined && name.toLowerCase().startsWith(folders.toReversed().join('') + version);
-    if (isIn(TEST_GROUP, folders ?? [])) return standIn(isPart ? undefined : `${TEST_GROUP}/${version}`);
+    if (isIn(TEST_GROUP, folders ?? [])) return standIn(isPart ? undefined : `${TEST_GROUP}/${version}`, '.k');
 
     const made =
       modelAmong(sources.local, location, path, name) ?? modelAmong(sources.packaged(), location, path, name);
@@ -92,7 +93,7 @@ export class ProjectModels {
     if (known !== undefined && sources.isComplete(known)) return undefined;
     const [file, text] = [...sources.built(location)].find(([, built]) => declares(built, name)) ?? [];
     if (file !== undefined && text !== undefined) return { file, text };
-    if (folders === undefined) return undefined;
+    if (folders === undefined || !/^[A-Z]/.test(name)) return undefined;
     if (isPart) return standIn();
     const apiVersion = `${known ?? likelyGroup(folders, groups)}/${version}`;
     return { ...standIn(apiVersion), open: { apiVersion, kind: name, isGuessed: known === undefined } };

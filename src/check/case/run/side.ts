@@ -19,6 +19,7 @@ import { CompositionPicker } from './composition-picker.ts';
 import { connectionMocksFor } from './connection-mocks.ts';
 import { KnownRevisions } from './known-revisions.ts';
 import { lacksOf, missingInput } from './missing-inputs.ts';
+import { TestMocks } from './test-mocks.ts';
 import { CaseWorld, type Surroundings } from './world.ts';
 
 /** An attempt, with its diagnostics. */
@@ -45,6 +46,7 @@ export function contextOf(
     plan,
     caseNames: names,
     connectionMocks,
+    testMocks: new TestMocks(plan, [base ?? [], head ?? []].flat()),
     removedKinds,
     callEndpoint,
     settings: plan.settings,

@@ -18,6 +18,7 @@ import { remembered } from '../../../support/remembered.ts';
 import type { StandIns } from '../stand-ins/stand-ins.ts';
 import type { CompositionPicker } from './composition-picker.ts';
 import type { ConnectionMocks } from './connection-mocks.ts';
+import type { TestMocks } from './test-mocks.ts';
 
 /** What both sides of a case have in common. */
 export interface Surroundings {
@@ -28,6 +29,7 @@ export interface Surroundings {
   readonly callEndpoint: EndpointCaller;
   readonly mocks: Config['mocks'];
   readonly connectionMocks: ConnectionMocks;
+  readonly testMocks: TestMocks;
   /** The kinds whose XRDs the change removes, which a cluster then no longer serves. */
   readonly removedKinds: ReadonlySet<string>;
   /** Replaces the context that each side has in its own settings. */
@@ -60,7 +62,7 @@ export class CaseWorld implements World {
     this.recall = surroundings.recall;
     this.#surroundings = surroundings;
     this.#nearestMatchesOnly = nearestMatchesOnly;
-    this.context = surroundings.context ?? inputs.context;
+    this.context = { ...surroundings.testMocks.context, ...(surroundings.context ?? inputs.context) };
     this.schemas = inputs.schemas;
   }
 
@@ -101,7 +103,7 @@ export class CaseWorld implements World {
   }
 
   mockOf(key: string, resource: JsonObject): Mock {
-    const { mocks, connectionMocks, caseNames } = this.#surroundings;
+    const { mocks, connectionMocks, testMocks, caseNames } = this.#surroundings;
     const encoded = (text: string): string => Buffer.from(text).toString('base64');
     const madeUp = connectionMocks(key, resource);
     return applicable(mocks, caseNames, key, kindOf(resource)).reduce<Mock>(
@@ -111,12 +113,13 @@ export class CaseWorld implements World {
           ? { ...mock.connectionDetails, ...mapValues(connectionDetails, encoded) }
           : mock.connectionDetails,
       }),
-      madeUp ? { connectionDetails: mapValues(madeUp, encoded) } : {},
+      { status: testMocks.statusOf(key, resource), connectionDetails: madeUp && mapValues(madeUp, encoded) },
     );
   }
 
   #select(selector: ResourceSelector): readonly Manifest[] {
     const matches = this.inputs.select(selector);
+    if (matches.length === 0) return this.#surroundings.testMocks.select(selector);
     const closest = allNearest(matches, this.inputs.anchors);
     this.hadFarMatches ||= closest.length < matches.length;
     return this.#nearestMatchesOnly ? closest : matches;

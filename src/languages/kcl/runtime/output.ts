@@ -1,6 +1,7 @@
-import { compareBytewise, type Json, setOwn } from '../../../manifests/json.ts';
+import { compareBytewise, type Json, type JsonObject, setOwn } from '../../../manifests/json.ts';
 import { Dict } from './dict.ts';
 import { spend } from './limits.ts';
+import { inModelOrder, isOpen } from './open-schemas.ts';
 import { floatLiteral } from './text.ts';
 import { Callable, Float, isTruthy, Unit, type Value } from './values.ts';
 
@@ -42,11 +43,14 @@ export function writtenKeys(dict: Dict, omissions: Omissions): string[] {
 export function toJson(value: Value, omissions: Omissions): Json {
   if (typeof value !== 'object') return typeof value === 'bigint' ? Number(value) : (value ?? null);
   if (Array.isArray(value)) return writtenItems(value, omissions).map((item) => toJson(item, omissions));
-  if (value instanceof Dict) return toJsonObject(value, omissions);
+  if (value instanceof Dict)
+    return isOpen(value)
+      ? inModelOrder(toJsonObject(value, { ...omissions, sortKeys: true }))
+      : toJsonObject(value, omissions);
   return (value instanceof Float || value instanceof Unit) && Number.isFinite(value.value) ? reread(value.value) : null;
 }
 
-function toJsonObject(dict: Dict, omissions: Omissions): Json {
+function toJsonObject(dict: Dict, omissions: Omissions): JsonObject {
   const object: Record<string, Json> = {};
   const { values } = dict;
   const keys = omissions.sortKeys ? dict.keys.toSorted(compareBytewise) : dict.keys;

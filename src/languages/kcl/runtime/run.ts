@@ -8,6 +8,7 @@ import type { Place } from '../syntax/source.ts';
 import { Dict, fromJson } from './dict.ts';
 import { type Global, GlobalCell, type Shadows } from './globals.ts';
 import { MAX_CALL_DEPTH, spend } from './limits.ts';
+import { refuseUnknownDefault } from './open-schemas.ts';
 import type { Setter } from './ordering.ts';
 import type { Recorder } from './recorder.ts';
 import type { Schema } from './schema.ts';
@@ -109,6 +110,7 @@ export class Run {
   noteLookUp(holder: Value, key: Value): void {
     if (!(holder instanceof Dict) || typeof key !== 'string' || holder.has(key)) return;
     if (holder.json) this.environment.onMiss?.({ object: holder.json, key, at: this.at });
+    else refuseUnknownDefault(holder, key, this.instances);
   }
 
   cellOf(global: Global): GlobalCell {

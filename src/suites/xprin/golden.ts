@@ -1,5 +1,5 @@
-import { diffFields } from '../diff/fields.ts';
-import { keyOf } from '../engine/crossplane.ts';
+import { diffFields } from '../../diff/fields.ts';
+import { keyOf } from '../../engine/crossplane.ts';
 import {
   isObject,
   type Json,
@@ -10,9 +10,9 @@ import {
   valueAt,
   without,
   withValueAt,
-} from '../manifests/json.ts';
-import { displayName, nameOf } from '../manifests/kubernetes.ts';
-import { counted, listed } from '../support/text.ts';
+} from '../../manifests/json.ts';
+import { displayName, nameOf } from '../../manifests/kubernetes.ts';
+import { counted, listed } from '../../support/text.ts';
 
 /** Conditions that `crossplane render` prints only since v2.3. */
 const NEWER_CONDITIONS = ['Synced', 'Responsive'];

@@ -1,8 +1,8 @@
 import path from 'node:path/posix';
-import { isList, type Json, type JsonObject, mapValues, objectAt } from '../manifests/json.ts';
-import { type Manifest, readManifests } from '../manifests/manifest.ts';
-import { InputError, UnsupportedError } from '../support/errors.ts';
-import { remembered } from '../support/remembered.ts';
+import { isList, type Json, type JsonObject, mapValues, objectAt } from '../../manifests/json.ts';
+import { type Manifest, readManifests } from '../../manifests/manifest.ts';
+import { InputError, UnsupportedError } from '../../support/errors.ts';
+import { remembered } from '../../support/remembered.ts';
 import type { Workspace } from './workspace.ts';
 
 /** The names that hooks know the inputs by. */

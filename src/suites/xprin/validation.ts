@@ -1,16 +1,16 @@
-import { applyDefaults } from '../apiserver/defaults.ts';
-import { fieldText } from '../apiserver/field-error.ts';
-import { prune } from '../apiserver/prune.ts';
-import type { Schema } from '../apiserver/schema.ts';
-import { loadValidator } from '../apiserver/validation/validate.ts';
-import type { JsonObject } from '../manifests/json.ts';
-import { apiVersionOf, displayName, groupKindOf, versionOf } from '../manifests/kubernetes.ts';
-import type { Manifest } from '../manifests/manifest.ts';
-import type { Repository } from '../repository/code/repository.ts';
-import { kindDefinedBy } from '../repository/packages/package-contents.ts';
-import { PackageSchemas } from '../repository/packages/package-schemas.ts';
-import { typeIn } from '../repository/resource-type.ts';
-import { listed } from '../support/text.ts';
+import { applyDefaults } from '../../apiserver/defaults.ts';
+import { fieldText } from '../../apiserver/field-error.ts';
+import { prune } from '../../apiserver/prune.ts';
+import type { Schema } from '../../apiserver/schema.ts';
+import { loadValidator } from '../../apiserver/validation/validate.ts';
+import type { JsonObject } from '../../manifests/json.ts';
+import { apiVersionOf, displayName, groupKindOf, versionOf } from '../../manifests/kubernetes.ts';
+import type { Manifest } from '../../manifests/manifest.ts';
+import type { Repository } from '../../repository/code/repository.ts';
+import { kindDefinedBy } from '../../repository/packages/package-contents.ts';
+import { PackageSchemas } from '../../repository/packages/package-schemas.ts';
+import { typeIn } from '../../repository/resource-type.ts';
+import { listed } from '../../support/text.ts';
 
 export interface Validation {
   readonly problems: readonly string[];

@@ -1,10 +1,10 @@
-import { toText } from '../languages/go/bytes.ts';
-import { fromJson } from '../languages/go/value.ts';
-import { TemplateError } from '../languages/gotemplate/errors.ts';
-import { TemplateCompiler } from '../languages/gotemplate/template.ts';
-import { isList, isObject, type Json, type JsonObject, mapValues } from '../manifests/json.ts';
-import { templateIn } from '../repository/documents/xprin-suites.ts';
-import { InputError, UnsupportedError } from '../support/errors.ts';
+import { toText } from '../../languages/go/bytes.ts';
+import { fromJson } from '../../languages/go/value.ts';
+import { TemplateError } from '../../languages/gotemplate/errors.ts';
+import { TemplateCompiler } from '../../languages/gotemplate/template.ts';
+import { isList, isObject, type Json, type JsonObject, mapValues } from '../../manifests/json.ts';
+import { templateIn } from '../../repository/documents/xprin-suites.ts';
+import { InputError, UnsupportedError } from '../../support/errors.ts';
 
 /** How crosscheck.yaml names one of the repositories that xprin has in its user's own settings. */
 export const REPOSITORY_PREFIX = 'xprin:';

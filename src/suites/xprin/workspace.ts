@@ -1,5 +1,5 @@
 import path from 'node:path/posix';
-import type { Bundle } from '../support/bundle.ts';
+import type { Bundle } from '../../support/bundle.ts';
 
 /** The files that a suite reads and writes, by absolute path. */
 export interface Workspace {

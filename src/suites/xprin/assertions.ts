@@ -1,10 +1,10 @@
 import picomatch from 'picomatch';
-import { toText } from '../languages/go/bytes.ts';
-import { show } from '../languages/go/format.ts';
-import { fromJson } from '../languages/go/value.ts';
-import { isList, isObject, type Json, type JsonObject, stringAt, valueAt } from '../manifests/json.ts';
-import type { Masker } from '../secrets/masker.ts';
-import { counted, listed } from '../support/text.ts';
+import { toText } from '../../languages/go/bytes.ts';
+import { show } from '../../languages/go/format.ts';
+import { fromJson } from '../../languages/go/value.ts';
+import { isList, isObject, type Json, type JsonObject, stringAt, valueAt } from '../../manifests/json.ts';
+import type { Masker } from '../../secrets/masker.ts';
+import { counted, listed } from '../../support/text.ts';
 
 /** The XR and its resources, by `Kind/name`. */
 export type Rendered = ReadonlyMap<string, JsonObject>;

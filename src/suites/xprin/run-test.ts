@@ -1,19 +1,19 @@
-import type { Runtime } from '../engine/runtime.ts';
-import { type Json, type JsonObject, listAt, stringAt } from '../manifests/json.ts';
-import { kindOf, nameOf } from '../manifests/kubernetes.ts';
-import { writeYaml } from '../manifests/yaml/write.ts';
-import type { Repository } from '../repository/code/repository.ts';
-import { hasHooks, type SuiteTest } from '../repository/documents/xprin-suites.ts';
-import type { Downloader } from '../repository/downloads.ts';
-import { secretsIn } from '../secrets/find.ts';
-import { Masker } from '../secrets/masker.ts';
-import { InputError, UnsupportedError } from '../support/errors.ts';
-import type { Location } from '../support/location.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import { type Json, type JsonObject, listAt, stringAt } from '../../manifests/json.ts';
+import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
+import { writeYaml } from '../../manifests/yaml/write.ts';
+import type { Repository } from '../../repository/code/repository.ts';
+import { hasHooks, type SuiteTest } from '../../repository/documents/xprin-suites.ts';
+import type { Downloader } from '../../repository/downloads.ts';
+import { secretsIn } from '../../secrets/find.ts';
+import { Masker } from '../../secrets/masker.ts';
+import { InputError, UnsupportedError } from '../../support/errors.ts';
+import type { Location } from '../../support/location.ts';
+import type { TestResult } from '../results.ts';
 import { problemsWith, type Rendered } from './assertions.ts';
 import { expand } from './expand.ts';
 import { differencesFrom } from './golden.ts';
 import { renderTest } from './render-test.ts';
-import type { TestResult } from './results.ts';
 import { TestFiles } from './test-files.ts';
 import { validate } from './validation.ts';
 import type { Workspace } from './workspace.ts';
@@ -58,7 +58,14 @@ export class TestRun {
     }
     const { file, line } = this.#test.locate();
     const problems = this.#problems.map((problem) => ({ ...problem, message: this.#masker.text(problem.message) }));
-    return { name: this.#test.name, file, line, problems, ...(gap !== undefined && { gap: this.#masker.text(gap) }) };
+    return {
+      tool: 'xprin',
+      name: this.#test.name,
+      file,
+      line,
+      problems,
+      ...(gap !== undefined && { gap: this.#masker.text(gap) }),
+    };
   }
 
   /** Gives the reason why a part of it could not be done, if any. */

@@ -5,6 +5,8 @@ import { counted, listed } from '../support/text.ts';
 
 /** Plain data, with secrets masked. A test passed if it has neither problems nor a gap. */
 export interface TestResult extends Location {
+  /** Whose kind of test it is. */
+  readonly tool: 'xprin' | 'composition';
   readonly name: string;
   readonly problems: readonly (Location & {
     readonly message: string;
@@ -20,29 +22,22 @@ export interface SuiteResults {
   readonly base: readonly TestResult[];
 }
 
-export interface TestCounts {
-  readonly passed: number;
-  readonly failed: number;
-  readonly notRun: number;
-}
-
 export const NO_SUITES: SuiteResults = { head: [], base: [] };
 
 const wasNotRun = ({ problems, gap }: TestResult): boolean => problems.length === 0 && gap !== undefined;
 
-export function countTests(results: readonly TestResult[]): TestCounts {
-  const failed = results.filter(({ problems }) => problems.length > 0).length;
-  const notRun = results.filter(wasNotRun).length;
-  return { passed: results.length - failed - notRun, failed, notRun };
-}
-
-export function describeTests({ passed, failed, notRun }: TestCounts): string {
-  const parts = [
-    `${passed} passed`,
-    ...(failed > 0 ? [`${failed} failed`] : []),
-    ...(notRun > 0 ? [`${notRun} not run`] : []),
-  ];
-  return `xprin tests: ${parts.join(', ')}.`;
+/** A sentence for each kind of test, with its counts. */
+export function describeTests(results: readonly TestResult[]): string[] {
+  return [...groupBy(results, ({ tool }) => tool)].map(([tool, tests]) => {
+    const failed = tests.filter(({ problems }) => problems.length > 0).length;
+    const notRun = tests.filter(wasNotRun).length;
+    const parts = [
+      `${tests.length - failed - notRun} passed`,
+      ...(failed > 0 ? [`${failed} failed`] : []),
+      ...(notRun > 0 ? [`${notRun} not run`] : []),
+    ];
+    return `${tool === 'xprin' ? 'xprin' : 'Composition'} tests: ${parts.join(', ')}.`;
+  });
 }
 
 /** An error for each problem, and a warning for each reason not to run. */
@@ -62,7 +57,7 @@ export function diagnoseTests(results: readonly TestResult[]): Diagnostic[] {
     ([gap, tests]): Diagnostic => ({
       code: 'test-not-run',
       severity: 'warning',
-      message: `No result for ${counted(tests.length, 'xprin test')} (${listed(tests.map(({ name }) => `"${name}"`))}): ${gap}`,
+      message: `No result for ${counted(tests.length, `${tests[0]?.tool} test`)} (${listed(tests.map(({ name }) => `"${name}"`))}): ${gap}`,
       file: tests[0]?.file,
       line: tests[0]?.line,
     }),

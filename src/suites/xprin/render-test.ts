@@ -1,7 +1,7 @@
-import { composedTypeOf } from '../engine/composition.ts';
-import { withStableConditions } from '../engine/conditions.ts';
-import { readDefinition } from '../engine/definition.ts';
-import { readGivenXr } from '../engine/given-xr.ts';
+import { composedTypeOf } from '../../engine/composition.ts';
+import { withStableConditions } from '../../engine/conditions.ts';
+import { readDefinition } from '../../engine/definition.ts';
+import { readGivenXr } from '../../engine/given-xr.ts';
 import {
   type Json,
   type JsonObject,
@@ -11,15 +11,15 @@ import {
   sortedKeys,
   stringAt,
   withValueAt,
-} from '../manifests/json.ts';
-import { groupKindOf, nameOf } from '../manifests/kubernetes.ts';
-import type { Manifest } from '../manifests/manifest.ts';
-import { readUserFile } from '../manifests/yaml/user-file.ts';
-import { type RenderHost, render, requestOf } from '../render/render.ts';
-import type { Repository } from '../repository/code/repository.ts';
-import { namedInputs } from '../repository/named-inputs.ts';
-import { InputError, UnsupportedError } from '../support/errors.ts';
-import { POSITIONS } from '../support/location.ts';
+} from '../../manifests/json.ts';
+import { groupKindOf, nameOf } from '../../manifests/kubernetes.ts';
+import type { Manifest } from '../../manifests/manifest.ts';
+import { readUserFile } from '../../manifests/yaml/user-file.ts';
+import { type RenderHost, render, requestOf } from '../../render/render.ts';
+import type { Repository } from '../../repository/code/repository.ts';
+import { namedInputs } from '../../repository/named-inputs.ts';
+import { InputError, UnsupportedError } from '../../support/errors.ts';
+import { POSITIONS } from '../../support/location.ts';
 import type { TestFiles } from './test-files.ts';
 
 export interface TestSetUp {

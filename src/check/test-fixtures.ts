@@ -1,0 +1,99 @@
+import { canonicalJson } from '../manifests/json.ts';
+import { displayName, groupOf, nameOf } from '../manifests/kubernetes.ts';
+import type { CompositionTest, TestSubject } from '../repository/composition-tests/composition-test.ts';
+import { suiteFolders } from '../repository/composition-tests/suite-folders.ts';
+import { Downloads } from '../repository/downloads.ts';
+import type { OpenKind } from '../repository/models/project-models.ts';
+import { Revision } from '../repository/revision.ts';
+import { InputError, UnsupportedError } from '../support/errors.ts';
+import { groupBy } from '../support/group-by.ts';
+import type { Case } from './cases.ts';
+import type { CasePair } from './pairing.ts';
+
+/** A composition test, as a source of cases and mocks. */
+export interface Fixture extends CompositionTest, TestSubject {
+  /** Tells it from the others of its revision, and finds it in the other. */
+  readonly id: string;
+}
+
+export interface RevisionFixtures {
+  readonly tests: readonly Fixture[];
+  /** The folders whose tests cannot be read, or not without a download. */
+  readonly unread: readonly string[];
+}
+
+export const NO_FIXTURES: RevisionFixtures = { tests: [], unread: [] };
+
+/** Every process must make the same plan, so tests are read here with nothing downloaded. They run with downloads later. */
+export async function readFixtures(revision: Revision, isWanted: (file: string) => boolean): Promise<RevisionFixtures> {
+  const folders = suiteFolders(revision).filter(({ files }) => files.some(isWanted));
+  if (folders.length === 0) return NO_FIXTURES;
+  const { readSuite } = await import('../repository/composition-tests/composition-test.ts');
+  const downloads = new Downloads('a plan is made without downloads');
+  const bare = new Revision({ ...revision.repository, downloads }, revision.documents);
+  const tests: Fixture[] = [];
+  const unread: string[] = [];
+  for (const folder of folders) {
+    const suite = readSuite(folder, bare);
+    if (suite.error || suite.openKinds.some(isDoubtful)) {
+      unread.push(folder.folder);
+      continue;
+    }
+    for (const namesakes of groupBy(suite.tests, ({ name }) => name).values()) {
+      for (const [index, test] of namesakes.entries()) {
+        const subject = subjectOf(test);
+        if (subject)
+          tests.push({ ...test, ...subject, id: `${test.folder}:${test.name}${index > 0 ? `+${index + 1}` : ''}` });
+        else unread.push(folder.folder);
+      }
+    }
+  }
+  return { tests, unread };
+}
+
+/** Outside the domains whose groups follow one convention, a guessed group may not be the one that a function gets. */
+function isDoubtful({ apiVersion, isGuessed }: OpenKind): boolean {
+  return isGuessed && !/(^|\.)(upbound|crossplane)\.io$/.test(groupOf(apiVersion));
+}
+
+function subjectOf(test: CompositionTest): TestSubject | undefined {
+  try {
+    return test.subject();
+  } catch (error) {
+    if (error instanceof InputError || error instanceof UnsupportedError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * A case for each XR that is written in a test. It is in no cluster, so it is no rival of an XR with its name, and it is
+ * not removed with its test.
+ */
+export function pairTestCases(head: Revision, tests: readonly Fixture[], earlier: readonly Fixture[]): CasePair[] {
+  const caseOf = ({ xr, composition }: Fixture): Case => ({ xr, composition, scenario: undefined });
+  const contentOf = ({ xr, composition }: Fixture): string => canonicalJson([xr.object, nameOf(composition.object)]);
+  const examples = new Set(head.documents.byRole.xr.map(({ object }) => canonicalJson(object)));
+  const inline = tests.filter(
+    ({ hasInlineXr, xr, composition }) =>
+      hasInlineXr && head.documents.byRole.composition.includes(composition) && !examples.has(canonicalJson(xr.object)),
+  );
+  return [...groupBy(inline, contentOf)].flatMap(([content, [test]]) => {
+    if (test === undefined) return [];
+    const name = displayName(test.xr.object);
+    const before =
+      earlier.find((other) => contentOf(other) === content) ??
+      earlier.find((other) => other.id === test.id && displayName(other.xr.object) === name);
+    const [id, found] = [`${name}@${test.id}`, caseOf(test)];
+    return [
+      {
+        id,
+        names: [id],
+        base: before && caseOf(before),
+        head: found,
+        either: found,
+        isRivalCopy: false,
+        isOfTest: true,
+      },
+    ];
+  });
+}
