@@ -3,13 +3,13 @@ import { nameOf } from '../manifests/kubernetes.ts';
 import type { Revision } from '../repository/revision.ts';
 import type { Location } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';
-import type { FileCoverage } from './evidence.ts';
+import type { Covered } from './evidence.ts';
 import type { Plan } from './plan.ts';
 
 /** Past this, a file counts as rewritten, which keeps the comparison quick. */
 const MAX_EDITS = 2000;
 
-type Side = FileCoverage['side'];
+type Side = Covered['side'];
 type IsChanged = (line: number) => boolean;
 type ByFile = Map<string, IsChanged>;
 

@@ -1,4 +1,5 @@
 import type { OpenKind } from '../repository/models/project-models.ts';
+import type { Location } from '../support/location.ts';
 import type { CaseReport } from './report.ts';
 
 /**
@@ -15,7 +16,7 @@ export interface Evidence {
   readonly openKinds: readonly OpenKind[];
   /** The files of the Compositions for which some input differs between the sides. */
   readonly changedCompositions: readonly string[];
-  readonly coverage: readonly FileCoverage[];
+  readonly coverage: readonly Covered[];
   readonly namedObjects: readonly NamedObjects[];
 }
 
@@ -26,13 +27,13 @@ export interface Reading {
   readonly identity?: string;
 }
 
-/** The changed lines of code in one file, by whether a case ran them. */
-export interface FileCoverage {
-  /** The base has the lines that the change removes. */
+/** A changed line of code, or a branch on one, and whether a case reached it. */
+export interface Covered extends Location {
+  /** The base has the code that the change removes. */
   readonly side: Reading['side'];
-  readonly file: string;
-  readonly ran: readonly number[];
-  readonly unrun: readonly number[];
+  /** What an XR does that takes the branch, such as `looks up "large"`. */
+  readonly branch?: string | undefined;
+  readonly reached: boolean;
 }
 
 /** The objects and real resources whose names one XR's Composition chooses, so that another XR could be given the same. */

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 
 import { addCheckCommand } from './check/command.ts';
 import { addClientCommands } from './client-commands.ts';
+import { addCoverageCommand } from './coverage/command.ts';
 import { addExplainCommand } from './explain/command.ts';
 import { addRenderCommand } from './render/command.ts';
 import { addServiceCommands } from './serve-commands.ts';
@@ -16,6 +17,7 @@ const program = new Command('crosscheck')
 addRenderCommand(program);
 addExplainCommand(program);
 addCheckCommand(program);
+addCoverageCommand(program);
 
 addServiceCommands(program);
 addClientCommands(program);

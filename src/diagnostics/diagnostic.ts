@@ -1,4 +1,5 @@
 import type { QuotesPositions } from '../support/location.ts';
+import type { MadeUp, NEEDED_OUTPUTS } from './mocks/made-up.ts';
 
 /** Advice beside a result. `message` gives the cause in the user's terms, and `fix` what to do about it. */
 export interface Diagnostic extends QuotesPositions {
@@ -11,4 +12,5 @@ export interface Diagnostic extends QuotesPositions {
   readonly column?: number;
   /** The numbered source lines around the location. */
   readonly excerpt?: string;
+  readonly [NEEDED_OUTPUTS]?: readonly MadeUp[];
 }

@@ -1,3 +1,4 @@
+import type { Coverage } from '../languages/coverage.ts';
 import type { Json, JsonObject } from '../manifests/json.ts';
 import type { Path } from '../support/location.ts';
 import type { Origin } from './origin.ts';
@@ -19,6 +20,7 @@ export interface Chance {
 export interface Inspection {
   /** The template or program. Patches have none. */
   readonly code: string;
+  readonly isOfPatches?: true;
   /** Why the code stopped short, if it did. */
   readonly failure?: {
     readonly message: string;
@@ -32,8 +34,7 @@ export interface Inspection {
   readonly instructions?: readonly Instruction[];
   /** The documents of a template that have no `---` after them, so that the next one takes their place. */
   readonly overwritten?: readonly { readonly kind: string; readonly origin: Origin }[];
-  /** Each line that holds code, and whether any of it ran. */
-  lines(): readonly { readonly origin: Origin; readonly ran: boolean }[];
+  coverage(): Coverage<Origin>;
 }
 
 /** The code looked for something that the request does not have. */

@@ -1,3 +1,5 @@
+import { groupBy } from './group-by.ts';
+
 export function indented(text: string, spaces: number): string {
   return text.replaceAll(/^(?=.)/gm, ' '.repeat(spaces));
 }
@@ -10,4 +12,11 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 export function listed(items: readonly string[], limit = 3): string {
   const shown = items.length > limit + 1 ? [...items.slice(0, limit), `${items.length - limit} more`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
+}
+
+/** Such as `lines 4-7, 12`. */
+export function describeLines(lines: readonly number[]): string {
+  const stretches = groupBy(lines.entries(), ([index, line]) => line - index).values();
+  const ranges = [...stretches].map((stretch) => [...new Set([stretch[0]?.[1], stretch.at(-1)?.[1]])].join('-'));
+  return `${lines.length > 1 ? 'lines' : 'line'} ${ranges.join(', ')}`;
 }

@@ -4,8 +4,10 @@ import type { KnownObstacles } from '../check/case/run-case.ts';
 import { NO_EVIDENCE } from '../check/evidence.ts';
 import type { CaseOutcome, SearchResult } from '../check/outcome.ts';
 import type { CheckDiagnostic } from '../check/report.ts';
+import type { Survey } from '../check/survey/report.ts';
 import type { TaskError } from '../sandbox/errors.ts';
 import { remembered } from '../support/remembered.ts';
+import type { TargetRef } from './search-tasks.ts';
 
 /** How each side of a case was stopped. At least one was. */
 export interface Runaway {
@@ -58,9 +60,22 @@ export function stoppedCase(heading: Heading, error: TaskError, preamble: string
   };
 }
 
-export function stoppedSearch(composition: string, { code }: TaskError): SearchResult {
-  const summary = `The search for XRs of "${composition}" passed a limit (${code}), so only its real XRs are checked.`;
-  return { cases: [], evidence: NO_EVIDENCE, concerns: [{ reason: 'unread', summary, digest: summary }] };
+export function stoppedSearch({ label, digest }: Omit<TargetRef, 'index'>, { code }: TaskError): SearchResult {
+  const summary = `The search for XRs of "${label}" passed a limit (${code}), so only its real XRs are checked.`;
+  return { cases: [], evidence: NO_EVIDENCE, concerns: [{ reason: 'unread', summary, digest }] };
+}
+
+export function stoppedSurvey(composition: Pick<Survey, 'name' | 'file' | 'line'>, { message }: TaskError): Survey {
+  return {
+    ...composition,
+    examples: 0,
+    lines: [],
+    branches: [],
+    failures: [],
+    gaps: [message],
+    nested: [],
+    written: [],
+  };
 }
 
 function diagnosticOf({ file, line }: Heading, { code, message, fix }: TaskError, preamble: string): CheckDiagnostic {

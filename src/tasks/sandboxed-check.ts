@@ -6,6 +6,7 @@ import type { ListedDocument } from '../check/listing.ts';
 import type { CaseOutcome, SearchResult } from '../check/outcome.ts';
 import type { CheckInput } from '../check/plan.ts';
 import type { CheckReport } from '../check/report.ts';
+import type { Survey } from '../check/survey/report.ts';
 import { conclude } from '../check/verdict/conclude.ts';
 import { isProjectFile } from '../repository/code/projects.ts';
 import { isSuiteFile } from '../repository/documents/xprin-suites.ts';
@@ -13,10 +14,20 @@ import { TaskError } from '../sandbox/errors.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { NO_SUITES, type SuiteResults } from '../suites/results.ts';
 import { InputError } from '../support/errors.ts';
-import type { Answer, CheckRef, MeasuredOutcome } from './check-tasks.ts';
+import type { MeasuredOutcome } from './check-tasks.ts';
 import { limitReport } from './output-limits.ts';
 import type { PackedReport } from './packed-report.ts';
-import { BRIEF_SHARE, NOT_RUN, obstaclesOf, type Runaway, Runaways, stoppedCase, stoppedSearch } from './runaways.ts';
+import type { Answer, CheckRef } from './plans.ts';
+import {
+  BRIEF_SHARE,
+  NOT_RUN,
+  obstaclesOf,
+  type Runaway,
+  Runaways,
+  stoppedCase,
+  stoppedSearch,
+  stoppedSurvey,
+} from './runaways.ts';
 import type { Tasks } from './tasks.ts';
 
 /** Small enough to share work evenly, and large enough that asking for it costs nothing. */
@@ -161,20 +172,17 @@ export class SandboxedCheck {
   /** Generates XRs for each Composition whose inputs changed. */
   async #searchAll(ofCases: { evidence: Evidence } | { slices: readonly string[] }): Promise<SearchResult[]> {
     const targets = await this.#ask((check) => this.#sandbox.run('findTargets', { ...check, ...ofCases }));
-    const waiting = targets.values();
-    const results: SearchResult[] = [];
-    const work = async (): Promise<void> => {
-      for (const [index, label] of waiting) {
-        const error = await stopOf(
-          this.#ask((check) => this.#sandbox.run('search', { ...check, index })).then(
-            (result) => (results[index] = result),
-          ),
-        );
-        if (error) results[index] = stoppedSearch(label, error);
-      }
-    };
-    await Promise.all(Array.from({ length: SEARCHES_AT_ONCE }, work));
-    return results.filter(Boolean);
+    const searchOf = ({ index }: { index: number }): Promise<SearchResult> =>
+      this.#ask((check) => this.#sandbox.run('search', { ...check, index }));
+    return eachOrStopped(targets, searchOf, stoppedSearch);
+  }
+
+  /** Runs examples and generated XRs through every Composition. */
+  async survey(wantsExamples: boolean): Promise<Survey[]> {
+    const compositions = await this.#ask((check) => this.#sandbox.run('findSurveys', check));
+    const surveyOf = (_: unknown, index: number): Promise<Survey> =>
+      this.#ask((check) => this.#sandbox.run('survey', { ...check, index, wantsExamples }));
+    return eachOrStopped(compositions, surveyOf, stoppedSurvey);
   }
 
   async #runSuites(): Promise<SuiteResults> {
@@ -213,6 +221,24 @@ export class SandboxedCheck {
     if (failure) throw new InputError(failure.code, failure.message, failure.location);
     return value as Value;
   }
+}
+
+/** Runs a task for each item, a few at once. One that the sandbox stops does not stop the others. */
+async function eachOrStopped<Item, Result>(
+  items: readonly Item[],
+  task: (item: Item, index: number) => Promise<Result>,
+  stopped: (item: Item, error: TaskError) => Result,
+): Promise<Result[]> {
+  const waiting = items.entries();
+  const results: Result[] = [];
+  const work = async (): Promise<void> => {
+    for (const [index, item] of waiting) {
+      const error = await stopOf(task(item, index).then((result) => (results[index] = result)));
+      if (error) results[index] = stopped(item, error);
+    }
+  };
+  await Promise.all(Array.from({ length: SEARCHES_AT_ONCE }, work));
+  return results;
 }
 
 /** Why the sandbox stopped a task, if it did. */

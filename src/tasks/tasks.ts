@@ -2,12 +2,10 @@ import type { TaskSet } from '../sandbox/protocol.ts';
 import {
   findCasesTask,
   findingsTask,
-  findTargetsTask,
   listDocumentsTask,
   packReportTask,
   runCasesTask,
   runSuitesTask,
-  searchTask,
   tryBaseTask,
 } from './check-tasks.ts';
 import { compareTask } from './compare-task.ts';
@@ -15,6 +13,7 @@ import { explainTask } from './explain-task.ts';
 import { maskInputTask } from './mask-input-task.ts';
 import { nestedTask } from './nested-task.ts';
 import { renderTask } from './render-task.ts';
+import { findSurveysTask, findTargetsTask, searchTask, surveyTask } from './search-tasks.ts';
 import { readSnapshotTask } from './snapshot-task.ts';
 
 /** Everything that parses, runs or searches users' text. The parent process imports only the type of this. */
@@ -30,6 +29,8 @@ export const tasks = {
   tryBase: tryBaseTask,
   findTargets: findTargetsTask,
   search: searchTask,
+  findSurveys: findSurveysTask,
+  survey: surveyTask,
   runSuites: runSuitesTask,
   findings: findingsTask,
   packReport: packReportTask,

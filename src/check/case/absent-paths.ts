@@ -25,7 +25,7 @@ function* absentIn(plan: Plan, live: LiveComposite): Iterable<Diagnostic> {
     const absent = inspection.absent.filter(({ path }) => isMocked(path));
     if (absent.length === 0) continue;
     // If a changed line did not run, an unchanged read may be the guard that stopped it.
-    const hidesChange = inspection.lines().some(({ origin, ran }) => !ran && isNew(origin));
+    const hidesChange = !inspection.isOfPatches && inspection.coverage().lines.some(({ at, ran }) => !ran && isNew(at));
     const reads = distinctReads(absent.filter(({ origin }) => hidesChange || isNew(origin)));
     const [first] = reads;
     if (first === undefined) continue;

@@ -2,6 +2,7 @@ import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
 import { asObserved, withStrays } from '../../engine/settle/as-observed.ts';
 import { Masker } from '../../secrets/masker.ts';
 import { chosenComposition } from '../cases.ts';
+import { coverageOf } from '../coverage/changed.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
@@ -14,7 +15,6 @@ import { type CaseChanges, type ChangeScope, changesBetween, NO_CHANGES } from '
 import { namesOf } from './changes/resource-names.ts';
 import { secretsOfRuns } from './changes/secrets.ts';
 import { concernsOf, newWarning, removal } from './concerns.ts';
-import { coverageOf } from './coverage.ts';
 import { functionBumps, VERSION_CHANGED } from './function-versions.ts';
 import { headingOf } from './heading.ts';
 import { inactiveKinds } from './inactive-kinds.ts';

@@ -6,7 +6,9 @@ import type { Plan } from '../plan.ts';
 import { assess, assessRemoval } from './assess.ts';
 import type { Obstacle } from './run/attempt.ts';
 import { type CaseContext, contextOf, Side } from './run/side.ts';
-import { type CaseRun, withStandIns } from './stand-ins/with-stand-ins.ts';
+import type { CaseRun } from './stand-ins/case-run.ts';
+import { withOutputs } from './stand-ins/with-outputs.ts';
+import { withStandIns } from './stand-ins/with-stand-ins.ts';
 import { withVariant } from './variants/variant-outcomes.ts';
 import { noteOnRivalXr, variantsOf } from './variants/variants.ts';
 
@@ -23,7 +25,8 @@ export async function runCase(
   callEndpoint: EndpointCaller,
   known: KnownObstacles = {},
 ): Promise<CaseOutcome> {
-  const run = (context: CaseContext): Promise<CaseRun> => runIn(context, pair, known);
+  const run = (context: CaseContext): Promise<CaseRun> =>
+    withOutputs(context, (assumed) => runIn(assumed, pair, known));
   const plain = await run(contextOf(plan, pair, callEndpoint));
   return known.base || known.head ? plain.outcome : withStandIns(pair, plain, run);
 }

@@ -31,7 +31,7 @@ export function newlyRestless({ before }: Prediction, newWarnings: readonly Chec
   return [{ reason: 'unknown-effect', predicate: effect, digest: digestOf(...clashes) }];
 }
 
-function unsyncedIn({ live }: Settlement): string[] {
+export function unsyncedIn({ live }: Settlement): string[] {
   return compositesIn(live).flatMap(({ lastPass: pass }) =>
     (pass.input.composition.legacy ? unappliedIn(pass.reconciliation.trace.at(-1)?.response) : [])
       .filter((key) => !waitsForStatus(pass, key))

@@ -1,69 +1,73 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
+import { compareBytewise } from '../../manifests/json.ts';
 import { groupBy } from '../../support/group-by.ts';
-import { counted } from '../../support/text.ts';
+import { counted, describeLines } from '../../support/text.ts';
 import { counterpartOf, textOfLine } from '../changed-lines.ts';
+import { idOf } from '../coverage/points.ts';
 import { digestOf } from '../digests.ts';
-import type { FileCoverage } from '../evidence.ts';
+import type { Covered } from '../evidence.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
 
-interface Unreached extends Pick<FileCoverage, 'side' | 'file'> {
-  readonly lines: readonly number[];
-}
+/** What nothing reached of one file on one side: whole lines if there are any, or else branches. */
+type Unreached = readonly [Covered, ...Covered[]];
 
-/** One warning for each file with new or edited lines that no case ran. */
-export function unexercisedChanges(coverage: readonly FileCoverage[]): Diagnostic[] {
+/** One warning for each file with new or edited code that no case ran. */
+export function unexercisedChanges(coverage: readonly Covered[]): Diagnostic[] {
   return unreachedIn(coverage)
-    .filter(({ side }) => side === 'head')
-    .map(({ file, lines }) => ({
-      code: 'unexercised-change',
-      severity: 'warning',
-      message: `No case runs ${counted(lines.length, 'changed line')} of ${file}, so the effect of that change is unknown.`,
-      fix: `Add an XR, or a mock in crosscheck.yaml, that reaches ${describeLines(lines)}.`,
-      file,
-      line: lines[0],
-    }));
+    .filter(([{ side }]) => side === 'head')
+    .map((unreached) => {
+      const [{ file, line, branch }] = unreached;
+      const lines = linesOf(unreached);
+      const what = branch === undefined ? `runs ${counted(lines.length, 'changed line')} of` : `${branch} in`;
+      return {
+        code: 'unexercised-change',
+        severity: 'warning',
+        message: `No case ${what} ${file}, so the effect of that change is unknown.`,
+        fix: `Add an XR, or a mock in crosscheck.yaml, that ${branch ?? `reaches ${describeLines(lines)}`}.`,
+        file,
+        line,
+      };
+    });
 }
 
 /** Changed or removed code that neither a real nor a generated XR reached. No XR depends on a new Composition yet. */
-export function unreachedCode({ head, base, masker }: Plan, coverage: readonly FileCoverage[]): BundleConcern[] {
+export function unreachedCode({ head, base, masker }: Plan, coverage: readonly Covered[]): BundleConcern[] {
   if (base === undefined) return [];
   const isNewComposition = (file: string): boolean =>
     head.documents.byRole.composition.some((found) => found.file === file) &&
     counterpartOf(head, base, file) === undefined;
-  const unreached = unreachedIn(coverage).filter(({ side, file }) => side === 'base' || !isNewComposition(file));
-  return [...groupBy(unreached, ({ file }) => file)].map(([file, sides]) => {
-    const { side, lines } = sides.find((each) => each.side === 'head') ?? sides[0] ?? { side: 'head', lines: [] };
-    const what = side === 'head' ? 'changed' : "base's";
+  const all = unreachedIn(coverage).filter(([{ side, file }]) => side === 'base' || !isNewComposition(file));
+  return [...groupBy(all, ([{ file }]) => file).values()].map((sides) => {
+    // The head's lines come first, then the base's, and then branches.
+    const rankOf = ([{ side, branch }]: Unreached): number => (branch ? 2 : 0) + (side === 'head' ? 0 : 1);
+    const told = sides.reduce((best, other) => (rankOf(other) < rankOf(best) ? other : best));
+    const [{ side, file, branch }] = told;
+    const place = `the ${side === 'head' ? 'changed' : "base's"} ${describeLines(linesOf(told))} of ${masker.name(file)}`;
+    const others = told.length > 1 ? `, nor takes ${counted(told.length - 1, 'other branch', 'other branches')},` : '';
     // By their text, so that an approval outlasts an edit above them.
-    const texts = sides.flatMap((each) =>
-      each.lines.map((line) =>
-        masker.text(`${each.side} ${textOfLine(each.side === 'head' ? head : base, { file, line })}`),
-      ),
-    );
+    const texts = sides
+      .flat()
+      .map((point) => `${point.side} ${textOfLine(point.side === 'head' ? head : base, point)}${point.branch ?? ''}`);
     return {
       reason: 'unread',
-      summary: `No XR reaches the ${what} ${describeLines(lines)} of ${masker.name(file)}, so the effect of that change is unknown.`,
-      digest: digestOf(...texts),
+      summary: `No XR ${branch ? `${masker.text(branch)}${others} in` : 'reaches'} ${place}, so the effect of that change is unknown.`,
+      digest: digestOf(...texts.map((text) => masker.text(text))),
     };
   });
 }
 
-function unreachedIn(coverage: readonly FileCoverage[]): Unreached[] {
+function unreachedIn(coverage: readonly Covered[]): Unreached[] {
   return [...groupBy(coverage, ({ side, file }) => `${side} ${file}`)]
-    .sort(([left], [right]) => (left < right ? -1 : 1))
-    .flatMap(([, ofCases]) => {
-      const ran = new Set(ofCases.flatMap((ofCase) => ofCase.ran));
-      const unrun = new Set(ofCases.flatMap((ofCase) => ofCase.unrun).filter((line) => !ran.has(line)));
-      const [first] = ofCases;
-      return first && unrun.size > 0 ? [{ ...first, lines: [...unrun].sort((left, right) => left - right) }] : [];
+    .sort(([left], [right]) => compareBytewise(left, right))
+    .flatMap(([, ofFile]): Unreached[] => {
+      const unreached = [...groupBy(ofFile, idOf).values()]
+        .flatMap((runs) => (runs.some(({ reached }) => reached) ? [] : runs.slice(0, 1)))
+        .sort((left, right) => left.line - right.line || compareBytewise(left.branch ?? '', right.branch ?? ''));
+      const lines = unreached.filter(({ branch }) => branch === undefined);
+      const [first, ...rest] = lines.length > 0 ? lines : unreached;
+      return first ? [[first, ...rest]] : [];
     });
 }
 
-const describeLines = (lines: readonly number[]): string => `${lines.length > 1 ? 'lines' : 'line'} ${rangesOf(lines)}`;
-
-/** Such as `4-7, 12`. */
-function rangesOf(lines: readonly number[]): string {
-  const stretches = groupBy(lines.entries(), ([index, line]) => line - index).values();
-  return [...stretches].map((stretch) => [...new Set([stretch[0]?.[1], stretch.at(-1)?.[1]])].join('-')).join(', ');
-}
+const linesOf = (points: Unreached): number[] => [...new Set(points.map(({ line }) => line))];

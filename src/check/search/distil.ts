@@ -2,6 +2,7 @@ import { schemaAt } from '../../diagnostics/lists.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { type Json, jsonEqual } from '../../manifests/json.ts';
 import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
+import { soughtBy } from './code/clues.ts';
 import { FAILS, isAmong, isHarmful } from './effects.ts';
 import { shrink } from './shrink.ts';
 import type { Trial, Trials } from './trial.ts';
@@ -71,21 +72,18 @@ export async function distil(
 }
 
 /** Whether a failure goes away with other values in place of those that were invented, and not taken from the code. */
-async function failsOnMadeUpValues(
-  trials: Trials,
-  shape: Shape,
-  { candidate, head }: Trial,
-  failure: string,
-): Promise<boolean> {
+async function failsOnMadeUpValues(trials: Trials, shape: Shape, trial: Trial, failure: string): Promise<boolean> {
+  const { candidate, head } = trial;
   // What an XRD refuses is refused whoever wrote it.
   if (failure.startsWith(`${FAILS}invalid-xr`)) return false;
   if (candidate[OUTPUTS] !== undefined || assumptionsOf([head]).length > 0) return true;
-  const madeUp = madeUpIn(candidate, shape);
+  const madeUp = madeUpIn(trial, shape);
   const takenFrom = (other: Candidate): Edit[] =>
     madeUp.map(({ path, value }) => ({ path, value: fieldAt(other, path) ?? value }));
   const ofExamples = shape.examples.map(takenFrom);
   // These have the values that the code itself names, such as the keys of a new table.
-  const accepted = trials.all.filter(({ standing, effects }) => standing === 'old' && !effects.includes(failure));
+  const usual = trials.hasBase ? 'old' : 'new';
+  const accepted = trials.all.filter(({ standing, effects }) => standing === usual && !effects.includes(failure));
   const untyped = madeUp.filter(({ path }) => schemaAt(shape.before, path) === undefined);
   const replacements = [
     ...ofExamples,
@@ -96,20 +94,24 @@ async function failsOnMadeUpValues(
   const distinct = new Map(replacements.map((edits) => [JSON.stringify(edits), edits]));
   for (const edits of [...distinct.values()].slice(0, TRIALS_FOR_HARM)) {
     const { standing, effects } = await trials.run(edited(candidate, edits));
-    if (standing === 'old' && !effects.some((effect) => effect.startsWith(FAILS))) return true;
+    if (standing === usual && !effects.some((effect) => effect.startsWith(FAILS))) return true;
   }
   return false;
 }
 
-function madeUpIn(candidate: Candidate, { before, examples }: Shape): Edit[] {
-  return [...walk(candidate.spec ?? null, ['spec'])].flatMap(([path, value]) => {
+/** Free text is made up unless an example has it, or the code was seen to look for it. */
+function madeUpIn(trial: Trial, { before, examples }: Shape): Edit[] {
+  const isSought = soughtBy(trial);
+  return [...walk(trial.candidate.spec ?? null, ['spec'])].flatMap(([path, value]) => {
     const schema = schemaAt(before, path);
-    const plain = textFor(nameOfField({ path }), schema);
     const isInvented = schema
-      ? [plain, ...respelt(plain)].some((text) => text === value) &&
+      ? typeof value === 'string' &&
         schema.default !== value &&
-        schema.enum.length === 0
+        schema.enum.length === 0 &&
+        (isPlain(value, textFor(nameOfField({ path }), schema)) || !isSought(value))
       : typeof value !== 'object';
     return isInvented && !examples.some((example) => jsonEqual(fieldAt(example, path), value)) ? [{ path, value }] : [];
   });
 }
+
+const isPlain = (text: string, plain: string): boolean => [plain, ...respelt(plain)].includes(text);

@@ -10,6 +10,9 @@ export const LOSES = 'loses ';
 export const FAILS = 'fails ';
 export const PRUNES = 'prunes ';
 
+/** A failure in which a patch fails, and leaves its resource behind. */
+export const UNSYNCED = 'unsynced';
+
 export const isHarmful = (effect: string): boolean => effect.startsWith(LOSES) || effect.startsWith(FAILS);
 
 /** Stands for a key that is made from a value of the XR or of a provider. */

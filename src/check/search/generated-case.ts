@@ -1,4 +1,3 @@
-import { describeField } from '../../diagnostics/mocks/advice.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
@@ -8,12 +7,15 @@ import { listed } from '../../support/text.ts';
 import { changesBetween, NO_CHANGES } from '../case/changes/changes.ts';
 import { secretsOfRuns } from '../case/changes/secrets.ts';
 import { inputsOf } from '../case/heading.ts';
+import { DOES_NOT_SETTLE } from '../case/run/attempt.ts';
 import { predict } from '../case/run/predict.ts';
 import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
+import { describeOutput } from '../case/stand-ins/with-outputs.ts';
 import { digestOf } from '../digests.ts';
 import type { GeneratedCase, SignedChange } from '../outcome.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
-import { effectsOf, FAILS, PRUNES } from './effects.ts';
+import type { CheckDiagnostic } from '../report.ts';
+import { effectsOf, FAILS, PRUNES, UNSYNCED } from './effects.ts';
 import type { Target } from './targets.ts';
 import type { Trial, Trials } from './trial.ts';
 import { type Candidate, type Edit, editsBetween, OUTPUTS, STAND_INS, xrOf } from './xrs/candidate.ts';
@@ -33,7 +35,9 @@ export async function generatedCase(
   const { plan, mocks } = head.context;
   const prediction = await predict(head, base);
   const { obstacle, before, after } = prediction;
-  if (obstacle?.status === 'unchecked' || (standing === 'old' && prediction.baseObstacle)) return undefined;
+  const isRestless = obstacle?.diagnostics[0]?.code === DOES_NOT_SETTLE;
+  if ((obstacle?.status === 'unchecked' && !isRestless) || (standing === 'old' && prediction.baseObstacle))
+    return undefined;
 
   const masker = new Masker(secretsOfRuns([...(base?.settlements ?? []), ...head.settlements], mocks), plan.masker);
   const differences = editsBetween(masker.json(origin) as JsonObject, masker.json(candidate) as JsonObject);
@@ -45,15 +49,21 @@ export async function generatedCase(
   const isPossible = ({ change }: SignedChange): boolean =>
     standing === 'old' || change.action === 'create' || change.action === 'update';
 
+  // What a real XR would need approval for counts as a failure too.
+  const tellsFailure = ({ code, severity, preexisting }: CheckDiagnostic): boolean =>
+    !preexisting &&
+    (severity === 'error' ||
+      code === DOES_NOT_SETTLE ||
+      (code === 'function-warning' && effects.some((effect) => effect.startsWith(FAILS + UNSYNCED))));
   const errors = effects.some((effect) => effect.startsWith(FAILS))
     ? presentDiagnostics(plan, () => masker, {
         diagnostics: prediction.diagnostics,
         onBase: prediction.baseDiagnostics,
         unsilenceable: obstacle?.diagnostics ?? [],
-      }).filter(({ severity, preexisting }) => severity === 'error' && !preexisting)
+      }).filter(tellsFailure)
     : [];
   const { file, line } = locate(target.head);
-  const outputs = editsBetween({}, candidate, [OUTPUTS]).map((output) => masker.text(describeOutput(output)));
+  const outputs = editsBetween({}, candidate, [OUTPUTS]).map((output) => masker.text(describeOutputEdit(output)));
   const assume = [...outputs, ...assumptionsOf(base ? [base, head] : [head])];
   return {
     subject,
@@ -89,13 +99,13 @@ export async function generatedCase(
 /** Such as `An XR with spec.ha: true`. */
 function subjectOf(differences: readonly Edit[], origin: Candidate): string {
   const phrases = differences.map(({ path, value }) => {
-    if (path[0] === OUTPUTS) return describeOutput({ path, value });
+    if (path[0] === OUTPUTS) return describeOutputEdit({ path, value });
     if (path[0] === STAND_INS) return `${path[1]} set to ${JSON.stringify(value)}`;
     return value === undefined ? `no ${formatFieldPath(path)}` : `${formatFieldPath(path)}: ${JSON.stringify(value)}`;
   });
   return phrases.length > 0 ? `An XR with ${listed(phrases, FIELDS_NAMED)}` : `A minimal ${kindOf(origin)}`;
 }
 
-function describeOutput({ path: [, key = '', ...field], value }: Edit): string {
-  return `${describeField({ key: String(key), field })} reported as ${JSON.stringify(value)}`;
+function describeOutputEdit({ path: [, key = '', ...field], value }: Edit): string {
+  return describeOutput({ key: String(key), field, value });
 }

@@ -2,21 +2,25 @@ import type { EndpointCaller } from '../../engine/function-settings.ts';
 import { jsonEqual } from '../../manifests/json.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import { comparedInputs } from '../case/changed-inputs.ts';
-import { coverageOf } from '../case/coverage.ts';
 import { readEvidence } from '../case/leave-evidence.ts';
 import { contextOf } from '../case/run/side.ts';
 import type { Case } from '../cases.ts';
+import { coverageOf } from '../coverage/changed.ts';
 import { documentDigest } from '../digests.ts';
-import { type Evidence, type FileCoverage, joinEvidence, NO_EVIDENCE } from '../evidence.ts';
+import { type Covered, type Evidence, joinEvidence, NO_EVIDENCE } from '../evidence.ts';
 import type { BundleConcern, GeneratedCase, SearchResult } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
+import { reachOf, settledSides } from './code/reach.ts';
+import { objectsOfKind, selectorsOf } from './code/selectors.ts';
 import { distil } from './distil.ts';
 import { FAILS, isHarmful } from './effects.ts';
 import { Exploration } from './explore.ts';
+import type { Frontier } from './frontier.ts';
 import { generatedCase } from './generated-case.ts';
 import type { Target } from './targets.ts';
 import { type Sides, type Trial, Trials } from './trial.ts';
-import { filledIn, shapeOf } from './xrs/shape.ts';
+import type { Candidate } from './xrs/candidate.ts';
+import { filledIn, type Shape, shapeOf } from './xrs/shape.ts';
 
 export interface SearchHost {
   readonly callEndpoint: EndpointCaller;
@@ -26,8 +30,16 @@ export interface SearchHost {
 
 const NOTHING: SearchResult = { cases: [], evidence: NO_EVIDENCE, concerns: [] };
 
-/** Generates XRs for one Composition, and gives those that show an effect of the change which its examples do not. */
-export async function search(plan: Plan, target: Target, { callEndpoint, onTrial }: SearchHost): Promise<SearchResult> {
+export interface Setup {
+  readonly trials: Trials;
+  readonly shape: Shape;
+  /** The first example, or else the smallest XR. */
+  readonly first: Candidate;
+  /** Makes up the objects that XRs of this Composition ask for, and that no revision has. */
+  readonly learnStandIns: () => Promise<void>;
+}
+
+export function setUpSearch(plan: Plan, target: Target, { callEndpoint, onTrial }: SearchHost): Setup {
   const shape = shapeOf(plan, target);
   const [first = {}] = [...shape.examples, ...(shape.smallest ? [shape.smallest] : [])];
   const names = target.examples[0]?.names ?? ['generated'];
@@ -38,9 +50,15 @@ export async function search(plan: Plan, target: Target, { callEndpoint, onTrial
     callEndpoint,
   );
   const trials = new Trials(context, target, !jsonEqual(shape.xrds[0], shape.xrds.at(-1)), onTrial);
-  if (!target.isEdited && !readsChangedInput(await trials.run(first))) return NOTHING;
+  return { trials, shape, first, learnStandIns: () => trials.learnStandIns([first, filledIn(first, shape)]) };
+}
 
-  await trials.learnStandIns([first, filledIn(first, shape)]);
+/** Generates XRs for one Composition, and gives those that show an effect of the change which its examples do not. */
+export async function search(plan: Plan, target: Target, host: SearchHost): Promise<SearchResult> {
+  const { trials, shape, first, learnStandIns } = setUpSearch(plan, target, host);
+  if (!target.isEdited && !mayReadChangedInput(await trials.run(first))) return NOTHING;
+
+  await learnStandIns();
   const exploration = new Exploration(trials, shape);
   const origin = await exploration.run();
   // With a base, a change that nothing has read is held in any case.
@@ -50,12 +68,14 @@ export async function search(plan: Plan, target: Target, { callEndpoint, onTrial
   // A real case may not show an example's harm, if its XR is edited too. What it does show is left out later.
   const known = ofExamples.flatMap(({ effects }) => effects).filter((effect) => !isHarmful(effect));
   const cases: GeneratedCase[] = [];
-  for (const finding of await distil(trials, shape, origin, exploration.telling, known)) {
+  // A new Composition breaks no XR that exists.
+  const telling = exploration.frontier.telling.filter(({ base, effects }) => base || !effects.some(isHarmful));
+  for (const finding of await distil(trials, shape, origin, telling, known)) {
     const found = await generatedCase(trials, target, origin.candidate, finding);
     if (found) cases.push(found);
-    await onTrial();
+    await host.onTrial();
   }
-  return { cases, evidence: await evidenceOf(trials, exploration.reaching, target), concerns: [] };
+  return { cases, evidence: await evidenceOf(trials, exploration.frontier, target), concerns: [] };
 }
 
 function nothingRenders({ masker }: Plan, { label, head }: Target): BundleConcern {
@@ -63,17 +83,26 @@ function nothingRenders({ masker }: Plan, { label, head }: Target): BundleConcer
   return { reason: 'unread', summary, digest: documentDigest(head.object, masker) };
 }
 
-function readsChangedInput({ base, head }: Trial): boolean {
-  return base !== undefined && (base.inputs.differFrom(head.inputs) || head.inputs.differFrom(base.inputs));
+/** Another XR may select an object of the same kind that this one does not. */
+function mayReadChangedInput(trial: Trial): boolean {
+  const { base, head } = trial;
+  if (base === undefined) return false;
+  const selectors = settledSides(trial).flatMap(({ settlement }) => selectorsOf(settlement));
+  return (
+    base.inputs.differFrom(head.inputs) ||
+    head.inputs.differFrom(base.inputs) ||
+    selectors.some((selector) => objectsOfKind(head.context.plan, selector).some(({ isChanged }) => isChanged))
+  );
 }
 
 /** A change has been read only by an XR that rendered before it, unless the Composition is new. */
-async function evidenceOf(trials: Trials, reaching: readonly Trial[], target: Target): Promise<Evidence> {
+async function evidenceOf(trials: Trials, frontier: Frontier, target: Target): Promise<Evidence> {
   const { plan } = trials.context;
-  const all: Evidence[] = [];
-  for (const { base, head, standing, effects } of reaching) {
-    // Some lines run only in the first reconcile of a new XR.
-    if (standing === 'old') await trials.settle(head);
+  const all: Evidence[] = [{ ...NO_EVIDENCE, coverage: [...frontier.changed.values()] }];
+  for (const { base, head, standing, effects } of frontier.reaching) {
+    // Some code runs only in early reconciles, or only in the first of a new XR.
+    const looksFurther = frontier.hasUnreached && standing !== 'neither';
+    if (looksFurther && standing === 'old') await trials.settle(head);
     const isRead = standing === (target.base ? 'old' : 'new');
     all.push({
       ...(isRead ? readEvidence({ base, head }) : NO_EVIDENCE),
@@ -81,16 +110,22 @@ async function evidenceOf(trials: Trials, reaching: readonly Trial[], target: Ta
         base && standing === 'old' && !effects.some((effect) => effect.startsWith(FAILS))
           ? comparedInputs(base, head)
           : [],
-      coverage: standing === 'neither' ? failingLines({ base, head }) : coverageOf(plan, { base, head }),
+      coverage: looksFurther
+        ? coverageOf(plan, { base, head })
+        : standing === 'neither'
+          ? refusals({ base, head })
+          : [],
     });
   }
   return joinEvidence(all);
 }
 
-/** Of an XR that fails on both sides, only the line that refuses it has had its effect. */
-function failingLines(sides: Sides): FileCoverage[] {
-  return (['base', 'head'] as const).flatMap((side) => {
-    const { file, line } = sides[side]?.settlements[0]?.live.lastPass.reconciliation.failure?.location ?? {};
-    return file === undefined || line === undefined ? [] : [{ side, file, ran: [line], unrun: [] }];
+/** Of an XR that fails on both sides, only the line that refuses it has had its effect, and the tests that led there. */
+function refusals(sides: Sides): Covered[] {
+  const failures = settledSides(sides).flatMap(({ name: side, settlement }) => {
+    const { file, line } = settlement.live.lastPass.reconciliation.failure?.location ?? {};
+    return file === undefined || line === undefined ? [] : [{ side, file, line, reached: true }];
   });
+  const tests = failures.length > 0 ? reachOf(sides).changed : [];
+  return [...failures, ...tests.filter(({ branch, reached }) => reached && branch?.startsWith('makes'))];
 }

@@ -2,16 +2,19 @@ import type { ResourceChange } from '../../diff/change.ts';
 import { changesOf, differingResources } from '../../diff/settled.ts';
 import { compositesIn } from '../../engine/settle/live.ts';
 import { Recall } from '../../engine/settle/recall.ts';
+import { RefusedXrError } from '../../engine/settle/refused-xr.ts';
 import { failedPass, type Settlement } from '../../engine/settle/settle.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { canonicalJson } from '../../manifests/json.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import type { Revision } from '../../repository/revision.ts';
 import { InputError, UnsupportedError } from '../../support/errors.ts';
+import { DOES_NOT_SETTLE } from '../case/run/attempt.ts';
 import { lacksOf } from '../case/run/missing-inputs.ts';
 import { type CaseContext, Side } from '../case/run/side.ts';
 import { learnStandIns } from '../case/stand-ins/learn.ts';
-import { effectsOf, FAILS, PRUNES } from './effects.ts';
+import { unsyncedIn } from '../case/unsynced.ts';
+import { effectsOf, FAILS, PRUNES, UNSYNCED } from './effects.ts';
 import type { Target } from './targets.ts';
 import { type Candidate, mocksOf, xrOf } from './xrs/candidate.ts';
 import { standInsFor } from './xrs/stand-in-fields.ts';
@@ -26,7 +29,7 @@ export interface Trial extends Sides {
   readonly candidate: Candidate;
   /** `old` could exist before the change, and `new` only after it. `neither` is invalid, or fails whatever the change. */
   readonly standing: 'old' | 'new' | 'neither';
-  /** See `effectsOf`. */
+  /** See `effectsOf`. With no base, any failure of a valid XR is one too. */
   readonly effects: readonly string[];
 }
 
@@ -65,6 +68,10 @@ export class Trials {
     );
     if (context !== this.context) this.#done.clear();
     this.context = context;
+  }
+
+  get hasBase(): boolean {
+    return this.#target.base !== undefined;
   }
 
   get all(): Trial[] {
@@ -127,12 +134,17 @@ export class Trials {
     if (!isRendered(before) || before.pruned.length > 0) {
       const earlier = isRendered(before) ? before : undefined;
       const alone = base === undefined || before ? await this.settle(head, earlier) : undefined;
-      if (!isRendered(alone) || alone.pruned.length > 0) return { standing: 'neither', effects: [] };
+      const failure = base || alone instanceof InputError || alone?.pruned.length ? undefined : failureOf(alone);
+      if (!isRendered(alone) || alone.pruned.length > 0)
+        return { standing: 'neither', effects: failure === undefined ? [] : [FAILS + failure] };
       // It cannot exist yet, so it has nothing to lose.
       const changes = changesBetween(earlier, alone).filter(
         ({ action }) => action !== 'delete' && action !== 'abandon',
       );
-      return { standing: 'new', effects: effectsOf(changes, xr) };
+      return {
+        standing: 'new',
+        effects: [...(failure === undefined ? [] : [FAILS + failure]), ...effectsOf(changes, xr)],
+      };
     }
 
     const after = await this.settle(head, before);
@@ -152,30 +164,38 @@ export class Trials {
     return (
       lacksOf(settlement, this.context.plan).every(({ hasStandIn }) => hasStandIn) &&
       compositesIn(settlement.live).every(
-        ({ settled, lastPass }) => settled && (lastPass.reconciliation.failure?.kind ?? 'failed') === 'failed',
+        ({ lastPass }) => (lastPass.reconciliation.failure?.kind ?? 'failed') === 'failed',
       )
     );
   }
 }
 
 function isRendered(result: Settlement | InputError | undefined): result is Settlement {
-  return result !== undefined && !(result instanceof InputError) && failedPass(result) === undefined;
+  return result !== undefined && !(result instanceof InputError) && !failedPass(result) && !isRestless(result);
 }
 
 /** Names the place of a failure that `before` does not have. The message is left out, as it may quote the XR's values. */
-function failureOf(result: Settlement | InputError | undefined, before: Settlement): string | undefined {
+function failureOf(result: Settlement | InputError | undefined, before?: Settlement): string | undefined {
   if (result === undefined) return undefined;
   if (result instanceof InputError)
-    return `${result.code} ${/is invalid: \[?([\w.]+)/.exec(result.message)?.[1] ?? ''}`;
+    return `${result.code} ${result instanceof RefusedXrError ? result.field.replace(/\[.*/, '') : ''}`;
   const refusedIn = ({ live }: Settlement): string[] =>
     compositesIn(live).flatMap(({ lastPass }) =>
       [...lastPass.refusals.values()].flatMap(({ errors }) => errors.map(({ field }) => field)),
     );
   const failure = failedPass(result)?.reconciliation.failure;
   if (failure) return `${failure.code} ${failure.location?.file}:${failure.location?.line}`;
-  const known = refusedIn(before);
-  return refusedIn(result).find((field) => !known.includes(field));
+  if (isRestless(result)) return DOES_NOT_SETTLE;
+  const faultsIn = (settlement: Settlement): string[] => [
+    ...refusedIn(settlement),
+    ...unsyncedIn(settlement).map((key) => `${UNSYNCED} ${key}`),
+  ];
+  const known = before ? faultsIn(before) : [];
+  return faultsIn(result).find((fault) => !known.includes(fault));
 }
+
+const isRestless = (settlement: Settlement): boolean =>
+  !failedPass(settlement) && compositesIn(settlement.live).some(({ settled }) => !settled);
 
 /** What the base's schema refuses for a generated XR was never created. */
 function changesBetween(before: Settlement | undefined, after: Settlement): ResourceChange[] {

@@ -1,31 +1,19 @@
-import { availableParallelism } from 'node:os';
-import { rulesOf } from '../../check/reading.ts';
 import type { CheckReport } from '../../check/report.ts';
 import { withApprovals } from '../../check/verdict/verdict.ts';
-import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
-import { functionConfigOf } from '../../fetch/function-config.ts';
 import { checkedSides, type Sides } from '../../fetch/sides.ts';
-import { createFunctionClient } from '../../remote/grpc.ts';
 import { printable } from '../../reports/terminal.ts';
-import { onlyMappedEndpoints } from '../../sandbox/endpoints.ts';
-import { Sandbox } from '../../sandbox/sandbox.ts';
-import { InputError, messageOf } from '../../support/errors.ts';
-import { SandboxedCheck } from '../../tasks/sandboxed-check.ts';
-import type { Tasks } from '../../tasks/tasks.ts';
-import { localDownloader } from '../downloads.ts';
-import { Environment } from '../environment.ts';
-import { printDiagnostics } from '../output.ts';
 import { folderOfHead, readBundles } from './bundles.ts';
 import { writeExpected } from './expected-files.ts';
 import { type CheckFlags, EXIT_CODES } from './flags.ts';
 import { formatListing, formatReport } from './formats.ts';
+import { orCouldNotRun, withLocalCheck } from './local.ts';
 import { showProgress } from './progress.ts';
 
 const MERGE_NOTE = 'The base has moved on, so this checks the result of merging into it.\n';
 
 /** Gives the exit code. */
-export async function runCheck(target: string, flags: CheckFlags): Promise<number> {
-  try {
+export function runCheck(target: string, flags: CheckFlags): Promise<number> {
+  return orCouldNotRun(async () => {
     const { server, project, baseCommit } = flags;
     if (server === undefined && (project ?? baseCommit) !== undefined)
       throw new Error('--project and --base-commit need --server');
@@ -34,53 +22,25 @@ export async function runCheck(target: string, flags: CheckFlags): Promise<numbe
     const bundles = await readBundles(target, flags);
     if (bundles.merged) process.stderr.write(MERGE_NOTE);
     const dir = folderOfHead(target);
-    if (server === undefined) return await checkLocally(dir, bundles, flags);
+    if (server === undefined) return checkLocally(dir, bundles, flags);
     const { checkOnServer } = await import('./on-server.ts');
-    return await present(await checkOnServer(server, dir, bundles, flags), dir, bundles, flags);
-  } catch (error) {
-    const code = 'could-not-run';
-    printDiagnostics([
-      error instanceof InputError
-        ? diagnosticOfFailure(failureOf(error))
-        : { code, severity: 'error', message: messageOf(error) },
-    ]);
-    return EXIT_CODES[code];
-  }
+    return present(await checkOnServer(server, dir, bundles, flags), dir, bundles, flags);
+  });
 }
 
-async function checkLocally(dir: string, sides: Sides, flags: CheckFlags): Promise<number> {
-  const checked = checkedSides(sides);
-  // Endpoints come from the base, so that a change cannot have itself run by a server of its choice.
-  const { settings, tls } = functionConfigOf(await rulesOf(checked), dir);
-  const limits = new Environment(process.env).sandboxLimits();
-  const client = createFunctionClient({ tls, timeoutMs: limits.seconds * 800 });
-  const size = availableParallelism();
-  const host = {
-    callEndpoint: onlyMappedEndpoints(settings, client.call),
-    download: localDownloader(dir, flags.offline),
-  };
-  const sandbox = new Sandbox<Tasks>({ ...limits, size, ...host });
-  try {
-    const input = {
-      ...checked,
-      settings: { ...settings, verify: flags.verify ?? settings.verify },
-      update: flags.update,
-    };
-    const check = new SandboxedCheck(sandbox, input);
+function checkLocally(dir: string, sides: Sides, flags: CheckFlags): Promise<number> {
+  return withLocalCheck(dir, sides, flags, async ({ check, input, processes, host }) => {
     if (flags.list) {
       process.stdout.write(formatListing(await check.documents(), flags));
       return EXIT_CODES.passed;
     }
-    const outcomes = await check.runAll(size, showProgress());
+    const outcomes = await check.runAll(processes, showProgress());
     writeExpected(dir, outcomes);
     // Hooks run in the working tree, so their suites take its files rather than the merged ones.
     const onDisk = { ...input, ...checkedSides({ ...sides, merged: undefined }) };
     const suites = flags.hooks ? await (await import('./hooks.ts')).runSuitesWithHooks(dir, onDisk, host) : undefined;
-    return await present(approved(await check.conclude(outcomes, suites), flags), dir, sides, flags);
-  } finally {
-    client.close();
-    await sandbox.close();
-  }
+    return present(approved(await check.conclude(outcomes, suites), flags), dir, sides, flags);
+  });
 }
 
 function approved(unapproved: CheckReport, flags: CheckFlags): CheckReport {

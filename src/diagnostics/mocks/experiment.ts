@@ -137,13 +137,20 @@ function lastOfEach(values: readonly MadeUp[]): MadeUp[] {
   return [...new Map(values.map((value) => [JSON.stringify([value.key, value.field]), value])).values()];
 }
 
-function mockWith(mock: Mock, values: readonly MadeUp[]): Mock {
-  if (values.length === 0) return mock;
+/** Values of one resource, as a mock in the settings has them. */
+export function asMock(values: readonly MadeUp[]): { status?: JsonObject; connectionDetails?: Record<string, string> } {
   const added = values.reduce(withValue, {});
   const details = objectAt(added, 'connectionDetails');
-  const encoded = mapValues(details ?? {}, (_, name) => Buffer.from(stringAt(details, name)).toString('base64'));
+  const connectionDetails = details && mapValues(details, (_, name) => stringAt(details, name));
+  return { status: objectAt(added, 'status'), connectionDetails };
+}
+
+function mockWith(mock: Mock, values: readonly MadeUp[]): Mock {
+  if (values.length === 0) return mock;
+  const { status = {}, connectionDetails: details } = asMock(values);
+  const encoded = mapValues(details ?? {}, (text) => Buffer.from(text).toString('base64'));
   return {
-    status: overlay(mock.status ?? {}, objectAt(added, 'status') ?? {}),
+    status: overlay(mock.status ?? {}, status),
     connectionDetails: details ? { ...mock.connectionDetails, ...encoded } : mock.connectionDetails,
   };
 }

@@ -13,7 +13,7 @@ import { exampleOf } from './pattern-example.ts';
  */
 
 const MAX_HINTS = 16;
-const QUOTED = /"((?:\\.|[^"\\\n])+)"|'([^'\n]+)'|`([^`\n]+)`/g;
+const QUOTED = /"((?:\\.|[^"\\\n])*)"|'([^'\n]*)'|`([^`\n]*)`/g;
 /** Anything else could mend broken YAML by accident. */
 const PLAIN = /^[\w./:@+=-]*[\w=]$/;
 

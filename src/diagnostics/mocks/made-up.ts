@@ -19,6 +19,9 @@ export interface MadeUp {
   readonly observed: JsonObject;
 }
 
+/** On a `missing-mock` warning, the values with which the XR got further. As a symbol, it is left out of reports. */
+export const NEEDED_OUTPUTS = Symbol('needed outputs');
+
 /** What the mock provider has invented for the resources of a settlement. `world` has the user's own mocks. */
 export function madeUpIn(settlement: Settlement, world: World): MadeUp[] {
   return compositesIn(settlement.live).flatMap((live) =>

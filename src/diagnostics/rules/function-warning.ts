@@ -11,7 +11,7 @@ import type { Diagnostic } from '../diagnostic.ts';
 import { describeField, mockAdvice } from '../mocks/advice.ts';
 import { type Effect, MockExperiment } from '../mocks/experiment.ts';
 import { hintsInStep } from '../mocks/hints.ts';
-import type { MadeUp } from '../mocks/made-up.ts';
+import { type MadeUp, NEEDED_OUTPUTS } from '../mocks/made-up.ts';
 import type { RenderEvidence } from '../rule.ts';
 
 interface Warning {
@@ -44,6 +44,7 @@ export async function heldBackByMock(settlement: Settlement): Promise<Diagnostic
     code: 'missing-mock',
     message: `A patch fails on ${listed(substitutes.map(describeField))}, which Crosscheck made up: ${cured.message}`,
     fix: mockAdvice(substitutes, settlement.live),
+    [NEEDED_OUTPUTS]: substitutes,
   };
 }
 

@@ -13,7 +13,7 @@ import { asideOf, inspectionOf } from '../inspect.ts';
 import { asMocked, describeField, mockAdvice, ofNestedXr } from '../mocks/advice.ts';
 import { type Judge, MockExperiment } from '../mocks/experiment.ts';
 import { hintsInStep } from '../mocks/hints.ts';
-import type { MadeUp } from '../mocks/made-up.ts';
+import { type MadeUp, NEEDED_OUTPUTS } from '../mocks/made-up.ts';
 import { mockedPaths } from '../mocks/mocked-paths.ts';
 
 /** A reconcile that failed, in the outermost XR or in a nested one. */
@@ -119,8 +119,8 @@ function skipsFaultyLine({ passes }: Settlement, { live, failure, run, origin }:
   if (failure.message.includes('error calling fail: ') || /\bassert\b/.test(text)) return false;
   const reaches = (other: StepRun): boolean =>
     inspectionOf(other)
-      ?.lines()
-      .some((line) => line.ran && isSameLine(line.origin, origin)) === true;
+      ?.coverage()
+      .lines.some(({ at, ran }) => ran && isSameLine(at, origin)) === true;
   const reruns = passes
     .filter(({ prefix }) => prefix === live.lastPass.prefix)
     .flatMap(({ reconciliation }) => reconciliation.trace.map((record) => record[RUN]));
@@ -150,6 +150,7 @@ function missingMock(stop: Stop, values: readonly MadeUp[], isAbsent: boolean): 
       : `${subject} fails on ${fields}, which Crosscheck made up: ${failure.message}`,
     fix: mockAdvice(values, live),
     ...failure.location,
+    [NEEDED_OUTPUTS]: values,
     [POSITIONS]: isAbsent ? [] : failure[POSITIONS],
   });
 }

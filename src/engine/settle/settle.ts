@@ -3,9 +3,7 @@ import { openEndpoint, type Stored } from '../../apiserver/endpoint.ts';
 import type { Undecided } from '../../apiserver/field-error.ts';
 import { prune } from '../../apiserver/prune.ts';
 import { type JsonObject, without, withValueAt } from '../../manifests/json.ts';
-import { annotationOf, displayName } from '../../manifests/kubernetes.ts';
-import { locate } from '../../manifests/manifest.ts';
-import { InputError } from '../../support/errors.ts';
+import { annotationOf } from '../../manifests/kubernetes.ts';
 import type { Path } from '../../support/location.ts';
 import { EXTERNAL_NAME_ANNOTATION } from '../crossplane.ts';
 import type { GivenXr } from '../given-xr.ts';
@@ -13,6 +11,7 @@ import { unservable } from './apply-resource.ts';
 import { compositesIn, type LiveComposite, type LiveResource, type Pass, type Seeds } from './live.ts';
 import { asReconciled } from './observed-state.ts';
 import type { Recall } from './recall.ts';
+import { RefusedXrError } from './refused-xr.ts';
 import { Settler } from './settler.ts';
 import type { Recipe, World } from './world.ts';
 
@@ -95,13 +94,7 @@ async function admit(
     ? { refusal }
     : (await openEndpoint(type)).apply(live, { manager: 'kubectl', object, force: true });
   if (!outcome.refusal) return { xr: outcome.stored, pruned: unknown, undecided: outcome.unsupported };
-  const { message, errors } = outcome.refusal;
-  const { manifest } = given;
-  throw new InputError(
-    'invalid-xr',
-    `a cluster refuses ${displayName(manifest.object)}: ${message}`,
-    locate(manifest, errors[0]?.path),
-  );
+  throw new RefusedXrError(given.manifest, outcome.refusal);
 }
 
 /** The XR of a claim keeps the first external name that it gets. */

@@ -3,6 +3,7 @@ import { remembered } from '../../support/remembered.ts';
 import { decodedName, type FileTree, prefixOf, type TreeEntry } from '../files/tree.ts';
 import { LINK_MODE, readBlobs, SUBMODULE_MODE } from './blobs.ts';
 import { type GitPlace, git, gitRecords } from './command.ts';
+import { standInForSubmodule } from './make-library.ts';
 
 /** Git would refuse to check these out, but a commit can hold them. */
 const UNSAFE_PATH = /(^|\/)(\.{0,2}|\.git)(\/|$)/;
@@ -45,7 +46,10 @@ export function commitTree(place: GitPlace, id: string, { openSubmodule, blobs }
     list: (folder) => remembered(listings, folder, list),
     read: (paths, maxBytes) =>
       readBlobs(place, new Map(paths.map((file) => [file, blobIds.get(file) ?? ''])), maxBytes, blobs),
-    openSubmodule: async (path, commit) => openSubmodule?.({ path, commit, ...(await declarationOf(place, id, path)) }),
+    async openSubmodule(path, commit) {
+      const declared = await declarationOf(place, id, path);
+      return (await openSubmodule?.({ path, commit, ...declared })) ?? standInForSubmodule(declared.url);
+    },
   };
 }
 

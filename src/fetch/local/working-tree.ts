@@ -3,6 +3,7 @@ import { remembered } from '../../support/remembered.ts';
 import type { FileTree, TreeEntry } from '../files/tree.ts';
 import { readBlobs } from '../git/blobs.ts';
 import { declarationOf } from '../git/commit-tree.ts';
+import { standInForSubmodule } from '../git/make-library.ts';
 import { contentOf, type DiskEntry, type FolderPlace, type Listing, listFolder } from './listing.ts';
 import { SmudgedFiles } from './smudged.ts';
 import { isCheckedOut, openClonedSubmodule } from './submodules.ts';
@@ -54,7 +55,8 @@ export function workingTree({ top, isInGit }: Omit<FolderPlace, 'folder'>): Work
     async openSubmodule(at, commit) {
       const dir = path.join(top, at);
       if (isCheckedOut(dir)) return workingTree({ top: dir, isInGit });
-      return openClonedSubmodule(top, { path: at, commit, ...(await declarationOf(top, 'HEAD', at)) });
+      const declared = await declarationOf(top, 'HEAD', at);
+      return (await openClonedSubmodule(top, { path: at, commit, ...declared })) ?? standInForSubmodule(declared.url);
     },
   };
   const smudged = new SmudgedFiles(top);

@@ -1,3 +1,4 @@
+import { withPlaces } from '../../languages/coverage.ts';
 import { toText } from '../../languages/go/bytes.ts';
 import { Recorder } from '../../languages/gotemplate/runtime/recorder.ts';
 import { type JsonObject, stringAt, valueAt } from '../../manifests/json.ts';
@@ -67,7 +68,7 @@ export function inspect(rendering: Rendering): Inspection {
   const watched = (): Omit<Inspection, 'writes'> => ({
     code: source.text,
     absent: recorder.absent.map(({ path, position }) => ({ path, origin: originAt(source, position) })),
-    lines: () => [...recorder.lines()].map(([line, ran]) => ({ origin: originAt(source, { line }), ran })),
+    coverage: () => withPlaces(recorder.coverage(), (line) => originAt(source, { line })),
   });
   let output: TracedOutput | undefined;
   try {

@@ -1,8 +1,10 @@
+import { type Coverage, withPlaces } from '../../languages/coverage.ts';
+import { coverageOf } from '../../languages/kcl/coverage/coverage.ts';
 import { Dict } from '../../languages/kcl/runtime/dict.ts';
 import { placeIn, Recorder } from '../../languages/kcl/runtime/recorder.ts';
 import type { Miss } from '../../languages/kcl/runtime/run.ts';
 import type { Value } from '../../languages/kcl/runtime/values.ts';
-import { locationOf, type Place } from '../../languages/kcl/syntax/source.ts';
+import { locationOf, type Place, type Source } from '../../languages/kcl/syntax/source.ts';
 import { type JsonObject, stringAt } from '../../manifests/json.ts';
 import { UnsupportedError } from '../../support/errors.ts';
 import { remembered } from '../../support/remembered.ts';
@@ -33,11 +35,11 @@ export function inspect(original: RunFunctionRequest, spec: Spec, host: Function
   const locate: Locate = (place) => (place ? originOf(locationOf(place), spec, source, host) : SOURCE);
   let options: JsonObject = {};
   const watched = (): Omit<Inspection, 'writes'> => ({
-    code: [...new Set([...recorder.expressions].filter(isOwnCode).map(({ at }) => at.source))]
-      .map(({ text }) => text)
+    code: [...new Set([...recorder.expressions].map(({ at }) => at.source))]
+      .flatMap((module) => (isOfDependency(module) ? [] : module.text))
       .join('\n'),
     absent: pathsOfMisses(misses, options).map(({ path, at }) => ({ path, origin: locate(at) })),
-    lines: () => linesIn(recorder, locate),
+    coverage: () => coverageIn(recorder, locate),
   });
   try {
     options = optionsFor(request, spec, composite, host);
@@ -60,7 +62,7 @@ export function inspect(original: RunFunctionRequest, spec: Spec, host: Function
 }
 
 /** A dependency's files are named `module:path`. */
-const isOwnCode = ({ at }: { readonly at: Place }): boolean => !at.source.file.includes(':');
+const isOfDependency = ({ file }: Source): boolean => file.includes(':');
 
 function itemsOf(output: Value): Dict[] {
   const items = (output instanceof Dict ? output.get('items') : undefined) ?? output;
@@ -89,12 +91,13 @@ function writeOf(
   };
 }
 
-function linesIn(recorder: Recorder, locate: Locate): ReturnType<Inspection['lines']> {
-  const lines = new Map<string, { readonly origin: Origin; ran: boolean }>();
-  for (const node of [...recorder.expressions].filter(isOwnCode)) {
-    const { file, line } = locationOf(node.at);
-    const entry = remembered(lines, `${line} ${file}`, () => ({ origin: locate(node.at), ran: false }));
-    entry.ran ||= recorder.hasRun(node);
-  }
-  return [...lines.values()].filter(({ origin }) => origin.position);
+/** Of the code in the repository, which a dependency's may be too. */
+function coverageIn(recorder: Recorder, locate: Locate): Coverage<Origin> {
+  const origins = new Map<Source, Origin>();
+  const originOfFile = (source: Source): Origin => remembered(origins, source, () => locate({ source, offset: 0 }));
+  const coverage = coverageOf(recorder, (source) => originOfFile(source).position !== undefined, 'items');
+  return withPlaces(coverage, (place) => ({
+    ...originOfFile(place.source),
+    position: { line: locationOf(place).line },
+  }));
 }

@@ -4,6 +4,7 @@ import type { Path } from '../../support/location.ts';
 import { environmentKey } from '../environment.ts';
 import type { AbsentRead, Inspection, PatchRead, PatchRun, Write } from '../inspection.ts';
 import { fieldAt, pathOf, startsWith } from '../paths.ts';
+import { Progress } from './coverage.ts';
 import type { Draft } from './draft.ts';
 import { isOptional } from './patch.ts';
 import type { Patch, Template } from './plan.ts';
@@ -19,6 +20,7 @@ const SOURCES: Readonly<Record<Slot, PatchRun['from']>> = {
 
 /** Records what each base and each patch does to the XR and its resources. */
 export class PatchWatcher {
+  readonly progress = new Progress();
   private readonly writes: Write[] = [];
   private readonly absent: AbsentRead[] = [];
   /** That of the last patch, if it had one. */
@@ -33,11 +35,17 @@ export class PatchWatcher {
     } catch (error) {
       if (!(error instanceof InputError || error instanceof UnsupportedError)) throw error;
     }
-    const { writes, absent, failure } = watcher;
-    return { code: '', writes, absent, failure, lines: () => [] };
+    const { writes, absent, failure, progress } = watcher;
+    return { code: '', isOfPatches: true, writes, absent, failure, coverage: () => progress.coverage() };
   }
 
-  start({ name, spec: { base }, at }: Template): void {
+  start(template: Template): void {
+    const {
+      name,
+      spec: { base },
+      at,
+    } = template;
+    this.progress.add(template);
     this.resource = name;
     if (!isObject(base)) return;
     this.writes.push({
@@ -60,7 +68,8 @@ export class PatchWatcher {
       this.absent.push(...inRequest.filter(({ value }) => value === undefined));
     this.failure = undefined;
     try {
-      patch.apply(from, to);
+      if (reads.every(({ value }) => value !== undefined)) this.progress.apply(patch);
+      patch.apply(from, to, (...given) => this.progress.transform(...given));
     } catch (error) {
       this.failure = { message: messageOf(error), origin: { path: patch.at }, reads: inRequest };
       throw error;

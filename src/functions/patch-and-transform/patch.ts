@@ -10,7 +10,7 @@ import { asFault, attempt, Crash, Fault } from '../fault.ts';
 import { type Dialect, isEarly } from './dialect.ts';
 import type { Draft } from './draft.ts';
 import { type PatchSpec, patchTypeOf } from './input.ts';
-import { applyTransforms } from './transform.ts';
+import { applyTransforms, type OnTransform } from './transform.ts';
 import { requireKind, toValue } from './values.ts';
 
 export const mergePolicies: Readonly<Record<string, MergeOptions | undefined>> = {
@@ -25,9 +25,9 @@ export const mergePolicies: Readonly<Record<string, MergeOptions | undefined>> =
 };
 
 /** Reads one object and writes to another, unless an optional source is missing. */
-export type ApplyPatch = (from: Draft, to: Draft) => void;
+export type ApplyPatch = (from: Draft, to: Draft, onTransform?: OnTransform) => void;
 
-type Read = (from: Draft) => Json | undefined;
+type Read = (from: Draft, onTransform?: OnTransform) => Json | undefined;
 type Write = (to: Draft, value: Json) => JsonObject;
 
 export function isOptional({ policy }: PatchSpec): boolean {
@@ -39,8 +39,8 @@ export function compilePatch(spec: PatchSpec, at: Path, dialect: Dialect): Apply
   const isCombine = patchTypeOf(spec).startsWith('Combine');
   const read = isCombine ? combineReader(spec, at, dialect) : fieldReader(spec, at, dialect);
   const write = writer(spec, at, dialect, !isCombine);
-  return (from, to) => {
-    const value = read(from);
+  return (from, to, onTransform) => {
+    const value = read(from, onTransform);
     if (value === undefined) return;
     // The value may be a part of the source, and is shared from here on.
     if (typeof value === 'object') from.copies.clear();
@@ -67,9 +67,11 @@ function sourceReader(fieldPath: string, optional: boolean, at: Path): Read {
 function fieldReader(spec: PatchSpec, at: Path, dialect: Dialect): Read {
   const read = sourceReader(spec.fromFieldPath ?? '', isOptional(spec), at);
   if (!spec.transforms?.length) return read;
-  return (from) => {
+  return (from, onTransform) => {
     const source = read(from);
-    return source === undefined ? undefined : transformed(spec, toValue(source, from.wholeNumbers), at, dialect);
+    return source === undefined
+      ? undefined
+      : transformed(spec, toValue(source, from.wholeNumbers), at, dialect, onTransform);
   };
 }
 
@@ -79,7 +81,7 @@ function combineReader(spec: PatchSpec, at: Path, dialect: Dialect): Read {
   const readers = variables.map(({ fromFieldPath = '' }, index) =>
     sourceReader(fromFieldPath, isOptional(spec), [...combineAt, 'variables', index]),
   );
-  return (from) => {
+  return (from, onTransform) => {
     if (spec.combine === undefined) throw new Crash('a combine patch has no `combine`; add one', at);
     if (readers.length === 0 && isEarly(dialect)) {
       throw new Fault('combine patch types require at least one variable', combineAt);
@@ -92,12 +94,18 @@ function combineReader(spec: PatchSpec, at: Path, dialect: Dialect): Read {
     }
     if (strategy !== 'string') throw new Fault(`combine strategy ${strategy} is not supported`, combineAt);
     if (string === undefined) throw new Fault('given combine strategy string requires configuration', combineAt);
-    return transformed(spec, sprintf(toBytes(string.fmt ?? ''), values), at, dialect);
+    return transformed(spec, sprintf(toBytes(string.fmt ?? ''), values), at, dialect, onTransform);
   };
 }
 
-function transformed({ transforms = [] }: PatchSpec, input: Value, at: Path, dialect: Dialect): Json {
-  const output = applyTransforms(transforms, input, at, dialect);
+function transformed(
+  { transforms = [] }: PatchSpec,
+  input: Value,
+  at: Path,
+  dialect: Dialect,
+  onTransform: OnTransform | undefined,
+): Json {
+  const output = applyTransforms(transforms, input, at, dialect, onTransform);
   if (typeof output !== 'number') return toJson(output);
   // The number passes through JSON, which has neither infinities nor a negative zero.
   return attempt([...at, 'transforms'], 'cannot marshal value to JSON', () => Number(marshalJson(output)) + 0);

@@ -65,6 +65,7 @@ function respond(
   try {
     const { value: input, failure } = decodeAsPinned(inputShapes[dialect], request.input, history, host);
     if (failure) throw new Fault(`cannot get Function input: ${failure.message}`, failure.path);
+    watcher?.progress.start(planOf(input, dialect));
     if (!isWanted(input, [])) return response;
     checkAgainstRelease(input, host);
     const { environmentPatches, templates } = planOf(input, dialect);

@@ -15,11 +15,21 @@ import { toValue, truncate } from './values.ts';
 type Specs = Required<TransformSpec>;
 type Pattern = Required<Specs['match']>['patterns'][number];
 
+/** Is told what each transform is about to be given. */
+export type OnTransform = (transform: TransformSpec, input: Value, at: Path) => void;
+
 /** Runs the transforms of the patch at `at`, in order. */
-export function applyTransforms(transforms: readonly TransformSpec[], input: Value, at: Path, dialect: Dialect): Value {
+export function applyTransforms(
+  transforms: readonly TransformSpec[],
+  input: Value,
+  at: Path,
+  dialect: Dialect,
+  onTransform?: OnTransform,
+): Value {
   let value = input;
   for (const [index, transform] of transforms.entries()) {
     const transformAt = [...at, 'transforms', index];
+    onTransform?.(transform, value, transformAt);
     try {
       value = applyTransform(transform, value, transformAt, dialect);
     } catch (error) {
@@ -82,11 +92,16 @@ function lookUp(pairs: Specs['map'], input: Value, at: Path): Value {
   return toValue(found);
 }
 
-function match({ patterns = [], fallbackTo, fallbackValue }: Specs['match'], input: Value, at: Path): Value {
-  const matched = patterns.find((pattern, index) => {
+export function firstMatch({ patterns = [] }: Specs['match'], input: Value, at: Path): Pattern | undefined {
+  return patterns.find((pattern, index) => {
     const patternAt = [...at, 'patterns', index];
     return attempt(patternAt, `cannot match pattern at index ${index}`, () => matches(pattern, input, patternAt));
   });
+}
+
+function match(spec: Specs['match'], input: Value, at: Path): Value {
+  const { fallbackTo, fallbackValue } = spec;
+  const matched = firstMatch(spec, input, at);
   if (matched) return toValue(matched.result ?? null);
   if (fallbackTo !== 'Input') return toValue(fallbackValue ?? null);
   if (fallbackValue == null) return input;

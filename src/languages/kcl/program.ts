@@ -25,6 +25,7 @@ export function compileProgram(sources: ProgramSources): Program {
   const linkerFor = ({ recorder }: Environment): Linker => {
     if (recorder === undefined) return plainLinker;
     recorder.expressions = expressions;
+    recorder.modules = packages.flatMap(({ modules }) => modules);
     return (watchedLinker ??= new Linker(packages, root, expressions));
   };
   const start = { source: packages.at(-1)?.modules[0]?.source ?? { file: '', text: '' }, offset: 0 };

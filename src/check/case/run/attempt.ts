@@ -12,6 +12,8 @@ import type { Plan } from '../../plan.ts';
 import { lacksOf, missingInput } from './missing-inputs.ts';
 import type { CaseWorld } from './world.ts';
 
+export const DOES_NOT_SETTLE = 'does-not-settle';
+
 /** Why a run predicts nothing: a cluster would fail, or Crosscheck cannot tell what it would do. */
 export interface Obstacle {
   readonly status: 'failed' | 'unchecked';
@@ -87,7 +89,7 @@ export function unchecked(diagnostic: Omit<Diagnostic, 'severity'>): Obstacle {
 
 function neverSettles({ lastPass: { prefix, input } }: LiveComposite): Omit<Diagnostic, 'severity'> {
   return {
-    code: 'does-not-settle',
+    code: DOES_NOT_SETTLE,
     message: `${prefix === '' ? 'The XR' : `The nested XR "${prefix.slice(0, -1)}"`} is still changing after ${MAX_PASSES} reconciles.`,
     fix: 'Look for a value that is computed from its own last value, or a resource that is left out once it exists.',
     ...locate(input.composition.manifest),

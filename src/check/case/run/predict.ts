@@ -19,7 +19,7 @@ import { isPaused } from '../../../engine/crossplane.ts';
 import { asObserved, withStrays } from '../../../engine/settle/as-observed.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import { jsonEqual } from '../../../manifests/json.ts';
-import type { Obstacle } from './attempt.ts';
+import { DOES_NOT_SETTLE, type Obstacle } from './attempt.ts';
 import { asNewXr, type Evaluation, type Side, unpaused } from './side.ts';
 
 /** What a change does to one case that the head has. Nothing in it is masked yet. */
@@ -71,7 +71,7 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
   const after = upgrade.settlement;
   if (blocked || after === undefined) {
     // An XR that never settles has no final state, but the deletions on its way are real.
-    const isRestless = blocked?.diagnostics[0]?.code === 'does-not-settle';
+    const isRestless = blocked?.diagnostics[0]?.code === DOES_NOT_SETTLE;
     return {
       ...asNew,
       ...fromBase,

@@ -63,6 +63,8 @@ export class Side {
   readonly picker: CompositionPicker;
   /** Every run so far. Their secrets are the ones to mask. */
   readonly settlements: Settlement[] = [];
+  /** What stopped any of those runs. */
+  readonly obstacles: Obstacle[] = [];
   readonly #revision: Revision;
   readonly #world: CaseWorld;
   readonly #known: Obstacle | undefined;
@@ -127,6 +129,7 @@ export class Side {
     const { settlement, obstacle } = await attempt(this.#world, this.#optionsFor(start, xr, found));
     if (settlement === undefined) return { obstacle, diagnostics: obstacle?.diagnostics ?? [] };
     this.settlements.push(settlement);
+    if (obstacle) this.obstacles.push(obstacle);
     const { plan } = this.context;
     const madeUp = lacksOf(settlement, plan).filter(({ hasStandIn }) => hasStandIn);
     return {

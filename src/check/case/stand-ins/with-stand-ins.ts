@@ -5,18 +5,11 @@ import { unknownEffect } from '../concerns.ts';
 import { describeSelector, lacksOf } from '../run/missing-inputs.ts';
 import type { CaseContext, Side } from '../run/side.ts';
 import { assumptionsOf, madeUpFor, masked } from './assumptions.ts';
+import { type CaseRun, isConclusive, sidesRunIn } from './case-run.ts';
 import { isSound } from './faults.ts';
 import { learnStandIns } from './learn.ts';
 import { isInEnvironment } from './reads.ts';
 import { withAlternatives } from './with-alternatives.ts';
-
-/** A case that has been run. A removed one has no head. */
-export interface CaseRun {
-  readonly context: CaseContext;
-  readonly head?: Side | undefined;
-  readonly base?: Side | undefined;
-  readonly outcome: CaseOutcome;
-}
 
 /** Runs a case again with stand-ins, if it lacked some object. The `plain` outcome stands unless all then goes well. */
 export async function withStandIns(
@@ -41,9 +34,7 @@ export async function withStandIns(
   const outcome = isCompared
     ? await withAlternatives(pair, assumed.outcome, context.standIns, head, base)
     : assumed.outcome;
-  // Made-up data must not fail a check, as a warning does under the policy "fail".
-  if (plan.rules.policy?.warnings === 'fail' && outcome.concerns.some(({ reason }) => reason === 'warning'))
-    return plain.outcome;
+  if (!isConclusive({ ...assumed, outcome: { ...assumed.outcome, concerns: outcome.concerns } })) return plain.outcome;
   const concerns = [...outcome.concerns, ...(isCompared ? otherObjects(head, base) : [])];
   const isUnknown = outcome.report.status === 'unchanged' && concerns.some(({ reason }) => reason === 'unknown-effect');
   return {
@@ -51,7 +42,7 @@ export async function withStandIns(
     report: {
       ...outcome.report,
       ...(isUnknown && { status: 'unchecked' }),
-      assume: assumptionsOf(sidesRunIn(assumed)),
+      assume: [...(outcome.report.assume ?? []), ...assumptionsOf(sidesRunIn(assumed))],
     },
     concerns,
     // Names that are made from made-up values may clash where real ones would not.
@@ -59,19 +50,13 @@ export async function withStandIns(
   };
 }
 
-function sidesRunIn({ base, head }: CaseRun): Side[] {
-  return [base, head].flatMap((side) => (side && side.settlements.length > 0 ? [side] : []));
-}
-
 /** Any fault may be due to made-up data. `<no value>` means that a read was not traced to its stand-in. */
 function isTrusted(run: CaseRun): boolean {
-  const { report, updates } = run.outcome;
+  const { report } = run.outcome;
   const { plan } = run.context;
   const settlements = sidesRunIn(run).flatMap((side) => side.settlements);
   return (
-    report.status !== 'failed' &&
-    report.status !== 'unchecked' &&
-    updates.length === 0 &&
+    isConclusive(run) &&
     !report.diagnostics.some(({ code }) => code === 'no-value') &&
     settlements.every((settled) => isSound(settled) && lacksOf(settled, plan).every(({ hasStandIn }) => hasStandIn))
   );

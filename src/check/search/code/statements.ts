@@ -1,3 +1,4 @@
+import { quotedIn } from '../../../diagnostics/mocks/hints.ts';
 import { walk } from '../../../functions/paths.ts';
 import { isObject, type Json, type JsonObject, stringAt } from '../../../manifests/json.ts';
 import { groupBy } from '../../../support/group-by.ts';
@@ -18,7 +19,6 @@ export interface Statement {
 
 const ASSIGNMENT = /(\$\w+)\s*:?=(?!=)|^(\w+)\s*(?::[^=]+)?=(?!=)|\bfor\s+(?:\w+,\s*)?(\w+)\s+in\b/g;
 const NAME = /(?<![\w."'])\$?[A-Za-z_]\w*/g;
-const QUOTED = /"((?:\\.|[^"\\\n])*)"|'([^'\n]*)'|`([^`\n]*)`/g;
 const BARE_KEY = /(?:^|[{,])\s*([A-Za-z][\w-]*)\s*[=:](?!=)/gm;
 const MAX_DEFINITION_LINES = 60;
 const MAX_DEFINITIONS = 12;
@@ -92,9 +92,7 @@ export function textsIn({ expanded }: Statement): string[] {
       expanded
         .filter((text, index) => index === 0 || LOOKS_UP.test(text) || LOOKS_UP.test(expanded[0] ?? ''))
         .flatMap((text, index) => [
-          ...[...text.matchAll(QUOTED)].map(
-            ([, double, single, raw]) => double?.replaceAll('\\\\', '\\') ?? single ?? raw ?? '',
-          ),
+          ...quotedIn(text),
           ...(index === 0 ? [] : [...text.slice(text.indexOf('=')).matchAll(BARE_KEY)].map(([, key = '']) => key)),
         ]),
     ),

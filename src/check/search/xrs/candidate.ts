@@ -32,6 +32,12 @@ export interface Edit {
   readonly value: Json | undefined;
 }
 
+const RESERVED =
+  /^(crossplane\.io\/(paused|composite|claim-.*)|crossplane|composition[A-Z].*|resourceRefs|claimRef|deletionTimestamp)$/;
+
+/** Whether Crossplane sets a field of this name, or acts on it. */
+export const isReserved = (key: Path[number]): boolean => RESERVED.test(String(key));
+
 export const xrOf = (candidate: Candidate): JsonObject => without(candidate, OUTPUTS, STAND_INS);
 
 export function mocksOf(candidate: Candidate): NonNullable<Config['mocks']> {

@@ -1,7 +1,9 @@
 import { mapValueSchema, type Schema } from '../../../apiserver/schema.ts';
+import { fieldAt } from '../../../functions/paths.ts';
 import type { Json } from '../../../manifests/json.ts';
 import { groupBy } from '../../../support/group-by.ts';
 import type { Path } from '../../../support/location.ts';
+import type { Candidate, Edit } from './candidate.ts';
 import { boundsOf, FREE_TEXT, fullestOf, listOf, smallestOf, textFor } from './samples.ts';
 import { respelt, textsLike } from './spellings.ts';
 
@@ -24,7 +26,7 @@ export interface Hints {
 const MAX_TEXTS = 8;
 const MAX_CHOICES = 24;
 /** Code may make a resource for each, so counts and lengths stay small. */
-const MAX_COUNT = 12;
+export const MAX_COUNT = 12;
 const MAX_DEPTH = 12;
 
 /** Names that a narrower pattern commonly refuses. */
@@ -56,6 +58,13 @@ function fieldsIn(schema: Schema | undefined, path: Path): Field[] {
     ...fieldsIn(schema.items, [...path, 0]),
     ...fieldsIn(entries, [...path, FREE_TEXT]),
   ];
+}
+
+/** Made-up text for each field that only the code knows of, and that a candidate lacks. */
+export function undeclaredIn(candidate: Candidate, fields: readonly Field[]): Edit[] {
+  return fields
+    .filter(({ schema, path }) => schema === undefined && fieldAt(candidate, path) === undefined)
+    .map((field) => ({ path: field.path, value: textFor(nameOfField(field), undefined) }));
 }
 
 /** The values that may take code down different branches. Undefined leaves the field out. */
@@ -118,7 +127,7 @@ function plainTexts(name: string, schema: Schema | undefined, { isChanged, texts
   return isChanged ? [plain, ...respelt(plain), ...texts.slice(0, 1).map((text) => text.toUpperCase())] : [plain];
 }
 
-const isSafe = (value: Json, name: string): boolean =>
+export const isSafe = (value: Json, name: string): boolean =>
   !/count|replicas|nodes|instances|^num/i.test(name) || Number(value) <= MAX_COUNT;
 
 /** The values at the edges of what a schema admits, which are the first that a narrower one refuses. */

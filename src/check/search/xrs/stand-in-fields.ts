@@ -1,8 +1,10 @@
 import { fieldAt } from '../../../functions/paths.ts';
 import { formatFieldPath } from '../../../manifests/fieldpath.ts';
+import type { Json } from '../../../manifests/json.ts';
 import type { Path } from '../../../support/location.ts';
-import { leavesOf } from '../../case/stand-ins/assumptions.ts';
-import type { Field as Leaf, StandIns } from '../../case/stand-ins/stand-ins.ts';
+import type { Side } from '../../case/run/side.ts';
+import { leavesOf, madeUpFor } from '../../case/stand-ins/assumptions.ts';
+import { type Field as Leaf, type StandIns, typeOf } from '../../case/stand-ins/stand-ins.ts';
 import { type Candidate, STAND_INS } from './candidate.ts';
 import { type Field, nameOfField } from './fields.ts';
 
@@ -18,6 +20,18 @@ export function standInFieldsOf(standIns: StandIns | undefined): Field[] {
     schema: undefined,
     isOptional: false,
   }));
+}
+
+/** What the made-up objects of a side's runs had in those fields. */
+export function standInValuesOf(side: Side): { path: Path; value: Json }[] {
+  const { standIns } = side.context;
+  if (standIns === undefined) return [];
+  return [...madeUpFor([side]).values()].flatMap(({ selector }) =>
+    leavesOf(standIns).flatMap((leaf) => {
+      const value = leaf.type === typeOf(selector) ? fieldAt(standIns.objectFor(selector), leaf.path) : undefined;
+      return value === undefined ? [] : { path: pathOf(leaf), value };
+    }),
+  );
 }
 
 export function standInsFor(candidate: Candidate, standIns: StandIns | undefined): StandIns | undefined {

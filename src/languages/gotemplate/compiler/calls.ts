@@ -66,7 +66,9 @@ export function bindCall(name: string, callee: GoFunction, call: Call): Stage {
     values.push(frame.run);
     frame.run.call = call.site;
     try {
-      return withinLimits(body(...values));
+      const result = withinLimits(body(...values));
+      const { recorder } = frame.run;
+      return recorder ? recorder.decisions.called(call, values.slice(0, -1).flat() as Value[], result) : result;
     } catch (error) {
       frame.site = call.site;
       if (!(error instanceof GoError)) throw error;
@@ -102,8 +104,9 @@ export function bindShortCircuit(name: 'and' | 'or', call: Call): Stage {
   return (frame, piped) => {
     frame.site = identifier;
     let result: Result;
-    for (const { evaluate } of written) {
+    for (const { operand, evaluate } of written) {
       result = evaluate(frame);
+      frame.run.recorder?.decisions.decide(operand, isTrue(result));
       if (isTrue(result) === decisive) return result;
     }
     return isPiped ? piped : result;

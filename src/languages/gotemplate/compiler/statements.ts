@@ -70,6 +70,7 @@ function compileCondition(branch: Branch, expressions: ExpressionCompiler): Effe
     const { dot, scope } = frame;
     const result = evaluate(frame);
     const holds = isTrue(result);
+    frame.run.recorder?.decisions.decide(branch.pipeline, holds);
     if (holds && setsDot) frame.dot = result;
     const jump = holds ? body(frame) : otherwise(frame);
     frame.dot = dot;
@@ -89,6 +90,7 @@ function compileRange(branch: Branch, expressions: ExpressionCompiler): Effect {
     const { dot, scope } = frame;
     const { count, keyAt, itemAt } = sequenceOf(frame, evaluate(frame), keyTarget !== undefined);
     const loopScope = frame.scope;
+    frame.run.recorder?.decisions.decide(branch.pipeline, count > 0);
     for (let index = 0; index < count; index++) {
       frame.run.step();
       frame.dot = itemAt(index);

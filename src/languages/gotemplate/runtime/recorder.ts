@@ -1,8 +1,11 @@
 import type { JsonObject } from '../../../manifests/json.ts';
 import { Lines } from '../../../manifests/yaml/lines.ts';
 import type { Path, Position } from '../../../support/location.ts';
+import { type Coverage, NO_COVERAGE } from '../../coverage.ts';
 import { toBytes, toText } from '../../go/bytes.ts';
 import type { StringMap } from '../../go/value.ts';
+import { coverageOf } from '../coverage/coverage.ts';
+import { Decisions } from '../coverage/decisions.ts';
 import type { Statement } from '../syntax/ast.ts';
 import type { Run } from './run.ts';
 import { WatchedMap } from './watched-map.ts';
@@ -13,9 +16,10 @@ interface Span {
   readonly statement: Statement;
 }
 
-/** Watches one rendering: which statements run, what each writes, and which keys of the data are missed. */
+/** Watches one rendering: which statements run, what each decides and writes, and which keys of the data are missed. */
 export class Recorder {
   readonly absent: { readonly path: Path; readonly position: Position }[] = [];
+  readonly decisions = new Decisions();
   private readonly entered = new Set<Statement>();
   private readonly spans: Span[] = [];
   private run: Run | undefined;
@@ -48,20 +52,7 @@ export class Recorder {
     };
   }
 
-  /** Each line that holds an action, or text other than a comment, and whether any of it ran. */
-  lines(): Map<number, boolean> {
-    const { run } = this;
-    const lines = new Map<number, boolean>();
-    const visit = (statement: Statement): void => {
-      const first = run?.source.lineAt(statement.offset) ?? 1;
-      const rows = statement.kind === 'text' ? statement.text.split('\n') : ['action'];
-      for (const [index, row] of rows.entries()) {
-        if (!/^\s*(?!---)[^\s#]/.test(row)) continue;
-        lines.set(first + index, this.entered.has(statement) || lines.get(first + index) === true);
-      }
-      if ('body' in statement) for (const inner of [...statement.body, ...statement.otherwise]) visit(inner);
-    };
-    for (const { body } of run?.definitions.values() ?? []) for (const statement of body) visit(statement);
-    return lines;
+  coverage(): Coverage<number> {
+    return this.run ? coverageOf(this.run, this.entered, this.decisions) : NO_COVERAGE;
   }
 }

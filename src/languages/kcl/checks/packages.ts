@@ -4,7 +4,7 @@ import type { Source } from '../syntax/source.ts';
 import type { Type } from './types.ts';
 
 /** One file of a package. */
-interface Module {
+export interface Module {
   readonly source: Source;
   readonly statements: readonly Statement[];
   readonly owner: Package;

@@ -5,7 +5,7 @@ import { spend, spendInBulk } from '../runtime/limits.ts';
 import { LITERAL, mergeEntry, refuseSpread, spreadInto } from '../runtime/merge.ts';
 import { asText, isTruthy, type Value } from '../runtime/values.ts';
 import type { Branch, ComputedEntry, Config, Entry, Item, NamedEntry } from '../syntax/ast.ts';
-import { compileExpression } from './expressions.ts';
+import { compileExpression, compileTest } from './expressions.ts';
 import { compileName } from './names.ts';
 import type { Binding, Scope } from './scope.ts';
 
@@ -42,7 +42,7 @@ function compileBranch<Child, Collection>(
   scope: Scope,
   compileChild: (child: Child, scope: Scope) => Add<Collection>,
 ): Add<Collection> {
-  const test = compileExpression(branch.test, scope);
+  const test = compileTest(branch.test, scope);
   const whenTrue = branch.whenTrue.map((child) => compileChild(child, scope));
   const whenFalse = branch.whenFalse.map((child) => compileChild(child, scope));
   return (frame, collection) => {

@@ -21,8 +21,22 @@ export function compileExpression(node: Expression, scope: Scope): Evaluate {
   if (watched === undefined) return evaluate;
   watched.add(node);
   return (frame) => {
-    frame.run.recorder?.start(node);
-    return evaluate(frame);
+    const { recorder } = frame.run;
+    recorder?.start(node);
+    const value = evaluate(frame);
+    recorder?.decisions.evaluated(node, value);
+    return value;
+  };
+}
+
+/** An expression whose truth chooses what runs next. */
+export function compileTest(node: Expression, scope: Scope): Evaluate {
+  const evaluate = compileExpression(node, scope);
+  if (scope.linker.watched === undefined) return evaluate;
+  return (frame) => {
+    const value = evaluate(frame);
+    frame.run.recorder?.decisions.decide(node, isTruthy(value));
+    return value;
   };
 }
 
@@ -68,7 +82,7 @@ function compileNode(node: Expression, scope: Scope): Evaluate {
       return (frame) => cast(operand(frame), type, frame.run);
     }
     case 'conditional': {
-      const test = compileExpression(node.test, scope);
+      const test = compileTest(node.test, scope);
       const whenTrue = compileExpression(node.whenTrue, scope);
       const whenFalse = compileExpression(node.whenFalse, scope);
       return (frame) => (isTruthy(test(frame)) ? whenTrue(frame) : whenFalse(frame));

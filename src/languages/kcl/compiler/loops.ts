@@ -9,7 +9,7 @@ import { LITERAL, mergeEntry } from '../runtime/merge.ts';
 import { NO_OMISSIONS, toJson } from '../runtime/output.ts';
 import { asText, deepCopy, elementsOf, isTruthy, typeName, type Value } from '../runtime/values.ts';
 import type { DictComprehension, ListComprehension, Loop, Quantifier } from '../syntax/ast.ts';
-import { compileExpression, compileOptional } from './expressions.ts';
+import { compileExpression, compileTest } from './expressions.ts';
 import type { Scope } from './scope.ts';
 
 interface CompiledLoop {
@@ -21,17 +21,19 @@ interface CompiledLoop {
 function compileLoop(loop: Loop, scope: Scope, scopeOfCollection = scope): CompiledLoop {
   const over = compileExpression(loop.over, scopeOfCollection);
   const [first = 0, second] = loop.variables.map((name) => scope.declare(name, 'loop').use());
-  const condition = compileOptional(loop.condition, scope, true);
+  const condition = loop.condition && compileTest(loop.condition, scope);
   const some: CompiledLoop['some'] = (frame, collection, visit) => {
     frame.run.at = loop.over.at;
     const elements = elementsOf(collection);
     const { slots } = frame;
+    // A loop over the keys alone reads no entry.
+    if (second !== undefined) frame.run.recorder?.decisions.readAllOf(collection);
     const isDict = collection instanceof Dict;
     for (let position = 0, { length } = elements; position < length; position++) {
       spend(1);
       slots[first] = isDict || second === undefined ? elements[position] : position;
       if (second !== undefined) slots[second] = (isDict ? collection.values : elements)[position];
-      if (isTruthy(condition(frame)) && visit(position)) return true;
+      if ((!condition || isTruthy(condition(frame))) && visit(position)) return true;
     }
     return false;
   };

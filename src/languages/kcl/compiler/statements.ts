@@ -8,7 +8,7 @@ import { OPERATIONS } from '../runtime/operators.ts';
 import { type Step, stepsTaken } from '../runtime/ordering.ts';
 import { asText, deepCopy, isTruthy, type Value } from '../runtime/values.ts';
 import type { Assertion, Assignment, Expression, Statement, Target, Unification, Update } from '../syntax/ast.ts';
-import { compileExpression, compileOptional } from './expressions.ts';
+import { compileExpression, compileOptional, compileTest } from './expressions.ts';
 import { compileAttribute } from './schemas.ts';
 import type { Scope } from './scope.ts';
 
@@ -27,7 +27,7 @@ export function executeAll(steps: readonly Step[], frame: Frame): Value {
 
 export function compileStatement(statement: Statement, scope: Scope): Step {
   if (statement.kind !== 'if') return { statement, execute: beginning(statement, compileAction(statement, scope)) };
-  const test = beginning(statement, compileExpression(statement.test, scope));
+  const test = beginning(statement, compileTest(statement.test, scope));
   const whenTrue = compileBlock(statement.whenTrue, scope);
   const whenFalse = compileBlock(statement.whenFalse, scope);
   const branch = { test, whenTrue, whenFalse };

@@ -58,6 +58,7 @@ export class Layout {
 }
 
 const NO_KEYS = new Layout([]);
+const NO_PLACES: ReadonlyMap<string, Place> = new Map();
 
 /** A dict, or a schema instance. Each entry remembers its operator, which decides how it merges into another dict. */
 export class Dict {
@@ -100,6 +101,10 @@ export class Dict {
 
   get json(): JsonObject | undefined {
     return this.read().layout.json;
+  }
+
+  get places(): ReadonlyMap<string, Place> {
+    return this.layout.places ?? NO_PLACES;
   }
 
   placeOf(key: string): Place | undefined {

@@ -1,18 +1,22 @@
 import type { Path } from '../../../support/location.ts';
+import type { Module } from '../checks/packages.ts';
+import { Decisions } from '../coverage/decisions.ts';
 import type { Expression } from '../syntax/ast.ts';
 import type { Place } from '../syntax/source.ts';
 import { Dict } from './dict.ts';
 import type { Value } from './values.ts';
 
-/** Watches one run: which expressions are evaluated, and where each entry was written. */
+/** Watches one run: which expressions are evaluated, what they decide, and where each entry was written. */
 export class Recorder {
-  /** Every expression of the program, but for those in schemas that have never been used. */
-  expressions: ReadonlySet<Expression> = new Set();
+  modules: readonly Module[] = [];
+  /** Every expression that has been compiled, which a schema's are only when it is first used. */
+  expressions: ReadonlySet<{ readonly at: Place }> = new Set();
   /** What the program prints, before it is turned into JSON. */
   output: Value;
-  private readonly started = new Set<Expression>();
+  readonly decisions = new Decisions();
+  private readonly started = new Set<object>();
 
-  hasRun(node: Expression): boolean {
+  hasRun(node: object): boolean {
     return this.started.has(node);
   }
 

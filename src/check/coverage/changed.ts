@@ -1,0 +1,103 @@
+import { asideOf, inspectionOf } from '../../diagnostics/inspect.ts';
+import type { Step } from '../../engine/composition.ts';
+import type { World } from '../../engine/settle/world.ts';
+import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
+import { groupBy } from '../../support/group-by.ts';
+import { remembered } from '../../support/remembered.ts';
+import type { Side } from '../case/run/side.ts';
+import { isChanged, textOfLine } from '../changed-lines.ts';
+import type { Covered } from '../evidence.ts';
+import type { Plan } from '../plan.ts';
+import { withDeadPatches } from './dead-patches.ts';
+import { idOf, type Point, pointsInCode, pointsInConditions } from './points.ts';
+
+type SideName = Covered['side'];
+
+/**
+ * Conditions and operands that ask only whether a field is there are left out. Code often guards against what its XRD
+ * rules out, and what lies behind such a guard is held to account by its own lines.
+ */
+const MUST_BE_REACHED: ReadonlySet<Point['kind']> = new Set(['line', 'comparison', 'entry', 'variable']);
+/** How far a template got in each block tells these, but not what it compared. */
+const TOLD_BY_ROUTE: ReadonlySet<Point['kind']> = new Set(['line', 'variable']);
+const OPENS_BLOCK = /\{\{-?\s*(else\s+)?(if|with|range)\b(?!.*\bend\b)|^(if|elif)\b.*:$/;
+
+/** The code that a change adds or removes, by whether the runs of a case reached it. */
+export function coverageOf(plan: Plan, sides: Partial<Record<SideName, Side>>): Covered[] {
+  return (['base', 'head'] as const).flatMap((name) => {
+    const side = sides[name];
+    return side && plan.base ? coverageOfSide(plan, name, side) : [];
+  });
+}
+
+function coverageOfSide(plan: Plan, side: SideName, { settlements }: Side): Covered[] {
+  const records = settlements.flatMap(({ passes, setup: { world } }) =>
+    passes.flatMap(({ reconciliation }) => reconciliation.trace.map((record) => ({ record, world }))),
+  );
+  const found = new Map<string, Covered>();
+  for (const ofStep of groupBy(records, ({ record }) => record[RUN].step).values()) {
+    // The last run mostly reaches the most, and once all is reached the others can add nothing.
+    for (const { record, world } of ofStep.toReversed()) {
+      const changed = changedIn(plan, side, record, world);
+      for (const covered of changed.flatMap((point) => coveredBy(record, side, point)))
+        if (!found.get(idOf(covered))?.reached) found.set(idOf(covered), covered);
+      if (changed.every((point) => point.reached === undefined || found.get(idOf(point))?.reached)) break;
+    }
+  }
+  return [...found.values()];
+}
+
+/** A run that failed says nothing of the code after the failure. */
+export function coveredBy({ status }: StepTrace, side: SideName, { file, line, branch, reached }: Point): Covered[] {
+  return reached === undefined || (!reached && status === 'failed') ? [] : [{ side, file, line, branch, reached }];
+}
+
+/** The points of one run that the change touches, and that some XR must reach. */
+export function changedIn(plan: Plan, side: SideName, record: StepTrace, world: World): Point[] {
+  const run = record[RUN];
+  return [
+    ...withDeadPatches(changedInCode(plan, side, run), run, world).filter(({ isDead }) => !isDead),
+    ...changedAmong(plan, side, pointsInConditions(record)),
+  ];
+}
+
+type ByRoute = WeakMap<object, Map<string, readonly Point[]>>;
+
+/** By plan, step, template, side and route, which together decide what is kept. */
+const known = new WeakMap<Plan, WeakMap<Step, ByRoute>>();
+
+/** Inspecting a run repeats it, which is spared where an earlier run must have had the same result. */
+function changedInCode(plan: Plan, side: SideName, run: StepRun): readonly Point[] {
+  const taken = asideOf(run, 'route');
+  const byRoute = remembered(
+    remembered(known, plan, () => new WeakMap<Step, ByRoute>()),
+    run.step,
+    (): ByRoute => new WeakMap(),
+  );
+  const earlier = remembered(byRoute, taken?.code ?? run.step, () => new Map<string, readonly Point[]>());
+  const key = `${side} ${run.pinned} ${taken?.route()}`;
+  const same = earlier.get(key);
+  if (same) return same;
+
+  const changed = changedAmong(plan, side, pointsInCode(run));
+  const hasUnchangedPatches = changed.length === 0 && inspectionOf(run)?.isOfPatches;
+  if (taken ? changed.every(({ kind }) => TOLD_BY_ROUTE.has(kind)) : hasUnchangedPatches) earlier.set(key, changed);
+  return changed;
+}
+
+/** What the base's condition composed is unknown until it has held, so the first line under a changed one counts too. */
+function changedAmong(plan: Plan, side: SideName, points: readonly Point[]): Point[] {
+  const { base } = plan;
+  const isTouched = ({ file, line: first, lastLine }: Point): boolean => {
+    for (let line = first; line <= lastLine; line++) if (isChanged(plan, side, { file, line })) return true;
+    return false;
+  };
+  const changed = points.filter((point) => MUST_BE_REACHED.has(point.kind) && !point.isDead && isTouched(point));
+  const guarded = changed
+    .filter((point) => base && side === 'base' && point.kind === 'line' && OPENS_BLOCK.test(textOfLine(base, point)))
+    .flatMap(({ file, line }) => {
+      const later = points.filter((other) => other.kind === 'line' && other.file === file && other.line > line);
+      return later.length === 0 ? [] : later.reduce((first, other) => (other.line < first.line ? other : first));
+    });
+  return [...new Set([...changed, ...guarded])];
+}

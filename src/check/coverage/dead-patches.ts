@@ -1,0 +1,22 @@
+import { inspectionOf } from '../../diagnostics/inspect.ts';
+import { declares } from '../../diagnostics/mocks/mocked-paths.ts';
+import type { World } from '../../engine/settle/world.ts';
+import type { StepRun } from '../../engine/trace.ts';
+import { startsWith } from '../../functions/paths.ts';
+import type { Point } from './points.ts';
+
+/** Marks the points of patches that read a field which their source's schema lacks, and so apply to no XR. */
+export function withDeadPatches(points: readonly Point[], run: StepRun, world: World): readonly Point[] {
+  if (points.every(({ reached }) => reached !== false)) return points;
+  const dead = (inspectionOf(run)?.writes ?? []).flatMap((write) => {
+    const { patch } = write;
+    const schema = patch && patch.from !== 'environment' ? world.typeOf(patch.source).schema : undefined;
+    const isDead = schema && patch?.reads.some(({ path }) => path[0] !== 'metadata' && !declares(schema, path));
+    const origin = isDead && write.originOf([]);
+    return origin && 'path' in origin ? [origin.path] : [];
+  });
+  return points.map((point) => {
+    const { origin } = point;
+    return 'path' in origin && dead.some((path) => startsWith(origin.path, path)) ? { ...point, isDead: true } : point;
+  });
+}

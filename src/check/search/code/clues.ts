@@ -1,0 +1,66 @@
+import { quotedIn } from '../../../diagnostics/mocks/hints.ts';
+import { RUN } from '../../../engine/trace.ts';
+import type { Test } from '../../../languages/coverage.ts';
+import { isList, type Json } from '../../../manifests/json.ts';
+import { isChanged, textOfLine } from '../../changed-lines.ts';
+import { coverageOfRun, placeOf } from '../../coverage/points.ts';
+import type { Sides } from '../trial.ts';
+import { type Clue, SHORTEST_PART } from './clue.ts';
+import { settledSides } from './reach.ts';
+import { cluesInSelector, selectorsOf } from './selectors.ts';
+
+const MAX_WANTED = 60;
+
+export function cluesIn(sides: Sides, changedBranches: ReadonlySet<string | undefined>): Clue[] {
+  const bySide = settledSides(sides).map(({ name, side, settlement }) => {
+    const clues = new Map<string, Clue>();
+    const add = (clue: Clue): unknown =>
+      clues.set(JSON.stringify([clue.line, clue.test, clue.value, clue.wanted]), clue);
+    for (const { [RUN]: run } of settlement.live.lastPass.reconciliation.trace) {
+      for (const { at, test, value, wanted: all } of coverageOfRun(run).comparisons) {
+        const place = placeOf(run.step, at);
+        const [line, isEdited] = [textOfLine(side.inputs.revision, place), isChanged(side.context.plan, name, place)];
+        const hasChangedEntry = (wanted: Json): boolean => changedBranches.has(`looks up ${JSON.stringify(wanted)}`);
+        for (const wanted of all.filter((each, index) => index < MAX_WANTED || hasChangedEntry(each))) {
+          if (value === null || typeof wanted === 'object' || (test === 'equals' && wanted === value)) continue;
+          add({ test, value, wanted, line, isNearChange: isEdited || hasChangedEntry(wanted) });
+        }
+      }
+    }
+    const ofSelectors = selectorsOf(settlement).flatMap((selector) => cluesInSelector(side.context.plan, selector));
+    for (const clue of ofSelectors.filter(({ isNearChange }, index) => isNearChange || index < MAX_WANTED)) add(clue);
+    return clues;
+  });
+  return [...new Map(bySide.flatMap((clues) => [...clues]))].map(([key, clue]) =>
+    bySide.every((clues) => clues.has(key)) ? clue : { ...clue, isNearChange: true },
+  );
+}
+
+/** Gives a test for the texts that a trial's code or conditions compared with something, and found to match. */
+export function soughtBy(sides: Sides): (text: string) => boolean {
+  const settlements = settledSides(sides).map(({ settlement }) => settlement);
+  const records = settlements.flatMap(({ live }) => live.lastPass.reconciliation.trace);
+  const matched = records
+    .flatMap((record) => coverageOfRun(record[RUN]).comparisons)
+    .flatMap(({ test, value, wanted }) => wanted.flatMap((each) => (isMatch(test, value, each) ? [value, each] : [])));
+  const named = records.flatMap(({ notes }) =>
+    notes.flatMap((note) => ('expression' in note ? quotedIn(note.expression) : [])),
+  );
+  const selected = settlements
+    .flatMap(selectorsOf)
+    .flatMap(({ matchName, matchLabels }) => matchName ?? Object.values(matchLabels?.labels ?? {}));
+  const known = [...matched, ...named, ...selected].flatMap((value) =>
+    typeof value === 'object' ? [] : String(value).toLowerCase(),
+  );
+  const has = (whole: string, part: string): boolean =>
+    part.length >= SHORTEST_PART ? whole.includes(part) : whole === part;
+  return (text) => known.some((other) => has(other, text.toLowerCase()) || has(text.toLowerCase(), other));
+}
+
+/** A pattern, a range or a limit is a matter of the whole value's form, whichever way the test goes. */
+function isMatch(test: Test, value: Json, wanted: Json): boolean {
+  if (test === 'includes') return isList(value) && value.includes(wanted);
+  if (test === 'prefix' || test === 'suffix' || test === 'contains')
+    return typeof value === 'string' && typeof wanted === 'string' && value.includes(wanted);
+  return test !== 'equals' || (typeof value === 'string' && value === wanted);
+}

@@ -1,0 +1,79 @@
+import { AbsenceProbe, distinctReads } from '../../../diagnostics/absent.ts';
+import { inspectionOf } from '../../../diagnostics/inspect.ts';
+import { schemaAt } from '../../../diagnostics/lists.ts';
+import { madeUpIn } from '../../../diagnostics/mocks/made-up.ts';
+import type { Settlement } from '../../../engine/settle/settle.ts';
+import { RUN, type StepRun } from '../../../engine/trace.ts';
+import { startsWith } from '../../../functions/paths.ts';
+import type { Path } from '../../../support/location.ts';
+import type { Side } from '../../case/run/side.ts';
+import type { Trial } from '../trial.ts';
+import { isReserved, OUTPUTS } from '../xrs/candidate.ts';
+import type { Field } from '../xrs/fields.ts';
+import type { Shape } from '../xrs/shape.ts';
+
+const XR = ['observed', 'composite', 'resource'];
+
+const runsIn = ({ live }: Settlement): StepRun[] => live.lastPass.reconciliation.trace.map((record) => record[RUN]);
+
+/** Finds the fields that code reads and that no schema declares: labels, annotations, free-form parts and outputs. */
+export class FieldFinder {
+  readonly #shape: Shape;
+  readonly #seen = new Set<string>();
+
+  constructor(shape: Shape) {
+    this.#shape = shape;
+  }
+
+  /** Only those that no earlier call gave. */
+  newFieldsIn({ base, head }: Trial): Field[] {
+    const paths = [base, head].flatMap((side: Side | undefined) => {
+      const settlement = side?.settlements[0];
+      if (settlement === undefined) return [];
+      const madeUp = madeUpIn(settlement, settlement.setup.world).map(({ key, field }) => [OUTPUTS, key, ...field]);
+      return [...runsIn(settlement).flatMap((run) => this.#missedBy(run)), ...madeUp];
+    });
+    return paths
+      .filter((path) => this.#isNew('field', path))
+      .map((path) => ({ path, schema: undefined, isOptional: false }));
+  }
+
+  #missedBy(run: StepRun): Path[] {
+    const isWanted = (path: Path): boolean => this.#inCandidate(path) !== undefined;
+    const probe = AbsenceProbe.of(run, isWanted);
+    const { absent = [], writes = [] } = inspectionOf(run) ?? {};
+    const byCode = distinctReads(absent)
+      .filter(({ path }) => isWanted(path) && this.#isNew('read', path))
+      .flatMap((read) => probe?.wholePaths(read) ?? [])
+      .map(({ path }) => path);
+    const byPatches = writes
+      .flatMap(({ patch }) => (patch?.from === 'composite' ? patch.reads : []))
+      .flatMap(({ path, value }) => (value === undefined ? [[...XR, ...path]] : []));
+    return [...byCode, ...byPatches].map((path) => this.#inCandidate(path)).filter((path) => path !== undefined);
+  }
+
+  /** Where a candidate has what a request has at this path. Nothing for what cannot be varied, or is declared. */
+  #inCandidate(path: Path): Path | undefined {
+    if (path[1] === 'resources' && path[0] === 'observed')
+      return path[3] === 'resource' && path[4] === 'status' ? [OUTPUTS, path[2] ?? '', ...path.slice(4)] : undefined;
+    const own = path.slice(XR.length);
+    if (!startsWith(path, XR) || own.some(isReserved)) return undefined;
+    if (own[0] === 'metadata') return own[1] === 'labels' || own[1] === 'annotations' ? own : undefined;
+    const { before, after, xrds } = this.#shape;
+    const isOpen = own.some((_, depth) => {
+      const parent = schemaAt(before, own.slice(0, depth));
+      return parent?.preserveUnknownFields || parent?.additionalProperties;
+    });
+    const isDeclared = [before, after].some((schema) =>
+      schemaAt(schema, own.slice(0, -1))?.properties.has(String(own.at(-1))),
+    );
+    return own[0] === 'spec' && !isDeclared && (isOpen || xrds.length === 0 || own[1] === 'writeConnectionSecretToRef')
+      ? own
+      : undefined;
+  }
+
+  #isNew(kind: string, path: Path): boolean {
+    const key = JSON.stringify([kind, path]);
+    return !this.#seen.has(key) && this.#seen.add(key).has(key);
+  }
+}

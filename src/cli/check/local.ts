@@ -1,0 +1,71 @@
+import { availableParallelism } from 'node:os';
+import type { CheckInput } from '../../check/plan.ts';
+import { rulesOf } from '../../check/reading.ts';
+import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
+import type { EndpointCaller } from '../../engine/function-settings.ts';
+import { functionConfigOf } from '../../fetch/function-config.ts';
+import { checkedSides, type Sides } from '../../fetch/sides.ts';
+import { createFunctionClient } from '../../remote/grpc.ts';
+import type { Downloader } from '../../repository/downloads.ts';
+import { onlyMappedEndpoints } from '../../sandbox/endpoints.ts';
+import { Sandbox } from '../../sandbox/sandbox.ts';
+import { InputError, messageOf } from '../../support/errors.ts';
+import { SandboxedCheck } from '../../tasks/sandboxed-check.ts';
+import type { Tasks } from '../../tasks/tasks.ts';
+import { localDownloader } from '../downloads.ts';
+import { Environment } from '../environment.ts';
+import { printDiagnostics } from '../output.ts';
+import { type CheckFlags, EXIT_CODES } from './flags.ts';
+
+export interface LocalCheck {
+  readonly check: SandboxedCheck;
+  readonly input: CheckInput;
+  readonly processes: number;
+  readonly host: { readonly callEndpoint: EndpointCaller; readonly download: Downloader };
+}
+
+/** Runs `work` on a check in a sandbox of this machine, and closes that afterwards. */
+export async function withLocalCheck<Result>(
+  dir: string,
+  sides: Sides,
+  flags: Pick<CheckFlags, 'offline' | 'verify' | 'update'>,
+  work: (local: LocalCheck) => Promise<Result>,
+): Promise<Result> {
+  const checked = checkedSides(sides);
+  // Endpoints come from the base, so that a change cannot have itself run by a server of its choice.
+  const { settings, tls } = functionConfigOf(await rulesOf(checked), dir);
+  const limits = new Environment(process.env).sandboxLimits();
+  const client = createFunctionClient({ tls, timeoutMs: limits.seconds * 800 });
+  const processes = availableParallelism();
+  const host = {
+    callEndpoint: onlyMappedEndpoints(settings, client.call),
+    download: localDownloader(dir, flags.offline),
+  };
+  const sandbox = new Sandbox<Tasks>({ ...limits, size: processes, ...host });
+  try {
+    const input = {
+      ...checked,
+      settings: { ...settings, verify: flags.verify ?? settings.verify },
+      update: flags.update,
+    };
+    return await work({ check: new SandboxedCheck(sandbox, input), input, processes, host });
+  } finally {
+    client.close();
+    await sandbox.close();
+  }
+}
+
+/** Prints what a command throws, and gives its exit code either way. */
+export async function orCouldNotRun(command: () => Promise<number>): Promise<number> {
+  try {
+    return await command();
+  } catch (error) {
+    const code = 'could-not-run';
+    printDiagnostics([
+      error instanceof InputError
+        ? diagnosticOfFailure(failureOf(error))
+        : { code, severity: 'error', message: messageOf(error) },
+    ]);
+    return EXIT_CODES[code];
+  }
+}

@@ -1,0 +1,42 @@
+import type { CaseOutcome } from '../check/outcome.ts';
+import { type CheckInput, type Plan, planCheck } from '../check/plan.ts';
+import { failureOf } from '../diagnostics/failure.ts';
+import type { Failure } from '../engine/trace.ts';
+import { InputError } from '../support/errors.ts';
+
+/** A process keeps the plans of the last checks that it worked on, so the files cross over only once. */
+export interface CheckRef {
+  readonly id: string;
+  readonly input?: CheckInput;
+}
+
+/** It has neither field if the process lacks the plan. Ask again, with the input. */
+export interface Answer<Value> {
+  readonly value?: Value;
+  readonly failure?: Failure;
+}
+
+const PLANS_KEPT = 2;
+const plans = new Map<string, Plan>();
+
+export async function withPlan<Value>(
+  { id, input }: CheckRef,
+  work: (plan: Plan) => Value | Promise<Value>,
+): Promise<Answer<Value>> {
+  try {
+    const plan = plans.get(id) ?? (input && (await planCheck(input)));
+    if (plan === undefined) return {};
+    // Moved to the end, so that small checks between its slices do not push out the plan of a large one.
+    plans.delete(id);
+    plans.set(id, plan);
+    for (const old of [...plans.keys()].slice(0, -PLANS_KEPT)) plans.delete(old);
+    return { value: await work(plan) };
+  } catch (error) {
+    if (error instanceof InputError) return { failure: failureOf(error) };
+    throw error;
+  }
+}
+
+/** Each slice is a list of outcomes as JSON. */
+export const outcomesIn = (slices: readonly string[]): CaseOutcome[] =>
+  slices.flatMap((slice) => JSON.parse(slice) as CaseOutcome[]);
