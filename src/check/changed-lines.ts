@@ -1,8 +1,11 @@
 import { diffArrays } from 'diff';
+import { walk } from '../functions/paths.ts';
 import { nameOf } from '../manifests/kubernetes.ts';
+import type { Manifest } from '../manifests/manifest.ts';
 import type { Revision } from '../repository/revision.ts';
 import type { Location } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';
+import type { Place } from './coverage/places.ts';
 import type { Covered } from './evidence.ts';
 import type { Plan } from './plan.ts';
 
@@ -15,6 +18,8 @@ type ByFile = Map<string, IsChanged>;
 
 const byPlan = new WeakMap<Plan, Record<Side, ByFile>>();
 const byRevision = new WeakMap<Revision, Map<string, readonly string[]>>();
+/** A revision belongs to one plan, and so has one other side. */
+const codeByRevision = new WeakMap<Revision, Map<string, ReadonlySet<string>>>();
 
 /** Whether a line of one side is missing from the other, in more than its indentation. Without a base, none is. */
 export function isChanged(plan: Plan, side: Side, { file, line }: Location): boolean {
@@ -26,9 +31,21 @@ export function isChanged(plan: Plan, side: Side, { file, line }: Location): boo
 }
 
 /** Without its indentation. */
-export function textOfLine(revision: Revision, { file, line }: Location): string {
+export function textOfLine(revision: Revision, { file, line, inString }: Omit<Place, 'lastLine'>): string {
+  if (inString) return inString.text;
   const files = remembered(byRevision, revision, () => new Map<string, readonly string[]>());
   return remembered(files, file, () => trimmedLines(revision.bundle.get(file) ?? ''))[line - 1] ?? '';
+}
+
+/** Whether the Compositions of a file have some line of code on the other side too. */
+export function isInOtherSide({ head, base = head }: Plan, side: Side, file: string, text: string): boolean {
+  const [own, other] = side === 'head' ? [head, base] : [base, head];
+  const files = remembered(codeByRevision, own, () => new Map<string, ReadonlySet<string>>());
+  const code = remembered(files, file, () => {
+    const strings = namesakesIn(own, other, file).flatMap(({ object }) => [...walk(object)]);
+    return new Set(strings.flatMap(([, value]) => (typeof value === 'string' ? trimmedLines(value) : [])));
+  });
+  return text !== '' && code.has(text);
 }
 
 const trimmedLines = (text: string): string[] => text.split('\n').map((line) => line.trim());
@@ -47,9 +64,13 @@ export function counterpartOf(own: Revision, other: Revision, file: string): str
   const text = own.bundle.get(file);
   const same = other.bundle.get(file) ?? [...other.bundle.values()].find((candidate) => candidate === text);
   if (same !== undefined) return same;
+  const [namesake] = namesakesIn(own, other, file);
+  return namesake && other.bundle.get(namesake.file);
+}
+
+function namesakesIn(own: Revision, other: Revision, file: string): Manifest[] {
   const names = own.documents.byRole.composition
     .filter((found) => found.file === file)
     .map(({ object }) => nameOf(object));
-  const namesake = other.documents.byRole.composition.find(({ object }) => names.includes(nameOf(object)));
-  return namesake && other.bundle.get(namesake.file);
+  return other.documents.byRole.composition.filter(({ object }) => names.includes(nameOf(object)));
 }

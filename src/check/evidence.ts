@@ -1,5 +1,5 @@
 import type { OpenKind } from '../repository/models/project-models.ts';
-import type { Location } from '../support/location.ts';
+import type { Place } from './coverage/places.ts';
 import type { CaseReport } from './report.ts';
 
 /**
@@ -28,7 +28,7 @@ export interface Reading {
 }
 
 /** A changed line of code, or a branch on one, and whether a case reached it. */
-export interface Covered extends Location {
+export interface Covered extends Omit<Place, 'lastLine'> {
   /** The base has the code that the change removes. */
   readonly side: Reading['side'];
   /** What an XR does that takes the branch, such as `looks up "large"`. */

@@ -22,12 +22,13 @@ export interface Branch<Place> {
   /** The last place of its code, which may be on a later line. */
   readonly end: Place;
   /**
-   * A `comparison` is a condition that turns on a particular value. An `operand` is evaluated or chosen only sometimes.
-   * An `entry` of a table is looked up, and a `variable` is used.
+   * A `comparison` is a condition that turns on a particular value, and a `guard` one that has code of its own behind it
+   * on the same line. An `operand` is evaluated or chosen only sometimes. An `entry` of a table is looked up, and a
+   * `variable` is used.
    */
-  readonly kind: 'condition' | 'comparison' | 'operand' | 'entry' | 'variable';
+  readonly kind: 'condition' | 'comparison' | 'guard' | 'operand' | 'entry' | 'variable';
   readonly code: string;
-  /** Of a condition or a comparison. */
+  /** Of any kind of condition. */
   readonly outcome?: boolean;
   /** Undefined where the run says nothing either way, as of a map that it did not use as a table. */
   readonly taken: boolean | undefined;

@@ -38,6 +38,12 @@ describe('mode: Resources', () => {
     },
   );
 
+  it('holds a patch that newly fails only for an XR that no example is like', async () => {
+    const mapping = (map) => [db({}, copy('size', { transforms: [{ type: 'map', map }] }))];
+    const { groups } = await change(mapping({ small: 's', large: 'l' }), mapping({ small: 's' }));
+    expect(groups.map(({ summary }) => summary)).toEqual(['An XR with spec.size: "large" would fail.']);
+  });
+
   it('holds a change only for a patch that newly fails', async () => {
     const verdictOf = async (before, after) => (await change(before, after)).verdict;
     const other = { name: 'other', base: base() };

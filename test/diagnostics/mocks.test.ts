@@ -87,6 +87,28 @@ describe('a failure in a later reconcile', () => {
   });
 });
 
+describe('an output that the mock lacks', () => {
+  const reading = (field, ...more) =>
+    composing(
+      managed('db'),
+      `{{ with getComposedResource . "db" }}\n# {{ upper .status.${field} }}\n{{ end }}`,
+      ...more,
+    );
+  const change = (before, after) => checkEdit(filesOf(before), { 'composition.yaml': after });
+
+  it('is assumed on both sides if the base needs it', async () => {
+    const { only, verdict } = await change(reading('host', managed('replica')), reading('host'));
+    expect([verdict, only.changes.map(({ action }) => action)]).toEqual(['needs-approval', ['delete']]);
+    expect(only.assume).toEqual([expect.stringContaining('status.host of "db" reported as')]);
+    expect((await change(reading('host'), reading('host', managed('replica')))).verdict).toBe('passed');
+  });
+
+  it('is not assumed if only the head reads it', async () => {
+    const { only, verdict } = await change(reading('host'), reading('hots'));
+    expect([verdict, only.status]).toEqual(['needs-approval', 'unchecked']);
+  });
+});
+
 describe('a made-up value', () => {
   const text = { type: 'string' };
   const outputs = {

@@ -5,7 +5,7 @@ import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { remembered } from '../../support/remembered.ts';
 import type { Side } from '../case/run/side.ts';
-import { isChanged, textOfLine } from '../changed-lines.ts';
+import { isChanged, isInOtherSide, textOfLine } from '../changed-lines.ts';
 import type { Covered } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
 import { withDeadPatches } from './dead-patches.ts';
@@ -13,11 +13,8 @@ import { idOf, type Point, pointsInCode, pointsInConditions } from './points.ts'
 
 type SideName = Covered['side'];
 
-/**
- * Conditions and operands that ask only whether a field is there are left out. Code often guards against what its XRD
- * rules out, and what lies behind such a guard is held to account by its own lines.
- */
-const MUST_BE_REACHED: ReadonlySet<Point['kind']> = new Set(['line', 'comparison', 'entry', 'variable']);
+/** Other conditions have lines of their own behind them, or like operands are mostly fallbacks for what an XRD rules out. */
+const MUST_BE_REACHED: ReadonlySet<Point['kind']> = new Set(['line', 'comparison', 'guard', 'entry', 'variable']);
 /** How far a template got in each block tells these, but not what it compared. */
 const TOLD_BY_ROUTE: ReadonlySet<Point['kind']> = new Set(['line', 'variable']);
 const OPENS_BLOCK = /\{\{-?\s*(else\s+)?(if|with|range)\b(?!.*\bend\b)|^(if|elif)\b.*:$/;
@@ -48,8 +45,14 @@ function coverageOfSide(plan: Plan, side: SideName, { settlements }: Side): Cove
 }
 
 /** A run that failed says nothing of the code after the failure. */
-export function coveredBy({ status }: StepTrace, side: SideName, { file, line, branch, reached }: Point): Covered[] {
-  return reached === undefined || (!reached && status === 'failed') ? [] : [{ side, file, line, branch, reached }];
+export function coveredBy(
+  { status }: StepTrace,
+  side: SideName,
+  { file, line, inString, branch, reached }: Point,
+): Covered[] {
+  return reached === undefined || (!reached && status === 'failed')
+    ? []
+    : [{ side, file, line, inString, branch, reached }];
 }
 
 /** The points of one run that the change touches, and that some XR must reach. */
@@ -88,16 +91,23 @@ function changedInCode(plan: Plan, side: SideName, run: StepRun): readonly Point
 /** What the base's condition composed is unknown until it has held, so the first line under a changed one counts too. */
 function changedAmong(plan: Plan, side: SideName, points: readonly Point[]): Point[] {
   const { base } = plan;
-  const isTouched = ({ file, line: first, lastLine }: Point): boolean => {
+  const isTouched = ({ file, line: first, lastLine, inString }: Point): boolean => {
+    // An edit moves the line breaks in the rest of such a string.
+    if (inString && isInOtherSide(plan, side, file, inString.text)) return false;
     for (let line = first; line <= lastLine; line++) if (isChanged(plan, side, { file, line })) return true;
     return false;
   };
   const changed = points.filter((point) => MUST_BE_REACHED.has(point.kind) && !point.isDead && isTouched(point));
   const guarded = changed
     .filter((point) => base && side === 'base' && point.kind === 'line' && OPENS_BLOCK.test(textOfLine(base, point)))
-    .flatMap(({ file, line }) => {
-      const later = points.filter((other) => other.kind === 'line' && other.file === file && other.line > line);
-      return later.length === 0 ? [] : later.reduce((first, other) => (other.line < first.line ? other : first));
+    .flatMap((opener) => {
+      const later = points.filter(
+        (other) => other.kind === 'line' && other.file === opener.file && isAfter(other, opener),
+      );
+      return later.length === 0 ? [] : later.reduce((first, other) => (isAfter(first, other) ? other : first));
     });
   return [...new Set([...changed, ...guarded])];
 }
+
+const isAfter = (left: Point, right: Point): boolean =>
+  (left.line - right.line || (left.inString?.line ?? 0) - (right.inString?.line ?? 0)) > 0;

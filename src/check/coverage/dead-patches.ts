@@ -5,13 +5,20 @@ import type { StepRun } from '../../engine/trace.ts';
 import { startsWith } from '../../functions/paths.ts';
 import type { Point } from './points.ts';
 
-/** Marks the points of patches that read a field which their source's schema lacks, and so apply to no XR. */
+/**
+ * Marks the points of patches that no XR of itself can make apply. They read a field that their source's schema lacks,
+ * or the XR's status, which only other code can fill in.
+ */
 export function withDeadPatches(points: readonly Point[], run: StepRun, world: World): readonly Point[] {
   if (points.every(({ reached }) => reached !== false)) return points;
   const dead = (inspectionOf(run)?.writes ?? []).flatMap((write) => {
     const { patch } = write;
     const schema = patch && patch.from !== 'environment' ? world.typeOf(patch.source).schema : undefined;
-    const isDead = schema && patch?.reads.some(({ path }) => path[0] !== 'metadata' && !declares(schema, path));
+    const isDead = patch?.reads.some(({ path }) =>
+      patch.from === 'composite' && path[0] === 'status'
+        ? true
+        : schema && path[0] !== 'metadata' && !declares(schema, path),
+    );
     const origin = isDead && write.originOf([]);
     return origin && 'path' in origin ? [origin.path] : [];
   });

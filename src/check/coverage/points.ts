@@ -1,17 +1,15 @@
 import { inspectionOf } from '../../diagnostics/inspect.ts';
 import type { Step } from '../../engine/composition.ts';
-import { locateOrigin } from '../../engine/pipeline.ts';
 import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
 import type { Origin } from '../../functions/origin.ts';
 import { type Branch, type Coverage, NO_COVERAGE } from '../../languages/coverage.ts';
-import type { Location } from '../../support/location.ts';
 import { remembered } from '../../support/remembered.ts';
+import { type Place, placeOf } from './places.ts';
 
 /** A line of code, or a branch on one, and whether a run reached it. */
-export interface Point extends Location {
+export interface Point extends Place {
   readonly kind: Branch<Origin>['kind'] | 'line';
   readonly origin: Origin;
-  readonly lastLine: number;
   /** What an XR does that takes the branch, such as `looks up "large"`. A line has none. */
   readonly branch: string | undefined;
   /** Undefined where the run says nothing either way. */
@@ -23,20 +21,19 @@ export interface Point extends Location {
 const MAX_CODE_LENGTH = 100;
 
 const coverages = new WeakMap<StepRun, Coverage<Origin>>();
-const locations = new WeakMap<Step, Map<string, Location>>();
 
 /** The same in every run of one revision. */
-export const idOf = ({ file, line, branch = '' }: Location & Partial<Pick<Point, 'branch'>>): string =>
-  `${file}:${line} ${branch}`;
+export function idOf({
+  file,
+  line,
+  inString,
+  branch = '',
+}: Omit<Place, 'lastLine'> & Partial<Pick<Point, 'branch'>>): string {
+  return `${file}:${line}:${inString?.line ?? ''} ${branch}`;
+}
 
 export function coverageOfRun(run: StepRun): Coverage<Origin> {
   return remembered(coverages, run, () => inspectionOf(run)?.coverage() ?? NO_COVERAGE);
-}
-
-export function placeOf(step: Step, origin: Origin): Location {
-  const key = `${origin.position?.line} ${'file' in origin ? origin.file : JSON.stringify(origin.path)}`;
-  const known = remembered(locations, step, () => new Map<string, Location>());
-  return remembered(known, key, () => locateOrigin(step, origin));
 }
 
 /** Those of a step's template, program or patches. */
@@ -44,8 +41,7 @@ export function pointsInCode(run: StepRun): Point[] {
   const { lines, branches } = coverageOfRun(run);
   return [
     ...lines.map(({ at: origin, ran: reached, isDead = false }): Point => {
-      const { file, line } = placeOf(run.step, origin);
-      return { kind: 'line', origin, file, line, lastLine: line, branch: undefined, reached, isDead };
+      return { ...placeOf(run.step, origin), kind: 'line', origin, branch: undefined, reached, isDead };
     }),
     ...branches.map((branch) => pointOf(run.step, branch)),
   ];
@@ -76,9 +72,11 @@ export function pointsOf(record: StepTrace): Point[] {
 
 function pointOf(step: Step, branch: Branch<Origin>): Point {
   const { kind, at: origin, end, taken: reached } = branch;
-  const { file, line } = placeOf(step, origin);
-  const lastLine = Math.max(line, placeOf(step, end).line);
-  return { kind, origin, file, line, lastLine, branch: describe(branch), reached, isDead: false };
+  const [first, last] = [placeOf(step, origin), placeOf(step, end)];
+  const lastLine = Math.max(first.lastLine, last.lastLine);
+  // Its first line alone does not tell whether a longer branch has changed.
+  const inString = first.inString && { ...first.inString, ...(last !== first && { text: '' }) };
+  return { ...first, lastLine, inString, kind, origin, branch: describe(branch), reached, isDead: false };
 }
 
 function describe({ kind, code: written, outcome }: Branch<Origin>): string {

@@ -48,8 +48,10 @@ export class Exploration {
     const { candidate } = frontier.richest() ?? origin;
     const grown = await this.#grow(candidate, editsBetween(candidate, filledIn(candidate, this.#shape)));
     // The keys that code looks up in a map show only once the map is there.
-    frontier.findFieldsIn(await this.#trials.run(grown));
-    await this.#grow(grown, undeclaredIn(grown, frontier.fields));
+    await frontier.try(grown, { isKept: true });
+    // Labels, annotations and outputs are mostly text. The type of any other field is for its sites to find.
+    const texts = undeclaredIn(grown, frontier.fields).filter(({ path }) => path[0] !== 'spec');
+    await frontier.try(await this.#grow(grown, texts), { isKept: true });
     frontier.fields.push(...standInFieldsOf(this.#trials.context.standIns));
     await this.#visitSites(origin.candidate);
     await this.#varyEachField(origin.candidate);

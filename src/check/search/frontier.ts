@@ -4,7 +4,7 @@ import type { Covered } from '../evidence.ts';
 import { FieldFinder } from './code/field-finder.ts';
 import { type Reach, reachOf } from './code/reach.ts';
 import type { Trial, Trials } from './trial.ts';
-import type { Candidate } from './xrs/candidate.ts';
+import { type Candidate, isReserved } from './xrs/candidate.ts';
 import { type Field, fieldsOfBoth } from './xrs/fields.ts';
 import type { Shape } from './xrs/shape.ts';
 
@@ -16,6 +16,8 @@ const MIN_TRIALS = 40;
 /** A trial that rendered and reached new code, and so is worth varying. */
 export interface Host extends Reach {
   readonly trial: Trial;
+  /** The length of its XR as JSON. A fuller one gives the code more values to compare. */
+  readonly size: number;
 }
 
 /** What the trials of one search have reached and shown so far. */
@@ -40,7 +42,10 @@ export class Frontier {
     const named = Object.keys(fieldAt(shape.smallest ?? shape.examples[0], ['metadata']) ?? {})
       .filter((field) => field === 'name' || field === 'namespace')
       .map((field) => ({ path: ['metadata', field], schema: undefined, isOptional: false }));
-    this.fields = [...fieldsOfBoth(shape.before, shape.after), ...named];
+    this.fields = [
+      ...fieldsOfBoth(shape.before, shape.after).filter(({ path }) => !isReserved(path[1] ?? '')),
+      ...named,
+    ];
   }
 
   /** Whether some XR renders that could exist today. */
@@ -55,7 +60,7 @@ export class Frontier {
   /** One that could exist today is the better start, however little it reaches. */
   richest(hosts: readonly Host[] = this.hosts): Trial | undefined {
     const weightOf = ({ trial, lines }: Host): number => lines.size + (trial.standing === 'old' ? 1e6 : 0);
-    return hosts.toSorted((left, right) => weightOf(right) - weightOf(left))[0]?.trial;
+    return hosts.toSorted((left, right) => weightOf(right) - weightOf(left) || right.size - left.size)[0]?.trial;
   }
 
   hasBudget(share = 1): boolean {
@@ -63,29 +68,27 @@ export class Frontier {
     return count < MIN_TRIALS * share || (count < MAX_TRIALS * share && work < MAX_WORK * share);
   }
 
-  async try(candidate: Candidate): Promise<Trial> {
+  /** One that `isKept` becomes a host even if it reaches nothing new. */
+  async try(candidate: Candidate, { isKept = false } = {}): Promise<Trial> {
     const trial = await this.#trials.run(candidate);
-    if (this.#seen.has(trial)) return trial;
+    const isSeen = this.#seen.has(trial);
+    if (isKept ? this.reaching.includes(trial) : isSeen) return trial;
     this.#seen.add(trial);
-    if (trial.effects.length > 0) this.telling.push(trial);
+    if (!isSeen && trial.effects.length > 0) this.telling.push(trial);
     const reach = reachOf(trial);
     const marks = [...reach.marks, ''].map((mark) => `${trial.standing} ${mark}`);
-    if (marks.every((mark) => this.#marks.has(mark)) && this.hosts.length > 0) return trial;
+    if (!isKept && marks.every((mark) => this.#marks.has(mark)) && this.hosts.length > 0) return trial;
 
     for (const mark of marks) this.#marks.add(mark);
     this.reaching.push(trial);
-    this.findFieldsIn(trial);
+    this.fields.push(...this.#finder.newFieldsIn(trial));
     if (trial.standing === 'neither') return trial;
 
-    this.hosts.push({ trial, ...reach });
+    this.hosts.push({ trial, size: JSON.stringify(candidate).length, ...reach });
     for (const covered of reach.changed) {
       const id = `${covered.side} ${idOf(covered)}`;
       if (!this.changed.get(id)?.reached) this.changed.set(id, covered);
     }
     return trial;
-  }
-
-  findFieldsIn(trial: Trial): void {
-    this.fields.push(...this.#finder.newFieldsIn(trial));
   }
 }

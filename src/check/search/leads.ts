@@ -3,6 +3,7 @@ import { cluesIn } from './code/clues.ts';
 import type { Frontier } from './frontier.ts';
 import type { Trial } from './trial.ts';
 import type { Candidate, Edit } from './xrs/candidate.ts';
+import { FREE_TEXT } from './xrs/samples.ts';
 import { solutionsFor } from './xrs/solve.ts';
 import { sourcesOf, withDistinctTexts } from './xrs/sources.ts';
 
@@ -18,7 +19,7 @@ export class Leads {
   readonly #near: Lead[] = [];
   readonly #far: Lead[] = [];
   readonly #given = new Set<string>();
-  readonly #read = new Set<string>();
+  readonly #solved = new Set<string>();
   #hostsRead = 0;
 
   constructor(frontier: Frontier) {
@@ -35,12 +36,12 @@ export class Leads {
   async #learnFrom(host: Trial): Promise<void> {
     let solved = this.#solve(host);
     // Many fields have the same made-up text, and a run with distinct ones tells which of them the code compared.
-    if (solved.some(([{ value }, solutions]) => typeof value === 'string' && solutions.length > 1)) {
+    if (solved.some(([{ value }]) => typeof value === 'string' && value.includes(FREE_TEXT))) {
       const distinct = await this.#frontier.try(withDistinctTexts(host.candidate));
       if (distinct !== host && distinct.standing !== 'neither') solved = this.#solve(distinct);
     }
-    for (const [{ line, isNearChange }, solutions] of solved) {
-      for (const move of solutions.flat()) {
+    for (const [{ line, isNearChange }, moves] of solved) {
+      for (const move of moves) {
         const key = JSON.stringify([line, move]);
         if (!this.#given.has(key)) (isNearChange ? this.#near : this.#far).push({ host: host.candidate, move });
         this.#given.add(key);
@@ -48,14 +49,16 @@ export class Leads {
     }
   }
 
-  /** Only the clues that no earlier trial had. */
-  #solve(trial: Trial): [Clue, Edit[][][]][] {
+  /** The clues that lead somewhere, and that no earlier trial had. */
+  #solve(trial: Trial): [Clue, Edit[][]][] {
     const changed = new Set([...this.#frontier.changed.values()].map(({ branch }) => branch));
-    const clues = cluesIn(trial, changed).filter((clue) => {
-      const key = JSON.stringify(clue);
-      return !this.#read.has(key) && this.#read.add(key).has(key);
-    });
+    const clues = cluesIn(trial, changed).filter((clue) => !this.#solved.has(JSON.stringify(clue)));
     const sources = clues.length > 0 ? sourcesOf(trial) : [];
-    return clues.map((clue) => [clue, solutionsFor(clue, sources)]);
+    return clues.flatMap((clue): [Clue, Edit[][]][] => {
+      const moves = solutionsFor(clue, sources);
+      if (moves.length === 0) return [];
+      this.#solved.add(JSON.stringify(clue));
+      return [[clue, moves]];
+    });
   }
 }

@@ -102,7 +102,8 @@ async function evidenceOf(trials: Trials, frontier: Frontier, target: Target): P
   for (const { base, head, standing, effects } of frontier.reaching) {
     // Some code runs only in early reconciles, or only in the first of a new XR.
     const looksFurther = frontier.hasUnreached && standing !== 'neither';
-    if (looksFurther && standing === 'old') await trials.settle(head);
+    // Only as a new XR does a pinned one record which Composition it passes over.
+    if (standing === 'old' && (looksFurther || head.picker.notes.length > 0)) await trials.settle(head);
     const isRead = standing === (target.base ? 'old' : 'new');
     all.push({
       ...(isRead ? readEvidence({ base, head }) : NO_EVIDENCE),

@@ -208,7 +208,7 @@ describe('code that nothing reaches', () => {
     ['under a changed condition', withDb(guarded('eq (sha256sum ($xr.spec.word | default "")) "1"'))],
   ])('needs approval when it is %s', async (_, after) => {
     expect(heldIn(await checkComposition({ word: text }, dead('replica'), after))).toEqual([
-      expect.stringMatching(/^No XR reaches the (changed|base's) lines? [\d-]+ of c.yaml/),
+      expect.stringMatching(/^No XR reaches the (changed|base's) lines? [\d, -]+ of c.yaml/),
     ]);
   });
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { actionsOf, reasonsOf } from '../../support/check.ts';
+import { actionsOf, checkEdit, reasonsOf } from '../../support/check.ts';
+import { managed, xr } from '../../support/manifests.ts';
 import { checkComposition, flag, generatedIn, guarded, text, withDb } from './support.ts';
 
 /** A field of an XRD, with two ways to write one test of it that an XR without the field fails. */
@@ -53,9 +54,11 @@ it('the loss behind any guard is found, by a valid XR with no field to spare', a
     fc.asyncProperty(guards, async ({ properties, count, block }) => {
       const sides = [properties, withDb(...block(0)), withDb()] as const;
       const report = await checkComposition(...sides);
-      const [{ xr }] = generatedIn(report);
-      expect([reasonsOf(report), Object.keys(xr.spec).length]).toEqual([['generated'], count]);
-      expect((await checkComposition(...sides, { 'xr.yaml': xr })).cases.map(actionsOf)).toEqual([['delete replica!']]);
+      const [{ xr: found }] = generatedIn(report);
+      expect([reasonsOf(report), Object.keys(found.spec).length]).toEqual([['generated'], count]);
+      expect((await checkComposition(...sides, { 'xr.yaml': found })).cases.map(actionsOf)).toEqual([
+        ['delete replica!'],
+      ]);
     }),
     options,
   );
@@ -68,5 +71,28 @@ it('the same guard in other words is quiet', async () => {
       expect([report.groups, report.diagnostics]).toEqual([[], []]);
     }),
     options,
+  );
+});
+
+it('what a case covers does not depend on the cases beside it', async () => {
+  const template = (edited) =>
+    withDb(
+      `{{- $tiers := dict "a" "x" "b" "${edited === 0 ? 'new' : 'y'}" }}`,
+      `{{- $key := "${edited === 1 ? 'new' : 'old'}" }}`,
+      `{{- if and $xr.spec.on (or (eq $xr.spec.size "${edited === 2 ? 'a' : 'c'}") (get $tiers $xr.spec.size)) }}`,
+      managed(`{{ $key }}${edited === 3 ? '-new' : ''}`),
+      '{{- end }}',
+    );
+  const specs = fc.array(fc.record({ on: fc.boolean(), size: fc.constantFrom('a', 'b', 'c', 'd') }), { minLength: 2 });
+  const coverageOf = async (xrs, edited) => {
+    const { outcomes } = await checkEdit({ 'xrs.yaml': xrs, 'c.yaml': template() }, { 'c.yaml': template(edited) });
+    return outcomes.map(({ evidence }) => evidence.coverage);
+  };
+  await fc.assert(
+    fc.asyncProperty(specs, fc.nat(3), async (picked, edited) => {
+      const xrs = picked.map((spec, index) => xr(spec, { name: `shop-${index}` }));
+      expect((await coverageOf(xrs, edited)).at(-1)).toEqual((await coverageOf(xrs.slice(-1), edited))[0]);
+    }),
+    { ...options, numRuns: 12 },
   );
 });

@@ -31,7 +31,10 @@ export async function withOutputs(
   }
   if (last === plain || !isConclusive(last)) return plain;
   const assume = masked(outputs.map(describeOutput), sidesRunIn(last));
-  return { ...last, outcome: { ...last.outcome, report: { ...last.outcome.report, assume } } };
+  const { report } = last.outcome;
+  const advice = plain.outcome.report.diagnostics.filter(({ code }) => code === 'missing-mock');
+  const diagnostics = [...advice.map((found) => ({ ...found, preexisting: true as const })), ...report.diagnostics];
+  return { ...last, outcome: { ...last.outcome, report: { ...report, assume, diagnostics } } };
 }
 
 export function describeOutput({
@@ -43,8 +46,8 @@ export function describeOutput({
 }
 
 /** A base that has not run has the same inputs as the head. */
-function neededBy({ base, head, context }: CaseRun): readonly MadeUp[] {
-  const side = base?.settlements.length ? base : base || !context.plan.base ? head : undefined;
+function neededBy({ base, head }: CaseRun): readonly MadeUp[] {
+  const side = base && (base.settlements.length > 0 ? base : head);
   return (
     side?.obstacles.flatMap(({ diagnostics }) => diagnostics.flatMap((found) => found[NEEDED_OUTPUTS] ?? [])) ?? []
   );

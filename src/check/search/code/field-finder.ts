@@ -6,11 +6,11 @@ import type { Settlement } from '../../../engine/settle/settle.ts';
 import { RUN, type StepRun } from '../../../engine/trace.ts';
 import { startsWith } from '../../../functions/paths.ts';
 import type { Path } from '../../../support/location.ts';
-import type { Side } from '../../case/run/side.ts';
 import type { Trial } from '../trial.ts';
 import { isReserved, OUTPUTS } from '../xrs/candidate.ts';
 import type { Field } from '../xrs/fields.ts';
 import type { Shape } from '../xrs/shape.ts';
+import { settledSides } from './reach.ts';
 
 const XR = ['observed', 'composite', 'resource'];
 
@@ -26,16 +26,16 @@ export class FieldFinder {
   }
 
   /** Only those that no earlier call gave. */
-  newFieldsIn({ base, head }: Trial): Field[] {
-    const paths = [base, head].flatMap((side: Side | undefined) => {
-      const settlement = side?.settlements[0];
-      if (settlement === undefined) return [];
-      const madeUp = madeUpIn(settlement, settlement.setup.world).map(({ key, field }) => [OUTPUTS, key, ...field]);
-      return [...runsIn(settlement).flatMap((run) => this.#missedBy(run)), ...madeUp];
-    });
-    return paths
-      .filter((path) => this.#isNew('field', path))
-      .map((path) => ({ path, schema: undefined, isOptional: false }));
+  newFieldsIn(trial: Trial): Field[] {
+    const fieldOf = (path: Path, isMocked = false): Field => ({ path, schema: undefined, isOptional: false, isMocked });
+    return settledSides(trial)
+      .flatMap(({ settlement }) => [
+        ...runsIn(settlement).flatMap((run) => this.#missedBy(run).map((path) => fieldOf(path))),
+        ...madeUpIn(settlement, settlement.setup.world).map(({ key, field }) =>
+          fieldOf([OUTPUTS, key, ...field], true),
+        ),
+      ])
+      .filter(({ path }) => this.#isNew('field', path));
   }
 
   #missedBy(run: StepRun): Path[] {

@@ -13,6 +13,8 @@ export interface Field {
   /** Absent where only the code shows that there is such a field. */
   readonly schema: Schema | undefined;
   readonly isOptional: boolean;
+  /** The mock provider reports a value of its own for it. */
+  readonly isMocked?: boolean;
 }
 
 /** The constants that some code sets beside a field. */
@@ -63,7 +65,7 @@ function fieldsIn(schema: Schema | undefined, path: Path): Field[] {
 /** Made-up text for each field that only the code knows of, and that a candidate lacks. */
 export function undeclaredIn(candidate: Candidate, fields: readonly Field[]): Edit[] {
   return fields
-    .filter(({ schema, path }) => schema === undefined && fieldAt(candidate, path) === undefined)
+    .filter(({ schema, path, isMocked }) => !schema && !isMocked && fieldAt(candidate, path) === undefined)
     .map((field) => ({ path: field.path, value: textFor(nameOfField(field), undefined) }));
 }
 

@@ -18,8 +18,8 @@ type Move = Edit[];
 const MAX_SOURCES = 4;
 const MAX_TEXT_LENGTH = 300;
 
-/** For each source that the clue's value may have come from, the moves that would give the code what it wanted. */
-export function solutionsFor({ test, value, wanted, line }: Clue, all: readonly Source[]): Move[][] {
+/** The moves that would give the code what it wanted, for the sources that its value may have come from. */
+export function solutionsFor({ test, value, wanted, line }: Clue, all: readonly Source[]): Move[] {
   const isNamed = (source: Source): number => Number(line.includes(nameOfField(source)));
   const sources = all.toSorted((left, right) => isNamed(right) - isNamed(left));
   const goals = goalsOf(test, value, wanted);
@@ -27,7 +27,7 @@ export function solutionsFor({ test, value, wanted, line }: Clue, all: readonly 
   for (const way of ways) {
     const found = sources.map((source) => goals.flatMap((goal) => way(source, value, goal, sources)));
     const solutions = found.filter((moves) => moves.length > 0);
-    if (solutions.length > 0) return solutions.slice(0, MAX_SOURCES);
+    if (solutions.length > 0) return solutions.slice(0, MAX_SOURCES).flat();
   }
   return [];
 }

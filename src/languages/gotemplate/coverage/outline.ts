@@ -2,15 +2,7 @@ import { remembered } from '../../../support/remembered.ts';
 import { type Branch, isTrivial, type Test } from '../../coverage.ts';
 import { toText } from '../../go/bytes.ts';
 import type { Definition } from '../runtime/run.ts';
-import {
-  type Command,
-  isLiteral,
-  type Operand,
-  type Pipeline,
-  type Site,
-  type Statement,
-  spell,
-} from '../syntax/ast.ts';
+import { type Command, isLiteral, type Operand, type Site, type Statement, spell } from '../syntax/ast.ts';
 import type { Source } from '../syntax/source.ts';
 import type { Decisions } from './decisions.ts';
 import { TESTS } from './tests.ts';
@@ -51,7 +43,13 @@ export function outlineOf(source: Source, definitions: Definitions): Outlined[] 
           lines: linesOf(statement, source.lineAt(statement.offset), source.lineAt(end)),
           end,
           forks: [
-            ...('body' in statement ? bothWays(statement.pipeline) : []),
+            ...('body' in statement
+              ? bothWays(
+                  statement.pipeline,
+                  statement.pipeline,
+                  startsOnLine(statement.body, source, source.lineAt(end)),
+                )
+              : []),
             ...sites.flatMap((site) => (site.kind === 'command' ? forksOf(site) : [])),
           ],
           reads: sites.flatMap((site) => (site.kind === 'variable' ? site.name : [])),
@@ -116,8 +114,18 @@ function outcomeOf(kind: Fork['kind'], code: Site, decided: Site, outcome: boole
   return { ...fork(kind, code, ({ outcomes }) => outcomes.get(decided)?.has(outcome) === true), outcome };
 }
 
-function bothWays(code: Pipeline | Command, decided: Site = code): Fork[] {
-  return [true, false].map((outcome) => outcomeOf('condition', code, decided, outcome));
+function bothWays(code: Site, decided: Site, isGuard: boolean): Fork[] {
+  return [
+    outcomeOf(isGuard ? 'guard' : 'condition', code, decided, true),
+    outcomeOf('condition', code, decided, false),
+  ];
+}
+
+function startsOnLine(body: readonly Statement[], source: Source, line: number): boolean {
+  return body.slice(0, 2).some((statement) => {
+    const first = source.lineAt(statement.offset);
+    return linesOf(statement, first, first).includes(line);
+  });
 }
 
 function forksOf(command: Command): Fork[] {
@@ -132,7 +140,7 @@ function forksOf(command: Command): Fork[] {
   if (name === 'and' || name === 'or')
     return operands.slice(1).map((operand) => fork('operand', operand, ({ outcomes }) => outcomes.has(operand)));
   if (name === 'default') return [fork('operand', command, ({ outcomes }) => outcomes.get(head)?.has(true) === true)];
-  if (name === 'ternary') return bothWays(command, head);
+  if (name === 'ternary') return bothWays(command, head, true);
   return name === 'dict' ? entriesOf(command) : [];
 }
 

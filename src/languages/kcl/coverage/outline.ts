@@ -31,7 +31,7 @@ export function outlineOf(statements: readonly Statement[]): Outlined[] {
     statements.flatMap((statement) =>
       statement.kind === 'if'
         ? [
-            outlined({ ...statement, whenTrue: [], whenFalse: [] }),
+            outlined({ ...statement, whenTrue: [], whenFalse: [] }, statement),
             ...outlineOf(statement.whenTrue),
             ...outlineOf(statement.whenFalse),
           ]
@@ -40,7 +40,7 @@ export function outlineOf(statements: readonly Statement[]): Outlined[] {
   );
 }
 
-function outlined(statement: Statement): Outlined {
+function outlined(statement: Statement, whole = statement): Outlined {
   const nodes = nodesIn(statement);
   const lines = new Map<number, Node[]>();
   for (const node of nodes) remembered(lines, locationOf(node.at).line, () => []).push(node);
@@ -56,25 +56,35 @@ function outlined(statement: Statement): Outlined {
     reads: nodes.filter((node) => node.kind === 'name' || node.kind === 'member'),
     // A provider's models have thousands of schemas that are never used.
     get forks() {
-      return (forks ??= nodes.flatMap(forksOf));
+      return (forks ??= [whole, ...nodes.slice(1)].flatMap(forksOf));
     },
   };
 }
 
 const fork = (kind: Fork['kind'], node: Node): Fork => ({ kind, node, ...spanOf(node), code: textOf(node) });
 
-function bothWays(test: Expression | undefined): Fork[] {
-  return test ? [true, false].map((outcome) => ({ ...fork('condition', test), outcome })) : [];
+/** `arms` has the code behind each outcome. */
+function bothWays(test: Expression | undefined, ...arms: [whenTrue: Node | undefined, whenFalse?: Node]): Fork[] {
+  if (test === undefined) return [];
+  const { line } = locationOf(test.at);
+  return [true, false].map((outcome, index) => {
+    const arm = arms[index];
+    const isGuard =
+      arm && locationOf(arm.at).line === line && (outcome || nodesIn(arm).some(({ kind }) => kind === 'named'));
+    return { ...fork(isGuard ? 'guard' : 'condition', test), outcome };
+  });
 }
 
 function forksOf(node: Node): Fork[] {
   switch (node.kind) {
     case 'if':
+      return bothWays(node.test, node.whenTrue[0]);
     case 'conditional':
-      return bothWays(node.test);
+      return bothWays(node.test, node.whenTrue, node.whenFalse);
     case 'listComprehension':
+      return node.loops.flatMap(({ condition }) => bothWays(condition, node.item));
     case 'dictComprehension':
-      return node.loops.flatMap(({ condition }) => bothWays(condition));
+      return node.loops.flatMap(({ condition }) => bothWays(condition, node.value));
     case 'logical':
       return [fork('operand', node.right)];
     case 'named':

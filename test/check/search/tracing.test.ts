@@ -1,0 +1,208 @@
+import { describe, expect, it } from 'vitest';
+import { database, kclStep, patchStep } from '../../diagnostics/support.ts';
+import { checkEdit } from '../../support/check.ts';
+import { autoReady, composition, environmentStep, managed, templateStep, xr } from '../../support/manifests.ts';
+import { checkComposition, defining, flag, generatedIn, guarded, heldIn, text, withDb } from './support.ts';
+
+const integer = { type: 'integer' };
+const loses = (fields) => [`An XR with ${fields} would lose Database "replica".`];
+const unknown = (what) => [
+  expect.stringMatching(new RegExp(`^No XR ${what}.* so the effect of that change is unknown`)),
+];
+const kcl = (code) => composition([kclStep(`_spec = option("params").oxr.spec\n${code}`), autoReady]);
+const kclDatabase = (name, tier = '"a"') =>
+  `{apiVersion = "db.example.org/v1", kind = "Database", metadata.name = "${name}", spec.forProvider.tier = ${tier}}`;
+const many = { a: text, b: text, c: text, d: text, e: text, stage: text, zone: text };
+
+describe('a value that the code is seen to look for', () => {
+  it.each([
+    [
+      'in a helper',
+      '{{- define "live" }}{{ if eq (toString .) "production" }}yes{{ end }}{{ end }}',
+      'include "live" $xr.spec.stage',
+      many,
+      'spec.stage: "production"',
+    ],
+    ['that is computed', '', 'eq (toString $xr.spec.stage) (print "pro" "duction")', many, 'spec.stage: "production"'],
+    [
+      'in two fields at once',
+      '',
+      'eq (printf "%v/%v" $xr.spec.stage $xr.spec.zone) "live/north"',
+      many,
+      'spec.stage: "live" and spec.zone: "north"',
+    ],
+    ['after arithmetic', '', 'eq (mul ($xr.spec.gb | default 1) 1024) 512000', { gb: integer }, 'spec.gb: 500'],
+    [
+      'in a part of a field',
+      '{{- $major := $xr.spec.version | default "1.0" | splitList "." | first | atoi }}{{ $least := add 7 7 }}',
+      'eq $major $least',
+      { version: text },
+      'spec.version: "14.30.0"',
+    ],
+  ])('is tried %s', async (_, preamble, condition, properties, fields) => {
+    const report = await checkComposition(properties, withDb(preamble, guarded(condition)), withDb(preamble));
+    expect(heldIn(report)).toEqual(loses(fields));
+  });
+
+  it('is tried in a KCL lambda', async () => {
+    const code = (extra) =>
+      kcl(`_is = lambda given, wanted {
+    given == wanted
+}
+_names = {top = "pro" + "duction"}
+items = [${kclDatabase('db')}]${extra}`);
+    const before = code(` + ([${kclDatabase('replica')}] if _is(_spec?.stage, _names.top) else [])`);
+    expect(heldIn(await checkComposition(many, before, code('')))).toEqual(loses('spec.stage: "production"'));
+  });
+
+  it('selects an edited EnvironmentConfig that no example does', async () => {
+    const config = (name, ha) => ({
+      apiVersion: 'apiextensions.crossplane.io/v1beta1',
+      kind: 'EnvironmentConfig',
+      metadata: { name, labels: { stage: name } },
+      data: { ha },
+    });
+    const selector = {
+      matchLabels: [{ key: 'stage', type: 'FromCompositeFieldPath', valueFromFieldPath: 'spec.stage' }],
+    };
+    const step = environmentStep('');
+    const selecting = {
+      ...step,
+      input: { ...step.input, spec: { environmentConfigs: [{ type: 'Selector', selector }] } },
+    };
+    const template = `${managed('db')}\n${guarded('(index .context "apiextensions.crossplane.io/environment").ha')}`;
+    const report = await checkEdit(
+      {
+        'xrd.yaml': defining({ stage: text }, { required: ['stage'] }),
+        'xr.yaml': xr({ stage: 'dev' }),
+        'c.yaml': composition([selecting, templateStep(template), autoReady]),
+        'dev.yaml': config('dev', false),
+        'live.yaml': config('live', true),
+      },
+      { 'live.yaml': config('live', false) },
+    );
+    expect(heldIn(report)).toEqual(loses('spec.stage: "live"'));
+  });
+});
+
+describe('on a line that runs', () => {
+  const hashed = '(eq (sha256sum (toString $xr.spec.stage)) "abc")';
+  const sizes = { size: { ...text, enum: ['small', 'large'], default: 'small' } };
+  const table = (entries) =>
+    withDb(`{{- $tiers := dict\n${entries} }}`, managed('tiered', '{tier: {{ get $tiers $xr.spec.size }}}'));
+
+  it('a removed comparison that never held needs approval', async () => {
+    const report = await checkComposition(
+      { ha: flag, stage: text },
+      withDb(guarded(`or $xr.spec.ha ${hashed}`)),
+      withDb(guarded('$xr.spec.ha')),
+    );
+    expect(heldIn(report)).toEqual(unknown('makes eq .*"abc" true in the base\'s line'));
+  });
+
+  it('a changed entry of a table is shown if an XR can look it up, and else needs approval', async () => {
+    const before = table('"small" "a"\n"large" "b"\n"huge" "c"');
+    const shown = await checkComposition(sizes, before, table('"small" "a"\n"large" "x"\n"huge" "c"'));
+    expect([heldIn(shown), generatedIn(shown).map((found) => found.xr.spec)]).toEqual([[], [{ size: 'large' }]]);
+    const hidden = await checkComposition(sizes, before, table('"small" "a"\n"large" "b"\n"huge" "x"'));
+    expect(heldIn(hidden)).toEqual(unknown('looks up "huge" in the changed line'));
+  });
+
+  it('so does one in KCL, and one in a patch', async () => {
+    const inKcl = (huge) =>
+      kcl(`_tiers = {
+    small = {name = "a"}
+    large = {name = "b"}
+    huge = {
+        name = "${huge}"
+    }
+}
+items = [${kclDatabase('db', '_tiers[_spec.size].name')}]`);
+    const inPatch = (huge) => {
+      const transforms = [{ type: 'map', map: { small: 'a', large: 'b', huge } }];
+      const patches = [
+        { type: 'FromCompositeFieldPath', fromFieldPath: 'spec.size', toFieldPath: 'spec.tier', transforms },
+      ];
+      return composition([patchStep([{ name: 'db', base: database, patches }])]);
+    };
+    for (const written of [inKcl, inPatch])
+      expect(heldIn(await checkComposition(sizes, written('c'), written('x')))).toEqual(unknown('looks up "huge"'));
+  });
+
+  it('a changed variable that only unreached code uses needs approval', async () => {
+    const using = (key) => withDb(`{{- $key := "${key}" }}`, guarded(hashed, '{{ $key }}'));
+    expect(heldIn(await checkComposition({ stage: text }, using('old'), using('new')))).toEqual(unknown('uses \\$key'));
+  });
+
+  it('a removed arm that never ran needs approval, wherever its condition is worked out', async () => {
+    const code = (extra) =>
+      kcl(`import crypto\n_rare = crypto.md5(str(_spec?.stage)) == "abc"\nitems = [${kclDatabase('db')}]${extra}`);
+    const inKcl = await checkComposition(
+      { stage: text },
+      code(` + ([${kclDatabase('replica')}] if _rare else [])`),
+      code(''),
+    );
+    expect(heldIn(inKcl)).toEqual(unknown('makes _rare true'));
+    const inline = (tier) =>
+      withDb(`{{- $rare := ${hashed} }}`, managed('tiered', { tier: `a{{ if $rare }}${tier}{{ end }}` }));
+    expect(heldIn(await checkComposition({ stage: text }, inline('b'), inline('c')))).toEqual(
+      unknown('makes \\$rare true'),
+    );
+  });
+
+  it('a fallback for what the XRD always supplies needs none', async () => {
+    const falling = (size) => withDb(managed('sized', `{tier: {{ $xr.spec.size | default \`${size}\` }}}`));
+    expect((await checkComposition(sizes, falling('small'), falling('large'))).verdict).toBe('passed');
+  });
+});
+
+describe('code that nothing refers to', () => {
+  it('can be removed from a template, but not once a name is computed', async () => {
+    const unused = '{{- define "old" }}\nx: {{ .y }}\n{{- end }}';
+    const computed = '{{- if eq (sha256sum $xr.metadata.name) "abc" }}{{ include $xr.metadata.name . }}{{ end }}';
+    expect((await checkComposition({}, withDb(unused), withDb())).verdict).toBe('passed');
+    expect((await checkComposition({}, withDb(unused, computed), withDb(computed))).verdict).toBe('needs-approval');
+  });
+
+  it('can be removed from KCL', async () => {
+    const items = `items = [${kclDatabase('db')}]`;
+    const unused = '_inner = lambda x {\n    x + 1\n}\n_outer = lambda x {\n    _inner(x)\n}\n';
+    expect((await checkComposition({}, kcl(unused + items), kcl(items))).verdict).toBe('passed');
+  });
+
+  it('can be a patch from a field that the XRD lacks', async () => {
+    const patch = { type: 'FromCompositeFieldPath', fromFieldPath: 'spec.gone', toFieldPath: 'spec.tier' };
+    const patched = (patches) => composition([patchStep([{ name: 'db', base: database, patches }])]);
+    expect((await checkComposition({ stage: text }, patched([patch]), patched([]))).verdict).toBe('passed');
+  });
+});
+
+describe('a generated XR that rendered on the base', () => {
+  it('is held if it never settles on the head', async () => {
+    const restless = `{{- if and $xr.spec.ha (not (dig "resources" "flag" nil .observed)) }}\n${managed('flag')}\n{{- end }}`;
+    const report = await checkComposition({ ha: flag }, withDb(), withDb(restless));
+    expect(heldIn(report)).toEqual(['An XR with spec.ha: true would fail.']);
+    expect(generatedIn(report)[0].diagnostics[0].code).toBe('does-not-settle');
+  });
+
+  it('is not held for text that the code names, but never compares it with', async () => {
+    const labelled = (value) =>
+      withDb(`{{- if and $xr.spec.stage "Not/A/Label" }}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: default, labels: {stage: "${value}"}, annotations: {gotemplating.fn.crossplane.io/composition-resource-name: c}}}
+{{- end }}`);
+    const report = await checkComposition({ stage: text }, labelled('any'), labelled('{{ $xr.spec.stage }}'));
+    expect([heldIn(report), generatedIn(report).length]).toEqual([[], 1]);
+  });
+});
+
+describe('a template in a quoted string', () => {
+  const quoted = (...pieces) => JSON.stringify(withDb(...pieces));
+  const rare = (key) => guarded('eq (sha256sum $xr.metadata.name) "abc"', key);
+
+  it('is covered by its own lines, and not by those of the file', async () => {
+    const check = (...after) => checkComposition({}, quoted(managed('a'), rare('x')), quoted(...after));
+    expect((await check(managed('a', { tier: 'b' }), rare('x'))).verdict).toBe('passed');
+    expect(heldIn(await check(managed('a'), rare('y')))).toEqual(unknown('reaches the changed line 1'));
+  });
+});
