@@ -34,7 +34,10 @@ export function mayGrow(live: LiveComposite, trace = live.lastPass.reconciliatio
     trace.some(({ [RUN]: run }) => asideOf(run, 'delays')?.delays.some(({ keys }) => keys.length > 0)) ||
     trace.some(({ notes }) => notes.some((note) => 'holds' in note && !note.holds && /status/.test(note.expression))) ||
     inspected(stepsMissing(trace, mayCome)).some(
-      ([, seen]) => seen.absent.some(({ path }) => mayCome(path)) && seen.lines().some(({ ran }) => !ran),
+      ([, seen]) =>
+        seen.absent.some(({ path }) => mayCome(path)) &&
+        !seen.isOfPatches &&
+        seen.coverage().lines.some(({ ran }) => !ran),
     ) ||
     patchesOf(live.lastPass).some(
       ({ write: { key }, patch }) =>

@@ -15,7 +15,7 @@ export function hasOwnReadinessTest(steps: readonly StepTrace[], key: string): b
     const annotations = seen.writes
       .filter((write) => write.key === key)
       .map(({ object }) => objectAt(object, 'metadata'));
-    const mayBeSetLater = READY_ANNOTATION.test(seen.code) && seen.lines().some(({ ran }) => !ran);
+    const mayBeSetLater = READY_ANNOTATION.test(seen.code) && seen.coverage().lines.some(({ ran }) => !ran);
     return mayBeSetLater || READY_ANNOTATION.test(JSON.stringify(annotations));
   });
 }

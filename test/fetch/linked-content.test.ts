@@ -120,6 +120,21 @@ describe('a submodule', () => {
     }
   });
 
+  it("that is missing holds nothing if it is Crossplane's Makefile library", async () => {
+    const dir = repository({
+      ...platform(),
+      '.gitmodules': '[submodule "build"]\npath = build\nurl = https://github.com/crossplane/build\n',
+    });
+    const pin = (digit) => {
+      git(dir, 'update-index', '--add', '--cacheinfo', `160000,${digit.repeat(40)},build`);
+      git(dir, 'commit', '--message', 'Pin');
+    };
+    pin('1');
+    git(dir, 'switch', '--create', 'change');
+    pin('2');
+    expect(await checkLocally(clone(dir))).toMatchObject({ verdict: 'passed', diagnostics: [] });
+  });
+
   it('that is missing is named when there is nothing else to check', async () => {
     await expect(checkLocally(clone(bumped()), 'HEAD')).rejects.toThrow(/no XR or claim.*lib is a submodule/);
   });

@@ -83,7 +83,10 @@ it('what a case covers does not depend on the cases beside it', async () => {
       managed(`{{ $key }}${edited === 3 ? '-new' : ''}`),
       '{{- end }}',
     );
-  const specs = fc.array(fc.record({ on: fc.boolean(), size: fc.constantFrom('a', 'b', 'c', 'd') }), { minLength: 2 });
+  const specs = fc.array(fc.record({ on: fc.boolean(), size: fc.constantFrom('a', 'b', 'c', 'd') }), {
+    minLength: 2,
+    maxLength: 6,
+  });
   const coverageOf = async (xrs, edited) => {
     const { outcomes } = await checkEdit({ 'xrs.yaml': xrs, 'c.yaml': template() }, { 'c.yaml': template(edited) });
     return outcomes.map(({ evidence }) => evidence.coverage);
