@@ -101,6 +101,22 @@ export class AbsenceProbe {
     }
   }
 
+  /** What the step does with one value in the place of all that it misses, and of all that it then goes on to miss. */
+  withAll(value: Json): Inspection {
+    let trial = this.#start;
+    const tried = new Set<string>();
+    for (;;) {
+      const from = trial;
+      const read = this.#readsBelow(from, []).find(({ path }) => !tried.has(JSON.stringify(path)));
+      if (read === undefined) return trial.seen;
+      tried.add(JSON.stringify(read.path));
+      for (const { path } of this.wholePaths(read, from)) {
+        const next = this.#with(trial, path, value);
+        if (next && !next.seen.failure) trial = next;
+      }
+    }
+  }
+
   /** Finds one absent value under the path `below` that, once supplied, takes the step past its failure. */
   #cure(trial: Trial, failure: Failure, below: Path): Supply | undefined {
     const reads = this.#readsBelow(trial, below);

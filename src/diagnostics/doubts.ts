@@ -1,11 +1,13 @@
 // What a check makes up, or cannot know, must not be taken for the user's mistake.
 import type { LiveComposite } from '../engine/settle/live.ts';
 import { MOCK_PREFIX } from '../engine/settle/mock-provider.ts';
-import { RUN } from '../engine/trace.ts';
+import { RUN, type StepRun } from '../engine/trace.ts';
+import type { Inspection } from '../functions/inspection.ts';
 import { startsWith } from '../functions/paths.ts';
-import { own, without } from '../manifests/json.ts';
+import { type Json, jsonEqual, objectAt, own, without } from '../manifests/json.ts';
 import type { Path } from '../support/location.ts';
-import { asideOf, inspected } from './inspect.ts';
+import { AbsenceProbe, STAND_IN } from './absent.ts';
+import { asideOf, inspected, inspectionOf } from './inspect.ts';
 import { mockedPaths } from './mocks/mocked-paths.ts';
 import { patchesOf } from './patches.ts';
 import type { RenderEvidence } from './rule.ts';
@@ -33,12 +35,7 @@ export function mayGrow(live: LiveComposite, trace = live.lastPass.reconciliatio
   return (
     trace.some(({ [RUN]: run }) => asideOf(run, 'delays')?.delays.some(({ keys }) => keys.length > 0)) ||
     trace.some(({ notes }) => notes.some((note) => 'holds' in note && !note.holds && /status/.test(note.expression))) ||
-    inspected(stepsMissing(trace, mayCome)).some(
-      ([, seen]) =>
-        seen.absent.some(({ path }) => mayCome(path)) &&
-        !seen.isOfPatches &&
-        seen.coverage().lines.some(({ ran }) => !ran),
-    ) ||
+    stepsMissing(trace, mayCome).some(({ [RUN]: run }) => codeMayGrow(run, mayCome)) ||
     patchesOf(live.lastPass).some(
       ({ write: { key }, patch }) =>
         key !== undefined &&
@@ -48,4 +45,22 @@ export function mayGrow(live: LiveComposite, trace = live.lastPass.reconciliatio
         ),
     )
   );
+}
+
+const COMPARED_TEXT = /(?:==|!=|\b(?:eq|ne|in|has\w*|contains)\b)[^"\n]*"([^"\n]+)"/g;
+const MOST_VALUES = 16;
+
+/** Tries the usual values, and those that the code compares anything with, in the place of all that may yet come. */
+function codeMayGrow(run: StepRun, mayCome: (path: Path) => boolean): boolean {
+  const seen = inspectionOf(run);
+  if (seen === undefined || !seen.absent.some(({ path }) => mayCome(path))) return false;
+  const compared = new Set([...seen.code.matchAll(COMPARED_TEXT)].map(([, text = '']) => text));
+  const labelsIn = ({ writes }: Inspection): Json =>
+    writes.flatMap(({ key, object }) =>
+      key === undefined ? [] : [[key, objectAt(object, 'metadata', 'labels') ?? null]],
+    );
+  return [STAND_IN, true, 1, [STAND_IN], ...[...compared].slice(0, MOST_VALUES)].some((value) => {
+    const other = AbsenceProbe.of(run, mayCome)?.withAll(value);
+    return other !== undefined && !jsonEqual(labelsIn(other), labelsIn(seen));
+  });
 }

@@ -1,7 +1,8 @@
+import type { Reconciliation } from '../engine/reconcile.ts';
 import { compositesIn, type LiveComposite, type LiveResource, type Pass } from '../engine/settle/live.ts';
 import type { State } from '../functions/protocol.ts';
 import { type JsonObject, objectAt } from '../manifests/json.ts';
-import { groupKindOf } from '../manifests/kubernetes.ts';
+import { apiVersionOf, groupKindOf } from '../manifests/kubernetes.ts';
 import { locate } from '../manifests/manifest.ts';
 import type { Location, Path } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';
@@ -29,7 +30,11 @@ export function isManaged({ desired, nested }: LiveResource): boolean {
 }
 
 export function isUsage(object: JsonObject): boolean {
-  return /^(Cluster)?Usage\.(apiextensions|protection)\.crossplane\.io$/.test(groupKindOf(object));
+  const { kind } = object;
+  return (
+    (kind === 'Usage' || kind === 'ClusterUsage') &&
+    /^(apiextensions|protection)\.crossplane\.io\//.test(apiVersionOf(object))
+  );
 }
 
 export interface Survivor {
@@ -59,9 +64,15 @@ export function finalDesired({ reconciliation }: RenderEvidence): State | undefi
   return reconciliation.trace.findLast(({ response }) => response)?.response?.desired;
 }
 
+type Asked = readonly [key: string, resource: JsonObject];
+
+const askedIn = new WeakMap<Reconciliation, readonly Asked[]>();
+
 /** Each resource of that state, with its key. */
-export function allAsked(evidence: RenderEvidence): (readonly [key: string, resource: JsonObject])[] {
-  return Object.entries(finalDesired(evidence)?.resources ?? {}).map(([key, { resource = {} }]) => [key, resource]);
+export function allAsked(evidence: RenderEvidence): readonly Asked[] {
+  return remembered(askedIn, evidence.reconciliation, () =>
+    Object.entries(finalDesired(evidence)?.resources ?? {}).map(([key, { resource = {} }]) => [key, resource]),
+  );
 }
 
 export function asAsked(evidence: RenderEvidence, key: string): JsonObject | undefined {

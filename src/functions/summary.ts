@@ -18,6 +18,8 @@ export interface Summary {
   mayWriteBesideStatus(): boolean;
   /** The objects of `Inspection.instructions`. */
   readonly instructions: readonly JsonObject[];
+  /** Whether a template's output may have one of Go's complaints about a format, an exponent, or a map as Go prints it. */
+  mayBeGarbled?(): boolean;
   /** Whether `Inspection.overwritten` may have any. */
   mayOverwriteDocument?(): boolean;
 }

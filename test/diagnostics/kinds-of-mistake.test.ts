@@ -479,6 +479,11 @@ const KINDS = {
         ),
         /peers\[0\].*nearest is "net"/,
       ],
+      [
+        'an output that decides nothing',
+        template(selecting('subnetIdSelector'), '{{ with $xr.status.host }}\n{{ $host := . }}\n{{ end }}'),
+        /subnetIdSelector/,
+      ],
       ['labels on another kind', template(subnet, selecting('vpcIdSelector', { tier: 'private' })), /vpcIdSelector/],
       ['no sibling of the kind', template(subnet, selecting('vpcIdSelector')), /leave out matchControllerRef/],
       [
@@ -490,6 +495,15 @@ const KINDS = {
       ["a reference's key", template(subnet, managed('db', { subnetIdRefs: [{ name: 'net' }] })), /key and not/],
     ],
     right: [
+      [
+        'a sibling that waits for a state',
+        template(
+          selecting('subnetIdSelector'),
+          '{{ $state := dig "resources" "db" "resource" "status" "atProvider" "state" "" .observed }}\n{{ if and (eq $state "up") $xr.status.host }}',
+          subnet,
+          '{{ end }}',
+        ),
+      ],
       ['a match', template(subnet, selecting('subnetIdSelector', { tier: 'private' }))],
       ['the whole cluster', template(selecting('subnetIdSelector', { tier: 'a' }, { matchControllerRef: false }))],
       [

@@ -35,6 +35,7 @@ const ofXr = (content) => `---\n${JSON.stringify({ apiVersion: 'example.org/v1',
 const templatePieces = [
   managed('database', { size: '{{ $xr.spec.size }}' }),
   managed('cache'),
+  managed('disk', { size: '{{ printf `%s` 1 }}', bytes: '{{ mulf 1000 1000 }}' }),
   managed('token', { value: '{{ randAlpha 8 }}' }),
   managed('stamp', { value: '{{ now | unixEpoch }}' }),
   managed('age', { value: '{{ ago 5 }}' }),

@@ -3,6 +3,7 @@ import { EXTERNAL_NAME_ANNOTATION } from '../../engine/crossplane.ts';
 import { RUN } from '../../engine/trace.ts';
 import { fieldAt, startsWith } from '../../functions/paths.ts';
 import { type JsonObject, objectAt, valueAt } from '../../manifests/json.ts';
+import { annotationOf, nameOf } from '../../manifests/kubernetes.ts';
 import { groupBy } from '../../support/group-by.ts';
 import type { Path } from '../../support/location.ts';
 import { listed } from '../../support/text.ts';
@@ -56,6 +57,13 @@ export const SHARING_EFFECT = "They may undo each other's changes, and deleting 
 
 /** Two keys of one XR manage the same real resource. */
 export function* sharedExternalName(evidence: RenderEvidence): Iterable<Diagnostic> {
+  // An address takes far longer to work out than a name. That of an Object lies within it.
+  const names = allAsked(evidence)
+    .map(([, each]) =>
+      each.kind === 'Object' ? each.kind : annotationOf(each, EXTERNAL_NAME_ANNOTATION) || nameOf(each),
+    )
+    .filter((name) => name !== '');
+  if (new Set(names).size === names.length) return;
   const resources = Object.entries(evidence.reconciliation.result?.resources ?? {});
   for (const [address, group] of groupBy(resources, ([, resource]) => sharedAddressOf(resource))) {
     const [, second] = group;

@@ -1,15 +1,16 @@
 import { RUN } from '../../engine/trace.ts';
 import { walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
-import { type Json, type JsonObject, mapValues, objectAt, stringAt } from '../../manifests/json.ts';
+import { isList, isObject, type Json, type JsonObject, mapValues, objectAt, stringAt } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
 import { locate } from '../../manifests/manifest.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { isWritten, mayBeMadeUp } from '../doubts.ts';
-import { locateField } from '../inspect.ts';
+import { builtinOf, inspectorOf, locateField } from '../inspect.ts';
 import { describeTarget } from '../patches.ts';
 import { allAsked, finalDesired } from '../resources.ts';
 import type { RenderEvidence } from '../rule.ts';
+import { stepsWhere } from '../shortcut.ts';
 
 interface Garbling {
   /** The group `value` is what was printed, which no message quotes: it may be a secret, and differs from XR to XR. */
@@ -58,7 +59,12 @@ export function* garbledFormat(evidence: RenderEvidence): Iterable<Diagnostic> {
   const { trace } = evidence.reconciliation;
   const { resource, connectionDetails } = finalDesired(evidence)?.composite ?? {};
   const ofXr = { status: resource?.status ?? null, connectionDetails: decoded(connectionDetails) };
-  for (const [key, written] of [...allAsked(evidence), [undefined, ofXr] as const]) {
+  const formats = stepsWhere(trace, (summary) => summary.mayBeGarbled?.() === true).some(
+    (record) => inspectorOf(record[RUN]) !== undefined || builtinOf(record) === undefined,
+  );
+  // Base64 hides it from a step's summary.
+  const suspects = formats ? allAsked(evidence) : allAsked(evidence).filter(([, { kind }]) => kind === 'Secret');
+  for (const [key, written] of [...suspects, [undefined, ofXr] as const]) {
     const object = kindOf(written) === 'Secret' ? { ...written, data: decoded(objectAt(written, 'data')) } : written;
     for (const [path, value] of mayBeGarbled(object) ? walk(object) : []) {
       const found = typeof value === 'string' ? garblingOf(value, evidence) : undefined;
@@ -77,7 +83,9 @@ export function* garbledFormat(evidence: RenderEvidence): Iterable<Diagnostic> {
 /** Every reconcile pays for this, so it builds no paths. */
 function mayBeGarbled(value: Json | undefined): boolean {
   if (typeof value === 'string') return MAY_BE_GARBLED.test(value);
-  return typeof value === 'object' && value !== null && Object.values(value).some(mayBeGarbled);
+  if (isList(value)) return value.some(mayBeGarbled);
+  if (isObject(value)) for (const field in value) if (mayBeGarbled(value[field])) return true;
+  return false;
 }
 
 function decoded(data: JsonObject = {}): JsonObject {

@@ -48,6 +48,7 @@ interface Misplaced {
 /** A resource has a field that no object of its sort has, which shows without a CRD. */
 export function* misplacedField(evidence: RenderEvidence): Iterable<Diagnostic> {
   for (const [key, resource] of allAsked(evidence)) {
+    if (isPlain(resource)) continue;
     const found = [...underBase(resource), ...atTop(resource), ...inManagedSpec(resource)];
     // KCL spreads all the parts of a wrapper at once, and that is one mistake.
     for (const { path, why, fix } of found.filter(
@@ -62,6 +63,22 @@ export function* misplacedField(evidence: RenderEvidence): Iterable<Diagnostic> 
       };
     }
   }
+}
+
+/** Passes the usual resource quickly. It must pass none in which a closer look would find something. */
+function isPlain(resource: JsonObject): boolean {
+  for (const field in resource) if (!OF_ANY_OBJECT.includes(field)) return false;
+  const { metadata, spec } = resource;
+  if (hasListOfTemplate(metadata) || hasListOfTemplate(spec)) return false;
+  if (!isObject(spec) || !isObject(spec.forProvider)) return true;
+  for (const field in spec) if (!BESIDE_PARAMETERS.includes(field)) return false;
+  for (const field in spec.forProvider) if (NO_PARAMETERS.includes(field)) return false;
+  if (hasListOfTemplate(spec.forProvider) || hasListOfTemplate(spec.forProvider.manifest)) return false;
+  return spec.deletionPolicy === undefined || !apiVersionOf(resource).includes('.m.');
+}
+
+function hasListOfTemplate(value: Json | undefined): boolean {
+  return isObject(value) && (value.patches ?? value.connectionDetails ?? value.readinessChecks) !== undefined;
 }
 
 function isSame(left: Misplaced, right: Misplaced): boolean {

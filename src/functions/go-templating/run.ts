@@ -49,6 +49,7 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
       mayRepeatKey: () => repeatsKey,
       mayWriteBesideStatus: () => documents.some((object) => hasKindOfXr(object, request) && hasSpecOrMetadata(object)),
       instructions: documents.filter(({ apiVersion }) => apiVersion === META_API_VERSION),
+      mayBeGarbled: () => ['%!', '+0', '+1', '+2', 'map['].some((mark) => bytes.includes(mark)),
       mayOverwriteDocument: () => overwrittenDocuments(bytes).length > 0,
     };
     host.note({ kind: 'summary', summary });
