@@ -33,6 +33,11 @@ export function findCases(revision: Revision): Discovery {
   return { cases, unattached };
 }
 
+/** For an XR that is in no file of manifests. */
+export function casesOfXr(revision: Revision, xr: Manifest): Case[] {
+  return compositionsOf(revision, xr, new Set()).map((composition) => ({ xr, composition, scenario: undefined }));
+}
+
 function compositionsOf(revision: Revision, xr: Manifest, xrFolders: ReadonlySet<string>): (Manifest | InputError)[] {
   try {
     return withoutOtherExamples(xr, revision.compositionsFor(revision.givenXrOf(xr, [xr.file]), [xr.file]), xrFolders);

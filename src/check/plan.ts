@@ -19,7 +19,7 @@ import { type CasePair, pairCases } from './pairing.ts';
 import { onceEach, rulesOf, withStandIns } from './reading.ts';
 import { removedDefinitions } from './removed-definitions.ts';
 import { type Files, isInSnapshot, type Sides, withSnapshot } from './snapshot.ts';
-import { NO_FIXTURES, pairTestCases, type RevisionFixtures, readFixtures } from './test-fixtures.ts';
+import { NO_FIXTURES, pairTestCases, type RevisionFixtures, readFixtures } from './tests/fixtures.ts';
 
 /** Plain data. */
 export interface CheckInput {

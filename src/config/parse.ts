@@ -2,10 +2,11 @@ import type { TLocalizedValidationError } from 'typebox/error';
 import { Errors } from 'typebox/value';
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { formatFieldPath } from '../manifests/fieldpath.ts';
-import { type JsonObject, objectAt } from '../manifests/json.ts';
+import { isObject, type Json, type JsonObject, objectAt } from '../manifests/json.ts';
 import { InputError } from '../support/errors.ts';
 import type { Path } from '../support/location.ts';
 import { didYouMean } from '../support/near-miss.ts';
+import { conflictIn } from './own-run.ts';
 import { type Config, configSchema } from './schema.ts';
 
 export function parseConfig(file: string, text: string): Config {
@@ -18,11 +19,12 @@ export function parseConfig(file: string, text: string): Config {
   const [syntaxError] = document.errors;
   if (syntaxError) throw invalid(syntaxError.message, syntaxError.pos[0]);
 
-  const config: unknown = document.toJS({ reviver: withoutEmptySections }) ?? {};
+  const config = withoutEmptySections(document.toJS() ?? {});
   const violation = Errors(configSchema, config).find(({ keyword }) => keyword !== 'boolean');
-  if (violation === undefined) return config as Config;
+  const mistake = violation ? describe(violation) : conflictAmong(config as Config);
+  if (mistake === undefined) return config as Config;
 
-  const { path, problem } = describe(violation);
+  const { path, problem } = mistake;
   const parent: unknown = document.getIn(path.slice(0, -1), true);
   const key = isMap(parent)
     ? parent.items.find((pair) => isScalar(pair.key) && pair.key.value === path.at(-1))?.key
@@ -32,13 +34,24 @@ export function parseConfig(file: string, text: string): Config {
 }
 
 /** A section whose entries are all commented out reads as null. */
-function withoutEmptySections(key: unknown, value: unknown): unknown {
-  return value === null && typeof key === 'string' && Object.hasOwn(configSchema.properties, key) ? undefined : value;
+function withoutEmptySections(written: unknown): unknown {
+  if (!isObject(written as Json)) return written;
+  const isKept = ([key, value]: [string, unknown]): boolean =>
+    value !== null || !Object.hasOwn(configSchema.properties, key);
+  return Object.fromEntries(Object.entries(written as JsonObject).filter(isKept));
+}
+
+function conflictAmong({ tests = [] }: Config): { path: Path; problem: string } | undefined {
+  return tests.flatMap((test, index) => {
+    const conflict = conflictIn(test);
+    return conflict ? { path: ['tests', index, conflict.setting], problem: conflict.problem } : [];
+  })[0];
 }
 
 function describe(violation: TLocalizedValidationError): { path: Path; problem: string } {
   const segments = (pointer: string): string[] => pointer.split('/').slice(1);
   const path = segments(violation.instancePath).map((segment) => (/^\d+$/.test(segment) ? Number(segment) : segment));
+  if (path.at(-1) === 'fails') return { path, problem: 'must be true, or a part of the message' };
   if (violation.keyword === 'enum')
     return { path, problem: `must be one of ${violation.params.allowedValues.join(', ')}` };
   if (violation.keyword !== 'additionalProperties') return { path, problem: violation.message };

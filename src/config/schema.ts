@@ -57,6 +57,14 @@ const test = closed(
   {
     name: text('Shown when the test fails.'),
     cases,
+    xr: Type.Optional(freeForm('An XR or claim to test, in place of cases. It is no case of the check.')),
+    overrides: Type.Optional(freeForm('Laid over the XR, as a JSON merge patch: null removes a field.')),
+    mocks: Type.Optional(Type.Array(mock, { description: 'For this test alone, after those of the settings.' })),
+    fails: Type.Optional(
+      Type.Union([Type.Literal(true), Type.String({ minLength: 1 })], {
+        description: 'The XR must fail or be refused, with this text in the message.',
+      }),
+    ),
     assert: Type.Optional(Type.Array(text('CEL over xr and resources, which must be true.'))),
     expected: Type.Optional(
       Type.String({

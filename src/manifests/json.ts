@@ -83,6 +83,16 @@ export function overlay(base: JsonObject, top: JsonObject): JsonObject {
   return merged;
 }
 
+/** A JSON merge patch: like `overlay`, but null removes a field. */
+export function mergePatch(target: JsonObject, patch: JsonObject): JsonObject {
+  const merged: Record<string, Json> = { ...target };
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) delete merged[key];
+    else setOwn(merged, key, isObject(value) ? mergePatch(objectAt(own(target, key)) ?? {}, value) : value);
+  }
+  return merged;
+}
+
 export function jsonEqual(left: Json | undefined, right: Json | undefined): boolean {
   if (left === right) return true;
   if (isList(left)) {

@@ -3,10 +3,12 @@ import { groupBy } from '../support/group-by.ts';
 import { type Location, POSITIONS, type QuotedPosition } from '../support/location.ts';
 import { counted, listed } from '../support/text.ts';
 
+const KINDS = { crosscheck: 'Tests', xprin: 'xprin tests', composition: 'Composition tests' };
+
 /** Plain data, with secrets masked. A test passed if it has neither problems nor a gap. */
 export interface TestResult extends Location {
   /** Whose kind of test it is. */
-  readonly tool: 'xprin' | 'composition';
+  readonly tool: keyof typeof KINDS;
   readonly name: string;
   readonly problems: readonly (Location & {
     readonly message: string;
@@ -36,7 +38,7 @@ export function describeTests(results: readonly TestResult[]): string[] {
       ...(failed > 0 ? [`${failed} failed`] : []),
       ...(notRun > 0 ? [`${notRun} not run`] : []),
     ];
-    return `${tool === 'xprin' ? 'xprin' : 'Composition'} tests: ${parts.join(', ')}.`;
+    return `${KINDS[tool]}: ${parts.join(', ')}.`;
   });
 }
 

@@ -66,8 +66,8 @@ export function runSuitesTask(
   { callEndpoint, download, report }: TaskHost<true>,
 ): Promise<Answer<SuiteResults>> {
   return withPlan(check, async (plan) => {
-    const { runSuites } = await import('../suites/run-suites.ts');
-    return runSuites(plan, { callEndpoint, download, onTest: () => report(true) });
+    const { runSeparateTests } = await import('../check/tests/own-runs.ts');
+    return runSeparateTests(plan, { callEndpoint, download, onTest: () => report(true) });
   });
 }
 

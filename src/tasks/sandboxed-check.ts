@@ -8,6 +8,7 @@ import type { CheckInput } from '../check/plan.ts';
 import type { CheckReport } from '../check/report.ts';
 import type { Survey } from '../check/survey/report.ts';
 import { conclude } from '../check/verdict/conclude.ts';
+import { CONFIG_FILE } from '../config/config.ts';
 import { isProjectFile } from '../repository/code/projects.ts';
 import { isSuiteFile } from '../repository/documents/xprin-suites.ts';
 import { TaskError } from '../sandbox/errors.ts';
@@ -186,7 +187,9 @@ export class SandboxedCheck {
   }
 
   async #runSuites(): Promise<SuiteResults> {
-    const file = [...this.#input.head.keys()].find((name) => isSuiteFile(name) || isProjectFile(name));
+    const { head } = this.#input;
+    const hasTests = (name: string): boolean => name === CONFIG_FILE && (head.get(name) ?? '').includes('tests');
+    const file = [...head.keys()].find((name) => isSuiteFile(name) || isProjectFile(name) || hasTests(name));
     if (file === undefined) return NO_SUITES;
     try {
       return await this.#ask((check) => this.#sandbox.run('runSuites', check));
@@ -196,7 +199,7 @@ export class SandboxedCheck {
       return {
         head: [
           {
-            tool: isSuiteFile(file) ? 'xprin' : 'composition',
+            tool: isSuiteFile(file) ? 'xprin' : 'crosscheck',
             name: 'all',
             ...at,
             problems: [{ ...at, message: error.message }],

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { composing } from '../support/check.ts';
 import { workspace } from '../support/cli.ts';
-import { composition, managed, xr } from '../support/manifests.ts';
+import { composition, environmentStep, managed, templateStep, xr, xrd } from '../support/manifests.ts';
+import { project as typedProject } from '../support/project.ts';
 import { folderComposition, kclDatabase, valuesOf } from '../support/sources.ts';
 
 const bin = path.resolve('dist/crosscheck.js');
@@ -48,7 +49,50 @@ describe('crosscheck render, in a subfolder', () => {
   });
 });
 
+describe('crosscheck render --discover', () => {
+  const size = '{{ $xr.spec.size }}';
+  const zone = '{{ (index $.context `apiextensions.crossplane.io/environment`).zone }}';
+  const files = {
+    'crosscheck.yaml': '',
+    'apis/xrd.yaml': xrd({ spec: { properties: { size: { type: 'integer', default: 41 } } } }),
+    'apis/c.yaml': composition([templateStep(managed('db', { size }))]),
+    'apis/zoned.yaml': composition([environmentStep('env'), templateStep(managed('db', { size, zone }))], {
+      name: 'zoned',
+    }),
+    'env/env.yaml': {
+      apiVersion: 'apiextensions.crossplane.io/v1beta1',
+      kind: 'EnvironmentConfig',
+      metadata: { name: 'env' },
+      data: { zone: 'north' },
+    },
+    'examples/xr.yaml': xr(),
+  };
+
+  it('finds the XRD and the EnvironmentConfigs', () => {
+    const output = runIn(path.join(workspace(files).dir, 'apis'), [
+      'render',
+      '../examples/xr.yaml',
+      'zoned.yaml',
+      '--discover',
+    ]);
+    expect(output).toMatch(/size: "41"\s+zone: north/);
+  });
+
+  it('is named by a warning that the XRD would end', async () => {
+    const { stderr } = await workspace(files).crosscheck('render', 'examples/xr.yaml', 'apis/c.yaml');
+    expect(stderr).toContain('This goes away with the XRD in apis/xrd.yaml. Add --discover');
+  });
+});
+
 describe('crosscheck check', () => {
+  it('checks a clean clone of a project, whose links to its models lead nowhere', () => {
+    const space = workspace({ ...typedProject(), 'tests/py/main.py': 'CompositionTest()' });
+    symlinkSync('../../.up/kcl/models', path.join(space.dir, 'functions/db/model'));
+    const output = runIn(space.dir, ['check', '--offline']);
+    expect(output).toContain('Passed: 1 XR renders. Composition tests: 0 passed, 1 not run.');
+    expect(output).not.toContain('content-unavailable');
+  });
+
   it('gives both sides the models that git ignores', async () => {
     const space = workspace(project);
     space.commit();

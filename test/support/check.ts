@@ -4,10 +4,10 @@ import { bundleFindings } from '../../src/check/findings/findings.ts';
 import { planCheck } from '../../src/check/plan.ts';
 import { search } from '../../src/check/search/search.ts';
 import { isWorthSearching, targetsOf } from '../../src/check/search/targets.ts';
+import { runSeparateTests } from '../../src/check/tests/own-runs.ts';
 import { conclude } from '../../src/check/verdict/conclude.ts';
 import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
 import { noDownloads } from '../../src/repository/downloads.ts';
-import { runSuites } from '../../src/suites/run-suites.ts';
 import { autoReady, bundleOf, composition, templateStep, xr } from './manifests.ts';
 
 /** Checks files in this process. `only` is the report of the first case. */
@@ -28,7 +28,7 @@ export async function checkFiles(
   const callEndpoint = async (endpoint, request) => remote(request, endpoint);
   for (const pair of plan.pairs)
     outcomes.push(await plan.downloads.complete(download, () => runCase(plan, pair, callEndpoint)));
-  const suites = await runSuites(plan, { callEndpoint, download });
+  const suites = await runSeparateTests(plan, { callEndpoint, download });
   const searches = [];
   const host = { callEndpoint, onTrial: async () => {} };
   const ofCases = joinEvidence(outcomes.map(({ evidence }) => evidence));

@@ -5,11 +5,11 @@ import { locate, type Manifest } from '../../manifests/manifest.ts';
 import { openModels } from '../../render/open-models.ts';
 import { diagnoseTests, type SuiteResults } from '../../suites/results.ts';
 import { counted } from '../../support/text.ts';
-import { testFailure } from '../case/assertions.ts';
 import type { Evidence } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CheckDiagnostic } from '../report.ts';
+import { testFailure } from '../tests/assertions.ts';
 import { comparisonWarnings } from './comparison-warnings.ts';
 import type { DefinitionFindings } from './definitions/definitions.ts';
 import { gapWarnings } from './gaps.ts';
@@ -71,7 +71,8 @@ function unattached(resource: Manifest): Diagnostic {
 
 /** Tests whose `cases` match nothing, which would always pass, or too much for one file of expected output. */
 function strayTests(plan: Plan): Diagnostic[] {
-  return (plan.head.config.tests ?? []).flatMap(({ name, cases, expected }, index) => {
+  return (plan.head.config.tests ?? []).flatMap(({ name, cases, expected, xr }, index) => {
+    if (xr) return [];
     const count = plan.pairs.filter(({ names, head }) => head && namesCase(cases, names)).length;
     if (count === 1 || (count > 1 && expected === undefined)) return [];
     const need = count === 0 ? 'Run "crosscheck check --list" for their ids.' : 'Expected output is for exactly one.';

@@ -1,7 +1,9 @@
 import { CONFIG_FILE } from '../../config/config.ts';
+import { hasOwnRun } from '../../config/own-run.ts';
 import type { Config } from '../../config/schema.ts';
 import { canonicalJson, type Json, jsonEqual } from '../../manifests/json.ts';
 import { demandsOf } from '../../repository/documents/xprin-suites.ts';
+import type { Masker } from '../../secrets/masker.ts';
 import { counted, listed } from '../../support/text.ts';
 import { digestOf } from '../digests.ts';
 import type { BundleConcern } from '../outcome.ts';
@@ -19,8 +21,8 @@ function changedSettings({ head, base, masker }: Plan): BundleConcern[] {
   const sections = (Object.keys({ ...base.config, ...head.config }) as (keyof Config)[])
     .filter((name) => name !== 'tests' && !jsonEqual(sectionOf(base.config, name), sectionOf(head.config, name)))
     .sort();
-  const kept = new Set(assertionsOf(head.config));
-  const dropped = assertionsOf(base.config).filter((assertion) => !kept.has(assertion));
+  const kept = new Set(assertionsOf(head.config, masker));
+  const dropped = assertionsOf(base.config, masker).filter((assertion) => !kept.has(assertion));
   if (sections.length === 0 && dropped.length === 0) return [];
 
   const what = [
@@ -34,7 +36,7 @@ function changedSettings({ head, base, masker }: Plan): BundleConcern[] {
     {
       reason: 'rules',
       summary: `${CONFIG_FILE} ${listed(what, what.length)}.`,
-      digest: digestOf(...versions, ...dropped, ...inTheirPlace(dropped, assertionsOf(base.config), kept)),
+      digest: digestOf(...versions, ...dropped, ...inTheirPlace(dropped, assertionsOf(base.config, masker), kept)),
     },
   ];
 }
@@ -69,8 +71,15 @@ function inTheirPlace(dropped: readonly string[], before: readonly string[], aft
 }
 
 /** Each thing that the tests demand, without their names, so that renaming or extending a test needs no approval. */
-function assertionsOf({ tests = [] }: Config): string[] {
-  return tests.flatMap(({ cases = '*', assert = [], expected }) =>
-    [...assert, ...(expected === undefined ? [] : ['expected output'])].map((assertion) => `${cases}\n${assertion}`),
-  );
+function assertionsOf({ tests = [] }: Config, masker: Masker): string[] {
+  return tests.flatMap((test) => {
+    const { cases = '*', assert = [], expected, xr = null, overrides = null, mocks = null, fails = null } = test;
+    const setUp = hasOwnRun(test) ? [canonicalJson(masker.json([xr, overrides, mocks, fails]))] : [];
+    const demands = [
+      ...assert,
+      ...(expected === undefined ? [] : ['expected output']),
+      ...setUp.map(() => 'the outcome'),
+    ];
+    return demands.map((demand) => [cases, ...setUp, demand].join('\n'));
+  });
 }

@@ -3,9 +3,9 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, sta
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { type CheckInput, planCheck } from '../../check/plan.ts';
+import { runSeparateTests } from '../../check/tests/own-runs.ts';
 import { isFolder } from '../../fetch/folder.ts';
 import type { SuiteResults } from '../../suites/results.ts';
-import { runSuites } from '../../suites/run-suites.ts';
 import type { SuiteHost } from '../../suites/suite-host.ts';
 import type { Workspace } from '../../suites/xprin/workspace.ts';
 
@@ -17,7 +17,10 @@ const LINES_SHOWN = 20;
 export async function runSuitesWithHooks(dir: string, input: CheckInput, host: SuiteHost): Promise<SuiteResults> {
   const scratch = mkdtempSync(path.join(tmpdir(), 'crosscheck-'));
   try {
-    return await runSuites(await planCheck(input), { ...host, workspace: diskWorkspace(path.resolve(dir), scratch) });
+    return await runSeparateTests(await planCheck(input), {
+      ...host,
+      workspace: diskWorkspace(path.resolve(dir), scratch),
+    });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -39,9 +39,10 @@ export function declareRenderInputs(command: Command): Command {
     .option('--context-files <key=file>', 'a context key, from a YAML or JSON file; repeatable', splitOn(';'))
     .option('--context-values <key=value>', 'a context key, as YAML or JSON; repeatable', splitOn(';'))
     .option('--xrd <file>', "the XRD, for the XR's defaults and layout")
+    .option('--discover', 'find the XRD, Functions and required resources in the repository, as "check" does')
     .option('-a, --function-annotations <key=value>', 'an annotation for every Function; repeatable', splitOn(','))
     .option('-f, --project-file <file>', 'the project whose functions to use; by default the nearest one')
-    .option('--offline', 'take KCL modules only from the cache')
+    .option('--offline', 'take KCL modules and the CRDs for models only from the cache')
     .option('--timeout <duration>', 'how long the render may take', '1m')
     .option('--conditional-steps', 'accept "if" on a pipeline step, which Crossplane does not')
     .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : USAGE_EXIT_CODE));

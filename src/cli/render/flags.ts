@@ -10,6 +10,7 @@ export interface RenderFlags {
   readonly contextFiles?: readonly string[];
   readonly contextValues?: readonly string[];
   readonly xrd?: string;
+  readonly discover?: boolean;
   readonly includeFullXr?: boolean;
   readonly includeFunctionResults?: boolean;
   readonly includeContext?: boolean;

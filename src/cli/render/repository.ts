@@ -12,6 +12,8 @@ import type { InputFiles } from './input-files.ts';
 /** The repository that the working directory is in. Its files are named as seen from that directory. */
 export interface LocalRepository extends Repository {
   readonly root: string;
+  readonly pathOf: (name: string) => string;
+  readonly nameOf: (path: string) => string;
   readonly configFolder: string;
   readonly project: Manifest | undefined;
 }

@@ -7,7 +7,7 @@ import { locate, type Manifest } from '../../manifests/manifest.ts';
 import { YamlError } from '../../manifests/yaml/error.ts';
 import { readYaml } from '../../manifests/yaml/kubernetes.ts';
 import { type RenderRequest, requestOf } from '../../render/render.ts';
-import { namedInputs } from '../../repository/named-inputs.ts';
+import { type NamedDocuments, namedInputs } from '../../repository/named-inputs.ts';
 import { definitionOf } from '../../repository/revision.ts';
 import { InputError } from '../../support/errors.ts';
 import { type RenderArguments, splitPair } from './flags.ts';
@@ -15,11 +15,19 @@ import { withAnnotations } from './functions.ts';
 import { expect, type InputFiles } from './input-files.ts';
 import type { LocalRepository } from './repository.ts';
 
+/** Documents from the repository. What the command line names comes before them. */
+export type Discovered = Partial<Pick<NamedDocuments, 'xrd' | 'functions' | 'required' | 'schemas'>>;
+
 /** Loads what the command line names, with the checks and the wording of `crossplane render`. */
-export function loadRequest(args: RenderArguments, files: InputFiles, repository: LocalRepository): RenderRequest {
+export function loadRequest(
+  args: RenderArguments,
+  files: InputFiles,
+  repository: LocalRepository,
+  found: Discovered = {},
+): RenderRequest {
   const xr = files.first(args.xr, 'the composite resource');
   const composition = expect(files.first(args.composition, 'the Composition'), isComposition, 'a composition');
-  const xrd = args.xrd === undefined ? undefined : expect(files.first(args.xrd, 'the XRD'), isDefinition, 'an XRD');
+  const xrd = args.xrd === undefined ? found.xrd : expect(files.first(args.xrd, 'the XRD'), isDefinition, 'an XRD');
   if (xrd) checkDefinition(xrd, xr);
   const functions = files.all(args.functions);
   const credentials = files
@@ -29,10 +37,14 @@ export function loadRequest(args: RenderArguments, files: InputFiles, repository
     xr,
     composition,
     xrd,
-    functions: repository.project ? [repository.project, ...functions] : functions,
+    functions: [repository.project ?? [], found.functions ?? [], functions].flat(),
     observed: files.all(args.observedResources),
-    required: [...files.all(...(args.requiredResources ?? []), ...(args.extraResources ?? [])), ...credentials],
-    schemas: args.requiredSchemas === undefined ? [] : files.jsonBelow(args.requiredSchemas),
+    required: [
+      ...(found.required ?? []),
+      ...files.all(...(args.requiredResources ?? []), ...(args.extraResources ?? [])),
+      ...credentials,
+    ],
+    schemas: args.requiredSchemas === undefined ? found.schemas : files.jsonBelow(args.requiredSchemas),
   };
   const request = requestOf(namedInputs(named, repository), composition, loadContext(args, files));
   checkType(request.given, request.composition);

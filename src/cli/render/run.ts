@@ -10,7 +10,7 @@ import { guardUntil } from './deadline.ts';
 import { type RenderArguments, USAGE_EXIT_CODE } from './flags.ts';
 import { InputFiles } from './input-files.ts';
 import { openRepository } from './repository.ts';
-import { loadRequest } from './request.ts';
+import { type Discovered, loadRequest } from './request.ts';
 import { timeoutMs, usageProblem } from './usage.ts';
 
 interface RenderedFiles {
@@ -47,7 +47,8 @@ export async function withRender(args: RenderArguments, work: Work): Promise<num
   const sources = { get: (file: string): string | undefined => inputs.textIfAny(file) };
   try {
     const repository = await openRepository(args, inputs);
-    const request = loadRequest(args, inputs, repository);
+    const find = async (): Promise<Discovered> => (await import('./discover.ts')).discover(args, inputs, repository);
+    const request = loadRequest(args, inputs, repository, args.discover ? await find() : {});
     const { settings, tls } = functionConfigOf(repository.config, repository.configFolder);
     const client = createFunctionClient({ timeoutMs: timeoutMs(args), tls });
     const host: RenderHost = {
@@ -60,7 +61,14 @@ export async function withRender(args: RenderArguments, work: Work): Promise<num
       download: localDownloader(repository.root, args.offline),
       guard,
     };
-    const report = await render(request, host, sources).finally(() => client.close());
+    const advised = async (plain: RenderReport): Promise<RenderReport> => {
+      if (args.discover || args.xrd !== undefined || plain.diagnostics.length === 0) return plain;
+      const { withXrdAdvice } = await import('./discover.ts');
+      return withXrdAdvice(plain, find, (xrd) => render(loadRequest(args, inputs, repository, { xrd }), host, sources));
+    };
+    const report = await render(request, host, sources)
+      .then(advised)
+      .finally(() => client.close());
     return work(report, request, { sources, named: inputs.texts });
   } catch (error) {
     printDiagnostics(refusal(error, sources).diagnostics);

@@ -1,16 +1,7 @@
 // What a cluster does otherwise for a Composition in `mode: Resources`.
 import type { Outcome, Stored, Writable } from '../../apiserver/endpoint.ts';
 import { unappliedIn } from '../../functions/native-input.ts';
-import {
-  isObject,
-  type Json,
-  type JsonObject,
-  objectAt,
-  own,
-  setOwn,
-  without,
-  withValueAt,
-} from '../../manifests/json.ts';
+import { type JsonObject, mergePatch, objectAt, without, withValueAt } from '../../manifests/json.ts';
 import { nameOf, namespaceOf } from '../../manifests/kubernetes.ts';
 import type { Composition } from '../composition.ts';
 import { KEY_ANNOTATION } from '../crossplane.ts';
@@ -23,15 +14,6 @@ import type { LiveComposite, LiveResource } from './live.ts';
 export function patchResource(endpoint: Writable, live: Stored | undefined, desired: JsonObject): Outcome {
   const object = live ? mergePatch(live.object, withIdentityOf(live.object, desired)) : desired;
   return endpoint.update(live, { manager: 'crossplane', object });
-}
-
-function mergePatch(target: JsonObject, patch: JsonObject): JsonObject {
-  const merged: Record<string, Json> = { ...target };
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) delete merged[key];
-    else setOwn(merged, key, isObject(value) ? mergePatch(objectAt(own(target, key)) ?? {}, value) : value);
-  }
-  return merged;
 }
 
 /** Whether a resource exists and is left as it is, because one of its patches failed. */

@@ -18,8 +18,8 @@ const MEDIA = /\.(png|jpe?g|gif|svg|ico|webp|pdf|mp[34]|mov|woff2?|ttf|zip|gz|tg
 const PLAIN_FILE =
   /(\.(md|txt|rst|adoc|html|css|sh|go|py|[cm]?[jt]s|toml|lock|mk|tf|ini|cfg|conf|log)|(^|\/)(LICENSE|NOTICE|README|(CODE)?OWNERS|Makefile|Dockerfile|\.\w+(ignore|rc|config)))$/i;
 
-/** Settings whose paths only narrow a check, lie in an image, or name keys that must stay on this machine. */
-const NOT_INPUTS = new Set(['paths', 'silence', 'tls', 'source', 'placeholder']);
+/** Settings whose paths only narrow a check, lie in an image, are data, or name keys that must stay on this machine. */
+const NOT_INPUTS = new Set(['paths', 'silence', 'tls', 'source', 'placeholder', 'xr', 'overrides']);
 
 /** Whether a file is read for its name alone. */
 export function isRelevant(file: string): boolean {

@@ -81,10 +81,12 @@ export function modelFoldersOf(project: Manifest): string[] {
 export function leadsToModels(project: Manifest, location: string, files: FileReader): boolean {
   const folders = modelFoldersOf(project);
   if (folders.includes(location)) return true;
-  const isCopy = (folder: string): boolean =>
-    [...files.keys(location)]
-      .filter((file) => isWithin(location, file))
-      .every((file) => files.get(folder + file.slice(location.length)) !== undefined);
+  const namesIn = (folder: string): string[] =>
+    [...files.keys(folder)].filter((file) => isWithin(folder, file)).map((file) => file.slice(folder.length));
+  const isCopy = (folder: string): boolean => {
+    const built = new Set(namesIn(folder));
+    return namesIn(location).every((name) => built.has(name));
+  };
   return /\/models?$/.test(location) && folders.some(isCopy);
 }
 

@@ -32,8 +32,10 @@ export function evaluateSuite(suite: SuiteFolder, revision: Revision, models: Mo
   if (language === 'YAML') return readYamlSuite(`${folder}/test.yaml`, revision);
   const items = valueAt(language === 'KCL' ? runKcl(suite, revision, models) : runTemplates(suite, revision), 'items');
   if (!isList(items)) throw new InputError(INVALID_TEST, 'it gives no list called "items"');
-  const file = suite.files.find((found) => /\/main\.k$|tmpl$/.test(found)) ?? `${folder}/kcl.mod`;
-  return items.filter(isObject).map((object) => ({ object, file }));
+  const file = [`${folder}/main.k`, ...suite.files].find(
+    (found) => /\.k$|tmpl$/.test(found) && revision.bundle.has(found),
+  );
+  return items.filter(isObject).map((object) => ({ object, file: file ?? folder }));
 }
 
 function readYamlSuite(file: string, { bundle }: Revision): Manifest[] {

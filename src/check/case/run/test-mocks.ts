@@ -7,7 +7,7 @@ import { apiVersionOf, kindOf, nameOf } from '../../../manifests/kubernetes.ts';
 import type { Manifest } from '../../../manifests/manifest.ts';
 import { type Case, chosenComposition } from '../../cases.ts';
 import type { Plan } from '../../plan.ts';
-import type { Fixture } from '../../test-fixtures.ts';
+import type { Fixture } from '../../tests/fixtures.ts';
 import { isKnown } from './missing-inputs.ts';
 
 /**

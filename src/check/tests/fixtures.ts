@@ -1,14 +1,14 @@
-import { canonicalJson } from '../manifests/json.ts';
-import { displayName, groupOf, nameOf } from '../manifests/kubernetes.ts';
-import type { CompositionTest, TestSubject } from '../repository/composition-tests/composition-test.ts';
-import { suiteFolders } from '../repository/composition-tests/suite-folders.ts';
-import { Downloads } from '../repository/downloads.ts';
-import type { OpenKind } from '../repository/models/project-models.ts';
-import { Revision } from '../repository/revision.ts';
-import { InputError, UnsupportedError } from '../support/errors.ts';
-import { groupBy } from '../support/group-by.ts';
-import type { Case } from './cases.ts';
-import type { CasePair } from './pairing.ts';
+import { canonicalJson } from '../../manifests/json.ts';
+import { displayName, groupOf, nameOf } from '../../manifests/kubernetes.ts';
+import type { CompositionTest, TestSubject } from '../../repository/composition-tests/composition-test.ts';
+import { suiteFolders } from '../../repository/composition-tests/suite-folders.ts';
+import { Downloads } from '../../repository/downloads.ts';
+import type { OpenKind } from '../../repository/models/project-models.ts';
+import { Revision } from '../../repository/revision.ts';
+import { InputError, UnsupportedError } from '../../support/errors.ts';
+import { groupBy } from '../../support/group-by.ts';
+import type { Case } from '../cases.ts';
+import type { CasePair } from '../pairing.ts';
 
 /** A composition test, as a source of cases and mocks. */
 export interface Fixture extends CompositionTest, TestSubject {
@@ -28,7 +28,7 @@ export const NO_FIXTURES: RevisionFixtures = { tests: [], unread: [] };
 export async function readFixtures(revision: Revision, isWanted: (file: string) => boolean): Promise<RevisionFixtures> {
   const folders = suiteFolders(revision).filter(({ files }) => files.some(isWanted));
   if (folders.length === 0) return NO_FIXTURES;
-  const { readSuite } = await import('../repository/composition-tests/composition-test.ts');
+  const { readSuite } = await import('../../repository/composition-tests/composition-test.ts');
   const downloads = new Downloads('a plan is made without downloads');
   const bare = new Revision({ ...revision.repository, downloads }, revision.documents);
   const tests: Fixture[] = [];

@@ -14,6 +14,6 @@ export function problemWith(expression: string, variables: JsonObject): string |
     return `${expression} is ${result === false ? 'false' : 'not a boolean'}.`;
   } catch (error) {
     if (!(error instanceof CelFailure || error instanceof UnsupportedError)) throw error;
-    return `${expression} cannot be evaluated: ${error.message}`;
+    return `${expression} cannot be evaluated: ${error.message.replace(/\.$/, '')}.`;
   }
 }

@@ -1,5 +1,6 @@
 import { CONFIG_FILE } from '../../config/config.ts';
 import { namesCase } from '../../config/globs.ts';
+import { hasOwnRun } from '../../config/own-run.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { composedIn } from '../../diagnostics/resources.ts';
 import { diffFields } from '../../diff/fields.ts';
@@ -9,10 +10,11 @@ import { locate, type Manifest, readManifests } from '../../manifests/manifest.t
 import { writeYaml } from '../../manifests/yaml/write.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import { InputError } from '../../support/errors.ts';
-import type { Path } from '../../support/location.ts';
+import type { Location, Path } from '../../support/location.ts';
 import { listed } from '../../support/text.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
+import { actualValues } from './actual-values.ts';
 
 export interface TestResults {
   readonly diagnostics: Diagnostic[];
@@ -23,26 +25,23 @@ export interface TestResults {
 export async function runTests(
   plan: Plan,
   caseNames: readonly string[],
-  { live }: Settlement,
+  settlement: Settlement,
   masker: () => Masker,
 ): Promise<TestResults> {
   const results: TestResults = { diagnostics: [], updates: [] };
-  for (const [index, { name, cases, assert = [], expected }] of (plan.head.config.tests ?? []).entries()) {
-    if (!namesCase(cases, caseNames)) continue;
-    const resources = Object.fromEntries(composedIn(live).map(({ path, resource }) => [path, resource.stored.object]));
+  for (const [index, test] of (plan.head.config.tests ?? []).entries()) {
+    const { name, cases, assert = [], expected } = test;
+    if (hasOwnRun(test) || !namesCase(cases, caseNames)) continue;
     const fail = (path: Path, problem: string, fix?: string): void => {
       results.diagnostics.push({
         ...testFailure(plan, [index, ...path], `Test "${name}": ${problem}`),
         ...(fix && { fix }),
       });
     };
-    for (const [position, expression] of assert.entries()) {
-      const { problemWith } = await import('./assertion-cel.ts');
-      const problem = problemWith(expression, { xr: live.object, resources });
-      if (problem !== undefined) fail(['assert', position], problem);
-    }
+    for (const [position, problem] of await failedAssertions(assert, settlement, masker))
+      fail(['assert', position], problem);
     if (expected === undefined) continue;
-    const actual = masker().json({ resources }) as JsonObject;
+    const actual = masker().json({ resources: resourcesOf(settlement) }) as JsonObject;
     const problem = differenceFrom(expected, plan.head.bundle.get(expected), actual);
     if (problem === undefined) continue;
     if (plan.update) results.updates.push([expected, writeYaml(actual)]);
@@ -51,16 +50,40 @@ export async function runTests(
   return results;
 }
 
+function resourcesOf({ live }: Settlement): JsonObject {
+  return Object.fromEntries(composedIn(live).map(({ path, resource }) => [path, resource.stored.object]));
+}
+
+/** Each assertion that does not hold, by its position, with the values that it found. */
+export async function failedAssertions(
+  expressions: readonly string[],
+  settlement: Settlement,
+  masker: () => Masker,
+): Promise<[position: number, problem: string][]> {
+  if (expressions.length === 0) return [];
+  const { problemWith } = await import('./assertion-cel.ts');
+  const variables = { xr: settlement.live.object, resources: resourcesOf(settlement) };
+  return expressions.flatMap((expression, position): [number, string][] => {
+    const problem = problemWith(expression, variables);
+    if (problem === undefined) return [];
+    const values = actualValues(expression, masker().json(variables) as JsonObject);
+    return [[position, masker().text(values.length === 0 ? problem : `${problem} Here ${values.join('; ')}.`)]];
+  });
+}
+
 /** `path` is the way from `tests` in the settings to the line at fault. */
-export function testFailure({ head }: Plan, path: Path, message: string): Diagnostic {
-  const config = firstDocument(CONFIG_FILE, head.bundle.get(CONFIG_FILE) ?? '');
-  return {
-    code: 'assertion-failed',
-    severity: 'error',
-    message,
-    file: CONFIG_FILE,
-    ...(config && locate(config, ['tests', ...path])),
-  };
+export function testFailure(plan: Plan, path: Path, message: string): Diagnostic {
+  return { code: 'assertion-failed', severity: 'error', message, ...placeOfTest(plan, path) };
+}
+
+export function placeOfTest(plan: Plan, path: Path): Location {
+  return locate(inSettings(plan, path, {}));
+}
+
+/** An object that is written at a path from `tests`. */
+export function inSettings({ head }: Plan, path: Path, object: JsonObject): Manifest {
+  const source = firstDocument(CONFIG_FILE, head.bundle.get(CONFIG_FILE) ?? '')?.source;
+  return { object, file: CONFIG_FILE, ...(source && { source: { ...source, path: ['tests', ...path] } }) };
 }
 
 function differenceFrom(file: string, text: string | undefined, actual: JsonObject): string | undefined {

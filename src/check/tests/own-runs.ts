@@ -1,0 +1,94 @@
+import { namesCase } from '../../config/globs.ts';
+import { hasOwnRun, type Test } from '../../config/own-run.ts';
+import type { EndpointCaller } from '../../engine/function-settings.ts';
+import { mergePatch } from '../../manifests/json.ts';
+import { displayName } from '../../manifests/kubernetes.ts';
+import type { Manifest } from '../../manifests/manifest.ts';
+import { Masker } from '../../secrets/masker.ts';
+import type { SuiteResults, TestResult } from '../../suites/results.ts';
+import { runSuites } from '../../suites/run-suites.ts';
+import type { SuiteHost } from '../../suites/suite-host.ts';
+import type { Path } from '../../support/location.ts';
+import { secretsOfRuns } from '../case/changes/secrets.ts';
+import { contextOf, Side } from '../case/run/side.ts';
+import { type Case, caseIn, casesOfXr } from '../cases.ts';
+import type { Plan } from '../plan.ts';
+import { failedAssertions, inSettings, placeOfTest } from './assertions.ts';
+
+/** One XR that a test is run on. */
+interface Subject {
+  readonly id: string;
+  readonly names: readonly string[];
+  readonly found: Case;
+}
+
+interface Outcome {
+  readonly problems: readonly (readonly [path: Path, message: string])[];
+  readonly gap?: string;
+}
+
+/** The tests that are no part of a case: the suites of other tools, and those of the settings that need a run of their own. */
+export async function runSeparateTests(plan: Plan, host: SuiteHost): Promise<SuiteResults> {
+  const suites = await runSuites(plan, host);
+  const results: TestResult[] = [];
+  for (const [index, test] of (plan.head.config.tests ?? []).entries()) {
+    if (!hasOwnRun(test)) continue;
+    const outcomes: Outcome[] = [];
+    for (const subject of subjectsOf(test, index, plan)) {
+      outcomes.push(await plan.downloads.complete(host.download, () => run(test, subject, plan, host.callEndpoint)));
+      await host.onTest?.();
+    }
+    const gap = outcomes.find((outcome) => outcome.gap)?.gap;
+    const problems = outcomes.flatMap((outcome) => outcome.problems);
+    // One that matches no case is reported with those that have no run of their own.
+    if (outcomes.length === 0) continue;
+    results.push({
+      tool: 'crosscheck',
+      name: test.name,
+      ...placeOfTest(plan, [index]),
+      problems: problems.map(([path, message]) => ({ ...placeOfTest(plan, [index, ...path]), message })),
+      ...(gap && { gap }),
+    });
+  }
+  return { ...suites, head: [...results, ...suites.head] };
+}
+
+function subjectsOf({ xr, cases, overrides }: Test, index: number, plan: Plan): Subject[] {
+  const overridden = (manifest: Manifest): Manifest =>
+    overrides ? { ...manifest, object: mergePatch(manifest.object, overrides) } : manifest;
+  if (xr) {
+    const written = overridden(inSettings(plan, [index, 'xr'], xr));
+    const id = displayName(written.object);
+    return casesOfXr(plan.head, written).map((found) => ({ id, names: [id], found }));
+  }
+  return plan.pairs.flatMap(({ id, names, head }) => {
+    if (head === undefined || !namesCase(cases, names)) return [];
+    return { id, names, found: overrides ? caseIn(plan.head, { ...head, xr: overridden(head.xr) }) : head };
+  });
+}
+
+async function run(
+  test: Test,
+  { id, names, found }: Subject,
+  plan: Plan,
+  callEndpoint: EndpointCaller,
+): Promise<Outcome> {
+  const context = contextOf(plan, { names, base: undefined, head: found }, callEndpoint);
+  const mocks = [...(context.mocks ?? []), ...(test.mocks ?? [])];
+  const side = new Side({ ...context, mocks }, plan.head, found);
+  const { settlement, obstacle, diagnostics } = await side.alone();
+  const masker = new Masker(secretsOfRuns(side.settlements, mocks), plan.masker);
+  const name = masker.name(id);
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').map(({ message }) => masker.text(message));
+  const { fails } = test;
+  if (obstacle?.status === 'unchecked')
+    return { problems: [], gap: masker.text(obstacle.diagnostics[0]?.message ?? '') };
+  if (fails !== undefined) {
+    if (errors.some((message) => fails === true || message.includes(fails))) return { problems: [] };
+    const instead = errors.length === 0 ? 'but it does not.' : `with "${fails}", but fails with: ${errors[0]}`;
+    return { problems: [[['fails'], `${name} should fail${errors.length === 0 ? ',' : ''} ${instead}`]] };
+  }
+  if (settlement === undefined || errors.length > 0) return { problems: [[[], `${name} fails: ${errors[0]}`]] };
+  const failed = await failedAssertions(test.assert ?? [], settlement, () => masker);
+  return { problems: failed.map(([position, problem]) => [['assert', position], `for ${name}, ${problem}`]) };
+}
