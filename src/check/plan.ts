@@ -19,7 +19,8 @@ import { type CasePair, pairCases } from './pairing.ts';
 import { onceEach, rulesOf, withStandIns } from './reading.ts';
 import { removedDefinitions } from './removed-definitions.ts';
 import { type Files, isInSnapshot, type Sides, withSnapshot } from './snapshot.ts';
-import { NO_FIXTURES, pairTestCases, type RevisionFixtures, readFixtures } from './tests/fixtures.ts';
+import { NO_FIXTURES, type RevisionFixtures, readFixtures } from './tests/fixtures.ts';
+import { pairTestCases } from './tests/test-cases.ts';
 
 /** Plain data. */
 export interface CheckInput {
@@ -79,7 +80,7 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
     head: await readFixtures(head, isWanted),
     base: base ? await readFixtures(base, isWanted) : NO_FIXTURES,
   };
-  const ofTests = pairTestCases(head, fixtures.head.tests, fixtures.base.tests);
+  const ofTests = await pairTestCases(head, base, fixtures);
   const inTests = [...fixtures.head.tests, ...fixtures.base.tests].flatMap(({ xr, observed, extra }) =>
     [xr, ...observed, ...extra].map(({ object }) => object),
   );

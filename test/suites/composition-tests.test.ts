@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { checkEdit, checkFiles, codesOf, reasonsOf } from '../support/check.ts';
 import { composition, emit, observed, templateStep, xr, yaml } from '../support/manifests.ts';
-import { IMPORTS, KCL_MOD, project, typedDatabase, withProvider } from '../support/project.ts';
-import { valuesOf } from '../support/sources.ts';
+import { IMPORTS, KCL_MOD, project, sizeXrd, typedDatabase, withProvider } from '../support/project.ts';
+import { kclDatabase, valuesOf } from '../support/sources.ts';
 
 const MAIN = 'functions/db/main.k';
 const SUITE = 'tests/db/test.yaml';
@@ -158,6 +158,14 @@ describe('what a composition test holds', () => {
     expect([valuesOf(report.cases[1]), report.cases[1].line]).toEqual([['5 -> 4'], 9]);
     const replaced = await checkEdit(base, { [SUITE]: inline(6) });
     expect([replaced.verdict, replaced.cases.map(({ status }) => status)]).toEqual(['passed', ['unchanged', 'added']]);
+  });
+
+  it('is no case if its XRD has always refused it', async () => {
+    const limited = (maximum) => ({ 'apis/xrd.yaml': sizeXrd({ type: 'integer', default: 1, maximum }) });
+    const refused = await run(inline(5), { ...limited(4), [MAIN]: kclDatabase(1) });
+    expect([refused.verdict, idsOf(refused), countsOf(refused)]).toEqual(['passed', ['XApp/shop'], '1 passed']);
+    const narrowed = await checkEdit({ ...project(), [SUITE]: inline(5), ...limited(5) }, limited(4));
+    expect(narrowed.cases[1]).toMatchObject({ id: 'XApp/shop@tests/db:size-5', status: 'failed' });
   });
 
   it('is a mock for both sides if it is observed and not unready', async () => {

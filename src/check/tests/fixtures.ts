@@ -1,5 +1,4 @@
-import { canonicalJson } from '../../manifests/json.ts';
-import { displayName, groupOf, nameOf } from '../../manifests/kubernetes.ts';
+import { groupOf } from '../../manifests/kubernetes.ts';
 import type { CompositionTest, TestSubject } from '../../repository/composition-tests/composition-test.ts';
 import { suiteFolders } from '../../repository/composition-tests/suite-folders.ts';
 import { Downloads } from '../../repository/downloads.ts';
@@ -7,8 +6,6 @@ import type { OpenKind } from '../../repository/models/project-models.ts';
 import { Revision } from '../../repository/revision.ts';
 import { InputError, UnsupportedError } from '../../support/errors.ts';
 import { groupBy } from '../../support/group-by.ts';
-import type { Case } from '../cases.ts';
-import type { CasePair } from '../pairing.ts';
 
 /** A composition test, as a source of cases and mocks. */
 export interface Fixture extends CompositionTest, TestSubject {
@@ -63,37 +60,4 @@ function subjectOf(test: CompositionTest): TestSubject | undefined {
     if (error instanceof InputError || error instanceof UnsupportedError) return undefined;
     throw error;
   }
-}
-
-/**
- * A case for each XR that is written in a test. It is in no cluster, so it is no rival of an XR with its name, and it is
- * not removed with its test.
- */
-export function pairTestCases(head: Revision, tests: readonly Fixture[], earlier: readonly Fixture[]): CasePair[] {
-  const caseOf = ({ xr, composition }: Fixture): Case => ({ xr, composition, scenario: undefined });
-  const contentOf = ({ xr, composition }: Fixture): string => canonicalJson([xr.object, nameOf(composition.object)]);
-  const examples = new Set(head.documents.byRole.xr.map(({ object }) => canonicalJson(object)));
-  const inline = tests.filter(
-    ({ hasInlineXr, xr, composition }) =>
-      hasInlineXr && head.documents.byRole.composition.includes(composition) && !examples.has(canonicalJson(xr.object)),
-  );
-  return [...groupBy(inline, contentOf)].flatMap(([content, [test]]) => {
-    if (test === undefined) return [];
-    const name = displayName(test.xr.object);
-    const before =
-      earlier.find((other) => contentOf(other) === content) ??
-      earlier.find((other) => other.id === test.id && displayName(other.xr.object) === name);
-    const [id, found] = [`${name}@${test.id}`, caseOf(test)];
-    return [
-      {
-        id,
-        names: [id],
-        base: before && caseOf(before),
-        head: found,
-        either: found,
-        isRivalCopy: false,
-        isOfTest: true,
-      },
-    ];
-  });
 }

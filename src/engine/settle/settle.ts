@@ -82,9 +82,10 @@ export function failedPass({ live }: Settlement): Pass | undefined {
   return compositesIn(live).find(({ lastPass }) => lastPass.reconciliation.failure)?.lastPass;
 }
 
-async function admit(
+/** Throws an `InputError` if a cluster refuses the XR. */
+export async function admit(
   given: GivenXr,
-  world: World,
+  world: Pick<World, 'typeOf'>,
   live: Stored | undefined,
 ): Promise<Pick<Settlement, 'xr' | 'pruned' | 'undecided'>> {
   const type = world.typeOf(given.submitted);

@@ -2,7 +2,8 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { commit, git, repository } from '../../fetch/repository.ts';
 import { startStandIn } from '../../support/forge-stand-ins.ts';
-import { xr, yaml } from '../../support/manifests.ts';
+import { bundleOf, xr, yaml } from '../../support/manifests.ts';
+import { typedDatabase, project as typedProject } from '../../support/project.ts';
 import { commitId, newProject, platform, withoutReplica, withReplica } from '../../support/projects.ts';
 
 export const publicUrl = 'https://crosscheck.example.org';
@@ -53,6 +54,19 @@ export function describeWebhooks(service) {
       const { id } = await checked(forge.pullRequest({ commit: commit(dir), what: 'pushed' }));
       expect(forge.comments).toMatchObject([{ body: expect.stringContaining('conflicts with its target') }]);
       expect((await service.api.get(`/v1/checks/${id}/findings`)).text).toContain('not-merged');
+    });
+
+    it("makes each side's KCL models for a project", async () => {
+      const { dir, forge, checked } = await setUp();
+      git(dir, 'rm', '-r', '--quiet', '.');
+      const files = Object.fromEntries(bundleOf(typedProject()));
+      const before = commit(dir, { ...files, 'functions/db/model': { link: '../../.up/kcl/models' } });
+      git(dir, 'branch', '--force', 'main', before);
+      const edited = commit(dir, { 'functions/db/main.k': typedDatabase('size = oxr.spec.size + 1') });
+      expect(await checked(forge.pullRequest({ commit: edited }))).toMatchObject({
+        verdict: 'passed',
+        summary: expect.stringContaining('spec.forProvider.size'),
+      });
     });
 
     it.each(['github', 'gitlab'])(

@@ -1,6 +1,7 @@
 import type { Matcher } from '../../../config/name-matcher.ts';
 import { isWithin } from '../../../functions/sources.ts';
 import { listAt, stringAt } from '../../../manifests/json.ts';
+import { suiteFolders } from '../../../repository/composition-tests/suite-folders.ts';
 import type { Revision } from '../../../repository/revision.ts';
 
 /** The names that `kcl test`, `go test` and pytest look for. KCL and Go leave such files out of a program. */
@@ -30,9 +31,10 @@ export function testCode(revisions: readonly Revision[], functionFolders: readon
         ([file, text]) => CODE_FILE.test(file) && !TEST_FILE.test(file) && !testFolderOf(file) && USES_TESTS.test(text),
       ),
     );
+  const suites = revisions.flatMap(suiteFolders);
   let areFoldersUsed: boolean | undefined;
   return (file) => {
-    if (TEST_FILE.test(file)) return true;
+    if (TEST_FILE.test(file) || suites.some(({ folder }) => isWithin(folder, file))) return true;
     const folder = testFolderOf(file);
     if (folder === undefined || compositions.some((composition) => composition.file.startsWith(folder))) return false;
     areFoldersUsed ??= isUsed();
