@@ -39,8 +39,9 @@ export function effectsOf(changes: readonly ResourceChange[], xr: JsonObject): s
   return [...new Set(effects)];
 }
 
-/** A short name counts only as a whole word, since "app" is also in "mapping". */
+/** A short name counts only at the start or as a whole word, since "app" is also in "mapping". */
 function withoutName(key: string, name: string): string {
+  if (key.startsWith(name)) return key.slice(name.length);
   return name.length >= SHORTEST_NAME_IN_WORD
     ? key.replaceAll(name, '')
     : `-${key}-`.replaceAll(`-${name}-`, '--').slice(1, -1);

@@ -1,13 +1,14 @@
 import type { JsonObject } from '../../manifests/json.ts';
 import type { Side } from '../case/run/side.ts';
-import { movesAcross, movesAt, type Site, sitesOf } from './code/sites.ts';
+import { Agenda } from './agenda.ts';
+import { movesAcross, sitesOf } from './code/sites.ts';
 import { type Statement, statementsIn } from './code/statements.ts';
-import { Frontier, type Host } from './frontier.ts';
+import { Frontier } from './frontier.ts';
 import { Leads } from './leads.ts';
 import { repair } from './repair.ts';
 import type { Trial, Trials } from './trial.ts';
 import { type Candidate, type Edit, edited, editsBetween } from './xrs/candidate.ts';
-import { undeclaredIn, valuesOf } from './xrs/fields.ts';
+import { textsMissedBy, valuesOf } from './xrs/fields.ts';
 import { filledIn, type Shape } from './xrs/shape.ts';
 import { standInFieldsOf } from './xrs/stand-in-fields.ts';
 
@@ -15,7 +16,6 @@ import { standInFieldsOf } from './xrs/stand-in-fields.ts';
 const SHARE_OF_GROWING = 0.3;
 /** The part after which the search ends if the changed code has been reached, and all values that are named in it tried. */
 const SHARE_ONCE_REACHED = 0.4;
-const LEADS_PER_SITE = 4;
 
 /**
  * Looks for XRs on which the base and the head differ. It starts from the smallest XR, the real ones and the fullest.
@@ -49,11 +49,9 @@ export class Exploration {
     const grown = await this.#grow(candidate, editsBetween(candidate, filledIn(candidate, this.#shape)));
     // The keys that code looks up in a map show only once the map is there.
     await frontier.try(grown, { isKept: true });
-    // Labels, annotations and outputs are mostly text. The type of any other field is for its sites to find.
-    const texts = undeclaredIn(grown, frontier.fields).filter(({ path }) => path[0] !== 'spec');
-    await frontier.try(await this.#grow(grown, texts), { isKept: true });
+    await frontier.try(await this.#grow(grown, textsMissedBy(grown, frontier.fields)), { isKept: true });
     frontier.fields.push(...standInFieldsOf(this.#trials.context.standIns));
-    await this.#visitSites(origin.candidate);
+    await this.#takeTurns(origin.candidate);
     await this.#varyEachField(origin.candidate);
     return origin;
   }
@@ -67,42 +65,21 @@ export class Exploration {
     return middle === 0 ? start : this.#grow(await this.#grow(start, edits.slice(0, middle)), edits.slice(middle));
   }
 
-  /** A site waits until some XR has reached it. Those that none seems to reach come last, as lines are not always known. */
-  async #visitSites(origin: Candidate): Promise<void> {
+  async #takeTurns(origin: Candidate): Promise<void> {
     const { frontier } = this;
     const sites = sitesOf(this.#statementsOf('base'), this.#statementsOf('head'));
-    const waiting = new Set(sites);
-    const wantsFar = (): boolean =>
-      sites[0]?.distance !== 0 || frontier.hasUnreached || frontier.hasBudget(SHARE_ONCE_REACHED);
+    const agenda = new Agenda(frontier, sites);
     while (frontier.hasBudget()) {
-      const open = [...waiting].filter(({ distance }) => distance === 0 || wantsFar());
-      const site = open.find((each) => this.#hostsAt(each).length > 0) ?? open[0];
-      if (site) {
-        waiting.delete(site);
-        await this.#visit(site, origin);
-      }
-      if (!(await this.#followLeads(wantsFar(), origin)) && !site) return;
+      const wantsFar = sites[0]?.distance !== 0 || frontier.hasUnreached || frontier.hasBudget(SHARE_ONCE_REACHED);
+      const guards = frontier.guards();
+      const definitions = sites
+        .filter(({ statement }) => guards.has(statement.text))
+        .flatMap(({ statement }) => statement.expanded.join('\n').split('\n'));
+      const lead = await this.#leads.next(wantsFar, new Set([...guards, ...definitions]));
+      const errands = [...(lead ? [lead] : []), ...agenda.next(wantsFar, guards)];
+      if (errands.length === 0) return;
+      for (const { host, move } of errands) await this.#tryMove(host, move, origin);
     }
-  }
-
-  async #visit(site: Site, origin: Candidate): Promise<void> {
-    const { frontier } = this;
-    const there = this.#hostsAt(site);
-    const hosts = there.length > 0 ? there : frontier.hosts;
-    const starts = new Set([frontier.richest(hosts), site.distance === 0 ? hosts[0]?.trial : undefined]);
-    for (const move of movesAt(site, frontier.fields)) {
-      for (const start of starts) if (start) await this.#tryMove(start.candidate, move, origin);
-    }
-  }
-
-  /** Tells whether there were any. */
-  async #followLeads(wantsFar: boolean, origin: Candidate): Promise<boolean> {
-    for (let count = 0; count < LEADS_PER_SITE; count++) {
-      const lead = this.frontier.hasBudget() && (await this.#leads.next(wantsFar));
-      if (!lead) return count > 0;
-      await this.#tryMove(lead.host, lead.move, origin);
-    }
-    return true;
   }
 
   /** A field may decide something far from where it is named, as when it is passed to a helper. */
@@ -113,14 +90,10 @@ export class Exploration {
         const start = this.#trials.hasBase && !frontier.hasUnreached ? undefined : frontier.richest();
         if (start === undefined || !frontier.hasBudget()) return;
         await this.#tryMove(start.candidate, [{ path: field.path, value }]);
-        await this.#followLeads(true, origin);
+        const lead = await this.#leads.next(true, new Set());
+        if (lead) await this.#tryMove(lead.host, lead.move, origin);
       }
     }
-  }
-
-  #hostsAt({ statement }: Site): readonly Host[] {
-    const { hosts } = this.frontier;
-    return statement.isLine ? hosts.filter(({ lines }) => lines.has(statement.text)) : hosts;
   }
 
   #statementsOf(name: 'base' | 'head'): Statement[] {

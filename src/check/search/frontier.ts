@@ -2,7 +2,7 @@ import { fieldAt } from '../../functions/paths.ts';
 import { idOf } from '../coverage/points.ts';
 import type { Covered } from '../evidence.ts';
 import { FieldFinder } from './code/field-finder.ts';
-import { type Reach, reachOf } from './code/reach.ts';
+import { type Outcome, type Reach, reachOf } from './code/reach.ts';
 import type { Trial, Trials } from './trial.ts';
 import { type Candidate, isReserved } from './xrs/candidate.ts';
 import { type Field, fieldsOfBoth } from './xrs/fields.ts';
@@ -12,12 +12,16 @@ import type { Shape } from './xrs/shape.ts';
 const MAX_WORK = 16_000;
 const MAX_TRIALS = 400;
 const MIN_TRIALS = 40;
+/** A large Composition gets this much more while changed code is unreached, since a blind approval costs more than time. */
+const STRETCH = 2;
 
 /** A trial that rendered and reached new code, and so is worth varying. */
 export interface Host extends Reach {
   readonly trial: Trial;
   /** The length of its XR as JSON. A fuller one gives the code more values to compare. */
   readonly size: number;
+  /** The fields that it was the first to look for. */
+  readonly found: readonly Field[];
 }
 
 /** What the trials of one search have reached and shown so far. */
@@ -31,6 +35,9 @@ export class Frontier {
   readonly fields: Field[];
   /** The changed code, by `idOf` and side, and whether any host has reached it. */
   readonly changed = new Map<string, Covered>();
+  /** The text of each line that some host has run. */
+  readonly linesRun = new Set<string>();
+  readonly #outcomes = new Map<string, Outcome>();
   readonly #trials: Trials;
   readonly #finder: FieldFinder;
   readonly #marks = new Set<string>();
@@ -57,6 +64,21 @@ export class Frontier {
     return [...this.changed.values()].some(({ reached }) => !reached);
   }
 
+  /** The lines of the conditions that most likely keep changed code unreached: the nearest that have gone only one way. */
+  guards(): Set<string> {
+    const oneWay = [...this.#outcomes.values()].filter(({ reached }) => !reached);
+    const guards = [...this.changed.values()]
+      .filter(({ reached }) => !reached)
+      .flatMap(({ side, file, line }) => {
+        const near = oneWay
+          .filter((other) => other.side === side && other.file === file)
+          .sort((left, right) => Math.abs(left.line - line) - Math.abs(right.line - line));
+        // KCL may have the condition after the code.
+        return [near.find((other) => other.line <= line), near.find((other) => other.line > line)];
+      });
+    return new Set(guards.flatMap((guard) => guard?.text ?? []));
+  }
+
   /** One that could exist today is the better start, however little it reaches. */
   richest(hosts: readonly Host[] = this.hosts): Trial | undefined {
     const weightOf = ({ trial, lines }: Host): number => lines.size + (trial.standing === 'old' ? 1e6 : 0);
@@ -65,7 +87,8 @@ export class Frontier {
 
   hasBudget(share = 1): boolean {
     const { count, work } = this.#trials;
-    return count < MIN_TRIALS * share || (count < MAX_TRIALS * share && work < MAX_WORK * share);
+    const part = share * (share === 1 && this.hasUnreached ? STRETCH : 1);
+    return count < MIN_TRIALS * part || (count < MAX_TRIALS * share && work < MAX_WORK * part);
   }
 
   /** One that `isKept` becomes a host even if it reaches nothing new. */
@@ -81,14 +104,21 @@ export class Frontier {
 
     for (const mark of marks) this.#marks.add(mark);
     this.reaching.push(trial);
-    this.fields.push(...this.#finder.newFieldsIn(trial));
+    const found = this.#finder.newFieldsIn(trial);
+    this.fields.push(...found);
     if (trial.standing === 'neither') return trial;
 
-    this.hosts.push({ trial, size: JSON.stringify(candidate).length, ...reach });
-    for (const covered of reach.changed) {
-      const id = `${covered.side} ${idOf(covered)}`;
-      if (!this.changed.get(id)?.reached) this.changed.set(id, covered);
-    }
+    this.hosts.push({ trial, found, size: JSON.stringify(candidate).length, ...reach });
+    for (const line of reach.lines) this.linesRun.add(line);
+    merge(this.changed, reach.changed);
+    merge(this.#outcomes, reach.outcomes);
     return trial;
+  }
+}
+
+function merge<Item extends Covered>(known: Map<string, Item>, items: readonly Item[]): void {
+  for (const item of items) {
+    const id = `${item.side} ${idOf(item)}`;
+    if (!known.get(id)?.reached) known.set(id, item);
   }
 }

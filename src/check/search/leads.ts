@@ -1,16 +1,18 @@
+import type { Errand } from './agenda.ts';
 import type { Clue } from './code/clue.ts';
 import { cluesIn } from './code/clues.ts';
-import type { Frontier } from './frontier.ts';
+import type { Frontier, Host } from './frontier.ts';
 import type { Trial } from './trial.ts';
-import type { Candidate, Edit } from './xrs/candidate.ts';
+import type { Edit } from './xrs/candidate.ts';
+import { textsMissedBy } from './xrs/fields.ts';
 import { FREE_TEXT } from './xrs/samples.ts';
 import { solutionsFor } from './xrs/solve.ts';
 import { sourcesOf, withDistinctTexts } from './xrs/sources.ts';
 
 /** A move that should give some comparison of a host's run what it looked for. */
-export interface Lead {
-  readonly host: Candidate;
-  readonly move: readonly Edit[];
+interface Lead extends Errand {
+  /** The text of the line that made the comparison. */
+  readonly line?: string;
 }
 
 /** Turns the comparisons that hosts made into moves, each once, and those near the change first. */
@@ -26,14 +28,22 @@ export class Leads {
     this.#frontier = frontier;
   }
 
-  async next(wantsFar: boolean): Promise<Lead | undefined> {
+  /** Those from the `wanted` lines come first. */
+  async next(wantsFar: boolean, wanted: ReadonlySet<string>): Promise<Lead | undefined> {
     const { hosts } = this.#frontier;
-    for (let host = hosts[this.#hostsRead]; host && this.#near.length === 0; host = hosts[++this.#hostsRead])
-      await this.#learnFrom(host.trial);
+    const isBusy = (): boolean => this.#near.length > 0 && wanted.size === 0;
+    for (let host = hosts[this.#hostsRead]; host && !isBusy(); host = hosts[++this.#hostsRead])
+      await this.#learnFrom(host);
+    for (const leads of [this.#near, this.#far]) {
+      const index = leads.findIndex(({ line }) => line === undefined || wanted.has(line));
+      if (index >= 0) return leads.splice(index, 1)[0];
+    }
     return this.#near.shift() ?? (wantsFar ? this.#far.shift() : undefined);
   }
 
-  async #learnFrom(host: Trial): Promise<void> {
+  async #learnFrom({ trial: host, found }: Host): Promise<void> {
+    const missed = textsMissedBy(host.candidate, found);
+    if (missed.length > 0) this.#near.push({ host: host.candidate, move: missed });
     let solved = this.#solve(host);
     // Many fields have the same made-up text, and a run with distinct ones tells which of them the code compared.
     if (solved.some(([{ value }]) => typeof value === 'string' && value.includes(FREE_TEXT))) {
@@ -43,7 +53,7 @@ export class Leads {
     for (const [{ line, isNearChange }, moves] of solved) {
       for (const move of moves) {
         const key = JSON.stringify([line, move]);
-        if (!this.#given.has(key)) (isNearChange ? this.#near : this.#far).push({ host: host.candidate, move });
+        if (!this.#given.has(key)) (isNearChange ? this.#near : this.#far).push({ host: host.candidate, move, line });
         this.#given.add(key);
       }
     }

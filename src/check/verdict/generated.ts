@@ -1,3 +1,4 @@
+import { groupBy } from '../../support/group-by.ts';
 import { remembered } from '../../support/remembered.ts';
 import { digestOf } from '../digests.ts';
 import type { CaseOutcome, GeneratedCase } from '../outcome.ts';
@@ -14,7 +15,7 @@ export interface Shown extends Pick<Group, 'reason' | 'summary'> {
 /** Leaves of each generated case only what no real case of its Composition shows, nor an earlier generated one. */
 export function whatIsNew(generated: readonly GeneratedCase[], real: readonly CaseOutcome[]): Shown[] {
   const byComposition = new Map<string, Set<string>>();
-  return generated.flatMap(({ report, signed, subject, couldExist, isRuledOut }): Shown[] => {
+  const all = generated.flatMap(({ report, signed, subject, couldExist, isRuledOut }): Shown[] => {
     const shown = remembered(byComposition, `${report.composition} ${report.file}`, () =>
       shownByRealCases(report, real),
     );
@@ -48,6 +49,16 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
       },
     ];
   });
+  // Several Compositions of one kind may have the same finding.
+  const alike = groupBy(all, ({ summary }) => summary);
+  return all.map((shown) =>
+    alike.get(shown.summary)?.some(({ report }) => report.composition !== shown.report.composition)
+      ? {
+          ...shown,
+          summary: shown.summary.replace(/\.$/, () => `, under the Composition "${shown.report.composition}".`),
+        }
+      : shown,
+  );
 }
 
 /** A Composition's file is among the inputs of the cases that use it, nested or not. */

@@ -23,7 +23,7 @@ export function cluesIn(sides: Sides, changedBranches: ReadonlySet<string | unde
         const [line, isEdited] = [textOfLine(side.inputs.revision, place), isChanged(side.context.plan, name, place)];
         const hasChangedEntry = (wanted: Json): boolean => changedBranches.has(`looks up ${JSON.stringify(wanted)}`);
         for (const wanted of all.filter((each, index) => index < MAX_WANTED || hasChangedEntry(each))) {
-          if (value === null || typeof wanted === 'object' || (test === 'equals' && wanted === value)) continue;
+          if (value === null || typeof wanted === 'object') continue;
           add({ test, value, wanted, line, isNearChange: isEdited || hasChangedEntry(wanted) });
         }
       }

@@ -9,6 +9,7 @@ import type { Path } from '../../../support/location.ts';
 import type { Trial } from '../trial.ts';
 import { isReserved, OUTPUTS } from '../xrs/candidate.ts';
 import type { Field } from '../xrs/fields.ts';
+import { FREE_TEXT } from '../xrs/samples.ts';
 import type { Shape } from '../xrs/shape.ts';
 import { settledSides } from './reach.ts';
 
@@ -58,7 +59,8 @@ export class FieldFinder {
       return path[3] === 'resource' && path[4] === 'status' ? [OUTPUTS, path[2] ?? '', ...path.slice(4)] : undefined;
     const own = path.slice(XR.length);
     if (!startsWith(path, XR) || own.some(isReserved)) return undefined;
-    if (own[0] === 'metadata') return own[1] === 'labels' || own[1] === 'annotations' ? own : undefined;
+    if (own[0] === 'metadata')
+      return own[1] === 'labels' || own[1] === 'annotations' ? ['metadata', own[1], own[2] ?? FREE_TEXT] : undefined;
     const { before, after, xrds } = this.#shape;
     const isOpen = own.some((_, depth) => {
       const parent = schemaAt(before, own.slice(0, depth));

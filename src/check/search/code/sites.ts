@@ -60,7 +60,7 @@ export function movesAt({ statement, distance }: Site, known: readonly Field[]):
       ? textsIn(statement).filter(
           (text) =>
             /^\S+$/.test(text) &&
-            !/\$\{|\{\{|%[svd]/.test(text) &&
+            !/[{}]|%[svd]/.test(text) &&
             !names.has(text) &&
             !STRUCTURE.test(text) &&
             !text.includes('crossplane.io/'),

@@ -19,7 +19,6 @@ export interface Statement {
 
 const ASSIGNMENT = /(\$\w+)\s*:?=(?!=)|^(\w+)\s*(?::[^=]+)?=(?!=)|\bfor\s+(?:\w+,\s*)?(\w+)\s+in\b/g;
 const NAME = /(?<![\w."'])\$?[A-Za-z_]\w*/g;
-const BARE_KEY = /(?:^|[{,])\s*([A-Za-z][\w-]*)\s*[=:](?!=)/gm;
 const MAX_DEFINITION_LINES = 60;
 const MAX_DEFINITIONS = 12;
 
@@ -85,18 +84,9 @@ function wholeFrom(lines: readonly string[], start: number): string {
 
 const LOOKS_UP = /\b(get|index|hasKey|has|dig|pluck|in|eq|ne)\b|[=!]=|\w\[[a-z_]/;
 
-/** The statement's own come first. Those of its variables count where it looks something up, as do a table's bare keys. */
+/** The statement's own come first, and then those that its variables are compared with or looked up by. */
 export function textsIn({ expanded }: Statement): string[] {
-  return [
-    ...new Set(
-      expanded
-        .filter((text, index) => index === 0 || LOOKS_UP.test(text) || LOOKS_UP.test(expanded[0] ?? ''))
-        .flatMap((text, index) => [
-          ...quotedIn(text),
-          ...(index === 0 ? [] : [...text.slice(text.indexOf('=')).matchAll(BARE_KEY)].map(([, key = '']) => key)),
-        ]),
-    ),
-  ];
+  return [...new Set(expanded.filter((text, index) => index === 0 || LOOKS_UP.test(text)).flatMap(quotedIn))];
 }
 
 export function numbersIn({ expanded }: Statement): number[] {

@@ -69,6 +69,11 @@ export function undeclaredIn(candidate: Candidate, fields: readonly Field[]): Ed
     .map((field) => ({ path: field.path, value: textFor(nameOfField(field), undefined) }));
 }
 
+/** Labels, annotations and outputs are mostly text. The type of any other field has to be found from its uses. */
+export function textsMissedBy(candidate: Candidate, fields: readonly Field[]): Edit[] {
+  return undeclaredIn(candidate, fields).filter(({ path }) => path[0] !== 'spec');
+}
+
 /** The values that may take code down different branches. Undefined leaves the field out. */
 export function valuesOf(field: Field, hints: Hints): (Json | undefined)[] {
   // An XR is renamed only to a name that the code tests for.

@@ -32,11 +32,11 @@ export function solutionsFor({ test, value, wanted, line }: Clue, all: readonly 
   return [];
 }
 
-/** Values that pass the test, and for an order those on either side of its limit. */
+/** Values that pass the test, or one that fails an equation which holds. An order has some on either side of its limit. */
 function goalsOf(test: Test, value: Json, wanted: Json): Json[] {
   if (test === 'includes') return isList(value) && !value.includes(wanted) ? [[...value, wanted]] : [];
   if (typeof wanted === 'number' && test === 'order') return [wanted + 1, wanted, wanted - 1];
-  if (typeof wanted !== 'string' || typeof value !== 'string') return [wanted];
+  if (typeof wanted !== 'string' || typeof value !== 'string') return value === wanted ? [] : [wanted];
   switch (test) {
     case 'order':
       return [`${wanted}z`, wanted, wanted.slice(0, -1)];
@@ -57,7 +57,7 @@ function goalsOf(test: Test, value: Json, wanted: Json): Json[] {
         ],
       );
     case 'equals':
-      return [wanted];
+      return [value === wanted ? FREE_TEXT : wanted];
   }
 }
 

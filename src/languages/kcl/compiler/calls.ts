@@ -40,7 +40,7 @@ export function compileArguments(given: Arguments, scope: Scope): CompiledArgume
 /** Calling what is not a function gives Undefined, as in KCL: `dict.get("key")` raises no error. */
 export function compileCall(node: Call, scope: Scope): Evaluate {
   const { at } = node.callee;
-  const evaluateCallee = compileExpression(node.callee, scope);
+  const evaluateCallee = compileExpression(node.callee, scope, { isCalled: true });
   const given = compileArguments(node.arguments, scope);
   const call = withShadows(scope, (frame, callee: Value) => {
     const positional = given.positional(frame);

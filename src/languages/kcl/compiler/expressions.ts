@@ -15,8 +15,8 @@ import { compileDictComprehension, compileListComprehension, compileQuantifier }
 import { compileImported, compileName, importNamedBy } from './names.ts';
 import type { Scope } from './scope.ts';
 
-export function compileExpression(node: Expression, scope: Scope): Evaluate {
-  const evaluate = compileNode(node, scope);
+export function compileExpression(node: Expression, scope: Scope, { isCalled = false } = {}): Evaluate {
+  const evaluate = node.kind === 'member' ? compileMember(node, scope, isCalled) : compileNode(node, scope);
   const { watched } = scope.linker;
   if (watched === undefined) return evaluate;
   watched.add(node);
@@ -41,7 +41,7 @@ export function compileTest(node: Expression, scope: Scope): Evaluate {
 }
 
 /** Code that can fail sets `run.at` after its operands have run and before it acts, so that errors have a place. */
-function compileNode(node: Expression, scope: Scope): Evaluate {
+function compileNode(node: Exclude<Expression, Member>, scope: Scope): Evaluate {
   switch (node.kind) {
     case 'constant':
       return always(node.value);
@@ -53,8 +53,6 @@ function compileNode(node: Expression, scope: Scope): Evaluate {
       return compileTemplate(node, scope);
     case 'name':
       return compileName(node.name, scope);
-    case 'member':
-      return compileMember(node, scope);
     case 'index':
       return compileIndex(node, scope);
     case 'slice':
@@ -123,7 +121,7 @@ function compileStep({ at }: Expression, operand: Expression, scope: Scope, act:
 }
 
 /** `?.` and `?[` give None for anything false, an empty dict included, and guard only their own step. */
-function compileMember(node: Member, scope: Scope): Evaluate {
+function compileMember(node: Member, scope: Scope, isCalled: boolean): Evaluate {
   const { name, optional, at } = node;
   const imported = importNamedBy(node.object, scope);
   if (imported) return compileImported(imported, name, scope);
@@ -132,7 +130,8 @@ function compileMember(node: Member, scope: Scope): Evaluate {
     const object = evaluateObject(frame);
     frame.run.at = at;
     const value = optional && !isTruthy(object) ? null : memberOf(object, name);
-    if (value == null) frame.run.noteLookUp(object, name);
+    // A method's name is no key that the data could have had.
+    if (value == null && !isCalled) frame.run.noteLookUp(object, name);
     return value;
   };
 }
