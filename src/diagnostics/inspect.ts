@@ -2,8 +2,10 @@ import { locateOrigin } from '../engine/pipeline.ts';
 import { RUN, type StepRun, type StepTrace } from '../engine/trace.ts';
 import type { Aside } from '../functions/function.ts';
 import type { Inspect, Inspection, Write } from '../functions/inspection.ts';
+import type { Origin } from '../functions/origin.ts';
 import { fieldAt } from '../functions/paths.ts';
 import type { State } from '../functions/protocol.ts';
+import type { Coverage } from '../languages/coverage.ts';
 import { type JsonObject, jsonEqual, own } from '../manifests/json.ts';
 import type { Location, Path } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';
@@ -30,7 +32,12 @@ export function inspectorOf(run: StepRun): Inspect | undefined {
 /** What a step read and wrote, line by line. The first call for a run repeats the step, so it is costly. */
 export function inspectionOf(run: StepRun): Inspection | undefined {
   const inspect = inspectorOf(run);
-  return inspect && remembered(inspections, run, ({ request }) => inspect(request));
+  return inspect && remembered(inspections, run, ({ request }) => keepingCoverage(inspect(request)));
+}
+
+function keepingCoverage(inspection: Inspection): Inspection {
+  let coverage: Coverage<Origin> | undefined;
+  return { ...inspection, coverage: () => (coverage ??= inspection.coverage()) };
 }
 
 /** The steps that can be inspected, each with its inspection. */

@@ -1,4 +1,5 @@
 import type { StepTrace } from '../engine/trace.ts';
+import { linesOf } from '../languages/coverage.ts';
 import { listAt, objectAt } from '../manifests/json.ts';
 import { inspected } from './inspect.ts';
 import { patchTemplatesOf } from './patches.ts';
@@ -15,7 +16,7 @@ export function hasOwnReadinessTest(steps: readonly StepTrace[], key: string): b
     const annotations = seen.writes
       .filter((write) => write.key === key)
       .map(({ object }) => objectAt(object, 'metadata'));
-    const mayBeSetLater = READY_ANNOTATION.test(seen.code) && seen.coverage().lines.some(({ ran }) => !ran);
+    const mayBeSetLater = READY_ANNOTATION.test(seen.code) && linesOf(seen.coverage(), { ran: false }).length > 0;
     return mayBeSetLater || READY_ANNOTATION.test(JSON.stringify(annotations));
   });
 }

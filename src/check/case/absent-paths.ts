@@ -8,6 +8,7 @@ import { locateOrigin } from '../../engine/pipeline.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import type { Origin } from '../../functions/origin.ts';
+import { linesOf } from '../../languages/coverage.ts';
 import { listed } from '../../support/text.ts';
 import { isChanged } from '../changed-lines.ts';
 import type { Plan } from '../plan.ts';
@@ -25,7 +26,7 @@ function* absentIn(plan: Plan, live: LiveComposite): Iterable<Diagnostic> {
     const absent = inspection.absent.filter(({ path }) => isMocked(path));
     if (absent.length === 0) continue;
     // If a changed line did not run, an unchanged read may be the guard that stopped it.
-    const hidesChange = !inspection.isOfPatches && inspection.coverage().lines.some(({ at, ran }) => !ran && isNew(at));
+    const hidesChange = !inspection.isOfPatches && linesOf(inspection.coverage(), { ran: false }).some(isNew);
     const reads = distinctReads(absent.filter(({ origin }) => hidesChange || isNew(origin)));
     const [first] = reads;
     if (first === undefined) continue;

@@ -8,8 +8,8 @@ import type { Side } from '../case/run/side.ts';
 import { isChanged, isInOtherSide, textOfLine } from '../changed-lines.ts';
 import type { Covered } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
-import { withDeadPatches } from './dead-patches.ts';
-import { idOf, type Point, pointsInCode, pointsInConditions } from './points.ts';
+import { withoutDeadPatches } from './dead-patches.ts';
+import { type Point, type Reached, reachedInCode, reachedInConditions } from './points.ts';
 
 type SideName = Covered['side'];
 
@@ -36,9 +36,10 @@ function coverageOfSide(plan: Plan, side: SideName, { settlements }: Side): Cove
     // The last run mostly reaches the most, and once all is reached the others can add nothing.
     for (const { record, world } of ofStep.toReversed()) {
       const changed = changedIn(plan, side, record, world);
-      for (const covered of changed.flatMap((point) => coveredBy(record, side, point)))
-        if (!found.get(idOf(covered))?.reached) found.set(idOf(covered), covered);
-      if (changed.every((point) => point.reached === undefined || found.get(idOf(point))?.reached)) break;
+      for (const [point, reached] of changed)
+        for (const covered of coveredBy(record, side, point, reached))
+          if (!found.get(point.id)?.reached) found.set(point.id, covered);
+      if (changed.every(([{ id }, reached]) => reached === undefined || found.get(id)?.reached)) break;
     }
   }
   return [...found.values()];
@@ -48,7 +49,8 @@ function coverageOfSide(plan: Plan, side: SideName, { settlements }: Side): Cove
 export function coveredBy(
   { status }: StepTrace,
   side: SideName,
-  { file, line, inString, branch, reached }: Point,
+  { file, line, inString, branch }: Point,
+  reached: boolean | undefined,
 ): Covered[] {
   return reached === undefined || (!reached && status === 'failed')
     ? []
@@ -56,40 +58,40 @@ export function coveredBy(
 }
 
 /** The points of one run that the change touches, and that some XR must reach. */
-export function changedIn(plan: Plan, side: SideName, record: StepTrace, world: World): Point[] {
+export function changedIn(plan: Plan, side: SideName, record: StepTrace, world: World): Reached {
   const run = record[RUN];
   return [
-    ...withDeadPatches(changedInCode(plan, side, run), run, world).filter(({ isDead }) => !isDead),
-    ...changedAmong(plan, side, pointsInConditions(record)),
+    ...withoutDeadPatches(changedInCode(plan, side, run), run, world),
+    ...changedAmong(plan, side, reachedInConditions(record)),
   ];
 }
 
-type ByRoute = WeakMap<object, Map<string, readonly Point[]>>;
+type ByRoute = WeakMap<object, Map<string, Reached>>;
 
 /** By plan, step, template, side and route, which together decide what is kept. */
 const known = new WeakMap<Plan, WeakMap<Step, ByRoute>>();
 
 /** Inspecting a run repeats it, which is spared where an earlier run must have had the same result. */
-function changedInCode(plan: Plan, side: SideName, run: StepRun): readonly Point[] {
+function changedInCode(plan: Plan, side: SideName, run: StepRun): Reached {
   const taken = asideOf(run, 'route');
   const byRoute = remembered(
     remembered(known, plan, () => new WeakMap<Step, ByRoute>()),
     run.step,
     (): ByRoute => new WeakMap(),
   );
-  const earlier = remembered(byRoute, taken?.code ?? run.step, () => new Map<string, readonly Point[]>());
+  const earlier = remembered(byRoute, taken?.code ?? run.step, () => new Map<string, Reached>());
   const key = `${side} ${run.pinned} ${taken?.route()}`;
   const same = earlier.get(key);
   if (same) return same;
 
-  const changed = changedAmong(plan, side, pointsInCode(run));
+  const changed = changedAmong(plan, side, reachedInCode(run));
   const hasUnchangedPatches = changed.length === 0 && inspectionOf(run)?.isOfPatches;
-  if (taken ? changed.every(({ kind }) => TOLD_BY_ROUTE.has(kind)) : hasUnchangedPatches) earlier.set(key, changed);
+  if (taken ? changed.every(([{ kind }]) => TOLD_BY_ROUTE.has(kind)) : hasUnchangedPatches) earlier.set(key, changed);
   return changed;
 }
 
 /** What the base's condition composed is unknown until it has held, so the first line under a changed one counts too. */
-function changedAmong(plan: Plan, side: SideName, points: readonly Point[]): Point[] {
+function changedAmong(plan: Plan, side: SideName, points: Reached): Reached {
   const { base } = plan;
   const isTouched = ({ file, line: first, lastLine, inString }: Point): boolean => {
     // An edit moves the line breaks in the rest of such a string.
@@ -97,14 +99,14 @@ function changedAmong(plan: Plan, side: SideName, points: readonly Point[]): Poi
     for (let line = first; line <= lastLine; line++) if (isChanged(plan, side, { file, line })) return true;
     return false;
   };
-  const changed = points.filter((point) => MUST_BE_REACHED.has(point.kind) && !point.isDead && isTouched(point));
+  const changed = points.filter(([point]) => MUST_BE_REACHED.has(point.kind) && !point.isDead && isTouched(point));
   const guarded = changed
-    .filter((point) => base && side === 'base' && point.kind === 'line' && OPENS_BLOCK.test(textOfLine(base, point)))
-    .flatMap((opener) => {
+    .filter(([point]) => base && side === 'base' && point.kind === 'line' && OPENS_BLOCK.test(textOfLine(base, point)))
+    .flatMap(([opener]) => {
       const later = points.filter(
-        (other) => other.kind === 'line' && other.file === opener.file && isAfter(other, opener),
+        ([other]) => other.kind === 'line' && other.file === opener.file && isAfter(other, opener),
       );
-      return later.length === 0 ? [] : later.reduce((first, other) => (isAfter(first, other) ? other : first));
+      return later.length === 0 ? [] : [later.reduce((first, other) => (isAfter(first[0], other[0]) ? other : first))];
     });
   return [...new Set([...changed, ...guarded])];
 }

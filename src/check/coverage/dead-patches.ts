@@ -3,14 +3,14 @@ import { declares } from '../../diagnostics/mocks/mocked-paths.ts';
 import type { World } from '../../engine/settle/world.ts';
 import type { StepRun } from '../../engine/trace.ts';
 import { startsWith } from '../../functions/paths.ts';
-import type { Point } from './points.ts';
+import type { Reached } from './points.ts';
 
 /**
- * Marks the points of patches that no XR of itself can make apply. They read a field that their source's schema lacks,
+ * Leaves out the points of patches that no XR of itself can make apply. They read a field that their source's schema lacks,
  * or the XR's status, which only other code can fill in.
  */
-export function withDeadPatches(points: readonly Point[], run: StepRun, world: World): readonly Point[] {
-  if (points.every(({ reached }) => reached !== false)) return points;
+export function withoutDeadPatches(points: Reached, run: StepRun, world: World): Reached {
+  if (points.every(([, reached]) => reached !== false)) return points;
   const dead = (inspectionOf(run)?.writes ?? []).flatMap((write) => {
     const { patch } = write;
     const schema = patch && patch.from !== 'environment' ? world.typeOf(patch.source).schema : undefined;
@@ -22,8 +22,5 @@ export function withDeadPatches(points: readonly Point[], run: StepRun, world: W
     const origin = isDead && write.originOf([]);
     return origin && 'path' in origin ? [origin.path] : [];
   });
-  return points.map((point) => {
-    const { origin } = point;
-    return 'path' in origin && dead.some((path) => startsWith(origin.path, path)) ? { ...point, isDead: true } : point;
-  });
+  return points.filter(([{ origin }]) => !('path' in origin && dead.some((path) => startsWith(origin.path, path))));
 }

@@ -2,27 +2,31 @@ import { inspectionOf } from '../../diagnostics/inspect.ts';
 import type { Step } from '../../engine/composition.ts';
 import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
 import type { Origin } from '../../functions/origin.ts';
-import { type Branch, type Coverage, NO_COVERAGE } from '../../languages/coverage.ts';
+import { type Coverage, NO_COVERAGE, type Part } from '../../languages/coverage.ts';
 import { remembered } from '../../support/remembered.ts';
 import { type Place, placeOf } from './places.ts';
 
-/** A line of code, or a branch on one, and whether a run reached it. */
+/** A line of a step's code, or a branch on one, in the user's files. All runs of that step share the object. */
 export interface Point extends Place {
-  readonly kind: Branch<Origin>['kind'] | 'line';
+  /** See `idOf`. */
+  readonly id: string;
+  readonly kind: Part<Origin>['kind'];
   readonly origin: Origin;
   /** What an XR does that takes the branch, such as `looks up "large"`. A line has none. */
   readonly branch: string | undefined;
-  /** Undefined where the run says nothing either way. */
-  readonly reached: boolean | undefined;
   /** No XR can reach it, as nothing refers to it. */
   readonly isDead: boolean;
 }
 
+/** Whether a run reached each point. Undefined where it says nothing either way. */
+export type Reached = readonly (readonly [Point, boolean | undefined])[];
+
 const MAX_CODE_LENGTH = 100;
 
-const coverages = new WeakMap<StepRun, Coverage<Origin>>();
+const ofParts = new WeakMap<Step, WeakMap<Part<Origin>, Point>>();
+const ofConditions = new WeakMap<Step, Map<string, Point>>();
 
-/** The same in every run of one revision. */
+/** The same in every process, and for the points of all steps that share a file. */
 export function idOf({
   file,
   line,
@@ -32,54 +36,53 @@ export function idOf({
   return `${file}:${line}:${inString?.line ?? ''} ${branch}`;
 }
 
-export function coverageOfRun(run: StepRun): Coverage<Origin> {
-  return remembered(coverages, run, () => inspectionOf(run)?.coverage() ?? NO_COVERAGE);
+export const coverageOfRun = (run: StepRun): Coverage<Origin> => inspectionOf(run)?.coverage() ?? NO_COVERAGE;
+
+/** Of a step's template, program or patches. */
+export function reachedInCode(run: StepRun): Reached {
+  const known = remembered(ofParts, run.step, () => new WeakMap<Part<Origin>, Point>());
+  const locate = (part: Part<Origin>): Point => pointOf(part, placeOf(run.step, part.at), placeOf(run.step, part.end));
+  return Array.from(coverageOfRun(run).reached, ([part, reached]) => [remembered(known, part, locate), reached]);
 }
 
-/** Those of a step's template, program or patches. */
-export function pointsInCode(run: StepRun): Point[] {
-  const { lines, branches } = coverageOfRun(run);
-  return [
-    ...lines.map(({ at: origin, ran: reached, isDead = false }): Point => {
-      return { ...placeOf(run.step, origin), kind: 'line', origin, branch: undefined, reached, isDead };
-    }),
-    ...branches.map((branch) => pointOf(run.step, branch)),
-  ];
-}
-
-/** Those of the CEL conditions that a step evaluated. */
-export function pointsInConditions({ notes, [RUN]: { step } }: StepTrace): Point[] {
+/** Of the CEL conditions that a step evaluated. */
+export function reachedInConditions({ notes, [RUN]: { step } }: StepTrace): Reached {
   return notes.flatMap((note) => {
     if (note.kind !== 'condition' && note.kind !== 'step-condition') return [];
     const at = note.kind === 'condition' ? note.origin : { path: [] };
-    const code = note.expression.trim();
-    // One that reads only composed resources waits for them, and says nothing of which XRs get what.
-    const kind = note.kind === 'step-condition' || /\b(composite|context)\b/.test(code) ? 'comparison' : 'condition';
-    const { file, line } = note.kind === 'condition' ? placeOf(step, at) : step.locate(['if']);
-    const lastLine = line + (code.includes('\n') ? code.split('\n').length : 0);
-    return [true, false].map((outcome) => ({
-      ...pointOf(step, { kind, at, end: at, code, outcome, taken: outcome === note.holds }),
-      file,
-      line,
-      lastLine,
-    }));
+    const locate = (outcome: boolean): Point => {
+      const code = note.expression.trim();
+      // One that reads only composed resources waits for them, and says nothing of which XRs get what.
+      const kind = note.kind === 'step-condition' || /\b(composite|context)\b/.test(code) ? 'comparison' : 'condition';
+      const { file, line } = note.kind === 'condition' ? placeOf(step, at) : step.locate(['if']);
+      const place = { file, line, lastLine: line + (code.includes('\n') ? code.split('\n').length : 0) };
+      return pointOf({ kind, at, end: at, code, outcome }, place, place);
+    };
+    const known = remembered(ofConditions, step, () => new Map<string, Point>());
+    return [true, false].map(
+      (outcome) =>
+        [
+          remembered(known, JSON.stringify([at, note.expression, outcome]), () => locate(outcome)),
+          outcome === note.holds,
+        ] as const,
+    );
   });
 }
 
-export function pointsOf(record: StepTrace): Point[] {
-  return [...pointsInCode(record[RUN]), ...pointsInConditions(record)];
+export function reachedBy(record: StepTrace): Reached {
+  return [...reachedInCode(record[RUN]), ...reachedInConditions(record)];
 }
 
-function pointOf(step: Step, branch: Branch<Origin>): Point {
-  const { kind, at: origin, end, taken: reached } = branch;
-  const [first, last] = [placeOf(step, origin), placeOf(step, end)];
-  const lastLine = Math.max(first.lastLine, last.lastLine);
+function pointOf(part: Part<Origin>, first: Place, last: Place): Point {
+  const { kind, at: origin, isDead = false } = part;
   // Its first line alone does not tell whether a longer branch has changed.
   const inString = first.inString && { ...first.inString, ...(last !== first && { text: '' }) };
-  return { ...first, lastLine, inString, kind, origin, branch: describe(branch), reached, isDead: false };
+  const place = { file: first.file, line: first.line, lastLine: Math.max(first.lastLine, last.lastLine), inString };
+  const branch = kind === 'line' ? undefined : describe(part);
+  return { ...place, id: idOf({ ...place, branch }), kind, origin, branch, isDead };
 }
 
-function describe({ kind, code: written, outcome }: Branch<Origin>): string {
+function describe({ kind, code: written = '', outcome }: Part<Origin>): string {
   const whole = written.replaceAll(/\s*\n\s*/g, ' ');
   const code = whole.length > MAX_CODE_LENGTH ? `${whole.slice(0, MAX_CODE_LENGTH).replace(/\S*$/, '')}…` : whole;
   if (outcome !== undefined) return `makes ${code} ${outcome}`;

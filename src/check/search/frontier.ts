@@ -1,8 +1,9 @@
 import { fieldAt } from '../../functions/paths.ts';
+import { remembered } from '../../support/remembered.ts';
 import { idOf } from '../coverage/points.ts';
 import type { Covered } from '../evidence.ts';
 import { FieldFinder } from './code/field-finder.ts';
-import { type Outcome, type Reach, reachOf } from './code/reach.ts';
+import { marksOf, type Outcome, type Reach, reachOf, settledSides } from './code/reach.ts';
 import type { Trial, Trials } from './trial.ts';
 import { type Candidate, isReserved } from './xrs/candidate.ts';
 import { type Field, fieldsOfBoth } from './xrs/fields.ts';
@@ -40,7 +41,7 @@ export class Frontier {
   readonly #outcomes = new Map<string, Outcome>();
   readonly #trials: Trials;
   readonly #finder: FieldFinder;
-  readonly #marks = new Set<string>();
+  readonly #marks = new Map<string, Set<unknown>>();
   readonly #seen = new Set<Trial>();
 
   constructor(trials: Trials, shape: Shape) {
@@ -98,21 +99,31 @@ export class Frontier {
     if (isKept ? this.reaching.includes(trial) : isSeen) return trial;
     this.#seen.add(trial);
     if (!isSeen && trial.effects.length > 0) this.telling.push(trial);
-    const reach = reachOf(trial);
-    const marks = [...reach.marks, ''].map((mark) => `${trial.standing} ${mark}`);
-    if (!isKept && marks.every((mark) => this.#marks.has(mark)) && this.hosts.length > 0) return trial;
+    if (!this.#addMarksOf(trial) && !isKept && this.hosts.length > 0) return trial;
 
-    for (const mark of marks) this.#marks.add(mark);
     this.reaching.push(trial);
     const found = this.#finder.newFieldsIn(trial);
     this.fields.push(...found);
     if (trial.standing === 'neither') return trial;
 
+    const reach = reachOf(trial);
     this.hosts.push({ trial, found, size: JSON.stringify(candidate).length, ...reach });
     for (const line of reach.lines) this.linesRun.add(line);
     merge(this.changed, reach.changed);
     merge(this.#outcomes, reach.outcomes);
     return trial;
+  }
+
+  /** Tells whether any is new for a trial of its standing. */
+  #addMarksOf(trial: Trial): boolean {
+    return settledSides(trial)
+      .map(({ name, side, settlement }) => {
+        const known = remembered(this.#marks, `${trial.standing} ${name}`, () => new Set<unknown>());
+        const before = known.size;
+        for (const mark of [name, ...marksOf(side, settlement)]) known.add(mark);
+        return known.size > before;
+      })
+      .includes(true);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Pass } from '../../engine/settle/live.ts';
 import type { Side } from '../case/run/side.ts';
-import { idOf, type Point, pointsOf } from '../coverage/points.ts';
+import { type Point, type Reached, reachedBy } from '../coverage/points.ts';
 
 /** The reconciles of a side's own XR, and those of the XRs that are nested in it. */
 export function passesOf({ settlements }: Side): Record<'own' | 'nested', Pass[]> {
@@ -8,13 +8,14 @@ export function passesOf({ settlements }: Side): Record<'own' | 'nested', Pass[]
   return { own: passes.filter(({ prefix }) => prefix === ''), nested: passes.filter(({ prefix }) => prefix !== '') };
 }
 
-export function pointsIn(passes: readonly Pass[]): Point[] {
-  return passes
-    .flatMap(({ reconciliation }) => reconciliation.trace)
-    .flatMap(pointsOf)
-    .filter(({ reached }) => reached !== undefined);
+const reachedInAll = (passes: readonly Pass[]): Reached =>
+  passes.flatMap(({ reconciliation }) => reconciliation.trace).flatMap(reachedBy);
+
+export function pointsIn(passes: readonly Pass[]): Set<Point> {
+  return new Set(reachedInAll(passes).flatMap(([point, reached]) => (reached === undefined ? [] : point)));
 }
 
+/** By their ids. */
 export function reachedIn(passes: readonly Pass[]): Set<string> {
-  return new Set(pointsIn(passes).flatMap((point) => (point.reached ? idOf(point) : [])));
+  return new Set(reachedInAll(passes).flatMap(([{ id }, reached]) => (reached ? id : [])));
 }

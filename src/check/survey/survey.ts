@@ -6,7 +6,7 @@ import { nameOf } from '../../manifests/kubernetes.ts';
 import { locate } from '../../manifests/manifest.ts';
 import { contextOf, Side } from '../case/run/side.ts';
 import { chosenComposition } from '../cases.ts';
-import { idOf, type Point } from '../coverage/points.ts';
+import type { Point } from '../coverage/points.ts';
 import type { Plan } from '../plan.ts';
 import { distil } from '../search/distil.ts';
 import { FAILS } from '../search/effects.ts';
@@ -32,7 +32,7 @@ export async function survey(plan: Plan, target: Target, host: SurveyHost): Prom
   const origin = await exploration.run();
   const { reaching, telling } = exploration.frontier;
   const ofGenerated = reaching.flatMap(({ head }) => passesOf(head).own);
-  const points = new Map(pointsIn(ofGenerated).map((point) => [idOf(point), point]));
+  const points = new Map([...pointsIn(ofGenerated)].map((point) => [point.id, point]));
   const byGenerated = reachedIn(ofGenerated);
 
   const users = plan.pairs.filter(({ head }) => head && chosenComposition(head) === target.head);
@@ -42,7 +42,7 @@ export async function survey(plan: Plan, target: Target, host: SurveyHost): Prom
     const side = new Side(context, plan.head, pair.either);
     await side.alone();
     const passes = passesOf(side);
-    for (const point of pointsIn(passes.own)) points.set(idOf(point), point);
+    for (const point of pointsIn(passes.own)) points.set(point.id, point);
     for (const id of reachedIn(passes.own)) byExamples.add(id);
     for (const id of reachedIn(passes.nested)) nested.add(id);
     await host.onTrial();
@@ -53,7 +53,7 @@ export async function survey(plan: Plan, target: Target, host: SurveyHost): Prom
   const lineOf = (point: Point): CoveredLine => ({
     file: point.file,
     line: point.line,
-    reachedBy: reacherOf(idOf(point)),
+    reachedBy: reacherOf(point.id),
   });
   const all = [...points.values()].sort(
     (left, right) => compareBytewise(left.file, right.file) || left.line - right.line,

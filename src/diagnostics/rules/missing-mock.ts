@@ -3,6 +3,7 @@ import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import { type Failure, RUN, type StepRun } from '../../engine/trace.ts';
 import type { Origin } from '../../functions/origin.ts';
+import { linesOf, NO_COVERAGE } from '../../languages/coverage.ts';
 import { without } from '../../manifests/json.ts';
 import { POSITIONS } from '../../support/location.ts';
 import { listed } from '../../support/text.ts';
@@ -118,9 +119,7 @@ function skipsFaultyLine({ passes }: Settlement, { live, failure, run, origin }:
   const text = inspectionOf(run)?.code.split('\n')[origin.position.line - 1] ?? '';
   if (failure.message.includes('error calling fail: ') || /\bassert\b/.test(text)) return false;
   const reaches = (other: StepRun): boolean =>
-    inspectionOf(other)
-      ?.coverage()
-      .lines.some(({ at, ran }) => ran && isSameLine(at, origin)) === true;
+    linesOf(inspectionOf(other)?.coverage() ?? NO_COVERAGE, { ran: true }).some((line) => isSameLine(line, origin));
   const reruns = passes
     .filter(({ prefix }) => prefix === live.lastPass.prefix)
     .flatMap(({ reconciliation }) => reconciliation.trace.map((record) => record[RUN]));

@@ -1,4 +1,4 @@
-import { withPlaces } from '../../languages/coverage.ts';
+import { Relocator } from '../../languages/coverage.ts';
 import { toText } from '../../languages/go/bytes.ts';
 import { Recorder } from '../../languages/gotemplate/runtime/recorder.ts';
 import { type JsonObject, stringAt, valueAt } from '../../manifests/json.ts';
@@ -17,6 +17,8 @@ import { overwrittenDocuments, readDocuments } from './documents.ts';
 import { OutputFault, type OutputPlace } from './output-fault.ts';
 import { type Rendering, render } from './render.ts';
 import { originAt, type TemplateSource } from './source.ts';
+
+const relocator = new Relocator<number, Origin>();
 
 /** A template's output, with the way back to the lines that wrote it. */
 class TracedOutput {
@@ -68,7 +70,7 @@ export function inspect(rendering: Rendering): Inspection {
   const watched = (): Omit<Inspection, 'writes'> => ({
     code: source.text,
     absent: recorder.absent.map(({ path, position }) => ({ path, origin: originAt(source, position) })),
-    coverage: () => withPlaces(recorder.coverage(), (line) => originAt(source, { line })),
+    coverage: () => relocator.relocate(recorder.coverage(), source, (line) => originAt(source, { line })),
   });
   let output: TracedOutput | undefined;
   try {

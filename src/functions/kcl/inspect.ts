@@ -1,4 +1,4 @@
-import { type Coverage, withPlaces } from '../../languages/coverage.ts';
+import { type Coverage, Relocator } from '../../languages/coverage.ts';
 import { coverageOf } from '../../languages/kcl/coverage/coverage.ts';
 import { Dict } from '../../languages/kcl/runtime/dict.ts';
 import { placeIn, Recorder } from '../../languages/kcl/runtime/recorder.ts';
@@ -39,7 +39,7 @@ export function inspect(original: RunFunctionRequest, spec: Spec, host: Function
       .flatMap((module) => (isOfDependency(module) ? [] : module.text))
       .join('\n'),
     absent: pathsOfMisses(misses, options).map(({ path, at }) => ({ path, origin: locate(at) })),
-    coverage: () => coverageIn(recorder, locate),
+    coverage: () => coverageIn(recorder, spec, locate),
   });
   try {
     options = optionsFor(request, spec, composite, host);
@@ -91,12 +91,17 @@ function writeOf(
   };
 }
 
+const relocator = new Relocator<Place, Origin>();
+
 /** Of the code in the repository, which a dependency's may be too. */
-function coverageIn(recorder: Recorder, locate: Locate): Coverage<Origin> {
+function coverageIn(recorder: Recorder, spec: Spec, locate: Locate): Coverage<Origin> {
   const origins = new Map<Source, Origin>();
   const originOfFile = (source: Source): Origin => remembered(origins, source, () => locate({ source, offset: 0 }));
-  const coverage = coverageOf(recorder, (source) => originOfFile(source).position !== undefined, 'items');
-  return withPlaces(coverage, (place) => ({
+  const coverage = coverageOf(recorder, {
+    isWanted: (source) => originOfFile(source).position !== undefined,
+    result: 'items',
+  });
+  return relocator.relocate(coverage, spec, (place) => ({
     ...originOfFile(place.source),
     position: { line: locationOf(place).line },
   }));

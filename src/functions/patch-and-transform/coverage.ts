@@ -1,4 +1,4 @@
-import type { Branch, Comparison, Coverage, Line } from '../../languages/coverage.ts';
+import type { Comparison, Coverage, Part } from '../../languages/coverage.ts';
 import { toText } from '../../languages/go/bytes.ts';
 import type { Value } from '../../languages/go/value.ts';
 import type { Json } from '../../manifests/json.ts';
@@ -11,13 +11,12 @@ import type { TransformSpec } from './input.ts';
 import type { Patch, Plan, Template } from './plan.ts';
 import { firstMatch } from './transform.ts';
 
-/** What a plan has to cover. A part is known by its path, joined, since a patch set's patches stand in many resources. */
-interface Outline {
-  readonly lines: readonly { readonly at: Origin; readonly part: string }[];
-  readonly branches: readonly (Omit<Branch<Origin>, 'taken'> & { readonly part: string })[];
+/** A part of a plan. It is reached once what is at the path `done` is, since a patch set's patches stand in many resources. */
+interface Outlined extends Part<Origin> {
+  readonly done: string;
 }
 
-const outlines = new WeakMap<Plan, Outline>();
+const outlines = new WeakMap<Plan, Outlined[]>();
 
 /** Which resources, patches and entries of transforms one call has used. */
 export class Progress {
@@ -60,29 +59,23 @@ export class Progress {
   }
 
   coverage(): Coverage<Origin> {
-    const { lines = [], branches = [] } = this.plan ? remembered(outlines, this.plan, outlineOf) : {};
-    return {
-      lines: lines.map(({ at, part }) => ({ at, ran: this.done.has(part) }) satisfies Line<Origin>),
-      branches: branches.map(({ part, ...branch }) => ({ ...branch, taken: this.done.has(part) })),
-      comparisons: this.comparisons,
-    };
+    const parts = this.plan ? remembered(outlines, this.plan, outlineOf) : [];
+    return { reached: new Map(parts.map((part) => [part, this.done.has(part.done)])), comparisons: this.comparisons };
   }
 }
 
-function outlineOf({ environmentPatches, templates }: Plan): Outline {
+function outlineOf({ environmentPatches, templates }: Plan): Outlined[] {
   const all = [...environmentPatches, ...templates.flatMap(({ patches }) => patches)];
   const patches = [...new Map(all.map((patch) => [patch.at.join(), patch])).values()];
-  const linesIn = (value: unknown, path: Path, part: Path): Outline['lines'] =>
-    leavesOf(value, path).map((leaf) => ({ at: { path: leaf }, part: part.join() }));
-  return {
-    lines: [
-      ...templates.flatMap(({ spec, at }) => linesIn(spec.base, [...at, 'base'], at)),
-      ...patches.flatMap(({ spec, at }) => linesIn(spec, at, at)),
-    ],
-    branches: patches.flatMap(({ spec: { transforms = [] }, at }) =>
-      transforms.flatMap((transform, index) => branchesOf(transform, [...at, 'transforms', index])),
-    ),
-  };
+  const linesIn = (value: unknown, path: Path, done: Path): Outlined[] =>
+    leavesOf(value, path).map((leaf) => ({ kind: 'line', at: { path: leaf }, end: { path: leaf }, done: done.join() }));
+  return [
+    ...templates.flatMap(({ spec, at }) => linesIn(spec.base, [...at, 'base'], at)),
+    ...patches.flatMap(({ spec, at }) => [
+      ...linesIn(spec, at, at),
+      ...(spec.transforms ?? []).flatMap((transform, index) => branchesOf(transform, [...at, 'transforms', index])),
+    ]),
+  ];
 }
 
 function leavesOf(value: unknown, path: Path): Path[] {
@@ -91,13 +84,13 @@ function leavesOf(value: unknown, path: Path): Path[] {
   );
 }
 
-function branchesOf({ type, map = {}, match = {} }: TransformSpec, at: Path): Outline['branches'] {
-  const entry = (code: string, value: unknown, path: Path): Outline['branches'][number] => ({
+function branchesOf({ type, map = {}, match = {} }: TransformSpec, at: Path): Outlined[] {
+  const entry = (code: string, value: unknown, path: Path): Outlined => ({
     kind: 'entry',
     code: JSON.stringify(code),
     at: { path },
     end: { path: leavesOf(value, path).at(-1) ?? path },
-    part: path.join(),
+    done: path.join(),
   });
   if (type === 'map') return Object.entries(map).map(([key, value]) => entry(key, value, [...at, 'map', key]));
   if (type !== 'match') return [];
@@ -106,6 +99,6 @@ function branchesOf({ type, map = {}, match = {} }: TransformSpec, at: Path): Ou
     ...(match.patterns ?? []).map((pattern, index) =>
       entry(pattern.literal ?? pattern.regexp ?? '', pattern, [...at, 'match', 'patterns', index]),
     ),
-    { kind: 'operand', code: 'the fallback', at: fallback, end: fallback, part: [...at, 'match'].join() },
+    { kind: 'operand', code: 'the fallback', at: fallback, end: fallback, done: [...at, 'match'].join() },
   ];
 }

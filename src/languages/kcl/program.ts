@@ -21,11 +21,12 @@ export function compileProgram(sources: ProgramSources): Program {
   const plainLinker = new Linker(packages, root);
   // Reporting to a recorder slows every expression, so it has its own copy of the program, compiled when first needed.
   const expressions = new Set<Expression>();
+  const modules = packages.flatMap((loaded) => loaded.modules);
   let watchedLinker: Linker | undefined;
   const linkerFor = ({ recorder }: Environment): Linker => {
     if (recorder === undefined) return plainLinker;
     recorder.expressions = expressions;
-    recorder.modules = packages.flatMap(({ modules }) => modules);
+    recorder.modules = modules;
     return (watchedLinker ??= new Linker(packages, root, expressions));
   };
   const start = { source: packages.at(-1)?.modules[0]?.source ?? { file: '', text: '' }, offset: 0 };

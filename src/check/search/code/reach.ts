@@ -1,20 +1,18 @@
 import type { Settlement } from '../../../engine/settle/settle.ts';
-import { kindOf, nameOf } from '../../../manifests/kubernetes.ts';
+import { kindOf } from '../../../manifests/kubernetes.ts';
 import type { Side } from '../../case/run/side.ts';
 import { textOfLine } from '../../changed-lines.ts';
 import { changedIn, coveredBy } from '../../coverage/changed.ts';
-import { idOf, type Point, pointsOf } from '../../coverage/points.ts';
+import { idOf, reachedBy } from '../../coverage/points.ts';
 import type { Covered } from '../../evidence.ts';
 import type { Sides } from '../trial.ts';
 
 /** How far a trial got, going by its last reconcile on each side. */
 export interface Reach {
-  /** Its lines and branches, the kinds that it composed and the objects that it read. */
-  readonly marks: readonly string[];
   /** The text of each line that it ran. */
   readonly lines: ReadonlySet<string>;
   readonly changed: readonly Covered[];
-  /** The outcomes of the conditions that it evaluated, each with the text of its line. */
+  /** The outcomes of the conditions on those lines, each with the text of its line. */
   readonly outcomes: readonly Outcome[];
 }
 
@@ -31,32 +29,35 @@ export function settledSides(sides: Sides): { name: Covered['side']; side: Side;
   });
 }
 
-const isCondition = ({ kind }: Point): boolean => kind === 'condition' || kind === 'guard';
+/** The lines and branches that one side of a trial reached, the kinds that it composed and the objects that it read. */
+export function marksOf(side: Side, { live: { lastPass, resources } }: Settlement): unknown[] {
+  return [
+    ...lastPass.reconciliation.trace.flatMap(reachedBy).flatMap(([point, reached]) => (reached ? point : [])),
+    ...[...resources.values()].map(({ desired }) => kindOf(desired)),
+    ...side.inputs.manifests.filter((manifest) => manifest !== side.case.xr),
+  ];
+}
 
 export function reachOf(sides: Sides): Reach {
-  const [marks, lines, changed, outcomes] = [[] as string[], new Set<string>(), [] as Covered[], [] as Outcome[]];
+  const [lines, changed, outcomes] = [new Set<string>(), [] as Covered[], [] as Outcome[]];
   for (const { name, side, settlement } of settledSides(sides)) {
-    const { lastPass, resources } = settlement.live;
-    for (const record of lastPass.reconciliation.trace) {
-      const all = pointsOf(record);
-      const evaluated = new Set<string>();
-      for (const point of all.filter(({ reached }) => reached)) {
-        marks.push(`${name} ${idOf(point)}`);
-        if (point.kind === 'line') lines.add(textOfLine(side.inputs.revision, point));
-        else if (isCondition(point)) evaluated.add(idOf({ ...point, branch: undefined }));
-      }
-      for (const point of all.filter(
-        (each) => isCondition(each) && evaluated.has(idOf({ ...each, branch: undefined })),
-      )) {
+    for (const record of settlement.live.lastPass.reconciliation.trace) {
+      const all = reachedBy(record);
+      const ran = all.filter(([{ kind }, reached]) => reached && kind === 'line').map(([point]) => point);
+      const places = new Set(ran.map(({ id }) => id));
+      for (const point of ran) lines.add(textOfLine(side.inputs.revision, point));
+      for (const [point, reached] of all) {
+        if (
+          (point.kind !== 'condition' && point.kind !== 'guard') ||
+          !places.has(idOf({ ...point, branch: undefined }))
+        )
+          continue;
         const text = textOfLine(side.inputs.revision, point);
-        outcomes.push(...coveredBy(record, name, point).map((covered) => ({ ...covered, text })));
+        outcomes.push(...coveredBy(record, name, point, reached).map((covered) => ({ ...covered, text })));
       }
-      const points = changedIn(side.context.plan, name, record, settlement.setup.world);
-      changed.push(...points.flatMap((point) => coveredBy(record, name, point)));
+      for (const [point, reached] of changedIn(side.context.plan, name, record, settlement.setup.world))
+        changed.push(...coveredBy(record, name, point, reached));
     }
-    for (const { desired } of resources.values()) marks.push(`${name} ${kindOf(desired)}`);
-    for (const { file, object } of side.inputs.manifests)
-      marks.push(`${name} ${file} ${object === side.case.xr.object ? '' : nameOf(object)}`);
   }
-  return { marks, lines, changed, outcomes };
+  return { lines, changed, outcomes };
 }

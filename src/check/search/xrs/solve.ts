@@ -88,6 +88,7 @@ const respelt: Way = (source, value, goal) => {
 /** Joined with other fields and constants, as by `printf`. The longest field stands for all. */
 const joined: Way = (source, value, goal, all) => {
   if (typeof value !== 'string' || typeof goal !== 'string' || value.length + goal.length > MAX_TEXT_LENGTH) return [];
+  if (typeof source.value !== 'string' || !value.includes(source.value)) return [];
   const parts = all
     .flatMap(({ path, value: text }) =>
       typeof text === 'string' && text.length >= SHORTEST_PART && value.includes(text) ? { path, text } : [],

@@ -44,9 +44,11 @@ export class Decisions {
     return result;
   }
 
-  comparisons(): Comparison<number>[] {
+  comparisons(lineAt: (offset: number) => number): Comparison<number>[] {
     return [...this.samples].flatMap(([{ offset }, samples]) =>
-      samples.flatMap((sample) => sample().map((found) => ({ ...found, at: offset }))),
+      samples.flatMap((sample) =>
+        sample().map(({ test, value, wanted }) => ({ at: lineAt(offset), test, value, wanted })),
+      ),
     );
   }
 

@@ -1,67 +1,52 @@
-import { type Branch, type Coverage, usesOf } from '../../coverage.ts';
+import { remembered } from '../../../support/remembered.ts';
+import { type Coverage, type Part, usesOf } from '../../coverage.ts';
+import type { Module } from '../checks/packages.ts';
 import { Dict } from '../runtime/dict.ts';
 import type { Recorder } from '../runtime/recorder.ts';
 import type { Place, Source } from '../syntax/source.ts';
+import type { Fork } from './forks.ts';
 import type { Node } from './nodes.ts';
-import { type Fork, type Outlined, outlineOf } from './outline.ts';
+import { type Outlined, outlineOf } from './outline.ts';
 
-/** `result` names the variable that the caller takes the program's result from. */
-export function coverageOf(recorder: Recorder, isWanted: (source: Source) => boolean, result: string): Coverage<Place> {
-  const { modules, expressions, decisions } = recorder;
+export interface CoverageOptions {
+  /** It must always say the same of one program's sources. */
+  readonly isWanted: (source: Source) => boolean;
+  /** The variable that the caller takes the program's result from. */
+  readonly result: string;
+}
+
+const outlines = new WeakMap<readonly Module[], { sources: Set<Source>; outline: Outlined[] }>();
+
+/** A schema counts only in a run that uses it. */
+export function coverageOf(recorder: Recorder, { isWanted, result }: CoverageOptions): Coverage<Place> {
+  const { modules, expressions, decisions, output } = recorder;
+  const { sources, outline: all } = remembered(outlines, modules, () => {
+    const wanted = modules.filter(({ source }) => isWanted(source));
+    return {
+      sources: new Set(wanted.map(({ source }) => source)),
+      outline: outlineOf(wanted.flatMap(({ statements }) => statements)),
+    };
+  });
   const hasRun = (node: Node): boolean => recorder.hasRun(node);
-  const outline = modules
-    .filter(({ source }) => isWanted(source))
-    .flatMap(({ statements }) => outlineOf(statements))
-    .filter(({ statement, lines }) => statement.kind !== 'schema' || lines.some((nodes) => nodes.some(hasRun)));
-  const dead = deadAmong(outline);
-  const live = outline.filter((outlined) => !dead.has(outlined));
-
-  const { output } = recorder;
+  const outline = all.filter(({ statement, nodes }) => statement.kind !== 'schema' || nodes.some(hasRun));
+  const uses = usesOf(
+    outline.flatMap(({ mentions, isDead }) => (isDead ? [] : mentions.filter(({ name }) => name !== result))),
+    ({ node }) => hasRun(node),
+  );
   decisions.readAllOf((output instanceof Dict ? output.get(result) : undefined) ?? output);
-  const used = decisions.entriesUsed();
-  const isTaken = ({ kind, node, outcome }: Fork): boolean | undefined => {
-    if (kind === 'entry') return decisions.entriesOfTables.has(node.at) ? used.has(node.at) : undefined;
+  const entriesUsed = decisions.entriesUsed();
+  const isTaken = ({ kind, node, outcome }: Fork): boolean => {
+    if (kind === 'entry') return entriesUsed.has(node.at);
     return outcome === undefined ? hasRun(node) : decisions.outcomes.get(node)?.has(outcome) === true;
   };
-  const forks = live
-    .flatMap((outlined) => outlined.forks)
-    .flatMap((fork) => {
-      const { node, ...branch } = fork;
-      const taken = isTaken(fork);
-      return taken === undefined ? [] : { ...branch, taken };
-    });
-  return {
-    lines: outline.flatMap((outlined) =>
-      outlined.lines.flatMap((nodes) => {
-        const at = nodes.find((node) => expressions.has(node))?.at;
-        return at ? { at, ran: nodes.some(hasRun), isDead: dead.has(outlined) } : [];
-      }),
-    ),
-    branches: [...forks, ...variablesIn(live, hasRun, result)],
-    comparisons: decisions.comparisons().filter(({ at }) => isWanted(at.source)),
-  };
-}
 
-/** The lambdas that no other code can lead to. */
-function deadAmong(outline: readonly Outlined[]): Set<Outlined> {
-  const live = new Set(outline.filter(({ isLambda }) => !isLambda));
-  const lambdas = outline.filter(({ isLambda }) => isLambda);
-  for (const { reads } of lambdas.length > 0 ? live : []) {
-    const names = new Set(reads.map(({ name }) => name));
-    for (const lambda of lambdas) if (names.has(lambda.assigns ?? '')) live.add(lambda);
+  const reached = new Map<Part<Place>, boolean | undefined>();
+  for (const { parts, nodes, assigns = '' } of outline) {
+    for (const line of parts.lines)
+      if (line.nodes.some((node) => expressions.has(node))) reached.set(line, line.nodes.some(hasRun));
+    for (const fork of parts.forks)
+      if (fork.kind !== 'entry' || decisions.entriesOfTables.has(fork.node.at)) reached.set(fork, isTaken(fork));
+    if (parts.variable && uses.has(assigns)) reached.set(parts.variable, uses.get(assigns) && nodes.some(hasRun));
   }
-  return new Set(lambdas.filter((lambda) => !live.has(lambda)));
-}
-
-function variablesIn(outline: readonly Outlined[], hasRun: (node: Node) => boolean, result: string): Branch<Place>[] {
-  const uses = usesOf(
-    outline.flatMap(({ reads, assigns }) =>
-      reads.flatMap((node) => (node.name === result ? [] : { name: node.name, ran: hasRun(node), within: assigns })),
-    ),
-  );
-  return outline.flatMap(({ statement: { at }, end, assigns: code, lines }) => {
-    const isUsed = uses.get(code ?? '');
-    if (code === undefined || isUsed === undefined) return [];
-    return { kind: 'variable', at, end, code, taken: isUsed && lines.some((nodes) => nodes.some(hasRun)) };
-  });
+  return { reached, comparisons: decisions.comparisons().filter(({ at }) => sources.has(at.source)) };
 }

@@ -59,7 +59,7 @@ export class Decisions {
 
   comparisons(): Comparison<Place>[] {
     return [...this.samples].flatMap(([{ at }, samples]) =>
-      samples.flatMap((sample) => samplesOf(...sample).map((found) => ({ ...found, at }))),
+      samples.flatMap((sample) => samplesOf(...sample).map(({ test, value, wanted }) => ({ at, test, value, wanted }))),
     );
   }
 
