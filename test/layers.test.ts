@@ -9,6 +9,7 @@ const pureRows = [
   ['languages'],
   ['apiserver', 'secrets'],
   ['functions'],
+  ['providers'],
   ['engine'],
   ['diff'],
   ['diagnostics'],

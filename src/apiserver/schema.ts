@@ -19,6 +19,7 @@ export interface Rule {
 /** One node of a CRD's or XRD's `openAPIV3Schema`. Make one with `readSchema`. */
 export interface Schema {
   readonly type: SchemaType | undefined;
+  readonly description: string;
   readonly properties: ReadonlyMap<string, Schema>;
   /** `true` admits any key, with no schema for its value. */
   readonly additionalProperties: Schema | boolean | undefined;
@@ -99,6 +100,7 @@ function readNode(json: JsonObject): Schema {
   const rules = readEach(json['x-kubernetes-validations'], readRule);
   return {
     type: types.find((type) => type === json.type),
+    description: stringAt(json.description),
     properties,
     additionalProperties: typeof json.additionalProperties === 'boolean' ? json.additionalProperties : mapValues,
     items,

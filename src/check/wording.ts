@@ -16,13 +16,18 @@ const VERBS = { delete: 'lose', abandon: 'abandon', release: 'stop managing', cr
 
 /** What some changes do to an XR, as the rest of a sentence about it. */
 export function describeChanges(changes: readonly ResourceChange[], composite: readonly FieldChange[]): Predicate {
-  const byVerb = groupBy(changes, ({ action, destructive }) =>
-    action === 'delete' && !destructive ? 'release' : action,
+  const byVerb = groupBy(changes, ({ action, destructive, replacing }) =>
+    replacing ? 'replace' : action === 'delete' && !destructive ? 'release' : action,
   );
   const parts: [verb: string, object: string][] = [];
   for (const action of ['delete', 'abandon', 'release', 'create'] as const) {
     const affected = byVerb.get(action);
     if (affected) parts.push([VERBS[action], resourcesPhrase(affected)]);
+  }
+  const replaced = byVerb.get('replace');
+  if (replaced) {
+    const paths = pathsPhrase(replaced.flatMap(({ replacing = [] }) => replacing));
+    parts.push(['need', `${resourcesPhrase(replaced)} replaced for a change to ${paths}, which the provider refuses`]);
   }
   const updates = byVerb.get('update');
   if (updates)
@@ -48,11 +53,17 @@ function resourcesPhrase(changes: readonly ResourceChange[]): string {
 }
 
 function fieldsPhrase(fields: readonly FieldChange[], holder: string): [verb: string, object: string] {
-  const paths = [...new Set(fields.map(({ path }) => path))];
+  const paths = fields.map(({ path }) => path);
+  const isInitial = paths.length > 0 && paths.every((path) => path.startsWith('spec.initProvider'));
   const verb = fields.every(({ before }) => before === undefined)
     ? 'gain'
     : fields.every(({ after }) => after === undefined)
       ? 'drop'
       : 'change';
-  return [verb, `${paths.length === 1 ? paths.join('') : counted(paths.length, 'field')} on ${holder}`];
+  return [verb, `${pathsPhrase(paths)} on ${holder}${isInitial ? ' (used only at creation)' : ''}`];
+}
+
+function pathsPhrase(paths: readonly string[]): string {
+  const distinct = [...new Set(paths)];
+  return distinct.length === 1 ? distinct.join('') : counted(distinct.length, 'field');
 }

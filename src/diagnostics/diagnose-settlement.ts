@@ -11,11 +11,13 @@ import { deletionArmed } from './rules/deletion-armed.ts';
 import { deletionBlocked } from './rules/deletion-blocked.ts';
 import { externalNameKept } from './rules/external-name-kept.ts';
 import { functionWarningWhileSettling } from './rules/function-warning.ts';
+import { inlineSecret } from './rules/inline-secret.ts';
 import { invalidResource } from './rules/invalid-resource.ts';
 import { invalidStatus } from './rules/invalid-status.ts';
 import { leftToChance } from './rules/left-to-chance.ts';
 import { listReplacedByChange, listReplacedOnApply } from './rules/list-replaced-on-apply.ts';
 import { listWithReferences } from './rules/list-with-references.ts';
+import { mayForceReplacement } from './rules/may-force-replacement.ts';
 import { mayMoveResource } from './rules/may-move-resource.ts';
 import { prunedField, removedFieldStays } from './rules/merge-patched.ts';
 import { behindImpossibleRead, sequencedForEver } from './rules/never-created.ts';
@@ -46,6 +48,7 @@ const settlementRules: readonly SettlementRule[] = [
 ];
 const compositeRules: readonly CompositeRule[] = [
   clusterScopedResource,
+  inlineSecret,
   unknownPatchSource,
   listWithReferences,
   neverReady,
@@ -64,6 +67,7 @@ const changeRules: readonly ChangeRule[] = [
   deletionArmed,
   deletionBlocked,
   mayMoveResource,
+  mayForceReplacement,
   externalNameKept,
   resourceShifted,
   listReplacedByChange,

@@ -1,10 +1,10 @@
 // What a check makes up, or cannot know, must not be taken for the user's mistake.
 import type { LiveComposite } from '../engine/settle/live.ts';
-import { MOCK_PREFIX } from '../engine/settle/mock-provider.ts';
 import { RUN, type StepRun } from '../engine/trace.ts';
 import type { Inspection } from '../functions/inspection.ts';
 import { startsWith } from '../functions/paths.ts';
 import { type Json, jsonEqual, objectAt, own, without } from '../manifests/json.ts';
+import { MOCK_PREFIX } from '../providers/values.ts';
 import type { Path } from '../support/location.ts';
 import { AbsenceProbe, STAND_IN } from './absent.ts';
 import { asideOf, inspected, inspectionOf } from './inspect.ts';

@@ -16,6 +16,10 @@ export interface ResourceChange {
   readonly kind: string;
   readonly action: 'create' | 'update' | 'delete' | 'abandon';
   readonly destructive: boolean;
+  /** For an update: the fields that force a replacement, which a provider refuses. Such an update is destructive. */
+  readonly replacing?: readonly string[];
+  /** Set if it only writes down what the cloud had chosen, and so forces nothing where the values are the same. */
+  readonly unlessSame?: boolean;
   /** What a cluster does, where the action alone does not say. */
   readonly reason?: string;
   readonly fields: readonly FieldChange[];

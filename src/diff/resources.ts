@@ -7,8 +7,10 @@ import {
   identityOf,
   kindOf,
   nameOf,
+  namespaceOf,
   ownersOf,
 } from '../manifests/kubernetes.ts';
+import { wrappedManifest } from '../providers/wrapped.ts';
 import type { FieldChange, ResourceChange } from './change.ts';
 import { type Fate, fateOf, isOnlyObserved } from './deletion.ts';
 import { type DiffOptions, diffFields } from './fields.ts';
@@ -65,16 +67,17 @@ function whyAbandoned(before: JsonObject, after: JsonObject): string | undefined
   if (was !== now && (was || nameOf(before)) !== (now || nameOf(after))) {
     return 'Its external name changes. The provider leaves the old resource behind, and creates or takes over another.';
   }
+  if (releaseNamespaceOf(before) !== releaseNamespaceOf(after))
+    return 'Its namespace changes. The provider installs the chart anew, and leaves the old release running.';
   const [inner, next] = [before, after].map(wrappedManifest);
   return inner && next && identityOf(inner) !== identityOf(next)
     ? 'The object inside it changes its kind or name. The old one is left behind in its cluster.'
     : undefined;
 }
 
-function wrappedManifest(resource: JsonObject): JsonObject | undefined {
-  return /^Object\.kubernetes(\.m)?\.crossplane\.io$/.test(groupKindOf(resource))
-    ? objectAt(resource, 'spec', 'forProvider', 'manifest')
-    : undefined;
+function releaseNamespaceOf(resource: JsonObject): string | undefined {
+  if (!/^Release\.helm(\.m)?\.crossplane\.io$/.test(groupKindOf(resource))) return undefined;
+  return stringAt(resource, 'spec', 'forProvider', 'namespace') || namespaceOf(resource);
 }
 
 function subjectOf(key: string, resource: JsonObject): Pick<ResourceChange, 'resource' | 'apiVersion' | 'kind'> {

@@ -4,6 +4,7 @@ import type { LiveComposite, LiveResource } from '../engine/settle/live.ts';
 import { compareBytewise, type JsonObject, jsonEqual, own } from '../manifests/json.ts';
 import { groupKindOf } from '../manifests/kubernetes.ts';
 import type { ResourceChange } from './change.ts';
+import { type ProviderOutcome, providerOutcomeOf, withOutcome } from './consequences.ts';
 import { type Fate, fateOf } from './deletion.ts';
 import type { DiffOptions } from './fields.ts';
 import { creation, deletion, transition } from './resources.ts';
@@ -20,6 +21,7 @@ export interface ResourcePair {
   readonly doubt?: string | undefined;
   /** Why `mode: Resources` leaves `before` running, with nothing to update or delete it. */
   readonly leftBehind?: string | undefined;
+  readonly outcome?: ProviderOutcome | undefined;
 }
 
 const WAS_REFUSED = 'It is refused as the base writes it, so this happens only if it was created before that.';
@@ -53,10 +55,11 @@ export function differingResources(
     }
     const doubt = fate === 'deleted' && base && isStray(base, name) ? IS_STRAY : undefined;
     const leftBehind = next?.legacy && before ? whyLeftBehind(before, after, isByOrder) : undefined;
+    const outcome = was && now && base && head && !fate ? providerOutcomeOf(was, now, [base, head]) : undefined;
     const itself =
       fate === undefined && (jsonEqual(before, after) || isSameWithDefaults(was, now))
         ? []
-        : [{ key, before, after, schema: now?.schema, fate, leftBehind, doubt }];
+        : [{ key, before, after, schema: now?.schema, fate, leftBehind, doubt, outcome }];
     // The resources of an abandoned XR keep running with it.
     const isAbandoned =
       leftBehind || (fate === undefined && before && after && groupKindOf(before) !== groupKindOf(after));
@@ -115,7 +118,9 @@ export function changesOf(pair: ResourcePair, options: DiffOptions): ResourceCha
   const { key, before, after, schema, fate } = pair;
   if (before && !after && pair.doubt) return [{ ...deletion(key, before, fate), reason: pair.doubt }];
   if (before && after && fate === undefined)
-    return transition(key, before, after, { ...options, schema }, pair.leftBehind);
+    return transition(key, before, after, { ...options, schema }, pair.leftBehind).map((change) =>
+      withOutcome(change, pair.outcome),
+    );
   if (before && !after && pair.leftBehind)
     return [{ ...deletion(key, before, 'deleted'), action: 'abandon', reason: pair.leftBehind }];
   const changes = before ? [deletion(key, before, fate)] : [];

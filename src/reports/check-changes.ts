@@ -8,7 +8,7 @@ import { abridged, type Detail, oneLine } from './check-lines.ts';
 const SHORT_VALUE = 60;
 const CONTEXT_CHARACTERS = 20;
 
-/** Added, removed, changed, abandoned, or only there to explain. */
+/** Added, removed, changed, abandoned or refused, or only there to explain. */
 export type Mark = '+' | '-' | '~' | '!' | ' ';
 
 export interface ChangeLine {
@@ -42,14 +42,14 @@ export function changeLines(
 }
 
 function resourceLines(
-  { kind, resource, action, destructive, reason, fields }: ResourceChange,
+  { kind, resource, action, destructive, replacing, reason, fields }: ResourceChange,
   detail: Detail,
 ): ChangeLine[] {
   const outcome = action === 'delete' && !destructive ? ' is no longer managed' : OUTCOMES[action];
   const showsFields = detail.wholeResources || action === 'update' || action === 'abandon';
   return [
-    line(MARKS[action], 0, `${kind} "${resource}"${outcome}`),
-    ...(reason === undefined ? [] : [line(' ', 0, reason)]),
+    line(replacing ? '!' : MARKS[action], 0, `${kind} "${resource}"${replacing ? ' needs a replacement' : outcome}`),
+    ...(reason === undefined ? [] : reason.split('\n').map((text) => line(' ', 0, text))),
     ...(showsFields ? fields.flatMap((field) => fieldLines(field, detail)) : []),
   ];
 }

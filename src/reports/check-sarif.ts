@@ -23,7 +23,7 @@ const MAX_ASSUMPTIONS = 100;
 
 const REASONS: Readonly<Record<GroupReason, string>> = {
   change: 'Composed resources change.',
-  destructive: 'A real resource is deleted or left behind.',
+  destructive: 'A real resource is deleted, is left behind, or would have to be replaced.',
   protected: 'A protected field changes.',
   removed: 'An XR is removed.',
   'unknown-effect': 'The effect of a change on an XR is unknown.',

@@ -15,6 +15,7 @@ interface ResourceChange {
   readonly apiVersion: string;
   readonly kind: string;
   readonly reason?: string;
+  readonly replacing?: readonly string[];
   readonly fields: readonly FieldChange[];
 }
 
@@ -51,6 +52,7 @@ export class ChangeMasker<Side extends Json> {
       apiVersion: this.#masker.name(change.apiVersion),
       kind: this.#masker.name(change.kind),
       ...(change.reason !== undefined && { reason: this.#masker.text(change.reason) }),
+      ...(change.replacing && { replacing: change.replacing.map((path) => this.#masker.path(path)) }),
       fields: change.fields.map((field) => this.field(field)),
     };
   }

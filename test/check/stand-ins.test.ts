@@ -237,7 +237,7 @@ describe('made-up data', () => {
     const report = await resize((size) => inCluster(managed('db', { size: `{{ $env.size | default \`${size}\` }}` })));
     expect(report.only.changes).toMatchObject([
       {
-        reason: 'This happens if EnvironmentConfig "cluster" has no data.size.',
+        reason: expect.stringContaining('This happens if EnvironmentConfig "cluster" has no data.size.'),
         fields: [{ before: 'small', after: 'large' }],
       },
     ]);

@@ -22,6 +22,14 @@ export const ResourceChange = named(
     kind: Type.String(),
     action: oneOf('create', 'update', 'delete', 'abandon'),
     destructive: Type.Boolean(),
+    replacing: Type.Optional(
+      Type.Array(Type.String(), {
+        description: 'For an update: the fields that force a replacement, which the provider refuses.',
+      }),
+    ),
+    unlessSame: Type.Optional(
+      Type.Boolean({ description: 'No replacement is needed if the real resource has these values already.' }),
+    ),
     reason: Type.Optional(Type.String()),
     fields: Type.Array(FieldChange),
   }),

@@ -65,7 +65,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     ...newWarnings.filter(({ code }) => code !== VERSION_CHANGED && code !== MISSING_INPUT).map(newWarning),
   ];
   const ofKeys = [...changes, ...concerns.flatMap((concern) => concern.changes ?? [])].filter(
-    ({ action }) => action !== 'update',
+    ({ action, destructive }) => action !== 'update' || destructive,
   );
   const failures = [
     ...diagnostics.filter(isNewError),
@@ -153,7 +153,9 @@ function scopeOf({ context: { plan, caseNames, mocks } }: Side, sides: readonly 
 /** A run with an obstacle has no final state to compare. Only the deletions that it made before that are sure to happen. */
 function certainChanges({ before, after, obstacle }: Prediction, scope: ChangeScope): CaseChanges {
   const found = after ? changesBetween(before, after, scope) : NO_CHANGES;
-  return obstacle ? { resources: found.resources.filter(({ change }) => change.destructive) } : found;
+  return obstacle
+    ? { resources: found.resources.filter(({ change }) => change.destructive && !change.replacing) }
+    : found;
 }
 
 const isNewError = ({ severity, preexisting }: CheckDiagnostic): boolean => severity === 'error' && !preexisting;

@@ -27,9 +27,13 @@ const SHORTEST_NAME_IN_WORD = 7;
  */
 export function effectsOf(changes: readonly ResourceChange[], xr: JsonObject): string[] {
   let values: string[] | undefined;
-  const effects = changes.flatMap(({ action, destructive, kind, resource, fields }) => {
+  const effects = changes.flatMap(({ action, destructive, kind, resource, fields, replacing = [], unlessSame }) => {
     if (action === 'update')
-      return fields.map(({ path }) => `update ${kind} ${path.replaceAll(/\[(\d+|\w+=[^\]]*)\]/g, '[]')}`);
+      return [
+        ...fields.map(({ path }) => `update ${kind} ${anyItem(path)}`),
+        // A real XR that reports the value that is now written down speaks for the generated ones, which report none.
+        ...(unlessSame ? [] : replacing).map((path) => `${LOSES}${kind} by ${anyItem(path)}`),
+      ];
     const key = withoutName(resource.slice(resource.lastIndexOf('/') + 1), nameOf(xr)).replaceAll(/\d+/g, '');
     const isMadeOf = (value: string): boolean =>
       value.length < SHORTEST_IN_KEY ? key.split('-').includes(value) : key.includes(value);
@@ -38,6 +42,8 @@ export function effectsOf(changes: readonly ResourceChange[], xr: JsonObject): s
   });
   return [...new Set(effects)];
 }
+
+const anyItem = (path: string): string => path.replaceAll(/\[(\d+|\w+=[^\]]*)\]/g, '[]');
 
 /** A short name counts only at the start or as a whole word, since "app" is also in "mapping". */
 function withoutName(key: string, name: string): string {

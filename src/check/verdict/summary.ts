@@ -90,13 +90,16 @@ const FATES = {
   stillFails: predicate('still fails', 'still fail'),
   unchecked: predicate('could not be checked'),
   destructive: { reasons: ['destructive'], otherwise: predicate('loses resources', 'lose resources') },
+  replacing: { reasons: ['destructive'], otherwise: predicate('needs resources replaced', 'need resources replaced') },
   changed: { reasons: ['change', 'protected'], otherwise: predicate('changes', 'change') },
 } satisfies Record<string, Predicate | Detailed>;
 
 function fateOf({ status, preexisting, changes }: CaseReport, hasBase: boolean): Predicate | Detailed {
   if (status === 'failed') return preexisting ? FATES.stillFails : hasBase ? FATES.nowFails : FATES.fails;
   if (status === 'added' && !hasBase) return FATES.renders;
-  return status === 'changed' && changes.some(({ destructive }) => destructive) ? FATES.destructive : FATES[status];
+  const harmful = status === 'changed' ? changes.filter(({ destructive }) => destructive) : [];
+  if (harmful.length === 0) return FATES[status];
+  return harmful.every(({ replacing }) => replacing) ? FATES.replacing : FATES.destructive;
 }
 
 function spelledOut(

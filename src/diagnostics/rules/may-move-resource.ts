@@ -3,16 +3,16 @@ import type { Diagnostic } from '../diagnostic.ts';
 import { locateResource, survivors } from '../resources.ts';
 import type { ChangeEvidence } from '../rule.ts';
 
-const WHERE_FIELDS = [
-  ['spec', 'providerConfigRef', 'name'],
-  ['spec', 'forProvider', 'region'],
-];
+const ACCOUNT = ['spec', 'providerConfigRef', 'name'];
+const REGION = ['spec', 'forProvider', 'region'];
 
 /** A provider that looks in another account or region finds nothing there, and creates the resource anew. */
 export function* mayMoveResource(evidence: ChangeEvidence): Iterable<Diagnostic> {
   for (const { before, after } of survivors(evidence)) {
     if (before.resource === after.resource) continue;
-    for (const path of WHERE_FIELDS) {
+    // Where the kind is known, a new region is a replacement.
+    const knowsRegion = after.resource.provider?.facts?.fields.region?.forces === 'always';
+    for (const path of knowsRegion ? [ACCOUNT] : [ACCOUNT, REGION]) {
       const [was, now] = [before, after].map(({ resource }) => valueAt(resource.stored.object, ...path) ?? 'default');
       if (jsonEqual(was, now)) continue;
       yield {

@@ -6,6 +6,7 @@ import type { Keyed } from '../../functions/protocol.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import type { ReconcileInput, Reconciliation } from '../reconcile.ts';
+import type { ProviderModel } from './provider.ts';
 import type { World } from './world.ts';
 
 /** Observed resources that a user supplied, by key. They may be partial. */
@@ -45,6 +46,7 @@ export interface LiveResource {
   /** A nested XR as it is while a change makes it unready. The next reconcile of its owner observes this instead. */
   readonly interim?: JsonObject | undefined;
   readonly connectionDetails: Keyed<string> | undefined;
+  readonly provider?: ProviderModel | undefined;
   readonly seed: Seed | undefined;
   readonly nested: LiveComposite | undefined;
 }

@@ -12,12 +12,10 @@ import {
   withValueAt,
 } from '../../manifests/json.ts';
 import { annotationOf, apiVersionOf, groupKindOf, groupOf, kindOf, nameOf } from '../../manifests/kubernetes.ts';
+import { MOCK_PREFIX } from '../../providers/values.ts';
 import { conditionOf } from '../conditions.ts';
 import { EXTERNAL_NAME_ANNOTATION, RENDER_TIME } from '../crossplane.ts';
 import { healthyStatus } from './workload-status.ts';
-
-/** Shows the reader of a report that Crosscheck made a value up. */
-export const MOCK_PREFIX = 'mock-';
 
 const HEALTHY = [conditionOf('Ready', 'True', 'Available'), conditionOf('Synced', 'True', 'ReconcileSuccess')];
 const AWS_SERVICE = /^([\w-]+)\.aws\./;

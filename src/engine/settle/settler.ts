@@ -19,6 +19,7 @@ import {
 import { associated, isRenamed, isUnapplied, patchedInto, patchResource } from './legacy-mode.ts';
 import type { LiveComposite, LiveResource, Pass, Seed, Seeds } from './live.ts';
 import { asIdle, asReconciled, connectionSecrets, observedForm } from './observed-state.ts';
+import { providerModelOf } from './provider.ts';
 import type { Recall } from './recall.ts';
 import { resourceOfSeed } from './seeds.ts';
 import { statusErrorsOf } from './status-errors.ts';
@@ -233,7 +234,8 @@ export class Settler {
     if (!this.#world.isXr(desired)) {
       const mock = this.#world.mockOf(path, desired);
       const observed = observedForm((stored.complete ?? stored).object, type.schema, mock, seed);
-      const resource = { ...applied, observed, connectionDetails: mock.connectionDetails, nested: undefined };
+      const provider = await providerModelOf(desired, type.schema, !isNew);
+      const resource = { ...applied, observed, connectionDetails: mock.connectionDetails, provider, nested: undefined };
       return seed ? resource : this.#recall.keepApplied(write, live?.stored, resource);
     }
     if (owner.depth >= MAX_DEPTH) throw new TooDeepError(path);

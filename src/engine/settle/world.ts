@@ -42,7 +42,7 @@ export interface ResourceType {
   /** In place of a schema, for one of Kubernetes' own kinds: the name of its type. */
   readonly builtIn?: string | undefined;
   readonly versions?: readonly string[];
-  readonly namespaced?: boolean;
+  readonly namespaced?: boolean | undefined;
 }
 
 export interface Mock {

@@ -1,4 +1,4 @@
-import { ChevronRight, Diff, History, Minus, Plus, Unlink } from 'lucide-react';
+import { ChevronRight, Diff, History, Minus, Plus, Replace, Unlink } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { ResourceChange } from '../api/types.ts';
@@ -19,7 +19,8 @@ const ACTION_LOOKS: Readonly<Record<ResourceChange['action'], Look>> = {
   abandon: { label: 'Abandoned', icon: Unlink, tone: 'bad' },
 };
 
-function lookOfChange({ action, destructive }: ResourceChange): Look {
+function lookOfChange({ action, destructive, replacing }: ResourceChange): Look {
+  if (replacing) return { label: 'Needs a replacement', icon: Replace, tone: 'bad' };
   const isKept = action === 'delete' && !destructive;
   return isKept ? { label: 'No longer managed', icon: Unlink, tone: 'warn' } : ACTION_LOOKS[action];
 }

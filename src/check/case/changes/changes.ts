@@ -49,7 +49,8 @@ export function changesBetween(
   const present = (change: ResourceChange, real: RealSides): SignedChange[] => {
     const isProtected = change.action === 'update' && touchesProtected(change, real, scope);
     // An update that is held for approval shows all its fields, ignored ones too.
-    const fields = change.action === 'update' && !isProtected ? unignored(change, scope) : change.fields;
+    const fields =
+      change.action === 'update' && !isProtected && !change.destructive ? unignored(change, scope) : change.fields;
     if (change.action === 'update' && fields.length === 0) return [];
     const masked = sides.resource({ ...change, fields });
     const isLost = change.action === 'delete' || change.action === 'abandon';

@@ -11,6 +11,7 @@ import type { ResourceSelector } from '../../../functions/protocol.ts';
 import { type JsonObject, mapValues, overlay } from '../../../manifests/json.ts';
 import { apiVersionOf, groupKindOf, kindOf, versionOf } from '../../../manifests/kubernetes.ts';
 import type { Manifest } from '../../../manifests/manifest.ts';
+import { isNamespacedByProvider } from '../../../providers/kinds.ts';
 import { allNearest } from '../../../repository/nearest.ts';
 import { typeIn } from '../../../repository/resource-type.ts';
 import type { XrInputs } from '../../../repository/xr-inputs.ts';
@@ -88,7 +89,9 @@ export class CaseWorld implements World {
       const groupKind = groupKindOf(resource);
       const definition = this.inputs.xrdOf(groupKind) ?? this.inputs.crdOf(groupKind);
       if (definition === undefined && this.#surroundings.removedKinds.has(groupKind)) return { versions: [] };
-      return definition ? typeIn(definition, groupKind, versionOf(apiVersionOf(resource))) : {};
+      return definition
+        ? typeIn(definition, groupKind, versionOf(apiVersionOf(resource)))
+        : { namespaced: isNamespacedByProvider(resource) };
     });
   }
 

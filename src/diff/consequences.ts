@@ -1,0 +1,94 @@
+import type { LiveComposite, LiveResource } from '../engine/settle/live.ts';
+import { formatFieldPath } from '../manifests/fieldpath.ts';
+import { type JsonObject, jsonEqual, objectAt } from '../manifests/json.ts';
+import { type Consequence, consequencesOf, type FieldConsequence, hasPolicy } from '../providers/update.ts';
+import { immutableChanges } from '../providers/wrapped.ts';
+import { listed } from '../support/text.ts';
+import type { ResourceChange } from './change.ts';
+
+/** What a provider makes of the update of a managed resource. */
+export interface ProviderOutcome {
+  readonly fields: readonly FieldConsequence[];
+  /** Whether Crosscheck knows too little of the kind to say what else the edit forces. */
+  readonly isUncovered: boolean;
+}
+
+const HELD: readonly Consequence[] = ['replaces', 'replaces-unless-same', 'retargets'];
+const REFUSAL =
+  'The provider refuses the update and stops syncing this resource, so no other change reaches it either.';
+const NOT_COVERED = 'This kind is not covered: Crosscheck cannot tell which of its fields force a replacement.';
+
+const SENTENCES: Readonly<Record<Consequence, (fields: string) => string>> = {
+  replaces: (fields) => `Changing ${fields} forces a replacement.`,
+  'replaces-unless-same': (fields) =>
+    `Setting ${fields} forces a replacement, unless the real resource has that value already.`,
+  retargets: (fields) =>
+    `Pointing ${fields} elsewhere needs a replacement. The provider keeps what it resolved before, and refuses the update if it resolves again.`,
+  'may-replace': (fields) => `Changing ${fields} may force a replacement.`,
+  untried: (fields) => `Whether changing ${fields} forces a replacement is not covered.`,
+  kept: (fields) => `Dropping ${fields} does nothing: the provider keeps what the real resource has.`,
+  'creation-only': (fields) => `${fields} counts only at creation, so the resource that exists stays as it is.`,
+};
+
+export function providerOutcomeOf(
+  was: LiveResource,
+  now: LiveResource,
+  owners: readonly [LiveComposite, LiveComposite],
+): ProviderOutcome | undefined {
+  const [before, after] = [was.stored.object, now.stored.object];
+  if (now.provider === undefined || !hasPolicy(after, 'Update')) return undefined;
+  const differs = (field: string): boolean =>
+    !jsonEqual(objectAt(before, 'spec', field), objectAt(after, 'spec', field));
+  const fields: FieldConsequence[] = differs('initProvider')
+    ? [{ path: ['spec', 'initProvider'], consequence: 'creation-only' }]
+    : [];
+  if (!differs('forProvider')) return { fields, isUncovered: false };
+
+  const { facts, wrappedEndpoint } = now.provider;
+  const siblingsIn = ({ resources }: LiveComposite): JsonObject[] =>
+    [...resources.values()].map(({ observed }) => observed);
+  const update = {
+    before,
+    after,
+    observed: objectAt(was.observed, 'status', 'atProvider'),
+    reported: objectAt(was.seed?.object, 'status', 'atProvider'),
+    siblings: () => [siblingsIn(owners[0]), siblingsIn(owners[1])] as const,
+  };
+  const immutable = wrappedEndpoint ? immutableChanges(wrappedEndpoint, before, after) : [];
+  return {
+    fields: [
+      ...immutable.map((path) => ({ path, consequence: 'replaces' as const })),
+      ...(facts ? consequencesOf(facts, update) : []),
+      ...fields,
+    ],
+    isUncovered: facts === undefined || facts.isPartial === true,
+  };
+}
+
+export function pathsWith({ fields }: ProviderOutcome, ...consequences: readonly Consequence[]): string[] {
+  return [
+    ...new Set(
+      fields.filter(({ consequence }) => consequences.includes(consequence)).map(({ path }) => formatFieldPath(path)),
+    ),
+  ];
+}
+
+/** An update that says what the provider does with it, and that is destructive if it needs a replacement. */
+export function withOutcome(change: ResourceChange, outcome: ProviderOutcome | undefined): ResourceChange {
+  if (outcome === undefined || change.action !== 'update') return change;
+  const replacing = pathsWith(outcome, ...HELD);
+  const sentences = (Object.keys(SENTENCES) as Consequence[]).flatMap((consequence) => {
+    const paths = pathsWith(outcome, consequence);
+    const isRefused = consequence === 'replaces-unless-same' && pathsWith(outcome, 'replaces', consequence).length > 0;
+    return [...(paths.length > 0 ? [SENTENCES[consequence](listed(paths))] : []), ...(isRefused ? [REFUSAL] : [])];
+  });
+  if (outcome.isUncovered && replacing.length === 0) sentences.push(NOT_COVERED);
+  if (sentences.length === 0) return change;
+  const unlessSame = replacing.length > 0 && pathsWith(outcome, 'replaces', 'retargets').length === 0;
+  return {
+    ...change,
+    ...(replacing.length > 0 && { destructive: true, replacing }),
+    ...(unlessSame && { unlessSame }),
+    reason: sentences.join('\n'),
+  };
+}

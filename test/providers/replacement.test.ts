@@ -1,0 +1,271 @@
+import { describe, expect, it } from 'vitest';
+import { checkMarkdown } from '../../src/reports/check-markdown.ts';
+import { actionsOf, checkEdit, checkFiles, checkTemplates, codesOf, composing } from '../support/check.ts';
+import { managed, observed, xr, xrd } from '../support/manifests.ts';
+
+/** Such as `rds.aws Instance`. */
+const typeOf = (name) => {
+  const [group, kind] = name.split(' ');
+  return { apiVersion: `${group}${group.endsWith('.io') ? '' : '.upbound.io'}/v1beta1`, kind };
+};
+const resource = (name, forProvider, more = {}) => managed('it', forProvider, { ...typeOf(name), ...more });
+const edit = (name, before, after, more?) => checkTemplates(resource(name, before, more), resource(name, after, more));
+const outcomeOf = ({ verdict, only }) =>
+  verdict === 'needs-approval' ? 'held' : codesOf(only).includes('may-force-replacement') ? 'warned' : verdict;
+const reasonOf = ({ only }) => only.changes[0]?.reason;
+
+const RDS = 'rds.aws Instance';
+const noLateInit = { spec: { managementPolicies: ['Observe', 'Create', 'Update', 'Delete'] } };
+
+describe('an edit of a managed resource', () => {
+  it.each([
+    [RDS, { engine: 'postgres' }, { engine: 'mysql' }, 'held'],
+    ['rds.aws.m Instance', { engine: 'postgres' }, { engine: 'mysql' }, 'held'],
+    [RDS, { engine: 'postgres' }, { engine: 'Postgres' }, 'passed'],
+    [RDS, { instanceClass: 'small' }, { instanceClass: 'large' }, 'passed'],
+    [RDS, { region: 'eu-west-1' }, { region: 'eu-west-2' }, 'held'],
+    [RDS, {}, { storageEncrypted: true }, 'held'],
+    [RDS, {}, { storageEncrypted: false }, 'passed'],
+    [RDS, {}, { availabilityZone: 'eu-west-1a' }, 'held'],
+    ['rds.aws Cluster', {}, { engineMode: 'provisioned' }, 'passed'],
+    ['rds.aws Cluster', {}, { engineMode: 'serverless' }, 'held'],
+    ['ec2.aws Subnet', { cidrBlock: '10.0.0.0/24' }, { cidrBlock: '10.0.1.0/24' }, 'held'],
+    ['eks.aws NodeGroup', { instanceTypes: ['t3.small'] }, { instanceTypes: ['t3.large'] }, 'held'],
+    ['eks.aws NodeGroup', { subnetIds: ['a', 'b'] }, { subnetIds: ['b', 'a'] }, 'passed'],
+    ['eks.aws NodeGroup', { remoteAccess: [{ ec2SshKey: 'a' }] }, { remoteAccess: [{ ec2SshKey: 'b' }] }, 'held'],
+    ['eks.aws NodeGroup', { remoteAccess: [{ ec2SshKey: 'a' }] }, { remoteAccess: { ec2SshKey: 'a' } }, 'passed'],
+    ['eks.aws NodeGroup', {}, { remoteAccess: {} }, 'held'],
+    ['eks.aws NodeGroup', { scalingConfig: { maxSize: 1 } }, { scalingConfig: { maxSize: 2 } }, 'passed'],
+    ['elasticache.aws ReplicationGroup', { engineVersion: '6.2' }, { engineVersion: '7.0' }, 'passed'],
+    ['elasticache.aws ReplicationGroup', { engineVersion: '7.0' }, { engineVersion: '6.2' }, 'held'],
+    ['ec2.aws Instance', { userData: 'a' }, { userData: 'b' }, 'passed'],
+    ['ec2.aws Instance', { userData: 'a' }, { userData: 'b', userDataReplaceOnChange: true }, 'held'],
+    ['compute.gcp Subnetwork', { ipCidrRange: '10.0.1.0/24' }, { ipCidrRange: '10.0.0.0/20' }, 'passed'],
+    ['compute.gcp Subnetwork', { ipCidrRange: '10.0.1.0/24' }, { ipCidrRange: '10.1.0.0/20' }, 'held'],
+    ['sql.gcp DatabaseInstance', { settings: [{ diskSize: 20 }] }, { settings: [{ diskSize: 10 }] }, 'passed'],
+    [
+      'sql.gcp DatabaseInstance',
+      { settings: { diskSize: 20 } },
+      { settings: { diskSize: 10, diskAutoresize: false } },
+      'held',
+    ],
+    ['compute.gcp Disk', { size: 10 }, { size: 20 }, 'passed'],
+    ['compute.gcp Disk', { size: 20 }, { size: 10 }, 'held'],
+    ['compute.gcp Disk', {}, { size: 10 }, 'warned'],
+    ['container.gcp Cluster', { network: 'a' }, { network: 'projects/p/global/networks/a' }, 'warned'],
+    ['azure ResourceGroup', { location: 'West Europe' }, { location: 'westeurope' }, 'passed'],
+    ['azure ResourceGroup', { location: 'West Europe' }, { location: 'North Europe' }, 'held'],
+    ['storage.azure Account', { accountReplicationType: 'LRS' }, { accountReplicationType: 'GRS' }, 'passed'],
+    ['storage.azure Account', { accountReplicationType: 'LRS' }, { accountReplicationType: 'ZRS' }, 'held'],
+    ['helm.crossplane.io Release', { namespace: 'a' }, { namespace: 'b' }, 'held'],
+    ['helm.crossplane.io Release', { chart: { version: '1' } }, { chart: { version: '2' } }, 'passed'],
+  ])('%s from %j to %j is %s', async (kind, before, after, outcome) => {
+    expect(outcomeOf(await edit(kind, before, after))).toBe(outcome);
+  });
+
+  it('names the field, and says that the provider refuses it', async () => {
+    const report = await edit(RDS, { engine: 'a', port: 1 }, { engine: 'b', port: 2 });
+    expect(report.only.changes).toMatchObject([
+      { action: 'update', destructive: true, replacing: ['spec.forProvider.engine'] },
+    ]);
+    expect(report.summary).toBe(
+      '1 XR needs Instance "it" replaced for a change to spec.forProvider.engine, which the provider refuses.',
+    );
+    expect(checkMarkdown(report)).toMatch(/! Instance "it" needs a replacement[^]*stops syncing/);
+  });
+
+  it('is held though the field is ignored', async () => {
+    const config = { 'crosscheck.yaml': { ignore: [{ field: 'spec.forProvider.engine' }] } };
+    const report = await checkTemplates(resource(RDS, { engine: 'a' }), resource(RDS, { engine: 'b' }), config);
+    expect(outcomeOf(report)).toBe('held');
+  });
+
+  it('forces nothing where the provider may not update', async () => {
+    const spec = { managementPolicies: ['Observe', 'Create', 'Delete'] };
+    expect(outcomeOf(await edit(RDS, { engine: 'a' }, { engine: 'b' }, { spec }))).toBe('passed');
+  });
+
+  it.each([
+    ['eu-west-1a', 'passed'],
+    ['eu-west-1b', 'held'],
+  ])('to %s, of a resource that reports eu-west-1a, is %s', async (availabilityZone, outcome) => {
+    const live = observed('it', { ...typeOf(RDS), status: { atProvider: { availabilityZone: 'eu-west-1a' } } });
+    const report = await checkTemplates(resource(RDS, {}), resource(RDS, { availabilityZone }), {
+      'observed.yaml': live,
+    });
+    expect(outcomeOf(report)).toBe(outcome);
+  });
+
+  it.each([
+    ['engine: postgres', 'engine: mysql'],
+    ['storageEncrypted: false', 'storageEncrypted: true'],
+    ['port: 1', 'kmsKeyId: key'],
+  ])('from %s to %s is held for an XR that is in no file', async (usual, rare) => {
+    const definition = xrd({ spec: { properties: { legacy: { type: 'boolean' } } } });
+    const body = (field) => resource(RDS, { region: 'a', FIELD: 0 }).replace('"FIELD": 0', field);
+    const base = { 'xrd.yaml': definition, 'xr.yaml': xr(), 'composition.yaml': composing(body(usual)) };
+    const head = composing(body(`{{ if $xr.spec.legacy }}${rare}{{ else }}${usual}{{ end }}`));
+    const { verdict, summary } = await checkEdit(base, { 'composition.yaml': head });
+    expect([verdict, summary]).toEqual([
+      'needs-approval',
+      expect.stringMatching(/legacy.* would need Instance "it" replaced/),
+    ]);
+  });
+});
+
+describe('an edit that does nothing', () => {
+  it('drops a field that the provider writes back', async () => {
+    const report = await edit(RDS, { storageEncrypted: true }, {});
+    expect([outcomeOf(report), reasonOf(report)]).toEqual([
+      'passed',
+      expect.stringMatching(/^Dropping .*storageEncrypted does nothing/),
+    ]);
+    expect(outcomeOf(await edit(RDS, { storageEncrypted: true }, {}, noLateInit))).toBe('held');
+  });
+
+  it('drops a field that the cloud computes', async () => {
+    expect(reasonOf(await edit(RDS, { availabilityZone: 'a' }, {}, noLateInit))).toMatch(/does nothing/);
+  });
+
+  it('is not the drop of a field within a block, which is never written back', async () => {
+    expect(
+      outcomeOf(
+        await edit(
+          'eks.aws NodeGroup',
+          { remoteAccess: { ec2SshKey: 'a', sourceSecurityGroupIds: ['x'] } },
+          { remoteAccess: { ec2SshKey: 'a' } },
+        ),
+      ),
+    ).toBe('held');
+  });
+
+  it('changes initProvider, or moves a field into it or out of it', async () => {
+    const initial = (engine, forProvider = {}) => resource(RDS, forProvider, { spec: { initProvider: { engine } } });
+    const report = await checkTemplates(initial('a'), initial('b'));
+    expect([outcomeOf(report), report.summary]).toEqual(['passed', expect.stringContaining('only at creation')]);
+    expect(outcomeOf(await checkTemplates(resource(RDS, { engine: 'a' }), initial('b')))).toBe('passed');
+    expect(outcomeOf(await checkTemplates(initial('a'), resource(RDS, { engine: 'a' })))).toBe('passed');
+    expect(outcomeOf(await checkTemplates(initial('a'), resource(RDS, { engine: 'b' })))).toBe('held');
+  });
+});
+
+describe('a reference in a field that forces a replacement', () => {
+  const vpc = (name) =>
+    managed(name, {}, { ...typeOf('ec2.aws VPC'), metadata: { name, labels: { net: name, of: 'us' } } });
+  const withVpcs = (forProvider) => [vpc('one'), vpc('two'), resource('ec2.aws Subnet', forProvider)];
+  const selector = (matchLabels) => ({ vpcIdSelector: { matchLabels } });
+  const reference = (name, more = {}) => ({ vpcIdRef: { name, ...more } });
+
+  it.each([
+    [reference('one'), reference('two'), 'held'],
+    [reference('one'), reference('one', { policy: { resolve: 'Always' } }), 'passed'],
+    [selector({ net: 'one' }), selector({ net: 'two' }), 'held'],
+    [selector({ net: 'far' }), selector({ net: 'further' }), 'held'],
+    [selector({ net: 'one' }), selector({ net: 'one', of: 'us' }), 'passed'],
+    [selector({ net: 'one' }), reference('one'), 'passed'],
+    [selector({ net: 'one' }), reference('two'), 'held'],
+    [{ vpcId: 'mock-one' }, reference('one'), 'passed'],
+    [{ vpcId: 'mock-one' }, reference('two'), 'held'],
+    [{ vpcId: 'vpc-123' }, reference('one'), 'warned'],
+    [reference('one'), { vpcId: 'vpc-123' }, 'warned'],
+    [{ vpcId: 'mock-one' }, { vpcId: 'vpc-123' }, 'warned'],
+    [{ vpcId: 'mock-one' }, { vpcId: 'one' }, 'passed'],
+    [reference('one'), {}, 'passed'],
+  ])('from %j to %j is %s', async (before, after, outcome) => {
+    expect(outcomeOf(await checkTemplates(withVpcs(before), withVpcs(after)))).toBe(outcome);
+  });
+
+  it('is held when it is new, or when a list of them grows', async () => {
+    expect(outcomeOf(await edit(RDS, {}, { kmsKeyIdRef: { name: 'key' } }))).toBe('held');
+    const subnets = (...names) => ({ subnetIdRefs: names.map((name) => ({ name })) });
+    expect(outcomeOf(await edit('eks.aws NodeGroup', subnets('a'), subnets('a', 'b')))).toBe('held');
+    expect(outcomeOf(await edit('eks.aws NodeGroup', subnets('a', 'b'), subnets('b', 'a')))).toBe('passed');
+  });
+});
+
+describe('the object in a provider-kubernetes Object', () => {
+  const deployment = (app, replicas) => ({
+    manifest: {
+      apiVersion: 'apps/v1',
+      kind: 'Deployment',
+      metadata: { name: 'web', namespace: 'shop' },
+      spec: {
+        replicas,
+        selector: { matchLabels: { app } },
+        template: { metadata: { labels: { app } }, spec: { containers: [{ name: 'web', image: 'web' }] } },
+      },
+    },
+  });
+  const OBJECT = 'kubernetes.crossplane.io Object';
+
+  it('needs a replacement for a field that Kubernetes does not let change', async () => {
+    const { only } = await edit(OBJECT, deployment('a', 1), deployment('b', 1));
+    expect(only.changes[0].replacing).toEqual(['spec.forProvider.manifest.spec.selector.matchLabels.app']);
+    expect(reasonOf(await edit(OBJECT, deployment('a', 1), deployment('a', 2)))).toBeUndefined();
+  });
+});
+
+describe('a kind that no table has', () => {
+  const KIND = 'future.azure Thing';
+  const text = (description) => ({ type: 'string', description });
+  const inputs = {
+    tier: text('The tier. Changing this forces a new Thing to be created.'),
+    size: text('The size. Lowering it forces a new resource.'),
+    note: text('A note.'),
+  };
+  const spec = {
+    type: 'object',
+    properties: {
+      forProvider: { type: 'object', properties: { ...inputs, parent: text('Its parent.') } },
+      initProvider: { type: 'object', properties: inputs },
+    },
+  };
+  const crd = {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: 'things.future.azure.upbound.io' },
+    spec: {
+      group: 'future.azure.upbound.io',
+      names: { kind: 'Thing' },
+      scope: 'Cluster',
+      versions: [
+        { name: 'v1beta1', served: true, schema: { openAPIV3Schema: { type: 'object', properties: { spec } } } },
+      ],
+    },
+  };
+
+  it('is named as not covered', async () => {
+    const report = await edit(KIND, { tier: 'a' }, { tier: 'b' });
+    expect([outcomeOf(report), reasonOf(report)]).toEqual(['passed', expect.stringContaining('not covered')]);
+  });
+
+  it.each([
+    ['tier', 'held'],
+    ['parent', 'held'],
+    ['size', 'warned'],
+    ['note', 'passed'],
+  ])('is judged by its CRD, so that a new %s is %s', async (field, outcome) => {
+    const report = await checkTemplates(resource(KIND, { [field]: 'a' }), resource(KIND, { [field]: 'b' }), {
+      'crd.yaml': crd,
+    });
+    expect(outcomeOf(report)).toBe(outcome);
+  });
+});
+
+describe('with no CRD', () => {
+  it("a namespaced XR cannot compose a provider's cluster-scoped kind", async () => {
+    const files = (kind) => ({
+      'xrd.yaml': xrd({ version: 'v2', scope: 'Namespaced' }),
+      'xr.yaml': xr({}, { namespace: 'team' }),
+      'composition.yaml': composing(resource(kind, {})),
+    });
+    expect(codesOf((await checkFiles(files('s3.aws Bucket'))).only)).toEqual(['cluster-scoped-resource']);
+    expect(codesOf((await checkFiles(files('s3.aws.m Bucket'))).only)).toEqual([]);
+  });
+
+  it('a password in the spec is named and masked', async () => {
+    const { cases, groups } = await edit(RDS, {}, { password: 'correct-horse-battery' });
+    expect([actionsOf(cases[0]), codesOf(cases[0])]).toEqual([['update it'], ['inline-secret']]);
+    expect(JSON.stringify([cases, groups])).not.toContain('correct-horse');
+  });
+});
