@@ -9,6 +9,7 @@ import { canonicalJson } from '../../manifests/json.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import type { Revision } from '../../repository/revision.ts';
 import { InputError, UnsupportedError } from '../../support/errors.ts';
+import type { Path } from '../../support/location.ts';
 import { DOES_NOT_SETTLE } from '../case/run/attempt.ts';
 import { lacksOf } from '../case/run/missing-inputs.ts';
 import { type CaseContext, Side } from '../case/run/side.ts';
@@ -16,7 +17,7 @@ import { learnStandIns } from '../case/stand-ins/learn.ts';
 import { unsyncedIn } from '../case/unsynced.ts';
 import { effectsOf, FAILS, PRUNES, UNSYNCED } from './effects.ts';
 import type { Target } from './targets.ts';
-import { type Candidate, mocksOf, xrOf } from './xrs/candidate.ts';
+import { type Candidate, isReserved, mocksOf, xrOf } from './xrs/candidate.ts';
 import { standInsFor } from './xrs/stand-in-fields.ts';
 
 export interface Sides {
@@ -131,11 +132,12 @@ export class Trials {
 
   async #compare({ base, head }: Sides, xr: Candidate): Promise<Pick<Trial, 'standing' | 'effects'>> {
     const before = base && (await this.settle(base));
-    if (!isRendered(before) || before.pruned.length > 0) {
+    if (!isRendered(before) || prunedIn(before).length > 0) {
       const earlier = isRendered(before) ? before : undefined;
       const alone = base === undefined || before ? await this.settle(head, earlier) : undefined;
-      const failure = base || alone instanceof InputError || alone?.pruned.length ? undefined : failureOf(alone);
-      if (!isRendered(alone) || alone.pruned.length > 0)
+      const failure =
+        base || alone instanceof InputError || (alone && prunedIn(alone).length > 0) ? undefined : failureOf(alone);
+      if (!isRendered(alone) || prunedIn(alone).length > 0)
         return { standing: 'neither', effects: failure === undefined ? [] : [FAILS + failure] };
       // It cannot exist yet, so it has nothing to lose.
       const changes = changesBetween(earlier, alone).filter(
@@ -155,7 +157,7 @@ export class Trials {
     const effects = [
       ...(failure === undefined ? [] : [FAILS + failure]),
       ...(isRendered(after) ? effectsOf(changesBetween(before, after), xr) : []),
-      ...(isRendered(after) ? after.pruned.map((path) => PRUNES + formatFieldPath(path)) : []),
+      ...(isRendered(after) ? prunedIn(after).map((path) => PRUNES + formatFieldPath(path)) : []),
     ];
     return { standing: 'old', effects };
   }
@@ -169,6 +171,9 @@ export class Trials {
     );
   }
 }
+
+/** The XR's fields that its XRD drops, but for Crossplane's own, which differ between its versions. */
+const prunedIn = ({ pruned }: Settlement): Path[] => pruned.filter((path) => !isReserved(path[1] ?? ''));
 
 function isRendered(result: Settlement | InputError | undefined): result is Settlement {
   return result !== undefined && !(result instanceof InputError) && !failedPass(result) && !isRestless(result);
