@@ -16,6 +16,8 @@ export interface Evidence {
   readonly openKinds: readonly OpenKind[];
   /** The files of the Compositions for which some input differs between the sides. */
   readonly changedCompositions: readonly string[];
+  /** The Compositions with which no generated XR renders, and why the plainest does not. */
+  readonly unrendered: readonly (Reading & { readonly why: string })[];
   readonly coverage: readonly Covered[];
   readonly namedObjects: readonly NamedObjects[];
 }
@@ -62,6 +64,7 @@ export const NO_EVIDENCE: Evidence = {
   missingPackages: [],
   openKinds: [],
   changedCompositions: [],
+  unrendered: [],
   coverage: [],
   namedObjects: [],
 };
@@ -77,6 +80,7 @@ export function joinEvidence(all: readonly Evidence[]): Evidence {
     missingPackages: distinct(({ missingPackages }) => missingPackages),
     openKinds: distinct(({ openKinds }) => openKinds),
     changedCompositions: distinct(({ changedCompositions }) => changedCompositions),
+    unrendered: distinct(({ unrendered }) => unrendered),
     coverage: distinct(({ coverage }) => coverage),
     namedObjects: all.flatMap(({ namedObjects }) => namedObjects),
   };

@@ -47,7 +47,7 @@ export function bundleFindings(
       concerns: [
         ...changedRules(plan),
         ...removedXrds(plan),
-        ...unreadChanges(plan, evidence.reads),
+        ...unreadChanges(plan, evidence),
         ...unreachedCode(plan, evidence.coverage),
         ...unreadPatches(plan),
         ...definitions.concerns,

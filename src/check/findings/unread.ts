@@ -1,5 +1,5 @@
 import { wantedBy } from '../../config/globs.ts';
-import { isDefinition, isFunction } from '../../engine/crossplane.ts';
+import { isComposition, isDefinition, isFunction } from '../../engine/crossplane.ts';
 import { isWithin } from '../../functions/sources.ts';
 import { jsonEqual, listAt, stringAt } from '../../manifests/json.ts';
 import { displayName, identityOf, nameOf } from '../../manifests/kubernetes.ts';
@@ -12,7 +12,7 @@ import type { Revision } from '../../repository/revision.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { digestOf, documentDigest } from '../digests.ts';
-import type { Reading } from '../evidence.ts';
+import type { Evidence, Reading } from '../evidence.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
 import { coveredByLink } from '../reading.ts';
@@ -26,6 +26,9 @@ const DEFINES_XRS = /^\s*"?kind"?:\s*["']?(Composition|CompositeResourceDefiniti
 interface Unread {
   readonly what: string;
   readonly digest: string;
+  /** What is known of its effect. */
+  readonly note?: string | undefined;
+  readonly document?: Pick<Reading, 'file' | 'identity'>;
 }
 
 /** Whether some case read a file, or a document in it, on one side. */
@@ -35,17 +38,18 @@ type WasRead = (side: Reading['side'], file: string, identity?: string) => boole
  * The Compositions, XRDs, Functions and source files that changed, and whose effect no case shows.
  * What is new or edited must have been read on the head, and what is removed on the base.
  */
-export function unreadChanges(plan: Plan, reads: readonly Reading[]): BundleConcern[] {
+export function unreadChanges(plan: Plan, { reads, unrendered }: Evidence): BundleConcern[] {
   if (plan.base === undefined) return [];
   const byFile = groupBy(reads, ({ file }) => file);
   const wasRead: WasRead = (side, file, identity) =>
     (byFile.get(file) ?? []).some((read) => read.side === side && read.identity === identity);
   return [...unreadDocuments(plan, plan.base, wasRead), ...unreadSources(plan, plan.base, wasRead)].map(
-    ({ what, digest }) => ({
-      reason: 'unread',
-      summary: `No case reads ${plan.masker.name(what)}, so the effect of its change is unknown.`,
-      digest,
-    }),
+    ({ what, digest, document, note }) => {
+      const { why = note } =
+        unrendered.find(({ file, identity }) => file === document?.file && identity === document.identity) ?? {};
+      const summary = `No case reads ${plan.masker.name(what)}, so the effect of its change is unknown.`;
+      return { reason: 'unread', summary: why ? `${summary} ${why}` : summary, digest };
+    },
   );
 }
 
@@ -69,10 +73,16 @@ function unreadDocuments({ head, masker }: Plan, base: Revision, wasRead: WasRea
     // What removing an XRD does is known, and has its own concern.
     .filter(({ object }) => !isDefinition(object));
   return [...changed, ...removed].map(({ object, file }) => {
+    const isGone = isComposition(object) && !after.has(identityOf(object));
     const versions = [...(before.get(identityOf(object)) ?? []), { object }].map((version) =>
       documentDigest(version.object, masker),
     );
-    return { what: `${displayName(object)} in ${file}`, digest: digestOf(...versions) };
+    return {
+      what: `${displayName(object)} in ${file}`,
+      digest: digestOf(...versions),
+      note: isGone ? 'It is removed, so any live XR that has chosen it would fail.' : undefined,
+      document: { file, identity: identityOf(object) },
+    };
   });
 }
 

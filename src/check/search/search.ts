@@ -1,14 +1,16 @@
 import type { EndpointCaller } from '../../engine/function-settings.ts';
 import { jsonEqual } from '../../manifests/json.ts';
+import { identityOf } from '../../manifests/kubernetes.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import { comparedInputs } from '../case/changed-inputs.ts';
 import { readEvidence } from '../case/leave-evidence.ts';
 import { contextOf } from '../case/run/side.ts';
+import { masked } from '../case/stand-ins/assumptions.ts';
 import type { Case } from '../cases.ts';
 import { coverageOf } from '../coverage/changed.ts';
 import { documentDigest } from '../digests.ts';
 import { type Covered, type Evidence, joinEvidence, NO_EVIDENCE } from '../evidence.ts';
-import type { BundleConcern, GeneratedCase, SearchResult } from '../outcome.ts';
+import type { GeneratedCase, SearchResult } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
 import { reachOf, settledSides } from './code/reach.ts';
 import { objectsOfKind, selectorsOf } from './code/selectors.ts';
@@ -61,8 +63,7 @@ export async function search(plan: Plan, target: Target, host: SearchHost): Prom
   await learnStandIns();
   const exploration = new Exploration(trials, shape);
   const origin = await exploration.run();
-  // With a base, a change that nothing has read is held in any case.
-  if (origin === undefined) return plan.base ? NOTHING : { ...NOTHING, concerns: [nothingRenders(plan, target)] };
+  if (origin === undefined) return nothingRenders(plan, target, await whyNothingRenders(trials));
 
   const ofExamples = await Promise.all(shape.examples.map((example) => trials.run(example)));
   // A real case may not show an example's harm, if its XR is edited too. What it does show is left out later.
@@ -78,9 +79,26 @@ export async function search(plan: Plan, target: Target, host: SearchHost): Prom
   return { cases, evidence: await evidenceOf(trials, exploration.frontier, target), concerns: [] };
 }
 
-function nothingRenders({ masker }: Plan, { label, head }: Target): BundleConcern {
-  const summary = `The Composition "${masker.name(label)}" has no example, and no generated XR renders with it.`;
-  return { reason: 'unread', summary, digest: documentDigest(head.object, masker) };
+/** With a base, a change that nothing has read is held in any case, and only lacks the reason. */
+function nothingRenders({ base, masker }: Plan, { label, head: { file, object } }: Target, why: string): SearchResult {
+  if (base)
+    return {
+      ...NOTHING,
+      evidence: { ...NO_EVIDENCE, unrendered: [{ side: 'head', file, identity: identityOf(object), why }] },
+    };
+  const summary = `The Composition "${masker.name(label)}" has no example. ${why}`;
+  return { ...NOTHING, concerns: [{ reason: 'unread', summary, digest: documentDigest(object, masker) }] };
+}
+
+/** A masked sentence, with the fault of the first XR that got furthest. */
+export async function whyNothingRenders(trials: Trials): Promise<string> {
+  const furthest = trials.all.find(({ head }) => head.settlements.length > 0) ?? trials.all[0];
+  const head = furthest && trials.sidesOf(furthest.candidate).head;
+  const [cause] = (await head?.alone())?.obstacle?.diagnostics ?? [];
+  const [message] = head && cause ? masked(cause.message.split('\n', 1), [head]) : [];
+  return message === undefined
+    ? 'No generated XR renders.'
+    : `No generated XR renders: ${message.replace(/\.?$/, '.')}`;
 }
 
 /** Another XR may select an object of the same kind that this one does not. */

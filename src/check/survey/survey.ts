@@ -1,6 +1,4 @@
-import { inspectorOf } from '../../diagnostics/inspect.ts';
 import type { Pass } from '../../engine/settle/live.ts';
-import { RUN } from '../../engine/trace.ts';
 import { compareBytewise } from '../../manifests/json.ts';
 import { nameOf } from '../../manifests/kubernetes.ts';
 import { locate } from '../../manifests/manifest.ts';
@@ -12,7 +10,7 @@ import { distil } from '../search/distil.ts';
 import { FAILS } from '../search/effects.ts';
 import { Exploration } from '../search/explore.ts';
 import { generatedCase } from '../search/generated-case.ts';
-import { type SearchHost, setUpSearch } from '../search/search.ts';
+import { type SearchHost, setUpSearch, whyNothingRenders } from '../search/search.ts';
 import type { Target } from '../search/targets.ts';
 import type { Trial, Trials } from '../search/trial.ts';
 import type { Shape } from '../search/xrs/shape.ts';
@@ -69,7 +67,10 @@ export async function survey(plan: Plan, target: Target, host: SurveyHost): Prom
       point.branch ? { ...lineOf(point), branch: plan.masker.text(point.branch) } : [],
     ),
     failures: await failuresAmong(telling, origin ?? reaching[0], { trials, shape, target }),
-    gaps: (await gapsIn(ofGenerated, origin, trials)).map((gap) => plan.masker.text(gap)),
+    gaps: [
+      ...(origin ? [] : [await whyNothingRenders(trials)]),
+      ...opaqueSteps(ofGenerated).map((gap) => plan.masker.name(gap)),
+    ],
     nested: [...nested],
     written: host.wantsExamples && origin ? await examplesFor(trials, target, origin, reaching) : [],
   };
@@ -94,13 +95,8 @@ async function failuresAmong(
   return failures;
 }
 
-async function gapsIn(passes: readonly Pass[], origin: Trial | undefined, trials: Trials): Promise<string[]> {
+function opaqueSteps(passes: readonly Pass[]): string[] {
   const records = passes.flatMap(({ reconciliation }) => reconciliation.trace);
-  const opaque = records
-    .filter((record) => record.runner?.kind === 'endpoint' && !inspectorOf(record[RUN]))
-    .map(({ step }) => `Step "${step}" runs in a function server, whose code is not counted.`);
-  const [first] = trials.all;
-  const { obstacle } = origin || !first ? {} : await trials.sidesOf(first.candidate).head.alone();
-  const stopped = origin ? [] : [`No generated XR renders. ${obstacle?.diagnostics[0]?.message ?? ''}`.trim()];
-  return [...stopped, ...new Set(opaque)];
+  const steps = records.filter(({ runner }) => runner && runner.kind !== 'builtin').map(({ step }) => step);
+  return [...new Set(steps)].map((step) => `Step "${step}" runs a real function, whose code is not counted.`);
 }

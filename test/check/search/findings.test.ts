@@ -232,4 +232,12 @@ describe('a repository with no example', () => {
     const report = await checkFiles({ ...files, 'c.yaml': withDb('{{ fail "never" }}') });
     expect(reasonsOf(report)).toEqual(['unread']);
   });
+
+  it('is held with the reason when a change leaves it so', async () => {
+    const report = await checkEdit(
+      { ...files, 'c.yaml': withDb('{{ fail "never" }}') },
+      { 'c.yaml': withDb('{{ fail "still" }}') },
+    );
+    expect(heldIn(report)).toEqual([expect.stringMatching(/^No case reads .* No generated XR renders: .*still/)]);
+  });
 });

@@ -38,6 +38,8 @@ export interface Shape {
 /** Fields with which an XR picks a revision, or that only Crossplane writes. */
 const MACHINERY = /^(composition(Revision.*|UpdatePolicy)|resourceRefs?)$/;
 
+const READS_NAMESPACE = /(composite\.resource|xr)\??\.metadata\??\.namespace/;
+
 export function shapeOf({ base, head }: Plan, target: Target): Shape {
   const type = composedTypeOf((target.base ?? target.head).object);
   const xrdIn = (revision: Revision | undefined, composition: Manifest | undefined): JsonObject | undefined =>
@@ -81,10 +83,9 @@ function envelopeOf(xr: JsonObject | undefined): JsonObject | undefined {
 
 /** A claim, if the XRD offers one and the Composition speaks of it. */
 function newEnvelope(type: JsonObject, xrd: JsonObject | undefined, composition: JsonObject): JsonObject {
-  const claimKind = /claim/i.test(JSON.stringify(composition.spec ?? {}))
-    ? stringAt(xrd, 'spec', 'claimNames', 'kind')
-    : '';
-  const isNamespaced = claimKind !== '' || (xrd !== undefined && scopeOf(xrd) === 'Namespaced');
+  const code = JSON.stringify(composition.spec ?? {});
+  const claimKind = /claim/i.test(code) ? stringAt(xrd, 'spec', 'claimNames', 'kind') : '';
+  const isNamespaced = claimKind !== '' || (xrd ? scopeOf(xrd) === 'Namespaced' : READS_NAMESPACE.test(code));
   return {
     ...type,
     ...(claimKind && { kind: claimKind }),
