@@ -1,3 +1,4 @@
+import type { Parties } from '../diff/adoption/pairs.ts';
 import type { OpenKind } from '../repository/models/project-models.ts';
 import type { Place } from './coverage/places.ts';
 import type { CaseReport } from './report.ts';
@@ -20,6 +21,7 @@ export interface Evidence {
   readonly unrendered: readonly (Reading & { readonly why: string })[];
   readonly coverage: readonly Covered[];
   readonly namedObjects: readonly NamedObjects[];
+  readonly handovers: readonly Handover[];
 }
 
 /** A source file that a case read or, with an `identity`, a document in a file. */
@@ -58,6 +60,13 @@ export interface Named {
   readonly wish?: string | undefined;
 }
 
+/** What one case gives up or gains that another case may account for. Masked. */
+export interface Handover extends Pick<CaseReport, 'id' | 'file' | 'line'>, Parties {
+  readonly xr: { readonly kind: string; readonly name: string; readonly namespace: string };
+  /** Whether the XR itself goes or comes. */
+  readonly standing: 'removed' | 'added' | 'stays';
+}
+
 export const NO_EVIDENCE: Evidence = {
   reads: [],
   compared: [],
@@ -67,6 +76,7 @@ export const NO_EVIDENCE: Evidence = {
   unrendered: [],
   coverage: [],
   namedObjects: [],
+  handovers: [],
 };
 
 /** Many cases leave the same evidence, which is kept once. */
@@ -83,5 +93,6 @@ export function joinEvidence(all: readonly Evidence[]): Evidence {
     unrendered: distinct(({ unrendered }) => unrendered),
     coverage: distinct(({ coverage }) => coverage),
     namedObjects: all.flatMap(({ namedObjects }) => namedObjects),
+    handovers: all.flatMap(({ handovers }) => handovers),
   };
 }

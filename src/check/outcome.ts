@@ -24,6 +24,13 @@ export interface SignedChange {
   readonly signature: Signature;
 }
 
+export function signedChangesOf({ report, signatures }: CaseOutcome): SignedChange[] {
+  return signatures.flatMap((signature, index) => {
+    const change = report.changes[index];
+    return change ? [{ change, signature }] : [];
+  });
+}
+
 /** Digests of one change, for grouping and for fingerprints. They are made after masking, and give no secret away. */
 export interface Signature {
   /** Equal for identical changes. */
@@ -33,6 +40,8 @@ export interface Signature {
   /** For a resource that is deleted or abandoned: which real thing that is. */
   readonly target?: string;
   readonly isProtected: boolean;
+  /** It takes the place of a resource whose loss needs approval, and is shown with that. */
+  readonly joinsLoss?: true;
 }
 
 /** A reason to hold a change, other than its changes to resources. */
@@ -43,6 +52,8 @@ export interface Concern {
   /** Changes whenever an approval should lapse. */
   readonly digest: string;
   readonly changes?: readonly ResourceChange[];
+  /** Parts cases with the same predicate, where the changes of one would not stand for the other's. */
+  readonly variety?: string;
   /** The concern lapses if other cases have compared all of these. */
   readonly unlessCompared?: readonly Reading[];
 }

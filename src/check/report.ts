@@ -58,6 +58,7 @@ export type GroupReason =
   | 'destructive'
   | 'protected'
   | 'removed'
+  | 'migration'
   | 'unknown-effect'
   | 'existing-xr'
   | 'generated'

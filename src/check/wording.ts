@@ -12,15 +12,43 @@ export function clause(count: number, { one, many }: Predicate, noun = ''): stri
   return `${noun === '' ? counted(count, '', '').trim() : counted(count, noun)} ${count === 1 ? one : many}`;
 }
 
-const VERBS = { delete: 'lose', abandon: 'abandon', release: 'stop managing', create: 'gain' };
+const VERBS = {
+  delete: 'lose',
+  abandon: 'abandon',
+  leave: 'leave behind the old object of',
+  release: 'stop managing',
+  'hand-over': 'hand over',
+  create: 'gain',
+};
+
+type Happening = keyof typeof VERBS | 'update' | 'replace' | 'certain' | 'possible';
+
+function happeningOf({ action, destructive, replacing, predecessor, successor }: ResourceChange): Happening {
+  if (predecessor && predecessor.adoption !== 'none') return predecessor.adoption;
+  if (replacing) return 'replace';
+  const isAdopted = successor !== undefined && successor.adoption !== 'none';
+  if (action === 'delete' && !destructive) return isAdopted ? 'hand-over' : 'release';
+  return action === 'abandon' && isAdopted ? 'leave' : action;
+}
 
 /** What some changes do to an XR, as the rest of a sentence about it. */
 export function describeChanges(changes: readonly ResourceChange[], composite: readonly FieldChange[]): Predicate {
-  const byVerb = groupBy(changes, ({ action, destructive, replacing }) =>
-    replacing ? 'replace' : action === 'delete' && !destructive ? 'release' : action,
-  );
+  const byVerb = groupBy(changes, happeningOf);
+  // Within one XR, the adoption says it all.
+  if (
+    changes.some(({ predecessor }) => predecessor) &&
+    byVerb.get('hand-over')?.every(({ successor }) => !successor?.case)
+  )
+    byVerb.delete('hand-over');
   const parts: [verb: string, object: string][] = [];
-  for (const action of ['delete', 'abandon', 'release', 'create'] as const) {
+  for (const [adoption, verb] of [
+    ['certain', 'adopt'],
+    ['possible', 'seem to adopt'],
+  ] as const) {
+    const adopted = byVerb.get(adoption);
+    if (adopted) parts.push([verb, adoptionPhrase(adopted)]);
+  }
+  for (const action of Object.keys(VERBS) as (keyof typeof VERBS)[]) {
     const affected = byVerb.get(action);
     if (affected) parts.push([VERBS[action], resourcesPhrase(affected)]);
   }
@@ -50,6 +78,13 @@ function resourcesPhrase(changes: readonly ResourceChange[]): string {
   return changes.length > 2
     ? counted(changes.length, 'resource')
     : listed(changes.map(({ kind, resource }) => `${kind} "${resource}"`));
+}
+
+function adoptionPhrase(changes: readonly ResourceChange[]): string {
+  const paths = changes.flatMap(({ predecessor }) => predecessor?.fields.map(({ path }) => path) ?? []);
+  const refused = changes.flatMap(({ replacing = [] }) => replacing);
+  const change = refused.length > 0 ? `${pathsPhrase(refused)} that the provider refuses` : pathsPhrase(paths);
+  return `${resourcesPhrase(changes)} ${paths.length === 0 ? 'unchanged' : `with a change to ${change}`}`;
 }
 
 function fieldsPhrase(fields: readonly FieldChange[], holder: string): [verb: string, object: string] {

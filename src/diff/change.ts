@@ -16,11 +16,24 @@ export interface ResourceChange {
   readonly kind: string;
   readonly action: 'create' | 'update' | 'delete' | 'abandon';
   readonly destructive: boolean;
-  /** For an update: the fields that force a replacement, which a provider refuses. Such an update is destructive. */
+  /** For an update or an adoption: the fields that force a replacement, which a provider refuses. It is then destructive. */
   readonly replacing?: readonly string[];
   /** Set if it only writes down what the cloud had chosen, and so forces nothing where the values are the same. */
   readonly unlessSame?: boolean;
   /** What a cluster does, where the action alone does not say. */
   readonly reason?: string;
   readonly fields: readonly FieldChange[];
+  /** For a creation: the object whose place it takes, and the fields in which the two really differ. */
+  readonly predecessor?: Counterpart & { readonly fields: readonly FieldChange[] };
+  /** For a deletion or an abandonment: the object that takes its place. */
+  readonly successor?: Counterpart;
+}
+
+/** Whether a new object manages the real resource that an old one did. */
+export type Adoption = 'certain' | 'possible' | 'none';
+
+export interface Counterpart extends Pick<ResourceChange, 'resource' | 'apiVersion' | 'kind'> {
+  /** The id of its case, if that is another. */
+  readonly case?: string;
+  readonly adoption: Adoption;
 }

@@ -14,6 +14,10 @@ export function fateOf(resource: JsonObject): Fate {
   return !isNamespacedKind(resource) && valueAt(resource, 'spec', 'deletionPolicy') === 'Orphan' ? 'kept' : 'deleted';
 }
 
+export function isProtectionLost(before: JsonObject, after: JsonObject): boolean {
+  return fateOf(before) === 'kept' && fateOf(after) === 'deleted';
+}
+
 /** Whether a provider only reads the real thing, and never creates, changes or deletes it. */
 export function isOnlyObserved(resource: JsonObject): boolean {
   const policies = listAt(resource, 'spec', 'managementPolicies');

@@ -41,17 +41,23 @@ export function changeLines(
   );
 }
 
-function resourceLines(
-  { kind, resource, action, destructive, replacing, reason, fields }: ResourceChange,
-  detail: Detail,
-): ChangeLine[] {
-  const outcome = action === 'delete' && !destructive ? ' is no longer managed' : OUTCOMES[action];
+function resourceLines(change: ResourceChange, detail: Detail): ChangeLine[] {
+  const { kind, resource, action, reason, fields, predecessor } = change;
   const showsFields = detail.wholeResources || action === 'update' || action === 'abandon';
+  const [mark, outcome] = outcomeOf(change);
   return [
-    line(replacing ? '!' : MARKS[action], 0, `${kind} "${resource}"${replacing ? ' needs a replacement' : outcome}`),
+    line(mark, 0, `${kind} "${resource}"${outcome}`),
     ...(reason === undefined ? [] : reason.split('\n').map((text) => line(' ', 0, text))),
-    ...(showsFields ? fields.flatMap((field) => fieldLines(field, detail)) : []),
+    ...(predecessor?.fields ?? (showsFields ? fields : [])).flatMap((field) => fieldLines(field, detail)),
   ];
+}
+
+function outcomeOf({ action, destructive, replacing, predecessor, successor }: ResourceChange): [Mark, string] {
+  if (replacing) return ['!', ' needs a replacement'];
+  if (predecessor?.adoption === 'certain') return ['~', ' is adopted'];
+  if (predecessor?.adoption === 'possible') return ['~', ' may be adopted'];
+  if (action !== 'delete' || destructive) return [MARKS[action], OUTCOMES[action]];
+  return ['-', successor?.adoption === 'certain' ? ' is handed over' : ' is no longer managed'];
 }
 
 function fieldLines({ path, before, after, lines }: FieldChange, detail: Detail): ChangeLine[] {

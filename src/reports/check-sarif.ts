@@ -26,6 +26,7 @@ const REASONS: Readonly<Record<GroupReason, string>> = {
   destructive: 'A real resource is deleted, is left behind, or would have to be replaced.',
   protected: 'A protected field changes.',
   removed: 'An XR is removed.',
+  migration: 'An XR is removed, and another takes its place.',
   'unknown-effect': 'The effect of a change on an XR is unknown.',
   generated: 'An XR that is in no file, but that could exist, would fail or lose a resource.',
   'existing-xr': 'An XR that is not edited along with its Composition, or whose pause ends, fails or loses a resource.',

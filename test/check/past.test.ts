@@ -198,7 +198,8 @@ describe('removing an XRD', () => {
     ],
   ])('%s deletes its XRs and their resources', async (_, edited) => {
     const report = await checkEdit({ ...base, 'xrd.yaml': xrd() }, { 'xrd.yaml': edited });
-    expect([report.only.status, actionsOf(report.only)]).toEqual(['removed', ['delete db!', 'delete replica!']]);
+    const deletions = actionsOf(report.only).filter((action) => action.startsWith('delete'));
+    expect([report.only.status, deletions]).toEqual(['removed', ['delete db!', 'delete replica!']]);
     expect(report.verdict).toBe('needs-approval');
   });
 

@@ -59,6 +59,7 @@ const Group = named(
         'destructive',
         'protected',
         'removed',
+        'migration',
         'unknown-effect',
         'existing-xr',
         'generated',

@@ -1,6 +1,6 @@
 import { Type } from 'typebox';
 import type { Json } from '../../manifests/json.ts';
-import { Id, named, oneOf, Time } from './common.ts';
+import { described, Id, named, oneOf, Time } from './common.ts';
 
 export const FieldChange = named(
   'FieldChange',
@@ -14,6 +14,17 @@ export const FieldChange = named(
   }),
 );
 
+const counterpartFields = {
+  case: Type.Optional(Type.String({ description: 'The id of its case, if that is another.' })),
+  resource: Type.String(),
+  apiVersion: Type.String(),
+  kind: Type.String(),
+  adoption: described(
+    'Whether the new object manages the real resource of the old.',
+    oneOf('certain', 'possible', 'none'),
+  ),
+};
+
 export const ResourceChange = named(
   'ResourceChange',
   Type.Object({
@@ -24,7 +35,7 @@ export const ResourceChange = named(
     destructive: Type.Boolean(),
     replacing: Type.Optional(
       Type.Array(Type.String(), {
-        description: 'For an update: the fields that force a replacement, which the provider refuses.',
+        description: 'For an update or an adoption: the fields that force a replacement, which the provider refuses.',
       }),
     ),
     unlessSame: Type.Optional(
@@ -32,6 +43,17 @@ export const ResourceChange = named(
     ),
     reason: Type.Optional(Type.String()),
     fields: Type.Array(FieldChange),
+    predecessor: Type.Optional(
+      Type.Object(
+        { ...counterpartFields, fields: Type.Array(FieldChange) },
+        { description: 'For a creation: the object whose place it takes, and the fields in which the two differ.' },
+      ),
+    ),
+    successor: Type.Optional(
+      Type.Object(counterpartFields, {
+        description: 'For a deletion or an abandonment: the object that takes its place.',
+      }),
+    ),
   }),
 );
 

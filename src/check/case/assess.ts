@@ -1,6 +1,8 @@
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
 import { asObserved, withStrays } from '../../engine/settle/as-observed.ts';
 import { Masker } from '../../secrets/masker.ts';
+import { handoverOf } from '../adoption/handover.ts';
+import { protectionLostWithin } from '../adoption/within-xr.ts';
 import { chosenComposition } from '../cases.ts';
 import { coverageOf } from '../coverage/changed.ts';
 import type { CaseOutcome } from '../outcome.ts';
@@ -11,8 +13,9 @@ import { effectsOf, FAILS } from '../search/effects.ts';
 import { runTests } from '../tests/assertions.ts';
 import { absentPaths } from './absent-paths.ts';
 import { comparedInputs } from './changed-inputs.ts';
-import { type CaseChanges, type ChangeScope, changesBetween, NO_CHANGES } from './changes/changes.ts';
+import { type CaseChanges, changesBetween, NO_CHANGES } from './changes/changes.ts';
 import { namesOf } from './changes/resource-names.ts';
+import type { ChangeScope } from './changes/scope.ts';
 import { secretsOfRuns } from './changes/secrets.ts';
 import { concernsOf, newWarning, removal } from './concerns.ts';
 import { functionBumps, VERSION_CHANGED } from './function-versions.ts';
@@ -42,6 +45,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     diagnostics: [
       ...bumps.flatMap(({ diagnostic }) => diagnostic ?? []),
       ...prediction.diagnostics,
+      ...protectionLostWithin(changes, before, after),
       ...absent,
       ...inactiveKinds(head.inputs, alone.settlement),
       ...(tests?.diagnostics ?? []),
@@ -100,6 +104,8 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
       coverage:
         prediction.inputsChanged && !(preexisting && status === 'failed') ? coverageOf(plan, { base, head }) : [],
       namedObjects: pair.isOfTest ? [] : namedObjectsOf(heading, prediction, plan.masker),
+      handovers:
+        after && !obstacle && (before || !base) ? handoverOf(heading, changes, [before, after], scope, plan) : [],
     },
     ...(status !== 'unchanged' && { names: namesOf(pair.either.xr.object, changes, [before, after], scope) }),
     updates: tests?.updates ?? [],
@@ -133,6 +139,7 @@ export async function assessRemoval(pair: CasePair, base: Side): Promise<CaseOut
   const changes = resources.map(({ change }) => change);
   return {
     ...outcome,
+    evidence: { ...outcome.evidence, handovers: handoverOf(report, changes, [last, undefined], scope, plan) },
     names: namesOf(xr.object, changes, [last], scope),
     report: { ...report, status: 'removed', changes },
     concerns: [removal(resources, xr.object, plan.masker, pair.head !== undefined)],

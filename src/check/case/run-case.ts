@@ -1,5 +1,7 @@
 import type { EndpointCaller } from '../../engine/function-settings.ts';
 import { groupKindOf } from '../../manifests/kubernetes.ts';
+import type { Manifest } from '../../manifests/manifest.ts';
+import { joinEvidence } from '../evidence.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
 import type { Plan } from '../plan.ts';
@@ -34,9 +36,18 @@ export async function runCase(
 async function runIn(context: CaseContext, pair: CasePair, known: KnownObstacles): Promise<CaseRun> {
   const { plan } = context;
   const base = plan.base && pair.base && new Side(context, plan.base, pair.base, known.base);
-  if (base && (!pair.head || losesDefinition(base))) return { context, base, outcome: await assessRemoval(pair, base) };
+  if (base && !pair.head) return { context, base, outcome: await assessRemoval(pair, base) };
 
   const head = new Side(context, plan.head, pair.either, known.head);
+  if (base && losesDefinition(base)) {
+    const removal = await assessRemoval(pair, base);
+    const isDefinedAnew = definitionOf(head) !== undefined;
+    return {
+      context,
+      base,
+      outcome: isDefinedAnew ? recreated(removal, await assess(pair, head, undefined)) : removal,
+    };
+  }
   let outcome = noteOnRivalXr(await assess(pair, head, base), pair, plan);
   for (const variant of known.base || known.head ? [] : variantsOf(pair, head, base)) {
     outcome = withVariant(outcome, await assess(pair, variant.head, variant.base), variant);
@@ -44,7 +55,25 @@ async function runIn(context: CaseContext, pair: CasePair, known: KnownObstacles
   return { context, head, base, outcome };
 }
 
-function losesDefinition({ inputs, context: { plan } }: Side): boolean {
-  const xrd = inputs.xrdOf(groupKindOf(inputs.choice.xr.object));
-  return xrd !== undefined && plan.removedXrds.includes(xrd);
+const definitionOf = ({ inputs }: Side): Manifest | undefined => inputs.xrdOf(groupKindOf(inputs.choice.xr.object));
+
+function losesDefinition(base: Side): boolean {
+  const xrd = definitionOf(base);
+  return xrd !== undefined && base.context.plan.removedXrds.includes(xrd);
+}
+
+/** An XR that is deleted with its XRD, and is then created under another XRD that defines its kind. */
+function recreated(removal: CaseOutcome, creation: CaseOutcome): CaseOutcome {
+  const { status, changes } = creation.report;
+  return {
+    ...creation,
+    report: {
+      ...creation.report,
+      status: status === 'failed' ? status : 'removed',
+      changes: [...changes, ...removal.report.changes],
+    },
+    concerns: [...removal.concerns, ...creation.concerns],
+    evidence: joinEvidence([removal.evidence, creation.evidence]),
+    names: [...(removal.names ?? []), ...(creation.names ?? [])],
+  };
 }

@@ -8,7 +8,7 @@ import { digestOf } from '../digests.ts';
 import type { Concern } from '../outcome.ts';
 import type { CheckDiagnostic } from '../report.ts';
 import { predicate } from '../wording.ts';
-import type { ChangeScope } from './changes/changes.ts';
+import type { ChangeScope } from './changes/scope.ts';
 import type { Prediction } from './run/predict.ts';
 
 /** In `mode: Resources`, a failing patch only warns. But its resource is left behind, and the XR is not Synced. */

@@ -5,6 +5,7 @@ import { locate, type Manifest } from '../../manifests/manifest.ts';
 import { openModels } from '../../render/open-models.ts';
 import { diagnoseTests, type SuiteResults } from '../../suites/results.ts';
 import { counted } from '../../support/text.ts';
+import { lostProtection, type Move } from '../adoption/across-xrs.ts';
 import type { Evidence } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
@@ -25,7 +26,7 @@ export function bundleDiagnostics(
   evidence: Evidence,
   suites: SuiteResults,
   definitions: DefinitionFindings,
-  clashes: readonly Clash[],
+  { clashes, moves }: { readonly clashes: readonly Clash[]; readonly moves: readonly Move[] },
 ): CheckDiagnostic[] {
   const { head, base } = plan;
   const broken = brokenFiles(head, base);
@@ -46,6 +47,7 @@ export function bundleDiagnostics(
       ...openModels(evidence.openKinds),
       ...unexercisedChanges(evidence.coverage),
       ...clashes.map(({ diagnostic }) => diagnostic),
+      ...lostProtection(moves),
       ...ofTests.filter(({ severity }) => severity === 'warning'),
     ],
     onBase: [

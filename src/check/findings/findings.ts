@@ -1,6 +1,7 @@
 import type { Config } from '../../config/schema.ts';
 import type { Downloader } from '../../repository/downloads.ts';
 import { describeTests, type SuiteResults } from '../../suites/results.ts';
+import { type Move, movesAmong } from '../adoption/across-xrs.ts';
 import type { Evidence } from '../evidence.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
@@ -25,6 +26,7 @@ export interface BundleFindings {
   /** Sentences for the summary. */
   readonly tests: readonly string[];
   readonly concerns: readonly BundleConcern[];
+  readonly moves: readonly Move[];
 }
 
 /** `evidence` is that of all cases. */
@@ -37,13 +39,15 @@ export function bundleFindings(
   return plan.downloads.complete(download, async () => {
     const definitions = await definitionFindings(plan);
     const clashes = clashesAmong(evidence.namedObjects);
+    const moves = await movesAmong(evidence.handovers, plan.masker);
     const { byRole } = plan.head.documents;
     return {
       hasBase: plan.base !== undefined,
       definesXrs: plan.base !== undefined && byRole.xrd.length > 0 && byRole.composition.length > 0,
       policy: plan.rules.policy,
-      diagnostics: bundleDiagnostics(plan, evidence, suites, definitions, clashes),
+      diagnostics: bundleDiagnostics(plan, evidence, suites, definitions, { clashes, moves }),
       tests: describeTests(suites.head),
+      moves,
       concerns: [
         ...changedRules(plan),
         ...removedXrds(plan),

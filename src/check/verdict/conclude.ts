@@ -1,5 +1,6 @@
 import { compareBytewise } from '../../manifests/json.ts';
 import { InputError } from '../../support/errors.ts';
+import { withMoves } from '../adoption/migrations.ts';
 import { type Evidence, joinEvidence } from '../evidence.ts';
 import type { BundleFindings } from '../findings/findings.ts';
 import type { CaseOutcome, SearchResult } from '../outcome.ts';
@@ -39,17 +40,19 @@ export async function conclude(
         findings.diagnostics.map(({ code, message }) => (code === 'content-unavailable' ? ` ${message}` : '')).join(''),
     );
   }
+  const { reported, grouped, told } = withMoves(outcomes, findings.moves);
   const parts = {
     hasBase: findings.hasBase,
-    cases: [...outcomes, ...generated]
+    cases: [...reported, ...generated]
       .map(({ report }) => report)
       .sort((left, right) => compareBytewise(left.id, right.id)),
-    groups: groupOutcomes(excuseBrokenExamples(outcomes, joined.compared), generated, {
+    groups: groupOutcomes(excuseBrokenExamples(grouped, joined.compared), generated, {
       ...findings,
       concerns: [...findings.concerns, ...searches.flatMap(({ concerns }) => concerns)],
     }),
     diagnostics: findings.diagnostics,
   };
-  const summary = [summarise(parts), ...findings.tests].join(' ');
+  const sentence = summarise({ ...parts, cases: parts.cases.filter(({ id }) => !told.has(id)) });
+  const summary = [sentence, ...findings.tests].join(' ');
   return { verdict: verdictOf(parts), summary, ...parts };
 }

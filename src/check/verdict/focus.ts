@@ -34,7 +34,7 @@ export function narrowed({ changes, composite }: CaseChanges, { keys, field }: F
  */
 export function covers({ cases, changes, reason }: Group, caseId: string, wanted: CaseChanges['changes']): boolean {
   const keys = new Set(wanted.map(({ resource }) => resource));
-  const isAboutAll = changes.length === 0 || reason === 'removed';
+  const isAboutAll = changes.length === 0 || reason === 'removed' || reason === 'migration';
   return cases.includes(caseId) && (isAboutAll || changes.some(({ resource }) => keys.has(resource)));
 }
 

@@ -13,6 +13,7 @@ const FINGERPRINT_LENGTH = 16;
 /** The order of groups in a report. */
 const REASONS: readonly GroupReason[] = [
   'destructive',
+  'migration',
   'removed',
   'existing-xr',
   'protected',
@@ -84,6 +85,7 @@ function gateOf(reason: GroupReason, policy: BundleFindings['policy'] = {}): Gat
       return policy.warnings ?? 'pass';
     case 'destructive':
     case 'removed':
+    case 'migration':
     case 'existing-xr':
       return policy.destructive ?? 'needs-approval';
     case 'unknown-effect':
@@ -127,7 +129,7 @@ function changeGroups(outcomes: readonly CaseOutcome[]): Draft[] {
 
 function membersOf({ report: { id, changes, composite }, signatures, compositeSignature }: CaseOutcome): Member[] {
   const reasonOf = (signature: Signature, destructive = false): GroupReason =>
-    destructive ? 'destructive' : signature.isProtected ? 'protected' : 'change';
+    destructive || signature.joinsLoss ? 'destructive' : signature.isProtected ? 'protected' : 'change';
   const members = signatures.map(
     (signature, index): Member => ({
       id,
@@ -143,7 +145,9 @@ function membersOf({ report: { id, changes, composite }, signatures, compositeSi
 
 function concernGroups(outcomes: readonly CaseOutcome[]): Draft[] {
   const members = outcomes.flatMap(({ report: { id }, concerns }) => concerns.map((concern) => ({ id, ...concern })));
-  return [...groupBy(members, ({ reason, predicate }) => reason + predicate.many).values()].flatMap((same) => {
+  return [
+    ...groupBy(members, ({ reason, predicate, variety = '' }) => reason + predicate.many + variety).values(),
+  ].flatMap((same) => {
     const [first] = same;
     const digests = same.map(({ id, digest }) => `${id} ${digest}`);
     return first ? [draftOf(first.reason, same, first.predicate, digests, first.changes ?? [], [])] : [];

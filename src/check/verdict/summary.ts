@@ -1,5 +1,6 @@
 import { groupBy } from '../../support/group-by.ts';
 import { counted, listed } from '../../support/text.ts';
+import { describeMigrations } from '../adoption/migrations.ts';
 import type { Predicate } from '../outcome.ts';
 import type { CaseReport, CheckReport, Group } from '../report.ts';
 import { clause, describeChanges, predicate } from '../wording.ts';
@@ -47,9 +48,14 @@ export function summarise({
     unread > 0 && `no case reaches ${counted(unread, 'change')}`,
     groups.some(({ reason }) => reason === 'rules') && "the check's own rules change",
   ].filter((part) => part !== false);
-  const ofReal = cases.length > 0 ? ofCases : 'There is no example XR';
+  const ofReal =
+    [describeMigrations(groups), cases.length > 0 && ofCases].filter(Boolean).join('; ').replace('; Of ', '; of ') ||
+    'There is no example XR';
   const ofGenerated = describeGenerated(all, groups);
-  const isLead = groups.some(({ reason }) => reason === 'generated') && unchanged.size === cases.length;
+  const isLead =
+    groups.some(({ reason }) => reason === 'generated') &&
+    unchanged.size === cases.length &&
+    !describeMigrations(groups);
   const parts = isLead
     ? [ofGenerated, cases.length > 0 && lowered(ofReal)]
     : [ofReal, ofGenerated && lowered(ofGenerated)];

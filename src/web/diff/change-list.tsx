@@ -1,4 +1,4 @@
-import { ChevronRight, Diff, History, Minus, Plus, Replace, Unlink } from 'lucide-react';
+import { ArrowRightLeft, ChevronRight, Diff, History, Minus, Plus, Replace, Unlink } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { ResourceChange } from '../api/types.ts';
@@ -19,9 +19,12 @@ const ACTION_LOOKS: Readonly<Record<ResourceChange['action'], Look>> = {
   abandon: { label: 'Abandoned', icon: Unlink, tone: 'bad' },
 };
 
-function lookOfChange({ action, destructive, replacing }: ResourceChange): Look {
+function lookOfChange({ action, destructive, replacing, predecessor, successor }: ResourceChange): Look {
   if (replacing) return { label: 'Needs a replacement', icon: Replace, tone: 'bad' };
+  if (predecessor?.adoption === 'certain') return { label: 'Adopted', icon: ArrowRightLeft, tone: 'plain' };
+  if (predecessor?.adoption === 'possible') return { label: 'May be adopted', icon: ArrowRightLeft, tone: 'warn' };
   const isKept = action === 'delete' && !destructive;
+  if (isKept && successor?.adoption === 'certain') return { label: 'Handed over', icon: ArrowRightLeft, tone: 'plain' };
   return isKept ? { label: 'No longer managed', icon: Unlink, tone: 'warn' } : ACTION_LOOKS[action];
 }
 
@@ -65,8 +68,8 @@ function ResourceDiff({
   opens: boolean;
   timeline?: string;
 }): ReactNode {
-  const { resource, kind, apiVersion, action, reason, fields } = change;
-  const isWhole = action === 'create' || action === 'delete';
+  const { resource, kind, apiVersion, action, reason, fields, predecessor } = change;
+  const isWhole = predecessor === undefined && (action === 'create' || action === 'delete');
   const title = (
     <>
       <span>
@@ -83,7 +86,7 @@ function ResourceDiff({
   );
   return (
     <Disclosure link={link} opens={opens || !isWhole} look={lookOfChange(change)} title={title} note={reason}>
-      <FieldDiff fields={fields} isOneSided={isWhole} />
+      <FieldDiff fields={predecessor?.fields ?? fields} isOneSided={isWhole} />
     </Disclosure>
   );
 }

@@ -21,8 +21,10 @@ export function changesMatching({ changes, composite }: Changes, search: string)
   return {
     changes: changes.flatMap((change) => {
       if (includesText(`${change.kind} ${change.resource}`, search)) return change;
-      const fields = change.fields.filter(matches);
-      return fields.length > 0 ? { ...change, fields } : [];
+      const { predecessor } = change;
+      const fields = (predecessor ?? change).fields.filter(matches);
+      if (fields.length === 0) return [];
+      return predecessor ? { ...change, predecessor: { ...predecessor, fields } } : { ...change, fields };
     }),
     composite: composite.filter(matches),
   };

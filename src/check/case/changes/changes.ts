@@ -1,5 +1,4 @@
 import { applicable, fieldMatcher } from '../../../config/globs.ts';
-import type { Config } from '../../../config/schema.ts';
 import type { FieldChange, ResourceChange } from '../../../diff/change.ts';
 import { diffComposites } from '../../../diff/composite.ts';
 import { diffConnectionDetails } from '../../../diff/connection-details.ts';
@@ -10,22 +9,16 @@ import type { Keyed } from '../../../functions/protocol.ts';
 import type { JsonObject } from '../../../manifests/json.ts';
 import { apiVersionOf, kindOf } from '../../../manifests/kubernetes.ts';
 import { ChangeMasker } from '../../../secrets/changes.ts';
-import type { Masker } from '../../../secrets/masker.ts';
+import { withTakeovers } from '../../adoption/within-xr.ts';
 import type { SignedChange } from '../../outcome.ts';
 import { changesField } from './protection.ts';
+import type { ChangeScope } from './scope.ts';
 import { signer } from './signatures.ts';
 
 export interface CaseChanges {
   readonly resources: readonly SignedChange[];
   /** The change to the XR itself, whose key is empty. */
   readonly composite?: SignedChange | undefined;
-}
-
-export interface ChangeScope {
-  /** See `CasePair`. */
-  readonly caseNames: readonly string[];
-  readonly rules: Config;
-  readonly masker: () => Masker;
 }
 
 export const NO_CHANGES: CaseChanges = { resources: [] };
@@ -72,7 +65,7 @@ export function changesBetween(
     after: now,
     fields: () => [...diffComposites(was, now, {}), ...details],
   });
-  return { resources, composite };
+  return { resources: withTakeovers(resources, before, after, scope), composite };
 }
 
 /** One object as it really is. Its `fields` are those that differ, within text that holds secrets too. */

@@ -5,7 +5,7 @@ import type { Settlement } from '../../../engine/settle/settle.ts';
 import type { JsonObject } from '../../../manifests/json.ts';
 import { annotationOf, displayName, nameOf } from '../../../manifests/kubernetes.ts';
 import type { CaseOutcome } from '../../outcome.ts';
-import type { ChangeScope } from './changes.ts';
+import type { ChangeScope } from './scope.ts';
 
 /** What the XR and its changed resources are called in any of the states, so that a history can be searched. */
 export function namesOf(

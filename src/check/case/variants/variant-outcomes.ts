@@ -1,5 +1,5 @@
 import { joinEvidence } from '../../evidence.ts';
-import type { CaseOutcome, SignedChange } from '../../outcome.ts';
+import { type CaseOutcome, type SignedChange, signedChangesOf } from '../../outcome.ts';
 import type { CaseReport } from '../../report.ts';
 import { needsApproval, whatIfFails } from '../concerns.ts';
 import type { Variant } from './variants.ts';
@@ -37,15 +37,12 @@ export function withVariant(own: CaseOutcome, other: CaseOutcome, variant: Varia
       ...other.concerns.filter(({ reason, predicate }) => reason !== 'warning' || !held.has(predicate.one)),
     ],
     effects: [...(main.effects ?? []), ...(other.effects ?? [])],
-    evidence: { ...joinEvidence([main.evidence, other.evidence]), namedObjects: main.evidence.namedObjects },
+    evidence: {
+      ...joinEvidence([main.evidence, other.evidence]),
+      namedObjects: main.evidence.namedObjects,
+      handovers: main.evidence.handovers,
+    },
   };
-}
-
-function signedChangesOf({ report, signatures }: CaseOutcome): SignedChange[] {
-  return signatures.flatMap((signature, index) => {
-    const change = report.changes[index];
-    return change ? [{ change, signature }] : [];
-  });
 }
 
 function withChanges(
