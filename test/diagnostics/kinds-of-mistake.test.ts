@@ -431,6 +431,20 @@ const KINDS = {
     ],
     right: [
       [
+        'an external secret store',
+        patchStep([
+          {
+            name: 'db',
+            base: { ...database, spec: { forProvider: {}, publishConnectionDetailsTo: { name: 'a' } } },
+            connectionDetails: [password],
+          },
+        ]),
+      ],
+      [
+        'an XR from another repository',
+        patchStep([{ name: 'db', base: { ...database, kind: 'XDatabase' }, connectionDetails: [password] }]),
+      ],
+      [
         'an XR that publishes nothing',
         [],
         {

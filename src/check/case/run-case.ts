@@ -5,6 +5,7 @@ import { joinEvidence } from '../evidence.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
 import type { Plan } from '../plan.ts';
+import { predicate } from '../wording.ts';
 import { assess, assessRemoval } from './assess.ts';
 import type { Obstacle } from './run/attempt.ts';
 import { type CaseContext, contextOf, Side } from './run/side.ts';
@@ -62,6 +63,11 @@ function losesDefinition(base: Side): boolean {
   return xrd !== undefined && base.context.plan.removedXrds.includes(xrd);
 }
 
+const RECREATED = predicate(
+  'is deleted along with its XRD, and created anew under another',
+  'are deleted along with their XRD, and created anew under another',
+);
+
 /** An XR that is deleted with its XRD, and is then created under another XRD that defines its kind. */
 function recreated(removal: CaseOutcome, creation: CaseOutcome): CaseOutcome {
   const { status, changes } = creation.report;
@@ -72,7 +78,7 @@ function recreated(removal: CaseOutcome, creation: CaseOutcome): CaseOutcome {
       status: status === 'failed' ? status : 'removed',
       changes: [...changes, ...removal.report.changes],
     },
-    concerns: [...removal.concerns, ...creation.concerns],
+    concerns: [...removal.concerns.map((concern) => ({ ...concern, predicate: RECREATED })), ...creation.concerns],
     evidence: joinEvidence([removal.evidence, creation.evidence]),
     names: [...(removal.names ?? []), ...(creation.names ?? [])],
   };

@@ -1,5 +1,6 @@
 import { locateOrigin } from '../../engine/pipeline.ts';
 import type { LiveComposite, LiveResource } from '../../engine/settle/live.ts';
+import { reportsConditions } from '../../engine/settle/mock-provider.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import { RUN } from '../../engine/trace.ts';
 import type { AbsentRead } from '../../functions/inspection.ts';
@@ -24,6 +25,17 @@ const ADD_SECRET = 'Give the resource a spec.writeConnectionSecretToRef.';
 
 const writesSecret = (object: JsonObject): boolean =>
   objectAt(object, 'spec', 'writeConnectionSecretToRef') !== undefined;
+
+/** Whether a resource certainly gives Crossplane no connection details. */
+function isMute({ observed, nested }: LiveResource): boolean {
+  const spec = objectAt(observed, 'spec') ?? {};
+  const ofNested = objectAt(nested?.lastPass.input.composition.manifest.object, 'spec');
+  // Crossplane v1 also read them from an external secret store.
+  if (writesSecret(observed) || spec.publishConnectionDetailsTo || ofNested?.publishConnectionDetailsWithStoreConfigRef)
+    return false;
+  // Any other kind may be an XR whose Composition, which is elsewhere, gives it a Secret.
+  return nested !== undefined || 'forProvider' in spec || 'providerConfigRef' in spec || !reportsConditions(observed);
+}
 
 /** A claim's Secret is a copy of its XR's, and that XR writes none. */
 export function* claimSecretNotWritten({ given, live }: Settlement): Iterable<Diagnostic> {
@@ -64,10 +76,8 @@ function* ofPatches({ object, resources, lastPass }: LiveComposite): Iterable<Di
   }
 }
 
-function whyAbsent(
-  detail: Json,
-  { observed, schema, nested }: LiveResource,
-): { cause: string; fix: string } | undefined {
+function whyAbsent(detail: Json, resource: LiveResource): { cause: string; fix: string } | undefined {
+  const { observed, schema, nested } = resource;
   const type = stringAt(detail, 'type');
   if (type === 'FromFieldPath') {
     const fieldPath = stringAt(detail, 'fromFieldPath');
@@ -76,7 +86,7 @@ function whyAbsent(
     return { cause: `is a ${kindOf(observed)}, whose schema has no ${fieldPath}`, fix: 'Correct the path.' };
   }
   if (type !== 'FromConnectionSecretKey') return undefined;
-  if (!writesSecret(observed)) return { cause: WRITES_NO_SECRET, fix: ADD_SECRET };
+  if (isMute(resource)) return { cause: WRITES_NO_SECRET, fix: ADD_SECRET };
   const wanted = stringAt(detail, 'fromConnectionSecretKey');
   const { secretKeys = [] } = nested?.lastPass.input ?? {};
   if (secretKeys.length === 0 || secretKeys.includes(wanted)) return undefined;
@@ -89,7 +99,7 @@ function whyAbsent(
 function* ofCode({ resources, lastPass }: LiveComposite): Iterable<Diagnostic> {
   const isInVain = ([state, section, key, part]: Path): boolean => {
     const resource = state === 'observed' && section === 'resources' ? resources.get(String(key)) : undefined;
-    return part === 'connectionDetails' && resource !== undefined && !writesSecret(resource.observed);
+    return part === 'connectionDetails' && resource !== undefined && isMute(resource);
   };
   for (const [run, { absent }] of inspected(stepsMissing(lastPass.reconciliation.trace, isInVain))) {
     const reads = absent.filter(({ path }) => isInVain(path));
