@@ -3,6 +3,7 @@ import type { Settlement } from '../engine/settle/settle.ts';
 import { diagnoseReconcile } from './diagnose-render.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import { applyRules, type ChangeEvidence, type ChangeRule, type CompositeRule, type SettlementRule } from './rule.ts';
+import { behindImpossibleRead, behindMissingCondition } from './rules/closed-gate.ts';
 import { clusterScopedResource } from './rules/cluster-scoped-resource.ts';
 import { connectionDetailsIgnored } from './rules/connection-details-ignored.ts';
 import { claimSecretNotWritten, connectionKeyMissing } from './rules/connection-key-missing.ts';
@@ -20,7 +21,7 @@ import { listWithReferences } from './rules/list-with-references.ts';
 import { mayForceReplacement } from './rules/may-force-replacement.ts';
 import { mayMoveResource } from './rules/may-move-resource.ts';
 import { prunedField, removedFieldStays } from './rules/merge-patched.ts';
-import { behindImpossibleRead, sequencedForEver } from './rules/never-created.ts';
+import { sequencedForEver } from './rules/never-created.ts';
 import { neverReady } from './rules/never-ready.ts';
 import { noValueWhileSettling } from './rules/no-value.ts';
 import { readyTooEarly } from './rules/ready-too-early.ts';
@@ -54,6 +55,7 @@ const compositeRules: readonly CompositeRule[] = [
   neverReady,
   sequencedForEver,
   behindImpossibleRead,
+  behindMissingCondition,
   requiredPatchWaitsForEver,
   connectionKeyMissing,
   unmatchedSelector,

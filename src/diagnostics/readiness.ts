@@ -1,10 +1,15 @@
+import { reportsConditions } from '../engine/settle/mock-provider.ts';
 import type { StepTrace } from '../engine/trace.ts';
 import { linesOf } from '../languages/coverage.ts';
-import { listAt, objectAt } from '../manifests/json.ts';
+import { type JsonObject, listAt, objectAt } from '../manifests/json.ts';
 import { inspected } from './inspect.ts';
 import { patchTemplatesOf } from './patches.ts';
 
 export const READY_ANNOTATION = /(?:crossplane\.io|kcl\.dev)\/ready\b/;
+
+export function hasNoConditions(observed: JsonObject): boolean {
+  return !reportsConditions(observed) && observed.status === undefined;
+}
 
 /** Whether the author tests a resource's readiness in some steps. Such a test may need a field that the mocks lack. */
 export function hasOwnReadinessTest(steps: readonly StepTrace[], key: string): boolean {

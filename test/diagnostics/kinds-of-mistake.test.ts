@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checkEdit, checkFiles, codesOf, composing, databaseCrd, reasonsOf } from '../support/check.ts';
+import { checkEdit, checkFiles, codesOf, composing, databaseCrd, onceReady, reasonsOf } from '../support/check.ts';
 import {
   autoReady,
   composition,
@@ -197,6 +197,23 @@ const KINDS = {
         ),
         /no "---"/,
       ],
+      [
+        'a status field that no step writes',
+        template('{{ if $xr.status.migrated }}', managed('db'), '{{ end }}'),
+        /no step writes/,
+      ],
+      [
+        'a ProviderConfig that is to turn Ready',
+        template(emit('config', { kind: 'ProviderConfig' }), onceReady('config', managed('db'))),
+        /no Ready condition/,
+      ],
+      [
+        'the same in KCL',
+        kcl(
+          `{apiVersion = "a.org/v1", kind = "ProviderConfig", metadata.name = "config"}, {**${JSON.stringify(db)}, metadata.name = "db"} if _params.ocds?.config?.Resource?.status?.conditions else None`,
+        ),
+        /no Ready condition/,
+      ],
       ['no step for readiness', [two, sequence(['one', 'two'])], /"two" is never created.*no earlier step says/],
       ['a circle', [two, autoReady, sequence(['one', 'two'], ['two', 'one'])], /"two" is never created/],
       ['an absent resource', [two, autoReady, sequence(['network', 'two'])], /no earlier step composes/],
@@ -250,6 +267,15 @@ const KINDS = {
           { name: 'b', base: db, patches: [required('status.host')] },
         ]),
       ],
+      [
+        'a status that is copied whole',
+        template(
+          managed('a'),
+          '{{ with $xr.status.host }}',
+          managed('db'),
+          '{{ end }}\n---\napiVersion: example.org/v1\nkind: XApp\nstatus: {{ dig "resources" "a" "resource" "status" "atProvider" dict .observed | toJson }}',
+        ),
+      ],
       ['an option that is off', template('{{ if $xr.spec.backups }}', managed('db'), '{{ end }}'), typed],
     ],
   },
@@ -274,6 +300,10 @@ const KINDS = {
       ],
     ],
     right: [
+      [
+        'a condition of a kind that has none',
+        template(emit('config', { kind: 'ProviderConfig' }), onceReady('config', '')),
+      ],
       ['a helper that takes the object out', template(managed('a'), '{{ $id := (getComposedResource . "a").status }}')],
     ],
   },

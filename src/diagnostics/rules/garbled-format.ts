@@ -1,9 +1,19 @@
 import { RUN } from '../../engine/trace.ts';
 import { walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
-import { isList, isObject, type Json, type JsonObject, mapValues, objectAt, stringAt } from '../../manifests/json.ts';
+import {
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  mapValues,
+  objectAt,
+  stringAt,
+  withValueAt,
+} from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
 import { locate } from '../../manifests/manifest.ts';
+import { wrappedManifest } from '../../providers/wrapped.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { isWritten, mayBeMadeUp } from '../doubts.ts';
 import { builtinOf, inspectorOf, locateField } from '../inspect.ts';
@@ -63,9 +73,11 @@ export function* garbledFormat(evidence: RenderEvidence): Iterable<Diagnostic> {
     (record) => inspectorOf(record[RUN]) !== undefined || builtinOf(record) === undefined,
   );
   // Base64 hides it from a step's summary.
-  const suspects = formats ? allAsked(evidence) : allAsked(evidence).filter(([, { kind }]) => kind === 'Secret');
+  const suspects = formats
+    ? allAsked(evidence)
+    : allAsked(evidence).filter(([, resource]) => withPlainData(resource) !== resource);
   for (const [key, written] of [...suspects, [undefined, ofXr] as const]) {
-    const object = kindOf(written) === 'Secret' ? { ...written, data: decoded(objectAt(written, 'data')) } : written;
+    const object = withPlainData(written);
     for (const [path, value] of mayBeGarbled(object) ? walk(object) : []) {
       const found = typeof value === 'string' ? garblingOf(value, evidence) : undefined;
       if (found === undefined) continue;
@@ -86,6 +98,15 @@ function mayBeGarbled(value: Json | undefined): boolean {
   if (isList(value)) return value.some(mayBeGarbled);
   if (isObject(value)) for (const field in value) if (mayBeGarbled(value[field])) return true;
   return false;
+}
+
+/** For a Secret, or a provider-kubernetes Object that holds one. */
+function withPlainData(object: JsonObject): JsonObject {
+  if (kindOf(object) === 'Secret') return { ...object, data: decoded(objectAt(object, 'data')) };
+  const wrapped = kindOf(object) === 'Object' ? wrappedManifest(object) : undefined;
+  return wrapped?.kind === 'Secret'
+    ? withValueAt(object, ['spec', 'forProvider', 'manifest'], withPlainData(wrapped))
+    : object;
 }
 
 function decoded(data: JsonObject = {}): JsonObject {

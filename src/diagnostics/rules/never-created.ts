@@ -1,26 +1,19 @@
 import { locateOrigin } from '../../engine/pipeline.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
-import { reportsConditions } from '../../engine/settle/mock-provider.ts';
 import { RUN, type StepTrace } from '../../engine/trace.ts';
 import type { Delay } from '../../functions/inspection.ts';
-import { formatFieldPath } from '../../manifests/fieldpath.ts';
-import { type JsonObject, own } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
-import type { Path } from '../../support/location.ts';
 import { listed } from '../../support/text.ts';
-import { alternativesOf } from '../absent.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { mayGrow } from '../doubts.ts';
-import { asideOf, builtinOf, inspected, inspectionOf } from '../inspect.ts';
-import { meantPath } from '../meant-path.ts';
-import { declares } from '../mocks/mocked-paths.ts';
-import { hasOwnReadinessTest } from '../readiness.ts';
+import { asideOf, builtinOf, inspected } from '../inspect.ts';
+import { hasNoConditions, hasOwnReadinessTest } from '../readiness.ts';
 import type { RenderEvidence } from '../rule.ts';
-import { stepsMissing, stepsWhere } from '../shortcut.ts';
+import { stepsWhere } from '../shortcut.ts';
 
-const NEVER_CREATED = { code: 'never-created', severity: 'warning' } as const;
+export const NEVER_CREATED = { code: 'never-created', severity: 'warning' } as const;
 
-interface Cause {
+export interface Cause {
   readonly cause: string;
   readonly fix: string;
 }
@@ -78,7 +71,7 @@ function causeOfDelay(
   const key = delay.unready.find((unready) => !hasOwnReadinessTest(earlier, unready));
   const awaited = key === undefined ? undefined : live.resources.get(key)?.observed;
   if (awaited === undefined) return undefined;
-  if (!reportsConditions(awaited) && awaited.status === undefined) {
+  if (hasNoConditions(awaited)) {
     const fix = 'Mark it ready with the ready annotation of your function, or with "readinessChecks: [{type: None}]".';
     return { cause: `and a ${kindOf(awaited)} has no Ready condition`, fix };
   }
@@ -91,50 +84,4 @@ function waitsForItself(start: Delay, delays: readonly Delay[]): boolean {
   const reached = new Set(awaitedBy(start));
   for (const delay of reached) for (const next of awaitedBy(delay)) reached.add(next);
   return reached.has(start);
-}
-
-/** Code composes a resource only if it finds a field that no request can have. */
-export function* behindImpossibleRead(live: LiveComposite): Iterable<Diagnostic> {
-  const whyAbsent = (path: Path): Cause | undefined => causeOfAbsence(path, live);
-  const isImpossible = (path: Path): boolean => whyAbsent(path) !== undefined;
-  for (const { [RUN]: run } of stepsMissing(live.lastPass.reconciliation.trace, isImpossible)) {
-    const known = new Set(inspectionOf(run)?.writes.map(({ key }) => key));
-    for (const { read, seen } of alternativesOf(run, isImpossible)) {
-      const gained = seen.writes.find(({ key }) => key !== undefined && !known.has(key));
-      const found = whyAbsent(read.path);
-      if (gained === undefined || found === undefined) continue;
-      yield {
-        ...NEVER_CREATED,
-        message: `Step "${run.step.name}" would compose a ${kindOf(gained.object)} if it found ${found.cause}, so it never does.`,
-        fix: found.fix,
-        ...locateOrigin(run.step, read.origin),
-      };
-    }
-  }
-}
-
-function causeOfAbsence(path: Path, live: LiveComposite): Cause | undefined {
-  const [state, section, key, part] = path;
-  const { observed } = live.lastPass.reconciliation;
-  if (state === 'observed' && section === 'composite' && key === 'resource')
-    return undeclared(live, observed?.composite?.resource, path.slice(3), 'the XR');
-  if (state !== 'observed' || section !== 'resources' || part !== 'resource') return undefined;
-  return undeclared(live, own(observed?.resources, String(key))?.resource, path.slice(4), `"${key}"`);
-}
-
-function undeclared(
-  { world }: LiveComposite,
-  object: JsonObject | undefined,
-  path: Path,
-  owner: string,
-): Cause | undefined {
-  const schema = object && world.typeOf(object).schema;
-  // A CRD in a repository may have been cut down to its spec.
-  const isKnown = schema?.properties.has(String(path[0])) === true && path[0] !== 'metadata';
-  if (!object || !schema || !isKnown || declares(schema, path)) return undefined;
-  const meant = meantPath(schema, path);
-  return {
-    cause: `${formatFieldPath(path)} of ${owner}, which the schema of ${kindOf(object)} does not declare`,
-    fix: meant ? `Did you mean ${formatFieldPath(meant)}?` : 'Correct the path, or declare the field.',
-  };
 }

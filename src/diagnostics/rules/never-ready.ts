@@ -1,6 +1,5 @@
 import { isConditionTrue } from '../../engine/conditions.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
-import { reportsConditions } from '../../engine/settle/mock-provider.ts';
 import { RUN, type StepTrace } from '../../engine/trace.ts';
 import { type Json, listAt } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
@@ -8,7 +7,7 @@ import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspected } from '../inspect.ts';
 import { patchTemplatesOf } from '../patches.ts';
-import { READY_ANNOTATION } from '../readiness.ts';
+import { hasNoConditions, READY_ANNOTATION } from '../readiness.ts';
 import { finalDesired, locateResource } from '../resources.ts';
 
 /**
@@ -28,9 +27,7 @@ export function* neverReady({ object, resources, lastPass }: LiveComposite): Ite
   const hasAutoReady = trace.some(({ runner }) => runner?.kind === 'builtin' && runner.name === 'function-auto-ready');
   const isJudged = (key: string): boolean => hasAutoReady || templateOf(trace, key) !== undefined;
   const unjudged = unready.filter(([key]) => !isJudged(key));
-  const silent = unready.filter(
-    ([key, { observed }]) => isJudged(key) && !reportsConditions(observed) && observed.status === undefined,
-  );
+  const silent = unready.filter(([key, { observed }]) => isJudged(key) && hasNoConditions(observed));
   if (silent.length + unjudged.length === 0) return;
   if (inspected(trace).some(([, { code }]) => READY_ANNOTATION.test(code))) return;
   for (const [key, { observed }] of silent) {

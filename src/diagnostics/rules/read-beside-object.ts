@@ -1,4 +1,6 @@
 import { locateOrigin } from '../../engine/pipeline.ts';
+import { fieldAt } from '../../functions/paths.ts';
+import type { JsonObject } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspected } from '../inspect.ts';
@@ -9,6 +11,9 @@ import { stepsMissing } from '../shortcut.ts';
 export function* readBesideObject({ reconciliation }: RenderEvidence): Iterable<Diagnostic> {
   for (const [run, { absent }] of inspected(stepsMissing(reconciliation.trace, isBesideObject))) {
     for (const { path, origin } of absent.filter((read) => isBesideObject(read.path))) {
+      // getResourceCondition looks there too, once it has found no conditions in the object.
+      const conditions = fieldAt(run.request as JsonObject, [...path.slice(0, -1), 'resource', 'status', 'conditions']);
+      if (path.at(-1) === 'status' && conditions === undefined) continue;
       const owner = path[1] === 'composite' ? 'the XR' : `"${path[2]}"`;
       yield {
         code: 'read-beside-object',
