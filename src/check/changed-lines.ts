@@ -20,6 +20,7 @@ const byPlan = new WeakMap<Plan, Record<Side, ByFile>>();
 const byRevision = new WeakMap<Revision, Map<string, readonly string[]>>();
 /** A revision belongs to one plan, and so has one other side. */
 const codeByRevision = new WeakMap<Revision, Map<string, ReadonlySet<string>>>();
+const otherLinesByRevision = new WeakMap<Revision, Map<string, ReadonlySet<string>>>();
 
 /** Whether a line of one side is missing from the other, in more than its indentation. Without a base, none is. */
 export function isChanged(plan: Plan, side: Side, { file, line }: Location): boolean {
@@ -46,6 +47,16 @@ export function isInOtherSide({ head, base = head }: Plan, side: Side, file: str
     return new Set(strings.flatMap(([, value]) => (typeof value === 'string' ? trimmedLines(value) : [])));
   });
   return text !== '' && code.has(text);
+}
+
+/** Whether the other side has a line of code only inside a quoted or folded string, where no line of its file shows it. */
+export function isWrappedInOtherSide(plan: Plan, side: Side, place: Location): boolean {
+  const { head, base = head } = plan;
+  const [own, other] = side === 'head' ? [head, base] : [base, head];
+  const text = textOfLine(own, place);
+  const files = remembered(otherLinesByRevision, own, () => new Map<string, ReadonlySet<string>>());
+  const inFile = remembered(files, place.file, (file) => new Set(trimmedLines(counterpartOf(own, other, file) ?? '')));
+  return !inFile.has(text) && isInOtherSide(plan, side, place.file, text);
 }
 
 const trimmedLines = (text: string): string[] => text.split('\n').map((line) => line.trim());

@@ -24,6 +24,8 @@ export interface Part<Place> {
   readonly code?: string | undefined;
   /** Of any kind of condition. */
   readonly outcome?: boolean | undefined;
+  /** The code of the conditions that alone decide whether it is reached. None in a loop, or in code that is called. */
+  readonly conditions?: readonly string[] | undefined;
   /** It is in a definition that nothing refers to, so no input can make it run. */
   readonly isDead?: boolean | undefined;
 }
@@ -54,12 +56,13 @@ export class Relocator<From, To> {
 
   relocate({ reached, comparisons }: Coverage<From>, owner: object, convert: (place: From) => To): Coverage<To> {
     const known = remembered(this.#byOwner, owner, () => new WeakMap<Part<From>, Part<To>>());
-    const converted = ({ kind, at, end, code, outcome, isDead }: Part<From>): Part<To> => ({
+    const converted = ({ kind, at, end, code, outcome, conditions, isDead }: Part<From>): Part<To> => ({
       kind,
       at: convert(at),
       end: convert(end),
       code,
       outcome,
+      conditions,
       isDead,
     });
     const parts = new Map<Part<To>, boolean | undefined>();

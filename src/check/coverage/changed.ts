@@ -5,7 +5,7 @@ import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { remembered } from '../../support/remembered.ts';
 import type { Side } from '../case/run/side.ts';
-import { isChanged, isInOtherSide, textOfLine } from '../changed-lines.ts';
+import { isChanged, isInOtherSide, isWrappedInOtherSide, textOfLine } from '../changed-lines.ts';
 import type { Covered } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
 import { withoutDeadPatches } from './dead-patches.ts';
@@ -93,10 +93,15 @@ function changedInCode(plan: Plan, side: SideName, run: StepRun): Reached {
 /** What the base's condition composed is unknown until it has held, so the first line under a changed one counts too. */
 function changedAmong(plan: Plan, side: SideName, points: Reached): Reached {
   const { base } = plan;
-  const isTouched = ({ file, line: first, lastLine, inString }: Point): boolean => {
+  const isTouched = ({ file, line: first, lastLine, inString, origin }: Point): boolean => {
     // An edit moves the line breaks in the rest of such a string.
     if (inString && isInOtherSide(plan, side, file, inString.text)) return false;
-    for (let line = first; line <= lastLine; line++) if (isChanged(plan, side, { file, line })) return true;
+    for (let line = first; line <= lastLine; line++)
+      if (
+        isChanged(plan, side, { file, line }) &&
+        !(origin.position && isWrappedInOtherSide(plan, side, { file, line }))
+      )
+        return true;
     return false;
   };
   const changed = points.filter(([point]) => MUST_BE_REACHED.has(point.kind) && !point.isDead && isTouched(point));

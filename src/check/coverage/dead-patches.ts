@@ -5,9 +5,11 @@ import type { StepRun } from '../../engine/trace.ts';
 import { startsWith } from '../../functions/paths.ts';
 import type { Reached } from './points.ts';
 
+const OF_CLAIM = /^(claimRef|crossplane\.io\/claim-.*)$/;
+
 /**
  * Leaves out the points of patches that no XR of itself can make apply. They read a field that their source's schema lacks,
- * or the XR's status, which only other code can fill in.
+ * or what only Crossplane or other code can fill in: the XR's status, and the name of a claim.
  */
 export function withoutDeadPatches(points: Reached, run: StepRun, world: World): Reached {
   if (points.every(([, reached]) => reached !== false)) return points;
@@ -15,7 +17,7 @@ export function withoutDeadPatches(points: Reached, run: StepRun, world: World):
     const { patch } = write;
     const schema = patch && patch.from !== 'environment' ? world.typeOf(patch.source).schema : undefined;
     const isDead = patch?.reads.some(({ path }) =>
-      patch.from === 'composite' && path[0] === 'status'
+      patch.from === 'composite' && (path[0] === 'status' || path.some((key) => OF_CLAIM.test(String(key))))
         ? true
         : schema && path[0] !== 'metadata' && !declares(schema, path),
     );

@@ -14,6 +14,7 @@ export interface Point extends Place {
   readonly origin: Origin;
   /** What an XR does that takes the branch, such as `looks up "large"`. A line has none. */
   readonly branch: string | undefined;
+  readonly conditions: Part<Origin>['conditions'];
   /** No XR can reach it, as nothing refers to it. */
   readonly isDead: boolean;
 }
@@ -74,12 +75,12 @@ export function reachedBy(record: StepTrace): Reached {
 }
 
 function pointOf(part: Part<Origin>, first: Place, last: Place): Point {
-  const { kind, at: origin, isDead = false } = part;
+  const { kind, at: origin, conditions, isDead = false } = part;
   // Its first line alone does not tell whether a longer branch has changed.
   const inString = first.inString && { ...first.inString, ...(last !== first && { text: '' }) };
   const place = { file: first.file, line: first.line, lastLine: Math.max(first.lastLine, last.lastLine), inString };
   const branch = kind === 'line' ? undefined : describe(part);
-  return { ...place, id: idOf({ ...place, branch }), kind, origin, branch, isDead };
+  return { ...place, id: idOf({ ...place, branch }), kind, origin, branch, conditions, isDead };
 }
 
 function describe({ kind, code: written = '', outcome }: Part<Origin>): string {

@@ -1,5 +1,7 @@
-import { movesAt, type Site } from './code/sites.ts';
+import type { Schema } from '../../apiserver/schema.ts';
+import { movesAt, reshapesText, type Site } from './code/sites.ts';
 import type { Frontier, Host } from './frontier.ts';
+import { rearrangementsOf, respellingsOf } from './xrs/awkward.ts';
 import type { Candidate, Edit } from './xrs/candidate.ts';
 
 /** A move to try on an XR. */
@@ -18,14 +20,25 @@ interface Visit {
 /** How many turns the sites of each kind let those before them have first. */
 const WAIT = { guard: 0, changed: 2, other: 6, unreached: 1000 };
 
+const ANYWHERE: Site = { statement: { text: '', isLine: false, expanded: [] }, distance: 0 };
+
 /** Hands out the moves of all sites in turns, so that one with many cannot use up the search. */
 export class Agenda {
   readonly #frontier: Frontier;
   readonly #visits: Visit[];
 
-  constructor(frontier: Frontier, sites: readonly Site[]) {
+  constructor(frontier: Frontier, sites: readonly Site[], schema: Schema) {
+    const changed = sites.filter(({ distance }) => distance === 0);
+    const fullest = frontier.richest()?.candidate ?? {};
+    const awkward = [
+      changed.some(reshapesText) ? respellingsOf(fullest, schema) : [],
+      changed.length > 0 ? rearrangementsOf(fullest, schema) : [],
+    ];
     this.#frontier = frontier;
-    this.#visits = sites.map((site) => ({ site, turns: 0 }));
+    this.#visits = [
+      ...sites.map((site) => ({ site, turns: 0 })),
+      ...awkward.map((moves) => ({ site: ANYWHERE, moves, turns: 0 })),
+    ];
   }
 
   /** One move of one site. A changed site is tried on the plainest XR too. Nothing once no site has a move left. */
@@ -41,7 +54,10 @@ export class Agenda {
       visit.turns++;
       const there = this.#hostsAt(site);
       const hosts = there.length > 0 ? there : this.#frontier.hosts;
-      const starts = new Set([this.#frontier.richest(hosts), site.distance === 0 ? hosts[0]?.trial : undefined]);
+      const starts = new Set([
+        this.#frontier.richest(hosts),
+        site.distance === 0 && site !== ANYWHERE ? hosts[0]?.trial : undefined,
+      ]);
       return [...starts].flatMap((start) => (start ? { host: start.candidate, move } : []));
     }
   }

@@ -2,7 +2,7 @@ import { schemaAt } from '../../diagnostics/lists.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { type Json, jsonEqual } from '../../manifests/json.ts';
 import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
-import { soughtBy } from './code/clues.ts';
+import { newlyListedBy, soughtBy } from './code/clues.ts';
 import { FAILS, isAmong, isHarmful } from './effects.ts';
 import { shrink } from './shrink.ts';
 import type { Trial, Trials } from './trial.ts';
@@ -81,9 +81,7 @@ async function failsOnMadeUpValues(trials: Trials, shape: Shape, trial: Trial, f
   const takenFrom = (other: Candidate): Edit[] =>
     madeUp.map(({ path, value }) => ({ path, value: fieldAt(other, path) ?? value }));
   const ofExamples = shape.examples.map(takenFrom);
-  // These have the values that the code itself names, such as the keys of a new table.
-  const usual = trials.hasBase ? 'old' : 'new';
-  const accepted = trials.all.filter(({ standing, effects }) => standing === usual && !effects.includes(failure));
+  const accepted = trials.all.filter((other) => other.standing !== 'neither' && !other.effects.includes(failure));
   const untyped = madeUp.filter(({ path }) => schemaAt(shape.before, path) === undefined);
   const replacements = [
     ...ofExamples,
@@ -93,8 +91,13 @@ async function failsOnMadeUpValues(trials: Trials, shape: Shape, trial: Trial, f
   ];
   const distinct = new Map(replacements.map((edits) => [JSON.stringify(edits), edits]));
   for (const edits of [...distinct.values()].slice(0, TRIALS_FOR_HARM)) {
-    const { standing, effects } = await trials.run(edited(candidate, edits));
-    if (standing === usual && !effects.some((effect) => effect.startsWith(FAILS))) return true;
+    const other = await trials.run(edited(candidate, edits));
+    const renders =
+      other.standing === (trial.standing === 'old' ? 'old' : 'new') &&
+      !other.effects.some((effect) => effect.startsWith(FAILS));
+    // A new list of allowed values refuses real text as it does made-up text.
+    const isListed = trial.standing === 'old' && edits.some(({ value }) => newlyListedBy(other).has(value));
+    if (renders && !isListed) return true;
   }
   return false;
 }

@@ -1,14 +1,16 @@
 import type { JsonObject } from '../../manifests/json.ts';
 import type { Side } from '../case/run/side.ts';
 import { Agenda } from './agenda.ts';
-import { movesAcross, sitesOf } from './code/sites.ts';
-import { type Statement, statementsIn } from './code/statements.ts';
+import { movesAcross, type Site, sitesOf } from './code/sites.ts';
+import { definitionsIn, type Statement, statementsIn } from './code/statements.ts';
 import { Frontier } from './frontier.ts';
 import { Leads } from './leads.ts';
 import { repair } from './repair.ts';
+import { excuseRuledOut } from './ruled-out.ts';
 import type { Trial, Trials } from './trial.ts';
 import { type Candidate, type Edit, edited, editsBetween } from './xrs/candidate.ts';
 import { textsMissedBy, valuesOf } from './xrs/fields.ts';
+import { withCondition } from './xrs/provider-faults.ts';
 import { filledIn, type Shape } from './xrs/shape.ts';
 import { standInFieldsOf } from './xrs/stand-in-fields.ts';
 
@@ -51,8 +53,14 @@ export class Exploration {
     await frontier.try(grown, { isKept: true });
     await frontier.try(await this.#grow(grown, textsMissedBy(grown, frontier.fields)), { isKept: true });
     frontier.fields.push(...standInFieldsOf(this.#trials.context.standIns));
-    await this.#takeTurns(origin.candidate);
+    const statements = { base: this.#statementsOf('base'), head: this.#statementsOf('head') };
+    const definitions = { base: definitionsIn(statements.base), head: definitionsIn(statements.head) };
+    await this.#tryOtherForm(origin.candidate);
+    await excuseRuledOut(frontier, origin.candidate, this.#shape, definitions);
+    await this.#takeTurns(sitesOf(statements.base, statements.head), origin.candidate);
+    await this.#tryProviderFaults();
     await this.#varyEachField(origin.candidate);
+    await excuseRuledOut(frontier, origin.candidate, this.#shape, definitions);
     return origin;
   }
 
@@ -65,10 +73,27 @@ export class Exploration {
     return middle === 0 ? start : this.#grow(await this.#grow(start, edits.slice(0, middle)), edits.slice(middle));
   }
 
-  async #takeTurns(origin: Candidate): Promise<void> {
+  /** As a claim if the examples are XRs, and the other way round. */
+  async #tryOtherForm(origin: Candidate): Promise<void> {
+    const { otherForm } = this.#shape;
+    const { hasUnreached } = this.frontier;
+    if (otherForm && (hasUnreached || !this.#trials.hasBase))
+      await this.#tryMove(this.frontier.richest()?.candidate ?? origin, otherForm, origin);
+  }
+
+  /** The mock provider is always healthy, and code may wait for one that is not. */
+  async #tryProviderFaults(): Promise<void> {
     const { frontier } = this;
-    const sites = sitesOf(this.#statementsOf('base'), this.#statementsOf('head'));
-    const agenda = new Agenda(frontier, sites);
+    for (const type of ['Synced', 'Ready']) {
+      const host = this.#trials.hasBase && !frontier.hasUnreached ? undefined : frontier.richest();
+      if (host && [...frontier.linesRun].some((line) => line.includes(type)))
+        await frontier.try(edited(host.candidate, withCondition(host, type)));
+    }
+  }
+
+  async #takeTurns(sites: readonly Site[], origin: Candidate): Promise<void> {
+    const { frontier } = this;
+    const agenda = new Agenda(frontier, sites, this.#shape.before);
     while (frontier.hasBudget()) {
       const wantsFar = sites[0]?.distance !== 0 || frontier.hasUnreached || frontier.hasBudget(SHARE_ONCE_REACHED);
       const guards = frontier.guards();

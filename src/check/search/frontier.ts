@@ -3,7 +3,7 @@ import { remembered } from '../../support/remembered.ts';
 import { idOf } from '../coverage/points.ts';
 import type { Covered } from '../evidence.ts';
 import { FieldFinder } from './code/field-finder.ts';
-import { marksOf, type Outcome, type Reach, reachOf, settledSides } from './code/reach.ts';
+import { type Changed, marksOf, type Outcome, type Reach, reachOf, settledSides } from './code/reach.ts';
 import type { Trial, Trials } from './trial.ts';
 import { type Candidate, isReserved } from './xrs/candidate.ts';
 import { type Field, fieldsOfBoth } from './xrs/fields.ts';
@@ -35,7 +35,7 @@ export class Frontier {
   /** Those that the XRD declares, and those that the code has looked for. */
   readonly fields: Field[];
   /** The changed code, by `idOf` and side, and whether any host has reached it. */
-  readonly changed = new Map<string, Covered>();
+  readonly changed = new Map<string, Changed>();
   /** The text of each line that some host has run. */
   readonly linesRun = new Set<string>();
   readonly #outcomes = new Map<string, Outcome>();

@@ -1,15 +1,19 @@
+import { isDefinition } from '../../engine/crossplane.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
-import type { JsonObject } from '../../manifests/json.ts';
+import { type JsonObject, without } from '../../manifests/json.ts';
 import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { locate } from '../../manifests/manifest.ts';
 import { Masker } from '../../secrets/masker.ts';
+import { groupBy } from '../../support/group-by.ts';
 import { listed } from '../../support/text.ts';
 import { changesBetween, NO_CHANGES } from '../case/changes/changes.ts';
 import { secretsOfRuns } from '../case/changes/secrets.ts';
 import { inputsOf } from '../case/heading.ts';
 import { DOES_NOT_SETTLE } from '../case/run/attempt.ts';
 import { predict } from '../case/run/predict.ts';
+import type { CaseContext } from '../case/run/side.ts';
 import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
+import { learnStandIns } from '../case/stand-ins/learn.ts';
 import { describeOutput } from '../case/stand-ins/with-outputs.ts';
 import { digestOf } from '../digests.ts';
 import type { GeneratedCase, SignedChange } from '../outcome.ts';
@@ -17,7 +21,7 @@ import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CheckDiagnostic } from '../report.ts';
 import { effectsOf, FAILS, PRUNES, UNSYNCED } from './effects.ts';
 import type { Target } from './targets.ts';
-import type { Trial, Trials } from './trial.ts';
+import { listOfSides, type Sides, type Trial, type Trials } from './trial.ts';
 import { type Candidate, type Edit, editsBetween, OUTPUTS, STAND_INS, xrOf } from './xrs/candidate.ts';
 
 const ID_LENGTH = 6;
@@ -31,7 +35,13 @@ export async function generatedCase(
   trial: Trial,
 ): Promise<GeneratedCase | undefined> {
   const { candidate, standing, effects } = trial;
-  const { base, head } = trials.sidesOf(candidate);
+  // Other values of a stand-in may lead the code to read more of it.
+  const sidesIn = (context?: CaseContext): Sides => trials.sidesOf(xrAndOutputs, context);
+  const xrAndOutputs = without(candidate, STAND_INS);
+  const varied = { ...trials.context, standIns: trial.head.context.standIns };
+  const { base, head } = sidesIn(
+    candidate[STAND_INS] ? await learnStandIns(varied, (context) => listOfSides(sidesIn(context))) : varied,
+  );
   const { plan, mocks } = head.context;
   const prediction = await predict(head, base);
   const { obstacle, before, after } = prediction;
@@ -63,6 +73,7 @@ export async function generatedCase(
       }).filter(tellsFailure)
     : [];
   const { file, line } = locate(target.head);
+  const ofXrd = locate(head.inputs.manifests.find(({ object }) => isDefinition(object)) ?? target.head);
   const outputs = editsBetween({}, candidate, [OUTPUTS]).map((output) => masker.text(describeOutputEdit(output)));
   const assume = [...outputs, ...assumptionsOf(base ? [base, head] : [head])];
   return {
@@ -86,7 +97,7 @@ export async function generatedCase(
       composite: effects.some((effect) => effect.startsWith(PRUNES)) ? (composite?.change.fields ?? []) : [],
       // An error in the XR itself would point into a file that has no such XR.
       diagnostics: errors.map(({ code, message, fix, ...rest }) => ({
-        ...(code === 'invalid-xr' ? { file, line } : rest),
+        ...(code === 'invalid-xr' ? { file: ofXrd.file, line: ofXrd.line } : rest),
         code,
         message,
         ...(fix && { fix }),
@@ -98,12 +109,21 @@ export async function generatedCase(
 
 /** Such as `An XR with spec.ha: true`. */
 function subjectOf(differences: readonly Edit[], origin: Candidate): string {
-  const phrases = differences.map(({ path, value }) => {
+  const listOf = ({ path }: Edit): string =>
+    typeof path.at(-1) === 'number' ? formatFieldPath(path.slice(0, -1)) : '';
+  const byList = groupBy(differences, listOf);
+  const phrases = differences.map((edit) => {
+    const { path, value } = edit;
+    const items = byList.get(listOf(edit)) ?? [];
+    if (listOf(edit) !== '' && items.length > 2)
+      return `${Number(items.at(-1)?.path.at(-1)) + 1} items in ${listOf(edit)}`;
     if (path[0] === OUTPUTS) return describeOutputEdit({ path, value });
     if (path[0] === STAND_INS) return `${path[1]} set to ${JSON.stringify(value)}`;
     return value === undefined ? `no ${formatFieldPath(path)}` : `${formatFieldPath(path)}: ${JSON.stringify(value)}`;
   });
-  return phrases.length > 0 ? `An XR with ${listed(phrases, FIELDS_NAMED)}` : `A minimal ${kindOf(origin)}`;
+  return phrases.length > 0
+    ? `An XR with ${listed([...new Set(phrases)], FIELDS_NAMED)}`
+    : `A minimal ${kindOf(origin)}`;
 }
 
 function describeOutputEdit({ path: [, key = '', ...field], value }: Edit): string {

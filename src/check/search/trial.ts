@@ -25,12 +25,14 @@ export interface Sides {
   readonly head: Side;
 }
 
+export const listOfSides = ({ base, head }: Sides): Side[] => (base ? [base, head] : [head]);
+
 /** What one candidate does on both sides, found quickly and with no diagnosis. */
 export interface Trial extends Sides {
   readonly candidate: Candidate;
   /** `old` could exist before the change, and `new` only after it. `neither` is invalid, or fails whatever the change. */
   readonly standing: 'old' | 'new' | 'neither';
-  /** See `effectsOf`. With no base, any failure of a valid XR is one too. */
+  /** See `effectsOf`. The failure of an XR that only the head admits is one too. */
   readonly effects: readonly string[];
 }
 
@@ -63,9 +65,7 @@ export class Trials {
   /** Makes up the objects that these candidates lack, for all later trials. */
   async learnStandIns(candidates: readonly Candidate[]): Promise<void> {
     const context = await learnStandIns(this.context, (shared) =>
-      candidates
-        .map((candidate) => this.sidesOf(candidate, shared))
-        .flatMap(({ base, head }) => (base ? [base, head] : [head])),
+      candidates.flatMap((candidate) => listOfSides(this.sidesOf(candidate, shared))),
     );
     if (context !== this.context) this.#done.clear();
     this.context = context;
@@ -135,8 +135,9 @@ export class Trials {
     if (!isRendered(before) || prunedIn(before).length > 0) {
       const earlier = isRendered(before) ? before : undefined;
       const alone = base === undefined || before ? await this.settle(head, earlier) : undefined;
-      const failure =
-        base || alone instanceof InputError || (alone && prunedIn(alone).length > 0) ? undefined : failureOf(alone);
+      const isValid = alone !== undefined && !(alone instanceof InputError) && prunedIn(alone).length === 0;
+      const isNew = base === undefined || before instanceof RefusedXrError || earlier !== undefined;
+      const failure = isValid && isNew ? failureOf(alone, earlier) : undefined;
       if (!isRendered(alone) || prunedIn(alone).length > 0)
         return { standing: 'neither', effects: failure === undefined ? [] : [FAILS + failure] };
       // It cannot exist yet, so it has nothing to lose.

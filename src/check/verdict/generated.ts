@@ -31,10 +31,11 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
     const told = held.length > 0 ? held.map(({ change }) => change) : changes;
     const effect =
       diagnostics.length > 0 ? (isRefused ? 'be refused' : 'fail') : describeChanges(told, report.composite).many;
-    const isHarm = held.length + diagnostics.length > 0;
+    const isHarm = held.length > 0 || (couldExist && diagnostics.length > 0);
     const digests = held.map(({ change, signature, effects }) =>
       change.destructive ? `${effects.join()} ${change.resource}` : signature.exact,
     );
+    const excuse = isHarm ? isRuledOut && 'no live XR is like this' : diagnostics.length > 0 && 'none can exist yet';
     return [
       {
         report: {
@@ -44,7 +45,7 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
           status: report.status === 'failed' && diagnostics.length === 0 ? 'changed' : report.status,
         },
         reason: isHarm && !isRuledOut ? 'generated' : 'change',
-        summary: `${subject} would ${effect}${isHarm && isRuledOut ? ', but no live XR is like this' : ''}.`,
+        summary: `${subject} would ${effect}${excuse ? `, but ${excuse}` : ''}.`,
         digest: digestOf(report.id, ...digests, ...diagnostics.map(({ code }) => code)),
       },
     ];

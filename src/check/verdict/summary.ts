@@ -48,9 +48,10 @@ export function summarise({
     unread > 0 && `no case reaches ${counted(unread, 'change')}`,
     groups.some(({ reason }) => reason === 'rules') && "the check's own rules change",
   ].filter((part) => part !== false);
+  const showsNothing = hasBase && all.length === 0 && groups.length === 0;
   const ofReal =
     [describeMigrations(groups), cases.length > 0 && ofCases].filter(Boolean).join('; ').replace('; Of ', '; of ') ||
-    'There is no example XR';
+    (showsNothing ? 'No generated XR changes, and there is no example' : 'There is no example XR');
   const ofGenerated = describeGenerated(all, groups);
   const isLead =
     groups.some(({ reason }) => reason === 'generated') &&

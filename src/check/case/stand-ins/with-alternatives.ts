@@ -10,7 +10,7 @@ import { withVariant } from '../variants/variant-outcomes.ts';
 import { alternativesTo } from './alternatives.ts';
 import { describeField, madeUpFor, masked } from './assumptions.ts';
 import { isSound } from './faults.ts';
-import { tryProbe, usingStandIns } from './learn.ts';
+import { learnStandIns, tryProbe, usingStandIns } from './learn.ts';
 import { type StandIns, typeOf } from './stand-ins.ts';
 
 const MAX_ALTERNATIVES = 24;
@@ -56,7 +56,9 @@ export async function withAlternatives(
     const effects = effectsBetween(before, after, context);
     if (effects.every((effect) => shown.has(effect))) continue;
     for (const effect of effects) shown.add(effect);
-    const variant = { head: head.in(context), base: base.in(context), circumstance, isDoubtful: true, notes: [] };
+    // Code that this value opens may read more of the stand-in.
+    const filled = await learnStandIns(context, (trial) => [base.in(trial), head.in(trial)]);
+    const variant = { head: head.in(filled), base: base.in(filled), circumstance, isDoubtful: true, notes: [] };
     outcome = withVariant(outcome, await assess(pair, variant.head, variant.base), variant);
   }
   return outcome;

@@ -2,6 +2,7 @@ import { describeField } from '../../../diagnostics/mocks/advice.ts';
 import { asMock } from '../../../diagnostics/mocks/experiment.ts';
 import { type MadeUp, NEEDED_OUTPUTS } from '../../../diagnostics/mocks/made-up.ts';
 import { Recall } from '../../../engine/settle/recall.ts';
+import { isList, type Json, stringAt } from '../../../manifests/json.ts';
 import { groupBy } from '../../../support/group-by.ts';
 import type { CaseContext } from '../run/side.ts';
 import { masked } from './assumptions.ts';
@@ -41,7 +42,10 @@ export function describeOutput({
   key,
   field,
   value,
-}: Pick<MadeUp, 'key' | 'field'> & { readonly value: unknown }): string {
+}: Pick<MadeUp, 'key' | 'field'> & { readonly value: Json | undefined }): string {
+  const failing =
+    field.join() === 'status,conditions' && isList(value) && value.find((each) => stringAt(each, 'status') === 'False');
+  if (failing) return `"${key}" not ${stringAt(failing, 'type')}`;
   return `${describeField({ key, field })} reported as ${JSON.stringify(value)}`;
 }
 

@@ -2,6 +2,7 @@ import { quotedIn } from '../../../diagnostics/mocks/hints.ts';
 import { RUN } from '../../../engine/trace.ts';
 import type { Test } from '../../../languages/coverage.ts';
 import { isList, type Json } from '../../../manifests/json.ts';
+import { groupBy } from '../../../support/group-by.ts';
 import { isChanged, textOfLine } from '../../changed-lines.ts';
 import { placeOf } from '../../coverage/places.ts';
 import { coverageOfRun } from '../../coverage/points.ts';
@@ -64,4 +65,19 @@ function isMatch(test: Test, value: Json, wanted: Json): boolean {
   if (test === 'prefix' || test === 'suffix' || test === 'contains')
     return typeof value === 'string' && typeof wanted === 'string' && value.includes(wanted);
   return test !== 'equals' || (typeof value === 'string' && value === wanted);
+}
+
+/** The values that the head found among its own constants, where the base did not look for them. */
+export function newlyListedBy(sides: Sides): Set<Json | undefined> {
+  const [base = [], head = []] = settledSides(sides).map(({ settlement }) =>
+    settlement.live.lastPass.reconciliation.trace
+      .flatMap((record) => coverageOfRun(record[RUN]).comparisons)
+      .flatMap(({ test, value, wanted }) => (test === 'equals' && wanted.includes(value) ? [value] : [])),
+  );
+  const before = groupBy(base, (value) => value);
+  return new Set(
+    [...groupBy(head, (value) => value)].flatMap(([value, times]) =>
+      times.length > (before.get(value)?.length ?? 0) ? [value] : [],
+    ),
+  );
 }

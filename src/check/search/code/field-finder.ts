@@ -1,3 +1,4 @@
+import { readSchema } from '../../../apiserver/schema.ts';
 import { AbsenceProbe, distinctReads } from '../../../diagnostics/absent.ts';
 import { inspectionOf } from '../../../diagnostics/inspect.ts';
 import { schemaAt } from '../../../diagnostics/lists.ts';
@@ -5,15 +6,25 @@ import { madeUpIn } from '../../../diagnostics/mocks/made-up.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import { RUN, type StepRun } from '../../../engine/trace.ts';
 import { startsWith } from '../../../functions/paths.ts';
+import { namespaceOf } from '../../../manifests/kubernetes.ts';
 import type { Path } from '../../../support/location.ts';
 import type { Trial } from '../trial.ts';
-import { isReserved, OUTPUTS } from '../xrs/candidate.ts';
+import { type Candidate, isReserved, OUTPUTS } from '../xrs/candidate.ts';
 import type { Field } from '../xrs/fields.ts';
 import { FREE_TEXT } from '../xrs/samples.ts';
 import type { Shape } from '../xrs/shape.ts';
 import { settledSides } from './reach.ts';
 
 const XR = ['observed', 'composite', 'resource'];
+
+const SECRET_REF = 'writeConnectionSecretToRef';
+
+/** Crossplane adds this field to an XRD. A namespaced XR or claim cannot name a namespace in it. */
+function secretRefOf(candidate: Candidate): Field {
+  const required = namespaceOf(candidate) === '' ? ['name', 'namespace'] : ['name'];
+  const properties = Object.fromEntries(required.map((field) => [field, { type: 'string' }]));
+  return { path: ['spec', SECRET_REF], schema: readSchema({ type: 'object', required, properties }), isOptional: true };
+}
 
 const runsIn = ({ live }: Settlement): StepRun[] => live.lastPass.reconciliation.trace.map((record) => record[RUN]);
 
@@ -31,7 +42,9 @@ export class FieldFinder {
     const fieldOf = (path: Path, isMocked = false): Field => ({ path, schema: undefined, isOptional: false, isMocked });
     return settledSides(trial)
       .flatMap(({ settlement }) => [
-        ...runsIn(settlement).flatMap((run) => this.#missedBy(run).map((path) => fieldOf(path))),
+        ...runsIn(settlement).flatMap((run) =>
+          this.#missedBy(run).map((path) => (path[1] === SECRET_REF ? secretRefOf(trial.candidate) : fieldOf(path))),
+        ),
         ...madeUpIn(settlement, settlement.setup.world).map(({ key, field }) =>
           fieldOf([OUTPUTS, key, ...field], true),
         ),
@@ -69,9 +82,7 @@ export class FieldFinder {
     const isDeclared = [before, after].some((schema) =>
       schemaAt(schema, own.slice(0, -1))?.properties.has(String(own.at(-1))),
     );
-    return own[0] === 'spec' && !isDeclared && (isOpen || xrds.length === 0 || own[1] === 'writeConnectionSecretToRef')
-      ? own
-      : undefined;
+    return own[0] === 'spec' && !isDeclared && (isOpen || xrds.length === 0 || own[1] === SECRET_REF) ? own : undefined;
   }
 
   #isNew(kind: string, path: Path): boolean {

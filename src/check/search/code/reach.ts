@@ -3,7 +3,7 @@ import { kindOf } from '../../../manifests/kubernetes.ts';
 import type { Side } from '../../case/run/side.ts';
 import { textOfLine } from '../../changed-lines.ts';
 import { changedIn, coveredBy } from '../../coverage/changed.ts';
-import { idOf, reachedBy } from '../../coverage/points.ts';
+import { idOf, type Point, reachedBy } from '../../coverage/points.ts';
 import type { Covered } from '../../evidence.ts';
 import type { Sides } from '../trial.ts';
 
@@ -11,10 +11,12 @@ import type { Sides } from '../trial.ts';
 export interface Reach {
   /** The text of each line that it ran. */
   readonly lines: ReadonlySet<string>;
-  readonly changed: readonly Covered[];
+  readonly changed: readonly Changed[];
   /** The outcomes of the conditions on those lines, each with the text of its line. */
   readonly outcomes: readonly Outcome[];
 }
+
+export type Changed = Covered & Pick<Point, 'conditions'>;
 
 export interface Outcome extends Covered {
   readonly text: string;
@@ -39,7 +41,7 @@ export function marksOf(side: Side, { live: { lastPass, resources } }: Settlemen
 }
 
 export function reachOf(sides: Sides): Reach {
-  const [lines, changed, outcomes] = [new Set<string>(), [] as Covered[], [] as Outcome[]];
+  const [lines, changed, outcomes] = [new Set<string>(), [] as Changed[], [] as Outcome[]];
   for (const { name, side, settlement } of settledSides(sides)) {
     for (const record of settlement.live.lastPass.reconciliation.trace) {
       const all = reachedBy(record);
@@ -56,7 +58,9 @@ export function reachOf(sides: Sides): Reach {
         outcomes.push(...coveredBy(record, name, point, reached).map((covered) => ({ ...covered, text })));
       }
       for (const [point, reached] of changedIn(side.context.plan, name, record, settlement.setup.world))
-        changed.push(...coveredBy(record, name, point, reached));
+        changed.push(
+          ...coveredBy(record, name, point, reached).map((covered) => ({ ...covered, conditions: point.conditions })),
+        );
     }
   }
   return { lines, changed, outcomes };

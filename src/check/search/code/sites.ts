@@ -50,6 +50,8 @@ export function sitesOf(before: readonly Statement[], after: readonly Statement[
   );
 }
 
+export const reshapesText = ({ statement }: Site): boolean => RESHAPES_TEXT.test(statement.text);
+
 /** Each move sets the fields that a site reads to one combination of their values. */
 export function movesAt({ statement, distance }: Site, known: readonly Field[]): Edit[][] {
   const fields = fieldsReadBy(statement, known);
@@ -67,7 +69,6 @@ export function movesAt({ statement, distance }: Site, known: readonly Field[]):
         )
       : [],
     numbers: decides ? numbersIn(statement) : [],
-    isChanged: distance === 0 && RESHAPES_TEXT.test(statement.expanded.join()),
   };
   const choices = fields
     .map((field) => valuesOf(field, hints).map((value) => ({ path: field.path, value })))
@@ -138,6 +139,6 @@ export function movesAcross(before: Schema, after: Schema): Edit[][] {
     const isSame = now?.isOptional === field.isOptional && constraintsOf(now.schema) === constraintsOf(field.schema);
     // A newly required field may lie within an optional object.
     const isStricter = now?.schema?.required.some((name) => !field.schema?.required.includes(name));
-    return isSame && !isStricter ? [] : edgesOf(field).map((value) => [{ path: field.path, value }]);
+    return isSame && !isStricter ? [] : edgesOf(field, now?.schema).map((value) => [{ path: field.path, value }]);
   });
 }

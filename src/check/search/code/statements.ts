@@ -51,6 +51,29 @@ export function statementsIn(documents: readonly JsonObject[], sources: readonly
   });
 }
 
+/** The code that gives each variable its value, if one line does and nothing else. */
+export type Definitions = ReadonlyMap<string, string>;
+
+const DEFINITION = /^(?:\{\{-?\s*(\$\w+)\s*:=\s*((?:(?!\}\}).)*?)\s*-?\}\}|(\w+)\s*=\s*([^=].*[^,\\]))$/;
+const CHANGES_A_VALUE = /\b(set|unset|merge\w*|mustMerge\w*)\s+\(?\$(?!_)(\w+)/g;
+
+export function definitionsIn(statements: readonly Statement[]): Definitions {
+  const lines = statements.map(({ text }) => text);
+  const writes = lines.flatMap((line) => [
+    ...[...line.matchAll(ASSIGNMENT)].map(([, go, kcl, loop]) => go ?? kcl ?? loop),
+    ...[...line.matchAll(CHANGES_A_VALUE)].map(([, , name]) => `$${name}`),
+    /^(\w+)(?:[.[].*?)?\s*[-+|*]?=(?!=)/.exec(line.replace(DEFINITION, ''))?.[1],
+  ]);
+  const counts = groupBy(writes, (name) => name);
+  return new Map(
+    lines.flatMap((line) => {
+      const [, go, goCode, name = go, code = goCode] = DEFINITION.exec(line) ?? [];
+      const isWhole = code !== undefined && wholeFrom([code, ''], 0) === code;
+      return name !== undefined && isWhole && counts.get(name)?.length === 1 ? [[name, code] as const] : [];
+    }),
+  );
+}
+
 /** A patch becomes one line, with what it reads and the values that its transforms look for. */
 function codeIn(document: JsonObject): string[] {
   return [...walk(document.spec ?? null)].flatMap(([path, value]) => {

@@ -73,6 +73,8 @@ function withParents(candidate: Candidate, path: Path, schema: Schema | undefine
 
 /** The paths just below `path` at which two candidates differ. */
 export function differingBelow(left: Candidate, right: Candidate, path: Path): Path[] {
+  // A provider's conditions make sense only whole.
+  if (path[0] === OUTPUTS && path.length === 4 && path[3] === 'conditions') return [];
   const keysOf = (value: Json | undefined): Path =>
     isList(value) ? [...value.keys()] : isObject(value) ? Object.keys(value) : [];
   return [...new Set([left, right].flatMap((side) => keysOf(fieldAt(side, path))))]

@@ -5,7 +5,7 @@ import { groupBy } from '../../../support/group-by.ts';
 import type { Path } from '../../../support/location.ts';
 import type { Candidate, Edit } from './candidate.ts';
 import { boundsOf, FREE_TEXT, fullestOf, listOf, smallestOf, textFor } from './samples.ts';
-import { respelt, textsLike } from './spellings.ts';
+import { textsLike } from './spellings.ts';
 
 /** A place in a candidate that can be varied. A list's first item stands for all. */
 export interface Field {
@@ -21,14 +21,13 @@ export interface Field {
 export interface Hints {
   readonly texts: readonly string[];
   readonly numbers: readonly number[];
-  /** The change may have altered how text is treated, and not only what it is compared with. */
-  readonly isChanged?: boolean;
 }
 
 const MAX_TEXTS = 8;
 const MAX_CHOICES = 24;
 /** Code may make a resource for each, so counts and lengths stay small. */
 export const MAX_COUNT = 12;
+const MAX_LENGTH = 101;
 const MAX_DEPTH = 12;
 
 /** Names that a narrower pattern commonly refuses. */
@@ -112,33 +111,22 @@ function presentValues(schema: Schema | undefined, name: string, hints: Hints): 
     }
     case 'string':
       // Code compares a number in text, such as a version, once it has parsed it.
-      return [
-        ...new Set([
-          ...texts,
-          ...numbers.filter((number) => number > 2).map(String),
-          ...plainTexts(name, schema, hints),
-        ]),
-      ];
+      return [...new Set([...texts, ...numbers.filter((number) => number > 2).map(String), textFor(name, schema)])];
     case undefined:
       return [
         ...texts,
         ...numbers.filter((value) => isSafe(value, name)),
         ...(texts.length > 0 ? [] : [true]),
-        ...plainTexts(name, schema, hints),
+        textFor(name, schema),
       ];
   }
-}
-
-function plainTexts(name: string, schema: Schema | undefined, { isChanged, texts }: Hints): string[] {
-  const plain = textFor(name, schema);
-  return isChanged ? [plain, ...respelt(plain), ...texts.slice(0, 1).map((text) => text.toUpperCase())] : [plain];
 }
 
 export const isSafe = (value: Json, name: string): boolean =>
   !/count|replicas|nodes|instances|^num/i.test(name) || Number(value) <= MAX_COUNT;
 
 /** The values at the edges of what a schema admits, which are the first that a narrower one refuses. */
-export function edgesOf(field: Field): (Json | undefined)[] {
+export function edgesOf(field: Field, narrower: Schema | undefined): (Json | undefined)[] {
   const { schema } = field;
   const name = nameOfField(field);
   const edges: Json[] = [];
@@ -148,11 +136,25 @@ export function edgesOf(field: Field): (Json | undefined)[] {
   }
   if (schema?.type === 'integer' || schema?.type === 'number') {
     const [least = -1, most = 100_000] = boundsOf(schema);
-    edges.push(least, most);
+    edges.push(least, most, Math.max(least, 0) + 1, ...(schema.type === 'number' ? [Math.max(least, 0) + 0.5] : []));
   }
   if (schema?.type === 'array') {
-    const items = edgesOf({ ...field, schema: schema.items, isOptional: false }).map((item) => [item ?? null]);
-    edges.push(...items, listOf(schema, name, Math.min(schema.maxItems ?? 21, 101)));
+    const items = edgesOf({ ...field, schema: schema.items, isOptional: false }, narrower?.items).map((item) => [
+      item ?? null,
+    ]);
+    const [item = null] = listOf(schema, name, 1);
+    edges.push(
+      ...items,
+      [item, item],
+      listOf(schema, name, Math.min(schema.maxItems ?? (narrower?.maxItems ?? 20) + 1, MAX_LENGTH)),
+    );
+  }
+  const entry = schema && mapValueSchema(schema);
+  if (entry) {
+    const length = Math.min((narrower?.maxProperties ?? 1) + 1, MAX_LENGTH);
+    edges.push(
+      Object.fromEntries(Array.from({ length }, (_, index) => [`${FREE_TEXT}${index + 1}`, fullestOf(entry, name)])),
+    );
   }
   return [...valuesOf(field, { texts: [], numbers: [] }), ...edges];
 }

@@ -20,7 +20,7 @@ import type { Manifest } from '../../../manifests/manifest.ts';
 import type { Revision } from '../../../repository/revision.ts';
 import type { Plan } from '../../plan.ts';
 import type { Target } from '../targets.ts';
-import type { Candidate } from './candidate.ts';
+import type { Candidate, Edit } from './candidate.ts';
 import { FREE_TEXT, fullestOf, smallestOf } from './samples.ts';
 
 /** What the XRs of one Composition can look like. */
@@ -33,6 +33,8 @@ export interface Shape {
   /** With no XRD there is none, because nothing tells which of an example's fields may be left out. */
   readonly smallest: Candidate | undefined;
   readonly examples: readonly Candidate[];
+  /** The edits that make a claim of these XRs, or XRs of these claims, if the XRD has both. */
+  readonly otherForm: readonly Edit[] | undefined;
 }
 
 /** Fields with which an XR picks a revision, or that only Crossplane writes. */
@@ -71,7 +73,20 @@ export function shapeOf({ base, head }: Plan, target: Target): Shape {
   const spec = before.properties.get('spec');
   const required = objectAt(spec && smallestOf({ ...spec, type: 'object' }, 'spec'));
   const smallest = overlay({ ...envelope, spec: { ...required, ...selectionOf(head, target.head, xrds[0]) } }, pin);
-  return { xrds, before, after, examples, smallest: xrds.length > 0 || examples.length === 0 ? smallest : undefined };
+  const claimKind = stringAt(xrds[0], 'spec', 'claimNames', 'kind');
+  const isClaim = envelope.kind === claimKind;
+  const otherForm = [
+    { path: ['kind'], value: isClaim ? type.kind : claimKind },
+    { path: ['metadata', 'namespace'], value: isClaim ? undefined : 'default' },
+  ];
+  return {
+    xrds,
+    before,
+    after,
+    examples,
+    otherForm: claimKind === '' ? undefined : otherForm,
+    smallest: xrds.length > 0 || examples.length === 0 ? smallest : undefined,
+  };
 }
 
 function envelopeOf(xr: JsonObject | undefined): JsonObject | undefined {

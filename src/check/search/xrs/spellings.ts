@@ -23,5 +23,11 @@ function completed(text: string): string[] {
   return [...new Set([text.replace(/^(?=[-_./]\w)/, FREE_TEXT).replace(/(?<=\w[-_./])$/, ending), text])];
 }
 
-/** The same text in another case, and one that is long enough to be cut. */
-export const respelt = (text: string): string[] => [text.toUpperCase(), text.padEnd(48, 'x')];
+/** Long enough to be cut, and short enough for a name with a suffix. */
+export const lengthened = (text: string): string => text.padEnd(48, 'x');
+
+/** The same text with a capital in it, and a long one. */
+export const respelt = (text: string): string[] => [
+  text.replace(/[a-z](?=[^a-z]*$)/, (last) => last.toUpperCase()),
+  lengthened(text),
+];

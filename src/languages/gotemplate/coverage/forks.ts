@@ -1,6 +1,6 @@
 import { isTrivial, type Part, type Test } from '../../coverage.ts';
 import { toText } from '../../go/bytes.ts';
-import { type Command, isLiteral, type Operand, type Site, spell } from '../syntax/ast.ts';
+import { type Branch, type Command, isLiteral, type Operand, type Site, spell } from '../syntax/ast.ts';
 import type { Decisions } from './decisions.ts';
 import { calleeOf, lastIn } from './nodes.ts';
 import { TESTS } from './tests.ts';
@@ -18,11 +18,17 @@ function outcomeOf(kind: Fork['kind'], code: Site, decided: Site, outcome: boole
   return { ...fork(kind, code, ({ outcomes }) => outcomes.get(decided)?.has(outcome) === true), outcome };
 }
 
-export function bothWays(code: Site, decided: Site, isGuard: boolean): Fork[] {
+function bothWays(code: Site, decided: Site, isGuard: boolean): Fork[] {
   return [
     outcomeOf(isGuard ? 'guard' : 'condition', code, decided, true),
     outcomeOf('condition', code, decided, false),
   ];
+}
+
+export function forksOfBlock({ kind, pipeline }: Branch, isGuard: boolean): Fork[] {
+  const forks = bothWays(pipeline, pipeline, isGuard);
+  const code = `len (${toText(spell({ ...pipeline, variables: [] }))}) > 0`;
+  return kind === 'range' ? forks.map((fork) => ({ ...fork, code })) : forks;
 }
 
 export function forksOf(command: Command): Fork[] {

@@ -1,10 +1,11 @@
 import { groupBy } from '../../../support/group-by.ts';
 import { remembered } from '../../../support/remembered.ts';
 import type { Part } from '../../coverage.ts';
+import { toText } from '../../go/bytes.ts';
 import type { Definition } from '../runtime/run.ts';
-import type { Statement } from '../syntax/ast.ts';
+import { type Branch, type Statement, spell } from '../syntax/ast.ts';
 import type { Source } from '../syntax/source.ts';
-import { bothWays, type Fork, forksOf } from './forks.ts';
+import { type Fork, forksOf, forksOfBlock } from './forks.ts';
 import { calleeOf, endOf, sitesOf, statementsIn } from './nodes.ts';
 
 /** What is known of a template without running it. Its places are lines, and a variable's name has its definition's. */
@@ -26,6 +27,7 @@ const outlines = new WeakMap<Definitions, Outline>();
 export function outlineOf(source: Source, definitions: Definitions): Outline {
   return remembered(outlines, definitions, () => {
     const liveNames = liveAmong(definitions, source.name);
+    const around = conditionsAround(definitions.get(source.name)?.body ?? [], []);
     const all = [...definitions.values()].flatMap(({ name, body }) =>
       statementsIn(body).map((statement) => {
         const sites = sitesOf(statement);
@@ -34,7 +36,16 @@ export function outlineOf(source: Source, definitions: Definitions): Outline {
           source.lineAt(Math.max(statement.offset, ...sites.map(endOf))),
         ];
         const assigns = statement.kind === 'action' ? statement.pipeline.variables[0] : undefined;
-        return { statement, sites, at, end, assigns, definition: name, isDead: !liveNames.has(name) };
+        return {
+          statement,
+          sites,
+          at,
+          end,
+          assigns,
+          definition: name,
+          conditions: around.get(statement),
+          isDead: !liveNames.has(name),
+        };
       }),
     );
     const live = all.filter(({ isDead }) => !isDead);
@@ -46,17 +57,19 @@ export function outlineOf(source: Source, definitions: Definitions): Outline {
         kind: 'line',
         at,
         end: at,
+        conditions: there.every(({ conditions }) => conditions)
+          ? there.flatMap(({ conditions = [] }) => conditions)
+          : undefined,
         isDead: there.every(({ isDead }) => isDead),
         statements: there.map(({ statement }) => statement),
       })),
-      forks: live
-        .flatMap(({ statement, sites, end }) => [
-          ...('body' in statement
-            ? bothWays(statement.pipeline, statement.pipeline, startsOnLine(statement.body, source, end))
-            : []),
+      forks: live.flatMap(({ statement, sites, end, conditions: outer }) => {
+        const conditions = outer && statement.kind === 'if' ? [...outer, codeOf(statement)] : undefined;
+        return [
+          ...('body' in statement ? forksOfBlock(statement, startsOnLine(statement.body, source, end)) : []),
           ...sites.flatMap((site) => (site.kind === 'command' ? forksOf(site) : [])),
-        ])
-        .map((fork) => ({ ...fork, at: source.lineAt(fork.at), end: source.lineAt(fork.end) })),
+        ].map((fork) => ({ ...fork, at: source.lineAt(fork.at), end: source.lineAt(fork.end), conditions }));
+      }),
       assignments: live.flatMap(({ statement, at, end, assigns: code, definition }) =>
         code === undefined ? [] : { kind: 'variable', at, end, code, statement, name: definition + code },
       ),
@@ -69,6 +82,20 @@ export function outlineOf(source: Source, definitions: Definitions): Outline {
       ),
     };
   });
+}
+
+const codeOf = ({ pipeline }: Branch): string => toText(spell(pipeline));
+
+/** Only within `if`, since `with` and `range` change what the dot means. A statement that is missing has no such list. */
+function conditionsAround(body: readonly Statement[], outer: readonly string[]): Map<Statement, readonly string[]> {
+  return new Map(
+    body.flatMap((statement) => [
+      [statement, outer] as const,
+      ...(statement.kind === 'if'
+        ? conditionsAround([...statement.body, ...statement.otherwise], [...outer, codeOf(statement)])
+        : []),
+    ]),
+  );
 }
 
 /** Text that is blank, a YAML comment or a separator is not code. */

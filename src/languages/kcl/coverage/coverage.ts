@@ -40,10 +40,13 @@ export function coverageOf(recorder: Recorder, { isWanted, result }: CoverageOpt
     return outcome === undefined ? hasRun(node) : decisions.outcomes.get(node)?.has(outcome) === true;
   };
 
+  // An attribute is declared whether or not its default is needed.
+  const isInEffect = (node: Node): boolean => node.kind === 'attribute' || hasRun(node);
+
   const reached = new Map<Part<Place>, boolean | undefined>();
   for (const { parts, nodes, assigns = '' } of outline) {
     for (const line of parts.lines)
-      if (line.nodes.some((node) => expressions.has(node))) reached.set(line, line.nodes.some(hasRun));
+      if (line.nodes.some((node) => expressions.has(node))) reached.set(line, line.nodes.some(isInEffect));
     for (const fork of parts.forks)
       if (fork.kind !== 'entry' || decisions.entriesOfTables.has(fork.node.at)) reached.set(fork, isTaken(fork));
     if (parts.variable && uses.has(assigns)) reached.set(parts.variable, uses.get(assigns) && nodes.some(hasRun));

@@ -18,10 +18,9 @@ const TOKEN = /"""[^]*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\w$.?]+/y;
 const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
 
 /** A node and all that it holds, in the order of the code. */
-export function nodesIn(holder: object, found: Node[] = []): Node[] {
-  if ('kind' in holder) found.push(holder as Node);
-  for (const [field, value] of Object.entries(holder) as [string, unknown][])
-    if (typeof value === 'object' && value !== null && !NOT_CODE.has(field)) nodesIn(value, found);
+export function nodesIn(node: Node, found: Node[] = []): Node[] {
+  found.push(node);
+  for (const child of childrenOf(node)) nodesIn(child, found);
   return found;
 }
 
@@ -49,4 +48,25 @@ export function textOf(node: Node): string {
     else if (')]}'.includes(character) && open.shift() === undefined) unopened.push('(');
   }
   return [...unopened, written, ...open].join('').replaceAll(/\s+/g, ' ');
+}
+
+/** For each node of a statement that is in no loop, lambda or schema, the tests that decide whether it runs or what it gives. */
+export function testsAround(
+  node: Node,
+  outer: readonly Node[],
+  found = new Map<Node, readonly Node[]>(),
+): Map<Node, readonly Node[]> {
+  found.set(node, outer);
+  if (/^(lambda|schema|quantifier|\w+Comprehension)$/.test(node.kind)) return found;
+  const test = 'test' in node ? node.test : node.kind === 'logical' ? node : undefined;
+  const guard = node.kind === 'assert' && node.guard ? [node.guard] : [];
+  for (const child of childrenOf(node)) testsAround(child, test ? [...outer, test, ...guard] : outer, found);
+  return found;
+}
+
+function childrenOf(holder: object): Node[] {
+  return (Object.entries(holder) as [string, unknown][]).flatMap(([field, value]) => {
+    if (typeof value !== 'object' || value === null || NOT_CODE.has(field)) return [];
+    return 'kind' in value ? (value as Node) : childrenOf(value);
+  });
 }

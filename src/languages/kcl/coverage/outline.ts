@@ -1,9 +1,10 @@
 import { groupBy } from '../../../support/group-by.ts';
+import { remembered } from '../../../support/remembered.ts';
 import type { Mention, Part } from '../../coverage.ts';
 import type { Statement } from '../syntax/ast.ts';
 import { locationOf, type Place } from '../syntax/source.ts';
 import { type Fork, forksOf } from './forks.ts';
-import { type Node, nodesIn, spanOf } from './nodes.ts';
+import { type Node, nodesIn, spanOf, testsAround, textOf } from './nodes.ts';
 
 /** What is known of a top-level statement without running it. An `if` counts apart from the statements in it. */
 export class Outlined {
@@ -15,9 +16,12 @@ export class Outlined {
   readonly mentions: readonly (Mention & { readonly node: Node })[];
   /** Whether it is a lambda that no other code can lead to. */
   isDead: boolean;
+  readonly #outermost: Statement;
   #parts: Parts | undefined;
 
-  constructor(statement: Statement) {
+  /** `outermost` is the statement itself, or the `if` that holds it. */
+  constructor(statement: Statement, outermost: Statement) {
+    this.#outermost = outermost;
     const [target, another] =
       statement.kind === 'assign' ? statement.targets : statement.kind === 'update' ? [statement.target] : [];
     this.statement = statement;
@@ -31,16 +35,31 @@ export class Outlined {
 
   /** Made when first wanted, as a provider's models have thousands of schemas that are never used. */
   get parts(): Parts {
+    return (this.#parts ??= this.#findParts());
+  }
+
+  #findParts(): Parts {
     const { statement, nodes, assigns: code, isDead } = this;
-    return (this.#parts ??= {
+    const tests = remembered(testsByStatement, this.#outermost, (outermost) => testsAround(outermost, []));
+    const conditionsOf = (there: readonly Node[]): string[] | undefined =>
+      there.every((node) => tests.get(node)?.length)
+        ? [...new Set(there.flatMap((node) => tests.get(node) ?? []))].map(textOf)
+        : undefined;
+    return {
       lines: [...groupBy(nodes, ({ at }) => locationOf(at).line).values()].flatMap((there) =>
-        there.slice(0, 1).map(({ at }) => ({ kind: 'line', at, end: at, isDead, nodes: there })),
+        there
+          .slice(0, 1)
+          .map(({ at }) => ({ kind: 'line', at, end: at, isDead, nodes: there, conditions: conditionsOf(there) })),
       ),
-      forks: isDead ? [] : [...(statement.kind === 'if' ? [statement] : []), ...nodes].flatMap(forksOf),
+      forks: (isDead ? [] : [...(statement.kind === 'if' ? [statement] : []), ...nodes])
+        .flatMap(forksOf)
+        .map((fork) => (fork.outcome === undefined ? fork : { ...fork, conditions: conditionsOf([fork.node]) })),
       variable: code === undefined || isDead ? undefined : { kind: 'variable', code, ...spanOf(statement) },
-    });
+    };
   }
 }
+
+const testsByStatement = new WeakMap<Statement, ReturnType<typeof testsAround>>();
 
 interface Parts {
   readonly lines: readonly (Part<Place> & { readonly nodes: readonly Node[] })[];
@@ -49,7 +68,9 @@ interface Parts {
 }
 
 export function outlineOf(statements: readonly Statement[]): Outlined[] {
-  const outline = statements.flatMap(withInner).map((statement) => new Outlined(statement));
+  const outline = statements.flatMap((outermost) =>
+    withInner(outermost).map((inner) => new Outlined(inner, outermost)),
+  );
   const lambdas = groupBy(
     outline.filter(({ isDead }) => isDead),
     ({ assigns }) => assigns,

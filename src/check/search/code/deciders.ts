@@ -1,0 +1,103 @@
+import type { Schema } from '../../../apiserver/schema.ts';
+import { schemaAt } from '../../../diagnostics/lists.ts';
+import type { Json } from '../../../manifests/json.ts';
+import type { Path } from '../../../support/location.ts';
+import type { Edit } from '../xrs/candidate.ts';
+import type { Definitions } from './statements.ts';
+
+/*
+ * Reads conditions in a template or in KCL, to tell whether they turn only on fields that have few possible values. It
+ * gives up on any word that it does not know, since a wrong yes would excuse code that some XR can reach.
+ */
+
+const MAX_DEPTH = 6;
+const MAX_COMBINATIONS = 48;
+
+const TEXT = /"(?:\\.|[^"\\])*"|'[^']*'|`[^`]*`/g;
+const INTERPOLATES = /\$\{/;
+const CHAIN = /(?<![\w$])(?:[$A-Za-z_][\w]*|(?=\.[A-Za-z]))(?:\??\.\w+)*/g;
+/** The words that test whether a value is there, or stand in for one that is not. */
+const TESTS_PRESENCE = /^(and|or|not|empty|default|dict|true|false|nil|True|False|None|Undefined)$/;
+const COMPARES = /^(eq|ne|has|list|toString|lower|upper|in|str)$/;
+const ROOTS: readonly (readonly [RegExp, string])[] = [
+  [/(?<![\w)])\$?\.observed\.composite\.resource|\(?getCompositeResource [.$]\)?/g, '$XR'],
+  [/option\(["']params["']\)/g, '$PARAMS'],
+];
+const FALLBACK_OBJECT = /\s*(\| default dict|or \{\})$/;
+
+/** Every combination of the values on which some conditions can turn. Nothing if there are others, or too many. */
+export function combinationsDeciding(
+  conditions: readonly string[],
+  definitions: Definitions,
+  schema: Schema,
+): Edit[][] | undefined {
+  const reader = new Reader(definitions);
+  if (!conditions.every((condition) => reader.read(condition, 0))) return undefined;
+  let combinations: Edit[][] = [[]];
+  for (const path of reader.paths.values()) {
+    const values = valuesAt(schema, path, reader.compares);
+    if (values === undefined || combinations.length * values.length > MAX_COMBINATIONS) return undefined;
+    combinations = combinations.flatMap((edits) => values.map((value) => [...edits, { path, value }]));
+  }
+  return combinations;
+}
+
+/** An empty list leaves nothing to vary. */
+function valuesAt(schema: Schema, path: Path, isCompared: boolean): (Json | undefined)[] | undefined {
+  const own = schemaAt(schema, path);
+  if (path[0] !== 'spec' || own === undefined) return undefined;
+  const isAlwaysThere = path.slice(1).every((name, depth) => {
+    const holder = schemaAt(schema, path.slice(0, depth + 1));
+    return holder?.required.includes(String(name)) || holder?.properties.get(String(name))?.default !== undefined;
+  });
+  const absent = isAlwaysThere && !own.nullable ? [] : [undefined];
+  if (own.enum.length > 0) return [...own.enum, ...absent];
+  if (own.type === 'boolean') return [true, false, ...absent];
+  const isNeverEmpty = own.type === 'string' && (own.minLength ?? 0) > 0 && absent.length === 0;
+  return isNeverEmpty && !isCompared ? [KEEP] : undefined;
+}
+
+/** Stands for whatever value an XR has, where all are alike to the conditions. */
+export const KEEP: Json = {};
+
+class Reader {
+  readonly paths = new Map<string, Path>();
+  compares = false;
+  readonly #definitions: Definitions;
+
+  constructor(definitions: Definitions) {
+    this.#definitions = definitions;
+  }
+
+  /** Tells whether it knew every word. */
+  read(code: string, depth: number): boolean {
+    if (depth > MAX_DEPTH || INTERPOLATES.test(code)) return false;
+    const bare = withRoots(code).replaceAll(TEXT, '0');
+    // A call or an index on what is known, or a lone dot, gives what is not.
+    if (/[\w?][([]|\)\??\.|(^|[\s(])[.$](\s|\)|$)/.test(bare.replaceAll(/\bstr\(/g, 'str ('))) return false;
+    this.compares ||= /[=<>]/.test(bare);
+    return (bare.match(CHAIN) ?? []).every((chain) => this.#readChain(chain, depth));
+  }
+
+  #readChain(chain: string, depth: number): boolean {
+    this.compares ||= COMPARES.test(chain);
+    if (TESTS_PRESENCE.test(chain) || COMPARES.test(chain)) return true;
+    const path = this.#pathOf(chain, depth);
+    if (path) return this.paths.set(path.join('.'), path).size > 0;
+    const definition = this.#definitions.get(chain);
+    return definition !== undefined && this.read(definition, depth + 1);
+  }
+
+  /** In the XR, if the chain is nothing but a way to a field. */
+  #pathOf(chain: string, depth: number): Path | undefined {
+    const [start = '', ...fields] = chain.split(/\??\./);
+    if (start === '$XR') return fields;
+    if (start === '$PARAMS') return fields[0] === 'oxr' ? fields.slice(1) : undefined;
+    const definition = withRoots(this.#definitions.get(start) ?? '').replace(FALLBACK_OBJECT, '');
+    const isChain = depth < MAX_DEPTH && /^[$\w]+(\??\.\w+)*$/.test(definition);
+    return isChain ? this.#pathOf([definition, ...fields].join('.'), depth + 1) : undefined;
+  }
+}
+
+const withRoots = (code: string): string =>
+  ROOTS.reduce((text, [root, name]) => text.replaceAll(root, () => name), code);

@@ -1,0 +1,34 @@
+import type { Covered } from '../evidence.ts';
+import { combinationsDeciding, KEEP } from './code/deciders.ts';
+import type { Definitions } from './code/statements.ts';
+import type { Frontier } from './frontier.ts';
+import { type Candidate, edited } from './xrs/candidate.ts';
+import type { Shape } from './xrs/shape.ts';
+
+/**
+ * Excuses changed code that the XRD rules out, such as the last `else` after every choice. The conditions around it must
+ * turn only on choices and switches, and every combination of those must render without reaching it.
+ */
+export async function excuseRuledOut(
+  frontier: Frontier,
+  origin: Candidate,
+  { before, after, xrds }: Shape,
+  definitions: Record<Covered['side'], Definitions>,
+): Promise<void> {
+  for (const [id, { side, reached, conditions }] of frontier.changed) {
+    const schema = side === 'base' ? before : after;
+    const combinations =
+      !reached && conditions && xrds.length > 0 && combinationsDeciding(conditions, definitions[side], schema);
+    if (!combinations) continue;
+    let allRender = true;
+    for (const edits of combinations) {
+      const varied = edits.filter(({ value }) => value !== KEEP);
+      const trial = await frontier.try(edited(origin, varied, schema));
+      const settlement = trial[side]?.settlements[0];
+      allRender &&=
+        trial.standing !== 'neither' && settlement !== undefined && !settlement.live.lastPass.reconciliation.failure;
+    }
+    const covered = frontier.changed.get(id);
+    if (allRender && covered) frontier.changed.set(id, { ...covered, reached: true });
+  }
+}
