@@ -6,13 +6,13 @@ import type { Revision } from '../repository/revision.ts';
 import type { Location } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';
 import type { Place } from './coverage/places.ts';
-import type { Covered } from './evidence.ts';
+import type { Reading } from './evidence.ts';
 import type { Plan } from './plan.ts';
 
 /** Past this, a file counts as rewritten, which keeps the comparison quick. */
 const MAX_EDITS = 2000;
 
-type Side = Covered['side'];
+type Side = Reading['side'];
 type IsChanged = (line: number) => boolean;
 type ByFile = Map<string, IsChanged>;
 

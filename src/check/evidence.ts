@@ -1,6 +1,5 @@
 import type { Parties } from '../diff/adoption/pairs.ts';
 import type { OpenKind } from '../repository/models/project-models.ts';
-import type { Place } from './coverage/places.ts';
 import type { CaseReport } from './report.ts';
 
 /**
@@ -19,7 +18,7 @@ export interface Evidence {
   readonly changedCompositions: readonly string[];
   /** The Compositions with which no generated XR renders, and why the plainest does not. */
   readonly unrendered: readonly (Reading & { readonly why: string })[];
-  readonly coverage: readonly Covered[];
+  readonly coverage: readonly CodeEvidence[];
   readonly namedObjects: readonly NamedObjects[];
   readonly handovers: readonly Handover[];
 }
@@ -31,13 +30,12 @@ export interface Reading {
   readonly identity?: string;
 }
 
-/** A changed line of code, or a branch on one, and whether a case reached it. */
-export interface Covered extends Omit<Place, 'lastLine'> {
-  /** The base has the code that the change removes. */
-  readonly side: Reading['side'];
-  /** What an XR does that takes the branch, such as `looks up "large"`. */
-  readonly branch?: string | undefined;
-  readonly reached: boolean;
+/** A changed line of code, or a branch on one, that a case's steps have. */
+export interface CodeEvidence extends Pick<Reading, 'side' | 'file'> {
+  readonly line: number;
+  readonly id: string;
+  /** If the case did not reach it. `branch` says what an XR does that takes it, such as `looks up "large"`. */
+  readonly unreached?: { readonly digest: string; readonly branch?: string };
 }
 
 /** The objects and real resources whose names one XR's Composition chooses, so that another XR could be given the same. */

@@ -5,6 +5,7 @@ import { handoverOf } from '../adoption/handover.ts';
 import { protectionLostWithin } from '../adoption/within-xr.ts';
 import { chosenComposition } from '../cases.ts';
 import { coverageOf } from '../coverage/changed.ts';
+import { asEvidence } from '../coverage/covered.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
@@ -102,7 +103,9 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
       compared: base && before && after && !obstacle && !baseObstacle ? comparedInputs(base, head) : [],
       // What a case runs on its way to an old failure shows nothing of the change.
       coverage:
-        prediction.inputsChanged && !(preexisting && status === 'failed') ? coverageOf(plan, { base, head }) : [],
+        prediction.inputsChanged && !(preexisting && status === 'failed')
+          ? asEvidence(plan, coverageOf(plan, { base, head }), scope.masker)
+          : [],
       namedObjects: pair.isOfTest ? [] : namedObjectsOf(heading, prediction, plan.masker),
       handovers:
         after && !obstacle && (before || !base) ? handoverOf(heading, changes, [before, after], scope, plan) : [],

@@ -6,8 +6,8 @@ import { groupBy } from '../../support/group-by.ts';
 import { remembered } from '../../support/remembered.ts';
 import type { Side } from '../case/run/side.ts';
 import { isChanged, isInOtherSide, isWrappedInOtherSide, textOfLine } from '../changed-lines.ts';
-import type { Covered } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
+import type { Covered } from './covered.ts';
 import { withoutDeadPatches } from './dead-patches.ts';
 import { type Point, type Reached, reachedInCode, reachedInConditions } from './points.ts';
 

@@ -2,18 +2,18 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { compareBytewise } from '../../manifests/json.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { counted, describeLines } from '../../support/text.ts';
-import { counterpartOf, textOfLine } from '../changed-lines.ts';
-import { idOf } from '../coverage/points.ts';
+import { counterpartOf } from '../changed-lines.ts';
 import { digestOf } from '../digests.ts';
-import type { Covered } from '../evidence.ts';
+import type { CodeEvidence } from '../evidence.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
 
 /** What nothing reached of one file on one side: whole lines if there are any, or else branches. */
-type Unreached = readonly [Covered, ...Covered[]];
+type Unreached = readonly [Missed, ...Missed[]];
+type Missed = CodeEvidence & NonNullable<CodeEvidence['unreached']>;
 
 /** One warning for each file with new or edited code that no case ran. */
-export function unexercisedChanges(coverage: readonly Covered[]): Diagnostic[] {
+export function unexercisedChanges(coverage: readonly CodeEvidence[]): Diagnostic[] {
   return unreachedIn(coverage)
     .filter(([{ side }]) => side === 'head')
     .map((unreached) => {
@@ -32,7 +32,7 @@ export function unexercisedChanges(coverage: readonly Covered[]): Diagnostic[] {
 }
 
 /** Changed or removed code that neither a real nor a generated XR reached. No XR depends on a new Composition yet. */
-export function unreachedCode({ head, base, masker }: Plan, coverage: readonly Covered[]): BundleConcern[] {
+export function unreachedCode({ head, base, masker }: Plan, coverage: readonly CodeEvidence[]): BundleConcern[] {
   if (base === undefined) return [];
   const isNewComposition = (file: string): boolean =>
     head.documents.byRole.composition.some((found) => found.file === file) &&
@@ -45,25 +45,24 @@ export function unreachedCode({ head, base, masker }: Plan, coverage: readonly C
     const [{ side, file, branch }] = told;
     const place = `the ${side === 'head' ? 'changed' : "base's"} ${describeLines(linesOf(told))} of ${masker.name(file)}`;
     const others = told.length > 1 ? `, nor takes ${counted(told.length - 1, 'other branch', 'other branches')},` : '';
-    // By their text, so that an approval outlasts an edit above them.
-    const texts = sides
-      .flat()
-      .map((point) => `${point.side} ${textOfLine(point.side === 'head' ? head : base, point)}${point.branch ?? ''}`);
     return {
       reason: 'unread',
       summary: `No XR ${branch ? `${masker.text(branch)}${others} in` : 'reaches'} ${place}, so the effect of that change is unknown.`,
-      digest: digestOf(...texts.map((text) => masker.text(text))),
+      // By their text, so that an approval outlasts an edit above them.
+      digest: digestOf(...sides.flat().map(({ digest }) => digest)),
     };
   });
 }
 
-function unreachedIn(coverage: readonly Covered[]): Unreached[] {
+function unreachedIn(coverage: readonly CodeEvidence[]): Unreached[] {
   return [...groupBy(coverage, ({ side, file }) => `${side} ${file}`)]
     .sort(([left], [right]) => compareBytewise(left, right))
     .flatMap(([, ofFile]): Unreached[] => {
-      const unreached = [...groupBy(ofFile, idOf).values()]
-        .flatMap((runs) => (runs.some(({ reached }) => reached) ? [] : runs.slice(0, 1)))
-        .sort((left, right) => left.line - right.line || compareBytewise(left.branch ?? '', right.branch ?? ''));
+      const unreached = [...groupBy(ofFile, ({ id }) => id).values()]
+        .flatMap(([first, ...others]): Missed[] =>
+          first?.unreached && others.every((other) => other.unreached) ? [{ ...first, ...first.unreached }] : [],
+        )
+        .sort((left, right) => left.line - right.line || compareBytewise(left.digest, right.digest));
       const lines = unreached.filter(({ branch }) => branch === undefined);
       const [first, ...rest] = lines.length > 0 ? lines : unreached;
       return first ? [[first, ...rest]] : [];

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../manifests/json.ts';
 import type { Side } from '../case/run/side.ts';
 import { Agenda } from './agenda.ts';
-import { movesAcross, type Site, sitesOf } from './code/sites.ts';
+import { movesAcross, reshapesText, type Site, sitesOf } from './code/sites.ts';
 import { definitionsIn, type Statement, statementsIn } from './code/statements.ts';
 import { Frontier } from './frontier.ts';
 import { Leads } from './leads.ts';
@@ -93,6 +93,7 @@ export class Exploration {
 
   async #takeTurns(sites: readonly Site[], origin: Candidate): Promise<void> {
     const { frontier } = this;
+    this.#leads.triesCapitals = sites.some((site) => site.distance === 0 && reshapesText(site));
     const agenda = new Agenda(frontier, sites, this.#shape.before);
     while (frontier.hasBudget()) {
       const wantsFar = sites[0]?.distance !== 0 || frontier.hasUnreached || frontier.hasBudget(SHARE_ONCE_REACHED);

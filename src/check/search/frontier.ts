@@ -1,7 +1,7 @@
 import { fieldAt } from '../../functions/paths.ts';
 import { remembered } from '../../support/remembered.ts';
+import type { Covered } from '../coverage/covered.ts';
 import { idOf } from '../coverage/points.ts';
-import type { Covered } from '../evidence.ts';
 import { FieldFinder } from './code/field-finder.ts';
 import { type Changed, marksOf, type Outcome, type Reach, reachOf, settledSides } from './code/reach.ts';
 import type { Trial, Trials } from './trial.ts';

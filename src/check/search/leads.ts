@@ -24,6 +24,9 @@ export class Leads {
   readonly #solved = new Set<string>();
   #hostsRead = 0;
 
+  /** Set if the change may have altered how text is treated, and not only what it is compared with. */
+  triesCapitals = false;
+
   constructor(frontier: Frontier) {
     this.#frontier = frontier;
   }
@@ -62,7 +65,9 @@ export class Leads {
   /** The clues that lead somewhere, and that no earlier trial had. */
   #solve(trial: Trial): [Clue, Edit[][]][] {
     const changed = new Set([...this.#frontier.changed.values()].map(({ branch }) => branch));
-    const clues = cluesIn(trial, changed).filter((clue) => !this.#solved.has(JSON.stringify(clue)));
+    const clues = cluesIn(trial, changed)
+      .flatMap((clue) => (this.triesCapitals ? withCapitals(clue) : clue))
+      .filter((clue) => !this.#solved.has(JSON.stringify(clue)));
     const sources = clues.length > 0 ? sourcesOf(trial) : [];
     return clues.flatMap((clue): [Clue, Edit[][]][] => {
       const moves = solutionsFor(clue, sources);
@@ -71,4 +76,11 @@ export class Leads {
       return [[clue, moves]];
     });
   }
+}
+
+function withCapitals(clue: Clue): Clue[] {
+  const { value, wanted } = clue;
+  return typeof value === 'string' && value === wanted
+    ? [clue, { ...clue, wanted: value.toUpperCase(), isNearChange: true }]
+    : [clue];
 }

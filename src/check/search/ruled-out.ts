@@ -1,4 +1,4 @@
-import type { Covered } from '../evidence.ts';
+import type { Covered } from '../coverage/covered.ts';
 import { combinationsDeciding, KEEP } from './code/deciders.ts';
 import type { Definitions } from './code/statements.ts';
 import type { Frontier } from './frontier.ts';
@@ -7,7 +7,7 @@ import type { Shape } from './xrs/shape.ts';
 
 /**
  * Excuses changed code that the XRD rules out, such as the last `else` after every choice. The conditions around it must
- * turn only on choices and switches, and every combination of those must render without reaching it.
+ * turn only on choices, switches and limits, and every combination of those must render without reaching it.
  */
 export async function excuseRuledOut(
   frontier: Frontier,

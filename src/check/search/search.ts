@@ -2,14 +2,17 @@ import type { EndpointCaller } from '../../engine/function-settings.ts';
 import { jsonEqual } from '../../manifests/json.ts';
 import { identityOf } from '../../manifests/kubernetes.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
+import { Masker } from '../../secrets/masker.ts';
 import { comparedInputs } from '../case/changed-inputs.ts';
+import { secretsOfRuns } from '../case/changes/secrets.ts';
 import { readEvidence } from '../case/leave-evidence.ts';
 import { contextOf } from '../case/run/side.ts';
 import { masked } from '../case/stand-ins/assumptions.ts';
 import type { Case } from '../cases.ts';
 import { coverageOf } from '../coverage/changed.ts';
+import { asEvidence, type Covered } from '../coverage/covered.ts';
 import { documentDigest } from '../digests.ts';
-import { type Covered, type Evidence, joinEvidence, NO_EVIDENCE } from '../evidence.ts';
+import { type Evidence, joinEvidence, NO_EVIDENCE } from '../evidence.ts';
 import type { GeneratedCase, SearchResult } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
 import { reachOf, settledSides } from './code/reach.ts';
@@ -20,7 +23,7 @@ import { Exploration } from './explore.ts';
 import type { Frontier } from './frontier.ts';
 import { generatedCase } from './generated-case.ts';
 import type { Target } from './targets.ts';
-import { type Sides, type Trial, Trials } from './trial.ts';
+import { listOfSides, type Sides, type Trial, Trials } from './trial.ts';
 import type { Candidate } from './xrs/candidate.ts';
 import { filledIn, type Shape, shapeOf } from './xrs/shape.ts';
 
@@ -116,7 +119,8 @@ function mayReadChangedInput(trial: Trial): boolean {
 /** A change has been read only by an XR that rendered before it, unless the Composition is new. */
 async function evidenceOf(trials: Trials, frontier: Frontier, target: Target): Promise<Evidence> {
   const { plan } = trials.context;
-  const all: Evidence[] = [{ ...NO_EVIDENCE, coverage: [...frontier.changed.values()] }];
+  const all: Evidence[] = [];
+  const coverage: Covered[] = [...frontier.changed.values()];
   for (const { base, head, standing, effects } of frontier.reaching) {
     // Some code runs only in early reconciles, or only in the first of a new XR.
     const looksFurther = frontier.hasUnreached && standing !== 'neither';
@@ -129,14 +133,14 @@ async function evidenceOf(trials: Trials, frontier: Frontier, target: Target): P
         base && standing === 'old' && !effects.some((effect) => effect.startsWith(FAILS))
           ? comparedInputs(base, head)
           : [],
-      coverage: looksFurther
-        ? coverageOf(plan, { base, head })
-        : standing === 'neither'
-          ? refusals({ base, head })
-          : [],
     });
+    if (looksFurther) coverage.push(...coverageOf(plan, { base, head }));
+    if (standing === 'neither') coverage.push(...refusals({ base, head }));
   }
-  return joinEvidence(all);
+  const settlements = frontier.reaching.flatMap(listOfSides).flatMap((side) => side.settlements);
+  let masker: Masker | undefined;
+  const maskerOf = (): Masker => (masker ??= new Masker(secretsOfRuns(settlements, trials.context.mocks), plan.masker));
+  return joinEvidence([...all, { ...NO_EVIDENCE, coverage: asEvidence(plan, coverage, maskerOf) }]);
 }
 
 /** Of an XR that fails on both sides, only the line that refuses it has had its effect, and the tests that led there. */

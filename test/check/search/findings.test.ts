@@ -142,6 +142,13 @@ describe('an XR that would fail', () => {
 
 describe('a narrower XRD', () => {
   it.each([
+    ['a whole number', { type: 'number' }, { type: 'integer' }, 'spec.value: 0.5'],
+    [
+      'a set',
+      { type: 'array', items: text },
+      { type: 'array', items: text, 'x-kubernetes-list-type': 'set' },
+      'spec.value[0]: "example" and spec.value[1]: "example"',
+    ],
     ['a choice', { ...text, enum: ['a', 'b'] }, { ...text, enum: ['a'] }, 'spec.value: "b"'],
     ['a bound', { type: 'integer', maximum: 10 }, { type: 'integer', maximum: 5 }, 'spec.value: 10'],
     ['a pattern', { ...text, pattern: '^[a-zA-Z]+$' }, { ...text, pattern: '^[a-z]+$' }, 'spec.value: "A"'],

@@ -206,3 +206,111 @@ describe('a template in a quoted string', () => {
     expect(heldIn(await check(managed('a'), rare('y')))).toEqual(unknown('reaches the changed line 1'));
   });
 });
+
+describe('an XR that plain samples are not like', () => {
+  const list = (items) => ({ type: 'array', items });
+  const each = (over, key, skip = '') => withDb(`{{- range $i, $item := ${over} }}${skip}`, managed(key), '{{- end }}');
+  const item = { type: 'object', properties: { name: text, off: flag }, required: ['name'] };
+
+  it.each([
+    [
+      'long text',
+      { xs: list(text) },
+      each('$xr.spec.xs', 'x-{{ $item }}'),
+      each('$xr.spec.xs', 'x-{{ trunc 20 $item }}'),
+    ],
+    [
+      'a key with a capital',
+      { xs: { type: 'object', additionalProperties: text } },
+      each('$xr.spec.xs', 'x-{{ $i }}'),
+      each('$xr.spec.xs', 'x-{{ lower $i }}'),
+    ],
+    [
+      'a list out of order',
+      { xs: list(text) },
+      each('$xr.spec.xs', 'x-{{ $i }}-{{ $item }}'),
+      each('sortAlpha ($xr.spec.xs | default list)', 'x-{{ $i }}-{{ $item }}'),
+    ],
+    [
+      'an item that is switched off before another',
+      { xs: list(item) },
+      each('$xr.spec.xs', 'x-{{ $item.name }}', '{{ if $item.off }}{{ continue }}{{ end }}'),
+      each('$xr.spec.xs', 'x-{{ $item.name }}', '{{ if $item.off }}{{ break }}{{ end }}'),
+    ],
+    [
+      'a choice in capitals',
+      { stage: text },
+      withDb(guarded('eq (lower (toString $xr.spec.stage)) "live"')),
+      withDb(guarded('eq (toString $xr.spec.stage) "live"')),
+    ],
+    [
+      'a provider that is not Synced',
+      {},
+      withDb(guarded('eq (dig "resources" "db" dict .observed | getResourceCondition "Synced").Status "False"')),
+      withDb(),
+    ],
+  ])('shows a loss: %s', async (_, properties, before, after) => {
+    expect(heldIn(await checkComposition(properties, before, after))).toEqual([
+      expect.stringMatching(/^An XR with .* would lose/),
+    ]);
+  });
+
+  it('fails on a new list of allowed values', async () => {
+    const strict =
+      '{{- with $xr.spec.stage }}{{ if not (has . (list "dev" "live")) }}{{ fail "no" }}{{ end }}{{ end }}';
+    expect(heldIn(await checkComposition({ stage: text }, withDb(), withDb(strict)))).toEqual([
+      'An XR with spec.stage: "example" would fail.',
+    ]);
+  });
+
+  it('is shown, and not held, if it fails but only the head admits it', async () => {
+    const sized = (...choices) => defining({ size: { ...text, enum: choices } });
+    const refusing = withDb('{{- if eq (toString $xr.spec.size) "b" }}{{ fail "no entry" }}{{ end }}');
+    const report = await checkEdit(
+      { 'xrd.yaml': sized('a'), 'xr.yaml': xr(), 'c.yaml': refusing },
+      { 'xrd.yaml': sized('a', 'b') },
+    );
+    expect([report.verdict, report.groups.map(({ summary }) => summary)]).toEqual([
+      'passed',
+      ['An XR with spec.size: "b" would fail, but none can exist yet.'],
+    ]);
+  });
+});
+
+describe('new code that the XRD rules out', () => {
+  const properties = {
+    size: { ...text, enum: ['small', 'large'], default: 'small' },
+    gb: { ...integer, minimum: 1, maximum: 100, default: 10 },
+    stage: text,
+  };
+  const verdictOf = async (...pieces) => (await checkComposition(properties, withDb(), withDb(...pieces))).verdict;
+  const refusing = (condition) => `{{- if ${condition} }}\n{{ fail "no" }}\n{{- end }}`;
+
+  it.each([
+    [refusing('not (has $xr.spec.size (list "small" "large"))')],
+    ['{{- $gb := int $xr.spec.gb }}', refusing('or (lt $gb 1) (gt $gb 100)')],
+    [
+      '{{- if eq $xr.spec.size "small" }}\n{{- else if eq $xr.spec.size "large" }}\n{{- else }}\n{{ fail "no" }}\n{{- end }}',
+    ],
+  ])('passes: %s', async (...pieces) => {
+    expect(await verdictOf(...pieces)).toBe('passed');
+  });
+
+  it('passes in KCL', async () => {
+    const code = (more) => kcl(`_extra = []\n${more}items = [${kclDatabase('db')}] + _extra`);
+    const dead = `if _spec.size == "huge":\n    _extra = [${kclDatabase('replica')}]\n`;
+    expect((await checkComposition(properties, code(dead), code(''))).verdict).toBe('passed');
+  });
+
+  it.each([
+    [refusing('and (eq $xr.spec.size "large") (eq (sha256sum (toString $xr.spec.stage)) "abc")')],
+    [
+      '{{- $size := $xr.spec.size }}',
+      '{{- if eq (sha256sum (toString $xr.spec.stage)) "abc" }}{{ $size = "huge" }}{{ end }}',
+      refusing('eq $size "huge"'),
+    ],
+  ])('is not taken for such if anything else has a say: %s', async (...pieces) => {
+    const before = withDb(...pieces.slice(0, -1));
+    expect((await checkComposition(properties, before, withDb(...pieces))).verdict).toBe('needs-approval');
+  });
+});

@@ -3,6 +3,7 @@ import { schemaAt } from '../../../diagnostics/lists.ts';
 import type { Json } from '../../../manifests/json.ts';
 import type { Path } from '../../../support/location.ts';
 import type { Edit } from '../xrs/candidate.ts';
+import { boundsOf } from '../xrs/samples.ts';
 import type { Definitions } from './statements.ts';
 
 /*
@@ -18,7 +19,7 @@ const INTERPOLATES = /\$\{/;
 const CHAIN = /(?<![\w$])(?:[$A-Za-z_][\w]*|(?=\.[A-Za-z]))(?:\??\.\w+)*/g;
 /** The words that test whether a value is there, or stand in for one that is not. */
 const TESTS_PRESENCE = /^(and|or|not|empty|default|dict|true|false|nil|True|False|None|Undefined)$/;
-const COMPARES = /^(eq|ne|has|list|toString|lower|upper|in|str)$/;
+const COMPARES = /^(eq|ne|lt|le|gt|ge|has|list|toString|lower|upper|int|in|str)$/;
 const ROOTS: readonly (readonly [RegExp, string])[] = [
   [/(?<![\w)])\$?\.observed\.composite\.resource|\(?getCompositeResource [.$]\)?/g, '$XR'],
   [/option\(["']params["']\)/g, '$PARAMS'],
@@ -33,17 +34,19 @@ export function combinationsDeciding(
 ): Edit[][] | undefined {
   const reader = new Reader(definitions);
   if (!conditions.every((condition) => reader.read(condition, 0))) return undefined;
+  const numeric = [...reader.paths.values()].filter((path) => schemaAt(schema, path)?.type === 'integer');
+  // Two numbers may be compared with each other.
+  if (numeric.length > 1) return undefined;
   let combinations: Edit[][] = [[]];
   for (const path of reader.paths.values()) {
-    const values = valuesAt(schema, path, reader.compares);
+    const values = valuesAt(schema, path, reader);
     if (values === undefined || combinations.length * values.length > MAX_COMBINATIONS) return undefined;
     combinations = combinations.flatMap((edits) => values.map((value) => [...edits, { path, value }]));
   }
   return combinations;
 }
 
-/** An empty list leaves nothing to vary. */
-function valuesAt(schema: Schema, path: Path, isCompared: boolean): (Json | undefined)[] | undefined {
+function valuesAt(schema: Schema, path: Path, { compares, numbers }: Reader): (Json | undefined)[] | undefined {
   const own = schemaAt(schema, path);
   if (path[0] !== 'spec' || own === undefined) return undefined;
   const isAlwaysThere = path.slice(1).every((name, depth) => {
@@ -53,8 +56,13 @@ function valuesAt(schema: Schema, path: Path, isCompared: boolean): (Json | unde
   const absent = isAlwaysThere && !own.nullable ? [] : [undefined];
   if (own.enum.length > 0) return [...own.enum, ...absent];
   if (own.type === 'boolean') return [true, false, ...absent];
+  if (own.type === 'integer' && own.multipleOf === undefined) {
+    const [least = -Infinity, most = Infinity] = boundsOf(own);
+    const edges = [0, ...numbers].flatMap((number) => [number - 1, number, number + 1]);
+    return [...new Set(edges.map((edge) => Math.min(Math.max(Math.round(edge), least), most))), ...absent];
+  }
   const isNeverEmpty = own.type === 'string' && (own.minLength ?? 0) > 0 && absent.length === 0;
-  return isNeverEmpty && !isCompared ? [KEEP] : undefined;
+  return isNeverEmpty && !compares ? [KEEP] : undefined;
 }
 
 /** Stands for whatever value an XR has, where all are alike to the conditions. */
@@ -62,6 +70,7 @@ export const KEEP: Json = {};
 
 class Reader {
   readonly paths = new Map<string, Path>();
+  readonly numbers = new Set<number>();
   compares = false;
   readonly #definitions: Definitions;
 
@@ -75,6 +84,8 @@ class Reader {
     const bare = withRoots(code).replaceAll(TEXT, '0');
     // A call or an index on what is known, or a lone dot, gives what is not.
     if (/[\w?][([]|\)\??\.|(^|[\s(])[.$](\s|\)|$)/.test(bare.replaceAll(/\bstr\(/g, 'str ('))) return false;
+    if (/[*+%/]|-\s/.test(bare)) return false;
+    for (const number of code.match(/-?\d+(\.\d+)?/g) ?? []) this.numbers.add(Number(number));
     this.compares ||= /[=<>]/.test(bare);
     return (bare.match(CHAIN) ?? []).every((chain) => this.#readChain(chain, depth));
   }

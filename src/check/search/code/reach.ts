@@ -3,8 +3,8 @@ import { kindOf } from '../../../manifests/kubernetes.ts';
 import type { Side } from '../../case/run/side.ts';
 import { textOfLine } from '../../changed-lines.ts';
 import { changedIn, coveredBy } from '../../coverage/changed.ts';
+import type { Covered } from '../../coverage/covered.ts';
 import { idOf, type Point, reachedBy } from '../../coverage/points.ts';
-import type { Covered } from '../../evidence.ts';
 import type { Sides } from '../trial.ts';
 
 /** How far a trial got, going by its last reconcile on each side. */

@@ -20,6 +20,6 @@ export function coverageOf(
     );
   for (const fork of forks) reached.set(fork, fork.isTaken(decisions));
   for (const each of assignments)
-    if (uses.has(each.name)) reached.set(each, uses.get(each.name) && entered.has(each.statement));
+    if (uses.has(each.name) && entered.has(each.statement)) reached.set(each, uses.get(each.name));
   return { reached, comparisons: decisions.comparisons((offset) => source.lineAt(offset)) };
 }

@@ -49,7 +49,7 @@ export function coverageOf(recorder: Recorder, { isWanted, result }: CoverageOpt
       if (line.nodes.some((node) => expressions.has(node))) reached.set(line, line.nodes.some(isInEffect));
     for (const fork of parts.forks)
       if (fork.kind !== 'entry' || decisions.entriesOfTables.has(fork.node.at)) reached.set(fork, isTaken(fork));
-    if (parts.variable && uses.has(assigns)) reached.set(parts.variable, uses.get(assigns) && nodes.some(hasRun));
+    if (parts.variable && uses.has(assigns) && nodes.some(hasRun)) reached.set(parts.variable, uses.get(assigns));
   }
   return { reached, comparisons: decisions.comparisons().filter(({ at }) => sources.has(at.source)) };
 }

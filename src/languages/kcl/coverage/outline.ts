@@ -41,6 +41,7 @@ export class Outlined {
   #findParts(): Parts {
     const { statement, nodes, assigns: code, isDead } = this;
     const tests = remembered(testsByStatement, this.#outermost, (outermost) => testsAround(outermost, []));
+    const checks = new Set(statement.kind === 'schema' ? statement.checks.flatMap((check) => nodesIn(check)) : []);
     const conditionsOf = (there: readonly Node[]): string[] | undefined =>
       there.every((node) => tests.get(node)?.length)
         ? [...new Set(there.flatMap((node) => tests.get(node) ?? []))].map(textOf)
@@ -53,6 +54,10 @@ export class Outlined {
       ),
       forks: (isDead ? [] : [...(statement.kind === 'if' ? [statement] : []), ...nodes])
         .flatMap(forksOf)
+        // A schema's checks mostly repeat what the XRD demands.
+        .map(
+          (fork): Fork => (checks.has(fork.node) && fork.kind === 'comparison' ? { ...fork, kind: 'condition' } : fork),
+        )
         .map((fork) => (fork.outcome === undefined ? fork : { ...fork, conditions: conditionsOf([fork.node]) })),
       variable: code === undefined || isDead ? undefined : { kind: 'variable', code, ...spanOf(statement) },
     };
