@@ -688,6 +688,12 @@ describe('XRs that name one thing', () => {
     expect(report).toMatchObject({ verdict: 'passed', diagnostics: [{ preexisting: true }] });
   });
 
+  it('pass where a new example is a copy of another', async () => {
+    const moved = { ...byExternalName, 'a.yaml': undefined, 'examples/a.yaml': app('a', 'orders') };
+    const report = await checkEdit(moved, { 'examples/b.yaml': app('b', 'orders') });
+    expect([report.verdict, codesOf(report)]).toEqual(['passed', ['shared-external-name']]);
+  });
+
   it('may do so in different clusters, or within a parent of their own', async () => {
     const apart = {
       'a.yaml': undefined,

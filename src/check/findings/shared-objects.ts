@@ -16,8 +16,8 @@ export interface Clash {
   readonly diagnostic: Diagnostic;
   /** Whether the base lacks it. */
   readonly isNew: boolean;
-  /** Whether the base has one of the XRs. */
-  readonly touchesExisting: boolean;
+  /** Whether it may well harm an XR that exists. Examples are mostly alternatives, and so are XRs that clashed before. */
+  readonly mayHarm: boolean;
   /** All the XRs and keys, of which a message names only a few. */
   readonly digest: string;
 }
@@ -70,16 +70,25 @@ function describe(
     return {
       diagnostic: { ...words, severity: 'warning', file: owners[1]?.file, line: owners[1]?.line },
       isNew: group.flat().some(({ isNew }) => isNew),
-      touchesExisting: owners.some(({ exists }) => exists),
+      mayHarm: owners.some(({ exists }) => exists) && !areAlternatives(owners, group),
       digest: digestOf(words.code, ids, ...keys),
     };
   });
 }
 
+const AMONG_EXAMPLES = /(^|\/)(examples?|samples?|tests?|testdata)\//;
+
+function areAlternatives(owners: readonly NamedObjects[], shared: readonly Use[][]): boolean {
+  const isOld = (rivals: readonly Use[]): boolean => rivals.every(({ isNew }) => !isNew);
+  const areNamesakes = new Set(owners.map(({ xr }) => xr.slice(xr.lastIndexOf('/') + 1))).size === 1;
+  const isCopied = areNamesakes || owners.some(({ exists }) => !exists);
+  return shared.some(isOld) || (isCopied && owners.every(({ file }) => AMONG_EXAMPLES.test(file)));
+}
+
 /** Whether the XRs are in one cluster is not in the repository. If they are, the change harms one that exists. */
 export function newClashes({ rules, masker }: Plan, clashes: readonly Clash[]): BundleConcern[] {
   return clashes
-    .filter(({ isNew, touchesExisting }) => isNew && touchesExisting)
+    .filter(({ isNew, mayHarm }) => isNew && mayHarm)
     .filter(({ diagnostic }) => unsilenced([diagnostic], rules.silence).length > 0)
     .map(({ diagnostic, digest }) => ({ reason: 'unknown-effect', summary: masker.text(diagnostic.message), digest }));
 }
