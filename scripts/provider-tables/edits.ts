@@ -8,8 +8,9 @@ export type Ask = (from: Json, to: Json) => Promise<'replaces' | 'updates' | 'ig
 
 type Trial = readonly [edit: Edit, from: Json, to: Json];
 
-/** With more choices than this, trying every move takes too long. */
-const MOST_CHOICES = 9;
+/** With more choices than this, all moves are tried only if those from and to the first choice disagree. */
+const FEW_CHOICES = 9;
+const MOST_CHOICES = 60;
 
 const firstOf =
   (asks: readonly Ask[]): Ask =>
@@ -82,7 +83,9 @@ export async function tryValues(
         ];
   let facts = await tryEdits(mayBeEmpty ? [...changes, ['set', null, high], ['unset', high, null]] : changes, low, ask);
 
-  if (areChoices && !node.item && changes.length > 0 && values.length <= MOST_CHOICES) {
+  if (areChoices && !node.item && changes.length > 0) {
+    const implied = mayBeEmpty && includes(facts, 'raise') ? await impliedChoice(values, ask) : undefined;
+    if (implied !== undefined) return tryValues(node, { values, areChoices }, implied, asks);
     facts = await tryMoves(values.map(String), facts, ask);
   } else if (asks.length > 1 && changes.length > 0) {
     const second = await asks[1]?.(low, more);
@@ -105,8 +108,21 @@ function joined(first: Json, second: Json): Json {
   return isObject(first) && isObject(second) ? { ...first, other: second.key ?? null } : second;
 }
 
+/** A default that is in no schema: the provider takes it and an empty field to be the same. */
+async function impliedChoice(choices: Samples['values'], ask: Ask): Promise<FieldFacts['default']> {
+  for (const choice of choices) if ((await ask(null, choice)) === 'ignores') return choice;
+  return undefined;
+}
+
+async function areAlike([first = '', ...others]: readonly string[], ask: Ask): Promise<boolean> {
+  const answers = new Set<Awaited<ReturnType<Ask>>>();
+  for (const other of others) answers.add(await ask(first, other)).add(await ask(other, first));
+  return !(answers.has('replaces') && answers.has('updates'));
+}
+
 /** Choices have no order, so each move between two of them is tried. */
 async function tryMoves(choices: readonly string[], facts: FieldFacts, ask: Ask): Promise<FieldFacts> {
+  if (choices.length > MOST_CHOICES || (choices.length > FEW_CHOICES && (await areAlike(choices, ask)))) return facts;
   const moves: Record<string, string[]> = {};
   let isSomeInPlace = false;
   for (const from of choices) {

@@ -1,7 +1,8 @@
 import type { LiveComposite, LiveResource } from '../engine/settle/live.ts';
 import { formatFieldPath } from '../manifests/fieldpath.ts';
 import { type JsonObject, jsonEqual, objectAt } from '../manifests/json.ts';
-import { type Consequence, consequencesOf, type FieldConsequence, hasPolicy } from '../providers/update.ts';
+import type { Consequence, FieldConsequence } from '../providers/site.ts';
+import { consequencesOf, hasPolicy } from '../providers/update.ts';
 import { immutableChanges } from '../providers/wrapped.ts';
 import { listed } from '../support/text.ts';
 import type { ResourceChange } from './change.ts';
@@ -13,7 +14,7 @@ export interface ProviderOutcome {
   readonly isUncovered: boolean;
 }
 
-const HELD: readonly Consequence[] = ['replaces', 'replaces-unless-same', 'retargets'];
+const REFUSED: readonly Consequence[] = ['replaces', 'replaces-unless-same'];
 const REFUSAL =
   'The provider refuses the update and stops syncing this resource, so no other change reaches it either.';
 const NOT_COVERED = 'This kind is not covered: Crosscheck cannot tell which of its fields force a replacement.';
@@ -65,7 +66,7 @@ export function providerOutcomeOf(
   };
 }
 
-export function pathsWith({ fields }: ProviderOutcome, ...consequences: readonly Consequence[]): string[] {
+function pathsWith({ fields }: ProviderOutcome, ...consequences: readonly Consequence[]): string[] {
   return [
     ...new Set(
       fields.filter(({ consequence }) => consequences.includes(consequence)).map(({ path }) => formatFieldPath(path)),
@@ -76,12 +77,15 @@ export function pathsWith({ fields }: ProviderOutcome, ...consequences: readonly
 /** An update that says what the provider does with it, and that is destructive if it needs a replacement. */
 export function withOutcome(change: ResourceChange, outcome: ProviderOutcome | undefined): ResourceChange {
   if (outcome === undefined || change.action !== 'update') return change;
-  const replacing = pathsWith(outcome, ...HELD);
-  const sentences = (Object.keys(SENTENCES) as Consequence[]).flatMap((consequence) => {
-    const paths = pathsWith(outcome, consequence);
-    const isRefused = consequence === 'replaces-unless-same' && pathsWith(outcome, 'replaces', consequence).length > 0;
-    return [...(paths.length > 0 ? [SENTENCES[consequence](listed(paths))] : []), ...(isRefused ? [REFUSAL] : [])];
-  });
+  const replacing = pathsWith(outcome, ...REFUSED, 'retargets');
+  const sentencesOn = (consequences: readonly Consequence[]): string[] =>
+    consequences.flatMap((consequence) => {
+      const paths = pathsWith(outcome, consequence);
+      return paths.length > 0 ? SENTENCES[consequence](listed(paths)) : [];
+    });
+  const refused = sentencesOn(REFUSED);
+  const others = (Object.keys(SENTENCES) as Consequence[]).filter((consequence) => !REFUSED.includes(consequence));
+  const sentences = [...refused, ...(refused.length > 0 ? [REFUSAL] : []), ...sentencesOn(others)];
   if (outcome.isUncovered && replacing.length === 0) sentences.push(NOT_COVERED);
   if (sentences.length === 0) return change;
   const unlessSame = replacing.length > 0 && pathsWith(outcome, 'replaces', 'retargets').length === 0;

@@ -20,7 +20,8 @@ export function factsInSchema(schema: Schema, group: string): KindFacts | undefi
   const described = group.includes('azure') ? describedIn(parameters) : {};
   return {
     fields: { ...(initial && identifiersIn(parameters, initial)), ...described },
-    lateInitialises: false,
+    // Only upjet's kinds have `initProvider`.
+    lateInitialises: initial !== undefined,
     isPartial: true,
   };
 }

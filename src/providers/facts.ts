@@ -9,7 +9,7 @@ export interface KindFacts {
   /** The fields that the provider does not copy from the real resource into a spec that lacks them. */
   readonly notLateInitialised?: readonly string[];
   /** False where it is not known to copy any. */
-  readonly lateInitialises?: false;
+  readonly lateInitialises?: boolean;
   /** Set where a field that is not listed may force a replacement all the same. */
   readonly isPartial?: true;
 }

@@ -1,65 +1,69 @@
 import { isList, type Json, type JsonObject, jsonEqual, objectAt, own, stringAt, valueAt } from '../manifests/json.ts';
 import { hasLabels, kindOf, nameOf } from '../manifests/kubernetes.ts';
 import type { FieldFacts } from './facts.ts';
-import { isEmpty, isMadeUp, itemsOf, MOCK_PREFIX } from './values.ts';
+import { consequenceOfValue, type FieldConsequence, fieldOf, found, type Site } from './site.ts';
+import { forcesOn, isMadeUp, isSameValue, itemsOf, MOCK_PREFIX } from './values.ts';
 
-/** One block of parameters, and the resources that the same XR composes, as they are observed. */
-export interface Referrer {
-  readonly block: Json | undefined;
-  readonly siblings: readonly JsonObject[];
-}
+/** The resources that the same XR composes, as they are observed. */
+export type Siblings = () => readonly [before: readonly JsonObject[], after: readonly JsonObject[]];
 
-/** How the resources that a field names differ between two sides. */
-export type Retargeting = 'same' | 'other' | 'unknown';
+/** The three fields that can say which resource is meant. A provider takes the first that is set. */
+const WAYS = ['value', 'reference', 'selector'] as const;
+type Way = (typeof WAYS)[number];
+type Ways = Readonly<Record<Way, Site>>;
 
-/** For a field that both sides give, by a value, a reference or a selector, and at least one not by a value. */
-export function retargetingOf(
+const isChanged = ({ was, now }: Site): boolean => !jsonEqual(was, now);
+
+/** For a field that a reference or a selector can fill in. Gives nothing where its values alone decide. */
+export function consequenceOfReference(
   name: string,
-  from: NonNullable<FieldFacts['from']>,
-  was: Referrer,
-  now: Referrer,
-): Retargeting {
-  const [, reference, selector] = from;
-  const sides = [was, now];
-  // A provider writes the reference that a selector found beside it, and the value beside both.
-  const source = [reference, selector].find(
-    (field) =>
-      sides.every(({ block }) => valueAt(block, field)) &&
-      !jsonEqual(valueAt(was.block, field), valueAt(now.block, field)),
+  facts: FieldFacts,
+  block: Site,
+  siblings: Siblings,
+): FieldConsequence[] | undefined {
+  if (facts.from === undefined) return undefined;
+  const [kind, reference, selector] = facts.from;
+  const ways: Ways = {
+    value: fieldOf(block, name),
+    reference: fieldOf(block, reference),
+    selector: fieldOf(block, selector),
+  };
+  // An observed resource also has what its provider resolved, so what changed counts before what is set.
+  const edited = WAYS.find((way) => isChanged(ways[way]));
+  if (edited === undefined) return [];
+  const isEditedInPlace = ways[edited].was !== undefined && ways[edited].now !== undefined;
+  const [before, after] = (['was', 'now'] as const).map((side) =>
+    isEditedInPlace ? edited : WAYS.find((way) => ways[way][side] !== undefined),
   );
-  const [before, after] = sides.map((side) =>
-    targetsOf(
-      side,
-      from,
-      source ?? [name, reference, selector].find((field) => !isEmpty(valueAt(side.block, field))) ?? name,
-    ),
-  );
-  if (before === undefined || after === undefined) {
-    const [old = {}, wanted = {}] = sides.map(({ block }) => objectAt(block, selector, 'matchLabels'));
-    return Object.keys(old).some((label) => (own(wanted, label) ?? old[label]) !== old[label]) ? 'other' : 'unknown';
-  }
-  const kept = before.filter((target) => after.includes(target));
-  const takesAll = reference.endsWith('Refs');
-  return (takesAll ? kept.length === before.length && kept.length === after.length : kept.length > 0)
-    ? 'same'
-    : 'other';
+  if ((before ?? 'value') === 'value' && (after ?? 'value') === 'value') return undefined;
+
+  const { value } = ways;
+  const { path } = ways[after ?? edited];
+  if (after === undefined) return found(path, 'kept');
+  if (before === undefined)
+    return found(path, consequenceOfValue(facts, { ...value, now: `the ${kind} that it names` }, block.now));
+  if (after === 'value' && isSameValue(facts, value.observed, value.now)) return [];
+  if (facts.forces === 'untried') return found(path, 'untried');
+  if (!forcesOn(facts, 'raise') && !forcesOn(facts, 'lower') && facts.forces !== 'sometimes') return [];
+
+  const [earlier = [], later = []] = siblings().map((all) => all.filter((sibling) => kindOf(sibling) === kind));
+  const [was, now] = [targetsOf(before, ways[before].was, earlier), targetsOf(after, ways[after].now, later)];
+  if (was && now && areSame(was, now, reference.endsWith('Refs'))) return [];
+  const isElsewhere = (was !== undefined && now !== undefined) || excludeEachOther(ways.selector);
+  const isApplied = isChanged(value) || [ways.reference, ways.selector].some(isAlwaysResolved);
+  if (isElsewhere && facts.forces === 'always') return found(path, isApplied ? 'replaces' : 'retargets');
+  return found(path, isApplied ? 'may-replace' : undefined);
 }
 
-/** The names of the objects that a field stands for, if they can be told. */
-function targetsOf(
-  { block, siblings }: Referrer,
-  [kind, reference, selector]: NonNullable<FieldFacts['from']>,
-  field: string,
-): string[] | undefined {
-  const value = valueAt(block, field);
-  if (field === reference) return itemsOf(value).map((each) => stringAt(each, 'name'));
-  const candidates = siblings.filter((sibling) => kindOf(sibling) === kind);
-  const found =
-    field === selector
-      ? candidates.filter((sibling) => hasLabels(sibling, objectAt(value, 'matchLabels')))
-      : candidates.filter((sibling) => itemsOf(value).some((item) => identifies(item, sibling)));
-  const isComplete = found.length >= (field !== selector && isList(value) ? value.length : 1);
-  return isComplete ? found.map(nameOf) : undefined;
+/** The names of the objects that are meant, if they can be told. */
+function targetsOf(way: Way, given: Json | undefined, candidates: readonly JsonObject[]): string[] | undefined {
+  if (way === 'reference') return itemsOf(given).map((each) => stringAt(each, 'name'));
+  const matches = candidates.filter((candidate) =>
+    way === 'selector'
+      ? hasLabels(candidate, objectAt(given, 'matchLabels'))
+      : itemsOf(given).some((item) => identifies(item, candidate)),
+  );
+  return matches.length >= (isList(given) ? given.length : 1) ? matches.map(nameOf) : undefined;
 }
 
 function identifies(value: Json, resource: JsonObject): boolean {
@@ -67,9 +71,18 @@ function identifies(value: Json, resource: JsonObject): boolean {
   return value !== '' && (value === id || value === arn || (isMadeUp(id) && value === id.slice(MOCK_PREFIX.length)));
 }
 
+/** A field that holds one value takes any one of a selector's matches. */
+function areSame(was: readonly string[], now: readonly string[], takesAll: boolean): boolean {
+  const kept = was.filter((target) => now.includes(target)).length;
+  return takesAll ? kept === was.length && kept === now.length : kept > 0;
+}
+
+function excludeEachOther({ was, now }: Site): boolean {
+  const [old = {}, wanted] = [was, now].map((selector) => objectAt(selector, 'matchLabels'));
+  return Object.entries(old).some(([label, value]) => (own(wanted, label) ?? value) !== value);
+}
+
 /** Without this policy, a provider resolves a reference only while the field that it fills in is empty. */
-export function isAlwaysResolved(block: Json | undefined, [, ...fields]: NonNullable<FieldFacts['from']>): boolean {
-  return fields.some((field) =>
-    itemsOf(valueAt(block, field)).some((each) => stringAt(each, 'policy', 'resolve') === 'Always'),
-  );
+function isAlwaysResolved({ now }: Site): boolean {
+  return itemsOf(now).some((each) => valueAt(each, 'policy', 'resolve') === 'Always');
 }

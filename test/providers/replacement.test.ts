@@ -175,6 +175,13 @@ describe('a reference in a field that forces a replacement', () => {
     expect(outcomeOf(await checkTemplates(withVpcs(before), withVpcs(after)))).toBe(outcome);
   });
 
+  it('is held though the observed resource has the value that was resolved', async () => {
+    const spec = { forProvider: { vpcId: 'vpc-123', ...reference('one') } };
+    const live = { 'live.yaml': observed('it', { ...typeOf('ec2.aws Subnet'), spec }) };
+    const { only } = await checkTemplates(withVpcs(selector({ net: 'one' })), withVpcs(selector({ net: 'two' })), live);
+    expect(only.changes[0].replacing).toEqual(['spec.forProvider.vpcIdSelector']);
+  });
+
   it('is held when it is new, or when a list of them grows', async () => {
     expect(outcomeOf(await edit(RDS, {}, { kmsKeyIdRef: { name: 'key' } }))).toBe('held');
     const subnets = (...names) => ({ subnetIdRefs: names.map((name) => ({ name })) });
