@@ -4,6 +4,9 @@ import type { Edit, FieldFacts } from './facts.ts';
 /** Shows the reader of a report that Crosscheck made a value up. A made-up id is this and the external name. */
 export const MOCK_PREFIX = 'mock-';
 
+/** What a check makes up for a field of an object that the repository lacks. It could be anything. */
+const STAND_IN = /example\d{5}/g;
+
 /** Whether an edit forces a replacement. */
 export type Forcing = 'yes' | 'maybe' | 'no';
 
@@ -62,9 +65,11 @@ function editsOf(facts: FieldFacts, was: Json | undefined, now: Json | undefined
 /** A made-up value may stand for the one that is written out, and providers often take a name for a full path to it. */
 function mayMeanTheSame(was: Json | undefined, now: Json | undefined): boolean {
   if (isEmpty(was) || isEmpty(now) || itemsOf(was).length !== itemsOf(now).length) return false;
-  if (isMadeUp(was) !== isMadeUp(now)) return true;
+  if (isMadeUp(was) !== isMadeUp(now) || standInsIn(was) !== standInsIn(now)) return true;
   return typeof was === 'string' && typeof now === 'string' && (was.endsWith(`/${now}`) || now.endsWith(`/${was}`));
 }
+
+const standInsIn = (value: Json | undefined): string | undefined => JSON.stringify(value).match(STAND_IN)?.join();
 
 function partsOf(facts: FieldFacts, value: Json | undefined): string[] {
   if (isObject(value))

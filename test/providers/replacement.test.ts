@@ -1,7 +1,16 @@
 import { describe, expect, it } from 'vitest';
 import { checkMarkdown } from '../../src/reports/check-markdown.ts';
 import { actionsOf, checkEdit, checkFiles, checkTemplates, codesOf, composing } from '../support/check.ts';
-import { managed, observed, xr, xrd } from '../support/manifests.ts';
+import {
+  autoReady,
+  composition,
+  environmentStep,
+  managed,
+  observed,
+  templateStep,
+  xr,
+  xrd,
+} from '../support/manifests.ts';
 
 /** Such as `rds.aws Instance`. */
 const typeOf = (name) => {
@@ -78,6 +87,26 @@ describe('an edit of a managed resource', () => {
     const config = { 'crosscheck.yaml': { ignore: [{ field: 'spec.forProvider.engine' }] } };
     const report = await checkTemplates(resource(RDS, { engine: 'a' }), resource(RDS, { engine: 'b' }), config);
     expect(outcomeOf(report)).toBe('held');
+  });
+
+  it('is only a warning for a real XR where the new value comes from an object that the repository lacks', async () => {
+    const files = (engine) => ({
+      'xr.yaml': xr(),
+      'composition.yaml': composition([
+        environmentStep('cluster'),
+        templateStep(
+          '{{- $env := index .context "apiextensions.crossplane.io/environment" }}',
+          resource(RDS, { engine }),
+        ),
+        autoReady,
+      ]),
+    });
+    const { only } = await checkFiles(files('{{ $env.engine }}'), files('postgres'));
+    expect([actionsOf(only), codesOf(only)]).toEqual([
+      ['update it'],
+      expect.arrayContaining(['may-force-replacement']),
+    ]);
+    expect(outcomeOf(await checkFiles(files('{{ $env.engine }}-b'), files('{{ $env.engine }}-a')))).toBe('held');
   });
 
   it('forces nothing where the provider may not update', async () => {
