@@ -8,7 +8,7 @@ import type { Point } from '../coverage/points.ts';
 import type { Plan } from '../plan.ts';
 import { distil } from '../search/distil.ts';
 import { FAILS } from '../search/effects.ts';
-import { Exploration } from '../search/explore.ts';
+import { Exploration } from '../search/explore/explore.ts';
 import { generatedCase } from '../search/generated-case.ts';
 import { type SearchHost, setUpSearch, whyNothingRenders } from '../search/search.ts';
 import type { Target } from '../search/targets.ts';

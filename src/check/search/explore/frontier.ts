@@ -1,13 +1,13 @@
-import { fieldAt } from '../../functions/paths.ts';
-import { remembered } from '../../support/remembered.ts';
-import type { Covered } from '../coverage/covered.ts';
-import { idOf } from '../coverage/points.ts';
-import { FieldFinder } from './code/field-finder.ts';
-import { type Changed, marksOf, type Outcome, type Reach, reachOf, settledSides } from './code/reach.ts';
-import type { Trial, Trials } from './trial.ts';
-import { type Candidate, isReserved } from './xrs/candidate.ts';
-import { type Field, fieldsOfBoth } from './xrs/fields.ts';
-import type { Shape } from './xrs/shape.ts';
+import { fieldAt } from '../../../functions/paths.ts';
+import { remembered } from '../../../support/remembered.ts';
+import type { Covered } from '../../coverage/covered.ts';
+import { idOf } from '../../coverage/points.ts';
+import { FieldFinder } from '../code/field-finder.ts';
+import { type Changed, marksOf, type Outcome, type Reach, reachOf, settledSides } from '../code/reach.ts';
+import type { Trial, Trials } from '../trial.ts';
+import { type Candidate, isReserved } from '../xrs/candidate.ts';
+import { type Field, fieldsOfBoth } from '../xrs/fields.ts';
+import type { Shape } from '../xrs/shape.ts';
 
 /** The search ends at either limit, though never before `MIN_TRIALS`. See `Trials.work`. */
 const MAX_WORK = 16_000;

@@ -1,13 +1,13 @@
+import type { Clue } from '../code/clue.ts';
+import { cluesIn } from '../code/clues.ts';
+import type { Trial } from '../trial.ts';
+import type { Edit } from '../xrs/candidate.ts';
+import { textsMissedBy } from '../xrs/fields.ts';
+import { FREE_TEXT } from '../xrs/samples.ts';
+import { solutionsFor } from '../xrs/solve.ts';
+import { sourcesOf, withDistinctTexts } from '../xrs/sources.ts';
 import type { Errand } from './agenda.ts';
-import type { Clue } from './code/clue.ts';
-import { cluesIn } from './code/clues.ts';
 import type { Frontier, Host } from './frontier.ts';
-import type { Trial } from './trial.ts';
-import type { Edit } from './xrs/candidate.ts';
-import { textsMissedBy } from './xrs/fields.ts';
-import { FREE_TEXT } from './xrs/samples.ts';
-import { solutionsFor } from './xrs/solve.ts';
-import { sourcesOf, withDistinctTexts } from './xrs/sources.ts';
 
 /** A move that should give some comparison of a host's run what it looked for. */
 interface Lead extends Errand {

@@ -1,8 +1,8 @@
-import type { Schema } from '../../apiserver/schema.ts';
-import { movesAt, reshapesText, type Site } from './code/sites.ts';
+import type { Schema } from '../../../apiserver/schema.ts';
+import { movesAt, reshapesText, type Site } from '../code/sites.ts';
+import { rearrangementsOf, respellingsOf } from '../xrs/awkward.ts';
+import type { Candidate, Edit } from '../xrs/candidate.ts';
 import type { Frontier, Host } from './frontier.ts';
-import { rearrangementsOf, respellingsOf } from './xrs/awkward.ts';
-import type { Candidate, Edit } from './xrs/candidate.ts';
 
 /** A move to try on an XR. */
 export interface Errand {

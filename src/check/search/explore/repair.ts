@@ -1,10 +1,10 @@
-import { outputsNeededBy } from '../../diagnostics/rules/missing-mock.ts';
-import { fieldAt } from '../../functions/paths.ts';
+import { outputsNeededBy } from '../../../diagnostics/rules/missing-mock.ts';
+import { fieldAt } from '../../../functions/paths.ts';
+import { type Candidate, edited, editsBetween, OUTPUTS } from '../xrs/candidate.ts';
+import { undeclaredIn } from '../xrs/fields.ts';
+import { FREE_TEXT, smallestOf } from '../xrs/samples.ts';
+import { filledIn, type Shape } from '../xrs/shape.ts';
 import type { Frontier } from './frontier.ts';
-import { type Candidate, edited, editsBetween, OUTPUTS } from './xrs/candidate.ts';
-import { undeclaredIn } from './xrs/fields.ts';
-import { FREE_TEXT, smallestOf } from './xrs/samples.ts';
-import { filledIn, type Shape } from './xrs/shape.ts';
 
 const MAX_ROUNDS = 4;
 

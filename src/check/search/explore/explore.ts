@@ -1,18 +1,18 @@
-import type { JsonObject } from '../../manifests/json.ts';
-import type { Side } from '../case/run/side.ts';
+import type { JsonObject } from '../../../manifests/json.ts';
+import type { Side } from '../../case/run/side.ts';
+import { movesAcross, reshapesText, type Site, sitesOf } from '../code/sites.ts';
+import { definitionsIn, type Statement, statementsIn } from '../code/statements.ts';
+import type { Trial, Trials } from '../trial.ts';
+import { type Candidate, type Edit, edited, editsBetween } from '../xrs/candidate.ts';
+import { textsMissedBy, valuesOf } from '../xrs/fields.ts';
+import { withCondition } from '../xrs/provider-faults.ts';
+import { filledIn, type Shape } from '../xrs/shape.ts';
+import { standInFieldsOf } from '../xrs/stand-in-fields.ts';
 import { Agenda } from './agenda.ts';
-import { movesAcross, reshapesText, type Site, sitesOf } from './code/sites.ts';
-import { definitionsIn, type Statement, statementsIn } from './code/statements.ts';
 import { Frontier } from './frontier.ts';
 import { Leads } from './leads.ts';
 import { repair } from './repair.ts';
 import { excuseRuledOut } from './ruled-out.ts';
-import type { Trial, Trials } from './trial.ts';
-import { type Candidate, type Edit, edited, editsBetween } from './xrs/candidate.ts';
-import { textsMissedBy, valuesOf } from './xrs/fields.ts';
-import { withCondition } from './xrs/provider-faults.ts';
-import { filledIn, type Shape } from './xrs/shape.ts';
-import { standInFieldsOf } from './xrs/stand-in-fields.ts';
 
 /** The part of the budget that filling in an XR may use. */
 const SHARE_OF_GROWING = 0.3;

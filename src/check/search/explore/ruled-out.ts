@@ -1,9 +1,9 @@
-import type { Covered } from '../coverage/covered.ts';
-import { combinationsDeciding, KEEP } from './code/deciders.ts';
-import type { Definitions } from './code/statements.ts';
+import type { Covered } from '../../coverage/covered.ts';
+import { combinationsDeciding, KEEP } from '../code/deciders.ts';
+import type { Definitions } from '../code/statements.ts';
+import { type Candidate, edited } from '../xrs/candidate.ts';
+import type { Shape } from '../xrs/shape.ts';
 import type { Frontier } from './frontier.ts';
-import { type Candidate, edited } from './xrs/candidate.ts';
-import type { Shape } from './xrs/shape.ts';
 
 /**
  * Excuses changed code that the XRD rules out, such as the last `else` after every choice. The conditions around it must
