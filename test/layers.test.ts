@@ -23,7 +23,7 @@ const pureRows = [
 const rows = [
   ...pureRows,
   ['fetch', 'remote'],
-  ['sandbox', 'forges'],
+  ['programs', 'sandbox', 'forges'],
   ['tasks'],
   ['store'],
   ['jobs'],

@@ -90,7 +90,11 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
     rules,
     notes: input.notes ?? {},
     // The head's setting counts too. Otherwise the change that turns it on would fail, and a failure cannot be approved.
-    settings: { ...settings, conditionalSteps: settings.conditionalSteps || headConfig.conditionalSteps === true },
+    settings: {
+      ...settings,
+      conditionalSteps: settings.conditionalSteps || headConfig.conditionalSteps === true,
+      ...(settings.runFunctions && base && { bumped: head.functions.bumpedSince(base.functions) }),
+    },
     update: input.update === true,
     downloads,
     pairs: [...pairs, ...ofTests].sort((left, right) => compareBytewise(left.id, right.id)),

@@ -16,12 +16,16 @@ export function lazyDownloader(options: DownloadOptions): Downloader {
 
 /** For a command, which has its user's cache and logins. */
 export function localDownloader(workingTree: string, offline: boolean | undefined): Downloader {
+  return lazyDownloader(localDownloadOptions(workingTree, offline));
+}
+
+export function localDownloadOptions(workingTree: string, offline: boolean | undefined): DownloadOptions {
   const { CROSSCHECK_CACHE_DIR, XDG_CACHE_HOME, DOCKER_CONFIG } = process.env;
-  return lazyDownloader({
+  return {
     workingTree,
     offline,
     cacheFolder: CROSSCHECK_CACHE_DIR || path.join(XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'crosscheck'),
     dockerConfig: path.join(DOCKER_CONFIG || path.join(homedir(), '.docker'), 'config.json'),
     onDownload: (source) => process.stderr.write(`Downloading ${printable(withoutPassword(source))}\n`),
-  });
+  };
 }

@@ -6,32 +6,37 @@ import { LocalQueue } from '../jobs/local-queue.ts';
 import { Metrics } from '../jobs/metrics.ts';
 import type { Queue } from '../jobs/queue.ts';
 import type { Services } from '../jobs/services.ts';
-import { createFunctionClient } from '../remote/grpc.ts';
 import { onlyMappedEndpoints } from '../sandbox/endpoints.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { Tasks } from '../tasks/tasks.ts';
 import { lazyDownloader } from './downloads.ts';
+import { openFunctionHost } from './function-host.ts';
 import type { OnStop } from './serve-lifecycle.ts';
 import type { Settings } from './settings.ts';
 
 /** Opens what `serve` and `worker` both need. */
 export async function openServices(settings: Settings, onStop: OnStop): Promise<Services> {
-  const { functionsFile, limits, publicUrl } = settings;
+  const { functionsFile, limits, publicUrl, runsFunctionsFor } = settings;
   const log = pino({ level: settings.logLevel });
   const { settings: functions, tls } =
     functionsFile === undefined
       ? { settings: defaultFunctionSettings, tls: {} }
       : await readFunctionConfig(functionsFile);
 
+  // Replies stay in memory, since they may hold secrets, and what is stored must have the operator's key.
+  const programs = { ...settings.downloads, limits, keepsReplies: false, onWork: (work: string) => log.info(work) };
+  // A call gives up a little before its render would, so that the error can name the endpoint.
+  const client = await openFunctionHost(
+    { tls, timeoutMs: limits.seconds * 800 },
+    runsFunctionsFor.length > 0 ? programs : undefined,
+  );
+  onStop(() => client.close());
   const store = await openStore(settings, log);
   onStop(() => store.close());
   const metrics = new Metrics(store);
   const queue = await openQueue(settings, store, log);
   onStop(() => queue.close());
-  // A call gives up a little before its render would, so that the error can name the endpoint.
-  const client = createFunctionClient({ tls, timeoutMs: limits.seconds * 800 });
-  onStop(() => client.close());
   // Enough for renders, checks and slices at once, and one more, so that a comparison never waits behind them.
   const size = 3 * settings.concurrency + 1;
   const sandbox = new Sandbox<Tasks>({
@@ -44,7 +49,18 @@ export async function openServices(settings: Settings, onStop: OnStop): Promise<
   onStop(() => sandbox.close());
   const mirrorFolder = path.join(settings.dataFolder, 'repositories');
   const hasRegistryLogins = settings.downloads.dockerConfig !== undefined;
-  return { store, queue, sandbox, functions, publicUrl, mirrorFolder, hasRegistryLogins, log, metrics };
+  return {
+    store,
+    queue,
+    sandbox,
+    functions,
+    runsFunctionsFor,
+    publicUrl,
+    mirrorFolder,
+    hasRegistryLogins,
+    log,
+    metrics,
+  };
 }
 
 async function openQueue({ redisUrl }: Settings, store: Store, log: Logger): Promise<Queue> {

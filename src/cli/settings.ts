@@ -13,6 +13,8 @@ export interface Settings extends StoreSettings {
   readonly adminToken?: string;
   readonly publicUrl?: string;
   readonly functionsFile?: string;
+  /** The names of the projects whose checks may start real functions. */
+  readonly runsFunctionsFor: readonly string[];
   readonly downloads: DownloadOptions;
   /** Jobs of each kind at once in this process. */
   readonly concurrency: number;
@@ -71,6 +73,14 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
       )
       ?.replace(/\/+$/, ''),
     functionsFile: env.text('CROSSCHECK_FUNCTIONS'),
+    runsFunctionsFor:
+      env
+        .checked(
+          'CROSSCHECK_RUN_FUNCTIONS',
+          (list) => !list.includes('*'),
+          'the names of projects, with commas between them',
+        )
+        ?.split(/[\s,]+/) ?? [],
     downloads: {
       allowedHosts: hostsIn(registries),
       cacheFolder: env.text('CROSSCHECK_CACHE_DIR') ?? path.join(dataFolder, 'downloads'),

@@ -38,7 +38,11 @@ export function functionSettingsOf({
   conditionalSteps = false,
   verify = false,
 }: Config): FunctionSettings {
-  return { mappings: functions.map(({ tls: _, ...mapping }) => mapping), conditionalSteps, verify };
+  return {
+    mappings: functions.map(({ tls: _, path: _path, command: _command, ...mapping }) => mapping),
+    conditionalSteps,
+    verify,
+  };
 }
 
 /** Adds a bundle's own function settings, without the addresses of endpoints, which a bundle may not choose. */
@@ -46,6 +50,7 @@ export function withBundleSettings(trusted: FunctionSettings, config: Config): F
   const own = functionSettingsOf(config);
   const builtinsOnly = own.mappings.map(({ endpoint: _, ...mapping }): FunctionMapping => mapping);
   return {
+    ...trusted,
     mappings: [...trusted.mappings, ...builtinsOnly],
     conditionalSteps: trusted.conditionalSteps || own.conditionalSteps,
     verify: trusted.verify || own.verify,

@@ -40,6 +40,10 @@ const functionMapping = closed(
     ),
     endpoint: Type.Optional(text('A gRPC target, such as localhost:9443. It overrides a built-in.')),
     tls: Type.Optional(tls),
+    path: Type.Optional(text("The folder of the function's code, which --run-functions builds and starts.")),
+    command: Type.Optional(
+      Type.Array(Type.String(), { minItems: 1, description: 'Starts it in that folder, in place of the usual way.' }),
+    ),
   },
   'Who runs a function.',
 );

@@ -17,6 +17,8 @@ export interface FunctionDeclaration {
   readonly pinned?: string;
   readonly env?: Keyed<string>;
   readonly args?: readonly string[];
+  /** Whether a cluster gives it volumes, or variables from other objects. */
+  readonly needsCluster?: boolean;
   /** Set only by someone trusted to name an address: never from a bundle. */
   readonly endpoint?: string;
 }
@@ -45,7 +47,11 @@ export function declarationOf(fn: JsonObject, runtimeConfig?: JsonObject): Funct
   const variables = listAt(container, 'env').map(
     (entry) => [stringAt(entry, 'name'), stringAt(entry, 'value')] as const,
   );
+  const needsCluster =
+    listAt(container, 'volumeMounts').length + listAt(container, 'envFrom').length > 0 ||
+    listAt(container, 'env').some((entry) => objectAt(entry, 'valueFrom'));
   return {
+    ...(needsCluster && { needsCluster }),
     package: stringAt(fn, 'spec', 'package'),
     env: Object.fromEntries(variables),
     args: listAt(container, 'args').filter((argument) => typeof argument === 'string'),
@@ -58,9 +64,7 @@ export function chooseFunction(
   mappings: readonly FunctionMapping[],
 ): FunctionChoice {
   const declared = declaration?.package ? parsePackage(declaration.package) : undefined;
-  const applicable = mappings
-    .filter((mapping) => (declared ? coversPackage(mapping, declared) : coversName(mapping, step.functionName)))
-    .toSorted((left, right) => Number(right.version !== undefined) - Number(left.version !== undefined));
+  const applicable = mappingsFor(step.functionName, declaration?.package ?? '', mappings);
   const mapped = applicable.find((mapping) => mapping.builtin !== undefined)?.builtin ?? declaration?.builtin;
   const builtin =
     mapped === undefined && declared === undefined
@@ -72,6 +76,19 @@ export function chooseFunction(
     pinned,
     endpoint: declaration?.endpoint ?? applicable.find((mapping) => mapping.endpoint)?.endpoint,
   };
+}
+
+/** Those for one version come first. `reference` is empty for a function with no manifest. */
+export function mappingsFor<Mapping extends FunctionMapping>(
+  functionName: string,
+  reference: string,
+  mappings: readonly Mapping[],
+): Mapping[] {
+  return mappings
+    .filter((mapping) =>
+      reference ? coversPackage(mapping, parsePackage(reference)) : coversName(mapping, functionName),
+    )
+    .toSorted((left, right) => Number(right.version !== undefined) - Number(left.version !== undefined));
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
+import type { Crash, Program } from './program.ts';
 
 /** Says who runs a package: a built-in under another name, an endpoint, or both, which can be compared. */
 export interface FunctionMapping {
@@ -18,9 +19,16 @@ export interface FunctionSettings {
   readonly conditionalSteps: boolean;
   /** Where a step has both a built-in and an endpoint, run both and report any difference. */
   readonly verify: boolean;
+  /** Start real functions, from source or from an image. Set only by the user's flag, or by the operator. */
+  readonly runFunctions?: boolean | undefined;
+  /** The packages whose versions a change moves, without those versions. Their images run in place of a built-in. */
+  readonly bumped?: readonly string[];
 }
 
 export const defaultFunctionSettings: FunctionSettings = { mappings: [], conditionalSteps: false, verify: false };
 
-/** Calls a function over the network. It rejects with an error whose message is fit for users. */
-export type EndpointCaller = (endpoint: string, request: RunFunctionRequest) => Promise<RunFunctionResponse>;
+/** Only a program can crash: what goes wrong at an address says nothing of the function. */
+export type Reply = RunFunctionResponse & { readonly crash?: Crash };
+
+/** Calls a function at an address, or starts a program for it. It rejects with an error that is fit for users. */
+export type EndpointCaller = (endpoint: string | Program, request: RunFunctionRequest) => Promise<Reply>;

@@ -4,12 +4,15 @@ import type { CompositionFunction, FunctionHost, Note } from '../functions/funct
 import { isNativeInput } from '../functions/native-input.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
 import { canonicalJson, type JsonObject, jsonEqual } from '../manifests/json.ts';
-import { messageOf, UnsupportedError } from '../support/errors.ts';
+import { InputError, messageOf, UnsupportedError } from '../support/errors.ts';
 import { builtinCalls } from './builtin-calls.ts';
+import { chooseProgram } from './choose-program.ts';
 import type { Step } from './composition.ts';
 import { RENDER_TIME } from './crossplane.ts';
 import { chooseFunction } from './function-catalog.ts';
+import type { Reply } from './function-settings.ts';
 import { refusePlaceholder } from './placeholders.ts';
+import { type Crash, FUNCTION_CRASHED, type FunctionSource, nameOfCode, type Program } from './program.ts';
 import type { Runtime } from './runtime.ts';
 import type { Disagreement, Implementation } from './trace.ts';
 
@@ -58,13 +61,19 @@ export function stepFunction(step: Step, runtime: Runtime, seed: string, note: (
     );
   };
 
-  if (endpoint !== undefined) {
+  const source = isNative ? undefined : runtime.sourceOf?.(step);
+  const real = endpoint ?? chooseProgram(declaration, source, builtin !== undefined, runtime.settings);
+  if (real !== undefined) {
     const rival = runtime.settings.verify ? builtin : undefined;
     return {
-      implementation: { kind: 'endpoint', endpoint },
+      implementation:
+        typeof real === 'string'
+          ? { kind: 'endpoint', endpoint: real }
+          : { kind: 'program', from: nameOfCode(real.code) },
       pinned: rival && pinned,
       call: async (request) => {
-        const response = await callEndpoint(runtime, endpoint, request);
+        const { crash, ...response } = await callEndpoint(runtime, real, request);
+        if (crash) throw errorOfCrash(step, crash, source);
         return {
           response,
           disagreement: rival && (await disagreementOf(rival, callBuiltin(rival, request), response)),
@@ -74,8 +83,9 @@ export function stepFunction(step: Step, runtime: Runtime, seed: string, note: (
   }
   if (builtin === undefined) {
     const known = declaration?.package ? `package ${declaration.package}` : 'no Function manifest';
+    const advice = source || declaration?.package ? '. With --run-functions, the real one is run' : '';
     throw new UnknownFunctionError(
-      `unknown function "${step.functionName}" (${known}): it is not built in, and no endpoint is configured for it`,
+      `unknown function "${step.functionName}" (${known}): it is not built in, and no endpoint is configured for it${advice}`,
     );
   }
   return {
@@ -91,11 +101,12 @@ async function load(builtin: Builtin): Promise<CompositionFunction> {
   return run;
 }
 
-async function callEndpoint(
-  runtime: Runtime,
-  endpoint: string,
-  request: RunFunctionRequest,
-): Promise<RunFunctionResponse> {
+function errorOfCrash({ functionName }: Step, { message, location }: Crash, source: FunctionSource | undefined): Error {
+  const shown = location && source && { ...location, file: source.nameOf(location.file) };
+  return new InputError(FUNCTION_CRASHED, `the function "${functionName}" ${message}`, shown);
+}
+
+async function callEndpoint(runtime: Runtime, endpoint: string | Program, request: RunFunctionRequest): Promise<Reply> {
   // A server may cache by tag, so it must cover the content. Built-ins never do, and are spared the cost.
   const tag = hash('sha256', canonicalJson(request as JsonObject));
   try {

@@ -17,10 +17,11 @@ export interface StepRun {
   readonly pinned?: string | undefined;
 }
 
-/** What stood for the function of a step: a built-in, or a server at an endpoint. */
+/** What stood for the function of a step: a built-in, a server at an endpoint, or the real one from a folder or an image. */
 export type Implementation =
   | { readonly kind: 'builtin'; readonly name: string; readonly version: string }
-  | { readonly kind: 'endpoint'; readonly endpoint: string };
+  | { readonly kind: 'endpoint'; readonly endpoint: string }
+  | { readonly kind: 'program'; readonly from: string };
 
 export interface StepTrace {
   readonly step: string;

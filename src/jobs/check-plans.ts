@@ -29,13 +29,14 @@ export function planOf(check: StoredCheck, services: Services): Promise<PlannedC
 }
 
 async function plan(check: StoredCheck, services: Services): Promise<PlannedCheck> {
-  const { store, sandbox, functions } = services;
-  const rights = check.fromFork ? rightsOfForks(services) : { settings: functions };
+  const { store, sandbox, functions, runsFunctionsFor } = services;
+  const runFunctions = runsFunctionsFor?.includes(check.project.name);
+  const rights = check.fromFork ? rightsOfForks(services) : { settings: { ...functions, runFunctions } };
   const sandboxed = new SandboxedCheck(sandbox, { ...(await readCheckFiles(store, check)), ...rights }, check.id);
   return { sandboxed, cases: await sandboxed.cases() };
 }
 
-/** A fork must not use the operator's credentials: neither their registry logins, nor their function endpoints. */
+/** A fork must not use the operator's credentials: neither their registry logins, nor their function endpoints. Nor is its code ever run. */
 function rightsOfForks({ functions, hasRegistryLogins }: Services): Pick<CheckInput, 'settings' | 'whyNoDownloads'> {
   return {
     settings: { ...functions, mappings: functions.mappings.map(({ endpoint: _, ...mapping }) => mapping) },

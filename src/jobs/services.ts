@@ -12,6 +12,8 @@ export interface Services {
   readonly queue: Queue;
   readonly sandbox: Sandbox<Tasks>;
   readonly functions: FunctionSettings;
+  /** The names of the projects whose checks may start real functions. */
+  readonly runsFunctionsFor?: readonly string[];
   /** Where people reach the service, with no slash at the end. Without it, reports have no links. */
   readonly publicUrl?: string;
   /** Holds the repositories that have been fetched. */

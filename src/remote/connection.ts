@@ -42,7 +42,7 @@ export class Connection {
     const { endpoint, timeoutMs } = this.#settings;
     const reply = await this.#sendDespiteRestart(encodeRequest(request), Date.now() + timeoutMs);
     if (reply.error && this.#isClosed) throw new EndpointError(endpoint, 'had not answered when Crosscheck shut down');
-    if (reply.error) throw new EndpointError(endpoint, explain(reply.error, this.#settings));
+    if (reply.error) throw new EndpointError(endpoint, explain(reply.error, this.#settings), { cause: reply.error });
     try {
       return decodeResponse(reply.bytes);
     } catch (error) {

@@ -1,8 +1,8 @@
-import type { EndpointCaller } from '../engine/function-settings.ts';
+import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
 import { own } from '../manifests/json.ts';
 import type { Connection } from './connection.ts';
 import { EndpointError } from './endpoint-error.ts';
-import type { EndpointTls } from './settings.ts';
+import { type EndpointTls, MAX_RESPONSE_BYTES } from './settings.ts';
 
 export interface FunctionClientOptions {
   /** For each call, including the wait for a function that is still starting. */
@@ -14,17 +14,16 @@ export interface FunctionClientOptions {
 
 export interface FunctionClient {
   /** Rejects with an `EndpointError`. */
-  readonly call: EndpointCaller;
+  readonly call: (endpoint: string, request: RunFunctionRequest) => Promise<RunFunctionResponse>;
   /** Ends every connection, and any call that is still under way. */
   close(): void;
 }
 
 const defaultTimeoutMs = 60_000;
-const defaultMaxResponseBytes = 64 * 1024 * 1024;
 
 /** Calls functions over gRPC, on one connection for each endpoint. It loads nothing until the first call. */
 export function createFunctionClient(options: FunctionClientOptions = {}): FunctionClient {
-  const { timeoutMs = defaultTimeoutMs, maxResponseBytes = defaultMaxResponseBytes, tls } = options;
+  const { timeoutMs = defaultTimeoutMs, maxResponseBytes = MAX_RESPONSE_BYTES, tls } = options;
   const connections = new Map<string, Connection>();
   let isClosed = false;
 

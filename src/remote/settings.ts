@@ -1,3 +1,5 @@
+export const MAX_RESPONSE_BYTES = 64 * 1024 * 1024;
+
 /** Certificates and keys are PEM text. */
 export interface EndpointTls {
   /** Signs the function's certificate. Without it, Node's own authorities are trusted. */

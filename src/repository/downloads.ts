@@ -6,9 +6,10 @@ export interface DownloadRequest {
   /**
    * - `module`: a KCL source, as function-kcl spells it.
    * - `package`: a Provider or Configuration, as a name with a tag, a digest or a range. It gives `PACKAGE_FILE`.
+   * - `image`: a Function's package, as the `manifest` and `config` of its image.
    * - `generated`: a folder of the working tree that a project's tools write and that git ignores.
    */
-  readonly kind: 'module' | 'package' | 'generated';
+  readonly kind: 'module' | 'package' | 'image' | 'generated';
   readonly source: string;
 }
 

@@ -146,10 +146,10 @@ export class Revision<Files extends FileReader = Bundle> {
     return nearestCopy(this.#crds.get(groupKind), anchors) ?? this.packages.definitionOf(groupKind, anchors);
   }
 
-  provideModels({ project: file, location, names }: ModelRequest): Provision {
+  provideModels({ project: file, location, names, language }: ModelRequest): Provision {
     const project = this.documents.byRole.required.find((found) => found.file === file && isProject(found.object));
     if (project === undefined) return { reason: `there is no project in ${file}` };
-    return remembered(this.#models, project, () => new ProjectModels(project, this)).provide(location, names);
+    return remembered(this.#models, project, () => new ProjectModels(project, this)).provide(location, names, language);
   }
 
   givenXrOf(xr: Manifest, anchors: Anchors): GivenXr {

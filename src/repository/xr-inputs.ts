@@ -4,6 +4,7 @@ import { machineryOf } from '../engine/crossplane.ts';
 import { CROSSPLANE_2, type CrossplaneRange, rangeOfDefinition } from '../engine/crossplane-version.ts';
 import type { FunctionDeclaration } from '../engine/function-catalog.ts';
 import type { GivenXr } from '../engine/given-xr.ts';
+import type { FunctionSource } from '../engine/program.ts';
 import type { Runtime } from '../engine/runtime.ts';
 import type { ResourceSelector } from '../functions/protocol.ts';
 import { type JsonObject, jsonEqual } from '../manifests/json.ts';
@@ -16,6 +17,7 @@ import { FunctionImage } from './code/function-image.ts';
 import { declare } from './code/function-index.ts';
 import { manifestsOf } from './code/installed-function.ts';
 import { withPastedCode } from './code/pasted-code.ts';
+import { functionSource, sourceMappings } from './code/programs/function-source.ts';
 import type { Repository } from './code/repository.ts';
 import { statedCrossplane } from './crossplane-version.ts';
 import { ModelReads } from './models/model-reads.ts';
@@ -35,7 +37,7 @@ export interface XrChoice {
 }
 
 /** The part of a runtime that knows the functions of one Composition. */
-export type Functions = Pick<Runtime, 'declarationOf' | 'filesOf'>;
+export type Functions = Pick<Runtime, 'declarationOf' | 'filesOf' | 'sourceOf'>;
 
 type Query = (inputs: XrInputs<FileReader>) => readonly (Manifest | undefined)[];
 
@@ -137,7 +139,10 @@ export class XrInputs<Files extends FileReader = Bundle> {
   }
 
   functionsOf(composition: Composition): Functions {
-    const known = new Map<string, { declaration: FunctionDeclaration | undefined; image: FunctionImage }>();
+    const known = new Map<
+      string,
+      { declaration: FunctionDeclaration | undefined; image: FunctionImage; source: FunctionSource | undefined }
+    >();
     const lookUp = ({ functionName }: Step): NonNullable<ReturnType<typeof known.get>> =>
       remembered(known, functionName, (name) => {
         this.functionNamed(name);
@@ -145,9 +150,14 @@ export class XrInputs<Files extends FileReader = Bundle> {
         // The names of an embedded function's files tell its language.
         if (installed?.embedded) this.#repository.files.keys(installed.embedded.folder);
         const image = new FunctionImage(this.#repository, composition, installed, this.models);
-        return { declaration: installed && declare(installed), image };
+        const source = functionSource(name, installed, this.#repository, this.models);
+        return { declaration: installed && declare(installed), image, source };
       });
-    return { declarationOf: (step) => lookUp(step).declaration, filesOf: (step) => lookUp(step).image };
+    return {
+      declarationOf: (step) => lookUp(step).declaration,
+      filesOf: (step) => lookUp(step).image,
+      sourceOf: (step) => lookUp(step).source,
+    };
   }
 
   functionNamed(name: string): Manifest | undefined {
@@ -186,6 +196,7 @@ export class XrInputs<Files extends FileReader = Bundle> {
       differences.includes(true) ||
       statedFor(this) !== statedFor(other) ||
       SETTINGS_READ.some((name) => !jsonEqual(this.revision.config[name], other.revision.config[name])) ||
+      !jsonEqual(sourceMappings(this.revision.config), sourceMappings(other.revision.config)) ||
       this.#repository.files.differsIn(other.revision.sharedFiles)
     );
   }

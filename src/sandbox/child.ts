@@ -6,6 +6,7 @@ import type { Bundle } from '../support/bundle.ts';
 import { messageOf } from '../support/errors.ts';
 import { TaskError } from './errors.ts';
 import type { FunctionTime, ToChild, ToParent, WatchdogOrders } from './protocol.ts';
+import { SentCode } from './sent-code.ts';
 import { TimeLimit } from './time-limit.ts';
 
 export interface ChildOptions {
@@ -40,6 +41,7 @@ export class Child {
   readonly exited: Promise<void>;
   readonly #options: ChildOptions;
   readonly #process: ChildProcess;
+  readonly #sent = new SentCode();
   #running: Running | undefined;
   #isUsable = true;
 
@@ -90,6 +92,7 @@ export class Child {
       this.#send({ kind: 'run', task, input });
     }).finally(() => {
       timer.cancel();
+      this.#sent.clear();
       this.#running = undefined;
     });
   }
@@ -120,9 +123,14 @@ export class Child {
         this.#running?.timer.restart();
         this.#running?.onProgress?.(message.progress as never);
         break;
-      case 'call':
-        void this.#answer(message.call, this.#options.callEndpoint(message.endpoint, message.request));
+      case 'call': {
+        const { endpoint, request } = message;
+        // Installing and starting a function have limits of their own, as each call of it has.
+        const resume = typeof endpoint === 'string' ? undefined : this.#running?.timer.pause();
+        const target = typeof endpoint === 'string' ? endpoint : this.#sent.restore(endpoint);
+        void this.#answer(message.call, this.#options.callEndpoint(target, request)).finally(resume);
         break;
+      }
       case 'download': {
         // A slow registry is not the task's fault, and downloads have limits of their own.
         const resume = this.#running?.timer.pause();

@@ -4,7 +4,8 @@ import type { EndpointCaller, FunctionSettings } from '../engine/function-settin
 export function onlyMappedEndpoints({ mappings }: FunctionSettings, call: EndpointCaller): EndpointCaller {
   const allowed = new Set(mappings.map(({ endpoint }) => endpoint));
   return async (endpoint, request) => {
-    if (!allowed.has(endpoint)) throw new Error(`${endpoint} is not among the endpoints in CROSSCHECK_FUNCTIONS`);
+    if (typeof endpoint === 'string' && !allowed.has(endpoint))
+      throw new Error(`${endpoint} is not among the endpoints in CROSSCHECK_FUNCTIONS`);
     return call(endpoint, request);
   };
 }

@@ -1,4 +1,5 @@
 import type { EndpointCaller } from '../engine/function-settings.ts';
+import type { Program } from '../engine/program.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
 import type { Downloader, DownloadRequest } from '../repository/downloads.ts';
 import type { Bundle } from '../support/bundle.ts';
@@ -27,9 +28,19 @@ export type ToChild =
   | { readonly kind: 'answered'; readonly call: number; readonly response: RunFunctionResponse | Bundle }
   | { readonly kind: 'refused'; readonly call: number; readonly message: string };
 
+/** Source code is sent once for each task, and its digest after that. */
+export interface SentProgram extends Omit<Program, 'code'> {
+  readonly code: Program['code'] | string;
+}
+
 export type ToParent =
   | { readonly kind: 'progress'; readonly progress: unknown }
-  | { readonly kind: 'call'; readonly call: number; readonly endpoint: string; readonly request: RunFunctionRequest }
+  | {
+      readonly kind: 'call';
+      readonly call: number;
+      readonly endpoint: string | SentProgram;
+      readonly request: RunFunctionRequest;
+    }
   | { readonly kind: 'download'; readonly call: number; readonly request: DownloadRequest }
   | { readonly kind: 'returned'; readonly output: unknown; readonly times: readonly FunctionTime[] }
   | { readonly kind: 'exceeded'; readonly code: TaskError['code']; readonly message: string }

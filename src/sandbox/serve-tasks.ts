@@ -3,6 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { TaskError } from './errors.ts';
 import { FunctionTimes } from './function-times.ts';
 import type { TaskHost, TaskSet, ToChild, ToParent, WatchdogOrders } from './protocol.ts';
+import { SentCode } from './sent-code.ts';
 
 interface PendingCall {
   resolve(response: unknown): void;
@@ -21,6 +22,7 @@ export function serveTasks(tasks: TaskSet): void {
 
   const times = new FunctionTimes();
   const pending = new Map<number, PendingCall>();
+  const sent = new SentCode();
   let calls = 0;
   const ask = <Answer>(question: (call: number) => ToParent): Promise<Answer> =>
     new Promise((resolve, reject) => {
@@ -29,11 +31,15 @@ export function serveTasks(tasks: TaskSet): void {
     });
   const host: TaskHost<unknown> = {
     report: (progress) => new Promise((resolve) => send({ kind: 'progress', progress }, resolve)),
-    callEndpoint: (endpoint, request) => times.ofEndpoint(ask((call) => ({ kind: 'call', call, endpoint, request }))),
+    callEndpoint: (target, request) => {
+      const endpoint = typeof target === 'string' ? target : sent.shorten(target);
+      return times.ofEndpoint(ask((call) => ({ kind: 'call', call, endpoint, request })));
+    },
     download: (request) => ask((call) => ({ kind: 'download', call, request })),
   };
 
   async function run(name: string, input: unknown): Promise<void> {
+    sent.clear();
     try {
       const output = await tasks[name]?.(input as never, host);
       send({ kind: 'returned', output, times: times.take() });

@@ -63,7 +63,7 @@ function bumpOf(was: Use, now: Use): Bump {
     code: VERSION_CHANGED,
     severity: 'warning',
     message: `The Function "${now.name}" changes ${versions}, and ${doubt}.`,
-    fix: `To compare them, run both and add to crosscheck.yaml:\n  functions:\n${entries.join('\n')}`,
+    fix: `To compare them, pass --run-functions, or run both and add to crosscheck.yaml:\n  functions:\n${entries.join('\n')}`,
     ...locate(now.fn, ['spec', 'package']),
   };
   return { concern, diagnostic };
@@ -73,6 +73,7 @@ function bumpOf(was: Use, now: Use): Bump {
 function doubtAbout(was: Use, now: Use): string | undefined {
   const { runner } = now;
   if (runner.kind === 'endpoint') return `the endpoint ${runner.endpoint} stands in for both`;
+  if (runner.kind === 'program') return `the code in ${runner.from} stands in for both`;
   const history = builtins.find(({ name }) => name === runner.name)?.history;
   const unknown = [now, was].find(({ pinned }) => !isKnownRelease(history, pinned));
   if (unknown) return `the built-in ${runner.name} does not know what ${versionOf(unknown)} does`;

@@ -22,13 +22,14 @@ export function addCheckCommand(program: Command): void {
     .option('--verify', 'where a step has both a built-in and an endpoint, run both and fail if they differ')
     .option('--verbose', 'show every group, field and input file')
     .option('--hooks', 'run the shell hooks of xprin tests, which can do anything that you can')
+    .option('--run-functions', 'build and start real functions, from source or from an image, in isolation')
     .option('--offline', 'take KCL modules and provider schemas only from the cache')
     .optionsGroup('With the service:')
     .addOption(
       new Option(
         '--server <url>',
         'have the service run and keep it; the token is read from CROSSCHECK_TOKEN',
-      ).conflicts(['approve', 'list', 'update', 'verify']),
+      ).conflicts(['approve', 'list', 'update', 'verify', 'runFunctions']),
     )
     .option('--project <name>', "the project, if not the token's own")
     .addOption(

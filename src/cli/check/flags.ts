@@ -14,6 +14,7 @@ export interface CheckFlags {
   readonly with?: readonly string[];
   readonly hooks?: boolean;
   readonly offline?: boolean;
+  readonly runFunctions?: boolean;
   readonly server?: string;
   readonly project?: string;
   readonly baseCommit?: string;

@@ -5,7 +5,6 @@ import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
 import type { EndpointCaller } from '../../engine/function-settings.ts';
 import { functionConfigOf } from '../../fetch/function-config.ts';
 import { checkedSides, type Sides } from '../../fetch/sides.ts';
-import { createFunctionClient } from '../../remote/grpc.ts';
 import type { Downloader } from '../../repository/downloads.ts';
 import { onlyMappedEndpoints } from '../../sandbox/endpoints.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
@@ -14,6 +13,7 @@ import { SandboxedCheck } from '../../tasks/sandboxed-check.ts';
 import type { Tasks } from '../../tasks/tasks.ts';
 import { localDownloader } from '../downloads.ts';
 import { Environment } from '../environment.ts';
+import { localPrograms, openFunctionHost } from '../function-host.ts';
 import { printDiagnostics } from '../output.ts';
 import { type CheckFlags, EXIT_CODES } from './flags.ts';
 
@@ -28,14 +28,14 @@ export interface LocalCheck {
 export async function withLocalCheck<Result>(
   dir: string,
   sides: Sides,
-  flags: Pick<CheckFlags, 'offline' | 'verify' | 'update'>,
+  flags: Pick<CheckFlags, 'offline' | 'runFunctions' | 'verify' | 'update'>,
   work: (local: LocalCheck) => Promise<Result>,
 ): Promise<Result> {
   const checked = checkedSides(sides);
   // Endpoints come from the base, so that a change cannot have itself run by a server of its choice.
   const { settings, tls } = functionConfigOf(await rulesOf(checked), dir);
   const limits = new Environment(process.env).sandboxLimits();
-  const client = createFunctionClient({ tls, timeoutMs: limits.seconds * 800 });
+  const client = await openFunctionHost({ tls, timeoutMs: limits.seconds * 800 }, localPrograms(dir, flags));
   const processes = availableParallelism();
   const host = {
     callEndpoint: onlyMappedEndpoints(settings, client.call),
@@ -45,12 +45,12 @@ export async function withLocalCheck<Result>(
   try {
     const input = {
       ...checked,
-      settings: { ...settings, verify: flags.verify ?? settings.verify },
+      settings: { ...settings, verify: flags.verify ?? settings.verify, runFunctions: flags.runFunctions },
       update: flags.update,
     };
     return await work({ check: new SandboxedCheck(sandbox, input), input, processes, host });
   } finally {
-    client.close();
+    await client.close();
     await sandbox.close();
   }
 }

@@ -10,6 +10,7 @@ export function addCoverageCommand(program: Command): void {
     .addOption(new Option('--format <format>', 'the format of the report').choices(FORMATS).default('text'))
     .option('--write <dir>', 'save a small set of XRs that reaches all that was reached')
     .option('--verbose', 'show every branch that nothing takes')
+    .option('--run-functions', 'build and start real functions, from source or from an image, in isolation')
     .option('--offline', 'take KCL modules and provider schemas only from the cache')
     .addHelpText('after', '\nExit codes: 0 ran, 2 could not run.')
     .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : EXIT_CODES['could-not-run']))

@@ -5,4 +5,5 @@ export interface CoverageFlags {
   readonly write?: string;
   readonly verbose?: boolean;
   readonly offline?: boolean;
+  readonly runFunctions?: boolean;
 }

@@ -63,7 +63,10 @@ function stepLines(step: StepExplanation, index: number): Line[] {
 function runnerText({ runner, status, function: name }: StepExplanation): string {
   if (status === 'skipped') return 'skipped';
   if (runner === undefined) return `${name} could not run`;
-  const who = runner.kind === 'builtin' ? `built-in ${runner.name} ${runner.version}` : `${name} at ${runner.endpoint}`;
+  const who =
+    runner.kind === 'builtin'
+      ? `built-in ${runner.name} ${runner.version}`
+      : `${name} ${runner.kind === 'program' ? `from ${runner.from}` : `at ${runner.endpoint}`}`;
   return status === 'failed' ? `${who}, failed` : who;
 }
 

@@ -42,6 +42,7 @@ export function declareRenderInputs(command: Command): Command {
     .option('--discover', 'find the XRD, Functions and required resources in the repository, as "check" does')
     .option('-a, --function-annotations <key=value>', 'an annotation for every Function; repeatable', splitOn(','))
     .option('-f, --project-file <file>', 'the project whose functions to use; by default the nearest one')
+    .option('--run-functions', 'build and start real functions, from source or from an image, in isolation')
     .option('--offline', 'take KCL modules and the CRDs for models only from the cache')
     .option('--timeout <duration>', 'how long the render may take', '1m')
     .option('--conditional-steps', 'accept "if" on a pipeline step, which Crossplane does not')

@@ -17,6 +17,7 @@ export interface RenderFlags {
   readonly functionAnnotations?: readonly string[];
   readonly projectFile?: string;
   readonly offline?: boolean;
+  readonly runFunctions?: boolean;
   readonly timeout: string;
   readonly verify?: boolean;
   readonly conditionalSteps?: boolean;

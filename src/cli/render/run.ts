@@ -1,10 +1,10 @@
 import { functionConfigOf } from '../../fetch/function-config.ts';
-import { createFunctionClient } from '../../remote/grpc.ts';
 import { type RenderHost, type RenderReport, type RenderRequest, refusal, render } from '../../render/render.ts';
 import { renderDocuments } from '../../reports/render-documents.ts';
 import { printable } from '../../reports/terminal.ts';
 import type { Bundle, FileReader } from '../../support/bundle.ts';
 import { localDownloader } from '../downloads.ts';
+import { localPrograms, openFunctionHost } from '../function-host.ts';
 import { printDiagnostics } from '../output.ts';
 import { guardUntil } from './deadline.ts';
 import { type RenderArguments, USAGE_EXIT_CODE } from './flags.ts';
@@ -42,7 +42,7 @@ export async function withRender(args: RenderArguments, work: Work): Promise<num
     process.stderr.write(`crosscheck: error: ${printable(problem)}\n`);
     return USAGE_EXIT_CODE;
   }
-  const guard = guardUntil(performance.now() + timeoutMs(args), args.timeout);
+  let deadline = performance.now() + timeoutMs(args);
   const inputs = new InputFiles();
   const sources = { get: (file: string): string | undefined => inputs.textIfAny(file) };
   try {
@@ -50,16 +50,23 @@ export async function withRender(args: RenderArguments, work: Work): Promise<num
     const find = async (): Promise<Discovered> => (await import('./discover.ts')).discover(args, inputs, repository);
     const request = loadRequest(args, inputs, repository, args.discover ? await find() : {});
     const { settings, tls } = functionConfigOf(repository.config, repository.configFolder);
-    const client = createFunctionClient({ timeoutMs: timeoutMs(args), tls });
+    const client = await openFunctionHost({ timeoutMs: timeoutMs(args), tls }, localPrograms(repository.root, args));
     const host: RenderHost = {
       settings: {
         ...settings,
         verify: args.verify ?? settings.verify,
         conditionalSteps: args.conditionalSteps ?? settings.conditionalSteps,
+        runFunctions: args.runFunctions,
       },
-      callEndpoint: client.call,
+      callEndpoint(target, sent) {
+        const startedAt = performance.now();
+        // A first build can take minutes, and has limits of its own.
+        return client.call(target, sent).finally(() => {
+          if (typeof target !== 'string') deadline += performance.now() - startedAt;
+        });
+      },
       download: localDownloader(repository.root, args.offline),
-      guard,
+      guard: (run) => guardUntil(deadline, args.timeout)(run),
     };
     const advised = async (plain: RenderReport): Promise<RenderReport> => {
       if (args.discover || args.xrd !== undefined || plain.diagnostics.length === 0) return plain;

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { Parser } from 'tar';
+import { Parser, type ReadEntry } from 'tar';
 import { fromRoot } from '../../functions/sources.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { messageOf } from '../../support/errors.ts';
@@ -10,11 +10,22 @@ import { MAX_FILES } from '../files/tree.ts';
 export const MAX_UNPACKED_BYTES = 256_000_000;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 
-/**
- * The text files of a tar archive, which may be gzipped. Nothing is written to disk and links are left out, so no
- * entry can reach outside it.
- */
+export interface ArchiveEntry {
+  readonly path: string;
+  readonly type: ReadEntry['type'];
+  readonly content: Buffer;
+  /** Of a link. */
+  readonly target: string;
+}
+
+/** The text files of an archive. Nothing is written to disk and links are left out, so no entry can reach outside it. */
 export async function unpack(archive: Buffer): Promise<Bundle> {
+  const texts = (await readArchive(archive)).filter(({ type, content }) => type === 'File' && isUtf8(content));
+  return new Map(texts.map(({ path, content }) => [path, content.toString()]));
+}
+
+/** A tar archive, which may be gzipped. */
+export async function readArchive(archive: Buffer): Promise<ArchiveEntry[]> {
   try {
     return await readTar(
       isGzip(archive) ? await promisify(gunzip)(archive, { maxOutputLength: MAX_UNPACKED_BYTES }) : archive,
@@ -28,10 +39,10 @@ export async function unpack(archive: Buffer): Promise<Bundle> {
 
 const isGzip = (bytes: Buffer): boolean => bytes.subarray(0, 2).equals(GZIP_MAGIC);
 
-function readTar(tar: Buffer): Promise<Bundle> {
+function readTar(tar: Buffer): Promise<ArchiveEntry[]> {
   // The parser would inflate it too, with no limit.
   if (isGzip(tar)) throw new Error('it is compressed twice');
-  const files = new Map<string, string>();
+  const entries: ArchiveEntry[] = [];
   return new Promise((resolve, reject) => {
     const parser = new Parser({
       strict: true,
@@ -40,14 +51,14 @@ function readTar(tar: Buffer): Promise<Bundle> {
       onReadEntry: (entry) => {
         const chunks: Buffer[] = [];
         entry.on('end', () => {
-          const content = Buffer.concat(chunks);
-          if (entry.type === 'File' && isUtf8(content)) files.set(fromRoot(entry.path), content.toString());
-          if (files.size > MAX_FILES) parser.abort(new Error('it holds too many files'));
+          const { path, type, linkpath = '' } = entry;
+          entries.push({ path: fromRoot(path), type, content: Buffer.concat(chunks), target: linkpath });
+          if (entries.length > MAX_FILES) parser.abort(new Error('it holds too many files'));
         });
         entry.on('data', (chunk) => chunks.push(chunk));
       },
     });
-    parser.on('error', reject).on('end', () => resolve(files));
+    parser.on('error', reject).on('end', () => resolve(entries));
     parser.end(tar);
   });
 }

@@ -39,8 +39,8 @@ export class DownloadCache {
     const content = JSON.stringify([...files]);
     const digest = hash('sha256', content);
     try {
-      await replace(path.join(this.#folder, 'content', digest), await promisify(gzip)(content));
-      await replace(this.#pointerOf(name), digest);
+      await replaceFile(path.join(this.#folder, 'content', digest), await promisify(gzip)(content));
+      await replaceFile(this.#pointerOf(name), digest);
     } catch {
       // See above.
     }
@@ -51,7 +51,7 @@ export class DownloadCache {
   }
 }
 
-async function replace(file: string, content: Buffer | string): Promise<void> {
+export async function replaceFile(file: string, content: Buffer | string): Promise<void> {
   const draft = `${file}.${randomUUID()}`;
   // Private packages end up here.
   await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });

@@ -7,7 +7,7 @@ import { dockerCredentials } from './docker-credentials.ts';
 import { generatedFiles } from './generated.ts';
 import { parseGitSource, pullCommit } from './git-source.ts';
 import { FORGET_MS, Network, type NetworkOptions } from './network.ts';
-import { isExact, pullModule, pullPackage } from './oci-pull.ts';
+import { describeImage, isExact, pullModule, pullPackage } from './oci-pull.ts';
 import { parseOciReference } from './oci-reference.ts';
 import { RegistryClient } from './registry.ts';
 
@@ -71,10 +71,10 @@ export function createDownloader(options: DownloadOptions): Downloader {
 }
 
 function originOf({ kind, source }: DownloadRequest, network: Network, { dockerConfig }: DownloadOptions): Origin {
-  if (kind === 'package' || source.startsWith('oci://')) {
+  if (kind !== 'module' || source.startsWith('oci://')) {
     const reference = parseOciReference(source);
     const client = new RegistryClient(reference, network, (host) => dockerCredentials(dockerConfig, host));
-    const pull = kind === 'package' ? pullPackage : pullModule;
+    const pull = kind === 'module' ? pullModule : kind === 'image' ? describeImage : pullPackage;
     return {
       url: reference.registry,
       isFixed: isExact(reference.version),

@@ -1,7 +1,7 @@
 import { GoError } from '../../languages/go/errors.ts';
 import { compareVersions, parseVersion } from '../../languages/go/semver.ts';
 import { fitsConstraint } from '../../languages/go/semver-constraint.ts';
-import { type Json, listAt, stringAt } from '../../manifests/json.ts';
+import { type Json, listAt, objectAt, stringAt } from '../../manifests/json.ts';
 import { PACKAGE_FILE } from '../../repository/downloads.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { unpack } from './archive.ts';
@@ -29,6 +29,16 @@ export async function pullPackage(client: RegistryClient, version: string): Prom
     if (text !== undefined) return new Map([[PACKAGE_FILE, text]]);
   }
   throw new Error(`it is no Crossplane package, as it has no ${PACKAGE_FILE}`);
+}
+
+/** Only what describes an image. Its layers are not text, and are fetched when it is to be run. */
+export async function describeImage(client: RegistryClient, version: string): Promise<Bundle> {
+  const manifest = await packageManifest(client, version || 'latest');
+  const config = await client.blob(objectAt(manifest, 'config') ?? {});
+  return new Map([
+    ['manifest', JSON.stringify(manifest)],
+    ['config', config.toString()],
+  ]);
 }
 
 /** A version such as `v2` is a tag if the registry has it, and otherwise a range. */

@@ -16,6 +16,8 @@ const MANIFEST_TYPES = [
   'application/vnd.docker.distribution.manifest.v2+json',
 ].join(', ');
 const DOCKER_HUB_REALM = 'auth.docker.io';
+/** As images name it. */
+export const ARCHITECTURE = process.arch === 'x64' ? 'amd64' : process.arch;
 const MAX_TAG_PAGES = 100;
 
 /** The pulling side of the OCI distribution protocol, for one repository. */
@@ -33,11 +35,11 @@ export class RegistryClient {
     this.#credentialsOf = credentialsOf;
   }
 
-  /** Of an index, the manifest for linux/amd64 or else the first: every platform has the same definitions. */
+  /** Of an index, the manifest for this machine or else the first: every platform has the same definitions. */
   async manifest(version: string): Promise<Json> {
     const top = await this.#manifest(version);
     const entries = listAt(top, 'manifests');
-    const chosen = entries.find((entry) => stringAt(entry, 'platform', 'architecture') === 'amd64') ?? entries[0];
+    const chosen = entries.find((entry) => stringAt(entry, 'platform', 'architecture') === ARCHITECTURE) ?? entries[0];
     return chosen === undefined ? top : this.#manifest(digestOf(chosen));
   }
 

@@ -8,6 +8,7 @@ import { fileText } from '../../support/file-text.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { counted } from '../../support/text.ts';
 import { filteredContent } from './filtered.ts';
+import { neededByFunctions } from './function-needs.ts';
 import { reach } from './reach.ts';
 import { isMedia, isRelevant, looksLikeCredentials, mayBeFolder, referencedBy } from './relevance.ts';
 import { type FileTree, MAX_BYTES, MAX_FILES, prefixOf, tooMuchToRead } from './tree.ts';
@@ -67,6 +68,15 @@ export async function loadRelevant(tree: FileTree, folder: string, options: Read
   const referenced = wanted.filter(([shown]) => !isRelevant(shown) && !isMedia(shown) && isReferenced(shown));
   // UTF-16 has zero bytes too, but a function would read such a template and fail on it, so it must not be left out.
   await load(referenced, (content) => !content.includes(0) || /^(fffe|feff)/.test(content.toString('hex', 0, 2)));
+  const usable = wanted.filter(([shown]) => !isMedia(shown));
+  for (const needed of neededByFunctions(
+    bundle,
+    usable.map(([shown]) => shown),
+  ))
+    await load(
+      usable.filter(([shown]) => needed.has(shown)),
+      (content) => !content.includes(0),
+    );
 
   const matters = ({ path, cause }: Gap): boolean =>
     cause === 'submodule' || isRelevant(path) || mayBeFolder(path) || (isReferenced(path) && !isMedia(path));

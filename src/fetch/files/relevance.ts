@@ -1,7 +1,7 @@
 import path from 'node:path/posix';
 import { CONFIG_FILE } from '../../config/config.ts';
 import { fromRoot } from '../../functions/sources.ts';
-import { isList, isObject, type Json, listAt } from '../../manifests/json.ts';
+import { isList, isObject, type Json, listAt, stringAt } from '../../manifests/json.ts';
 import { readUserFile } from '../../manifests/yaml/user-file.ts';
 import { functionsFolderOf, isProjectFile, testsFolderOf } from '../../repository/code/projects.ts';
 import { MARKERS } from '../../repository/composition-tests/suite-folders.ts';
@@ -19,7 +19,7 @@ const PLAIN_FILE =
   /(\.(md|txt|rst|adoc|html|css|sh|go|py|[cm]?[jt]s|toml|lock|mk|tf|ini|cfg|conf|log)|(^|\/)(LICENSE|NOTICE|README|(CODE)?OWNERS|Makefile|Dockerfile|\.\w+(ignore|rc|config)))$/i;
 
 /** Settings whose paths only narrow a check, lie in an image, are data, or name keys that must stay on this machine. */
-const NOT_INPUTS = new Set(['paths', 'silence', 'tls', 'source', 'placeholder', 'xr', 'overrides']);
+const NOT_INPUTS = new Set(['paths', 'silence', 'tls', 'source', 'placeholder', 'xr', 'overrides', 'command']);
 
 /** Whether a file is read for its name alone. */
 export function isRelevant(file: string): boolean {
@@ -60,10 +60,26 @@ export function referencedBy(loaded: Bundle): (file: string) => boolean {
   const isNamed = (location: string): boolean =>
     places.has(location) || endingsOf(location).some((ending) => endings.has(ending));
 
+  const isRootFunction = mappedFunctionsIn(loaded).includes('');
+
   return (file) =>
     isNamed(file) ||
+    (isRootFunction && !/(^|\/)\./.test(file)) ||
     marksTest(file) ||
     foldersAbove(file).some((folder) => isNamed(folder) && !file.includes('/.', folder.length));
+}
+
+/** Those that the settings name, and those of projects. */
+export function functionFoldersIn(loaded: Bundle): string[] {
+  const roots = projectFoldersIn(loaded).functions;
+  const embedded = [...loaded.keys()].filter((file) => roots.includes(fromRoot(file, '../..')));
+  return [...new Set([...mappedFunctionsIn(loaded), ...embedded.map((file) => fromRoot(file, '..'))])];
+}
+
+function mappedFunctionsIn(loaded: Bundle): string[] {
+  return listAt(documentsOf(CONFIG_FILE, loaded.get(CONFIG_FILE) ?? '')[0], 'functions')
+    .filter((entry) => stringAt(entry, 'path') !== '')
+    .map((entry) => fromRoot(stringAt(entry, 'path')));
 }
 
 function projectFoldersIn(loaded: Bundle): { functions: string[]; tests: string[] } {

@@ -1,4 +1,5 @@
 import { declarationOf, type FunctionDeclaration } from '../../engine/function-catalog.ts';
+import { parsePackage } from '../../engine/packages.ts';
 import type { Inventory } from '../../engine/roles.ts';
 import { PROJECT_PINS } from '../../functions/kcl/older-releases.ts';
 import { stringAt } from '../../manifests/json.ts';
@@ -56,6 +57,21 @@ export class FunctionIndex {
       (mounted) => nearestCopy(this.#configMaps.get(mounted), anchors) ?? [],
     );
     return { file: fn.file, fn, runtimeConfig, configMaps };
+  }
+
+  /** The packages that both have, and of which this has a version that the earlier one lacks. */
+  bumpedSince(earlier: FunctionIndex): string[] {
+    const before = earlier.#references();
+    const names = new Set(before.map((reference) => parsePackage(reference).name));
+    return this.#references()
+      .filter((reference) => !before.includes(reference))
+      .map((reference) => parsePackage(reference).name)
+      .filter((name) => names.has(name));
+  }
+
+  #references(): string[] {
+    const all = [...this.#functions.values(), ...this.#dependencies.values()].flat();
+    return all.map(({ object }) => stringAt(object, 'spec', 'package'));
   }
 
   #findEmbedded(name: string): InstalledFunction[] {

@@ -8,6 +8,8 @@ export interface ModelRequest {
   readonly project: string;
   readonly location: string;
   readonly names: readonly string[];
+  /** KCL by default. */
+  readonly language?: 'Python';
 }
 
 export interface ModelProvider {

@@ -3,6 +3,9 @@ import { typeAttributes } from './crd-model.ts';
 import { IMPORT_META } from './fixed-models.ts';
 import { foldersOf } from './names.ts';
 
+/** `up` brings the models of its tests itself. They are no resources, and gain fields with each release. */
+export const TEST_GROUP = 'meta.dev.upbound.io';
+
 /** Groups, or their ends, whose hyphens or single letters an import path has lost. */
 const SPELLINGS = [
   'cert-manager.io',

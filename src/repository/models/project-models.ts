@@ -5,7 +5,8 @@ import { crdModel } from './crd-model.ts';
 import { IMPORT_META, META_MODELS, META_PACKAGE } from './fixed-models.ts';
 import { type KindSource, type ModelInputs, ModelSources } from './model-sources.ts';
 import { foldersOf, type ModelPath, readModelPath } from './names.ts';
-import { kubernetesApiVersion, likelyGroup, openModel } from './open-model.ts';
+import { kubernetesApiVersion, likelyGroup, openModel, TEST_GROUP } from './open-model.ts';
+import { pythonModels } from './python/python-models.ts';
 import { versionSchema } from './version-schema.ts';
 
 /** A file of the `models` package. */
@@ -29,8 +30,6 @@ export interface OpenKind {
 /** The files of an imported package that define the names in use, or why they cannot be had. */
 export type Provision = readonly Model[] | { readonly reason: string };
 
-/** `up` brings the models of its tests itself. They are no resources, and gain fields with each release. */
-const TEST_GROUP = 'meta.dev.upbound.io';
 const KUBERNETES_PACKAGE = /^io\/k8s\/(?:api\/(\w+)\/(\w+)|(?:apimachinery|apiextensions|kube)\w*\/.*)/;
 
 /** The `models` package that a build would give a project's KCL, made a kind at a time as code names them. */
@@ -45,11 +44,11 @@ export class ProjectModels {
   }
 
   /** For the package at a path such as `io/upbound/aws/s3/v1beta1`. A name that it would not have gets no file. */
-  provide(location: string, names: readonly string[]): Provision {
-    const key = [location, ...names].join(' ');
+  provide(location: string, names: readonly string[], language?: 'Python'): Provision {
+    const key = [language, location, ...names].join(' ');
     const known = this.#provisions.get(key);
     if (known) return known;
-    const provision = this.#make(location, names);
+    const provision = language ? pythonModels(location, this.#sources) : this.#make(location, names);
     if (this.#downloads.isPending) return { reason: 'what it is made from has not been downloaded' };
     this.#provisions.set(key, provision);
     return provision;

@@ -50,7 +50,9 @@ export function Pipeline({ id }: { id: string }): ReactNode {
 
 function runnerOf({ runner, function: name }: StepExplanation): string {
   if (!runner) return name;
-  return runner.kind === 'builtin' ? `Built-in ${runner.name} ${runner.version}` : `${name} at ${runner.endpoint}`;
+  return runner.kind === 'builtin'
+    ? `Built-in ${runner.name} ${runner.version}`
+    : `${name} ${runner.kind === 'program' ? `from ${runner.from}` : `at ${runner.endpoint}`}`;
 }
 
 function effectOf({ status, added, changed, removed, composite, context }: StepExplanation): string {
