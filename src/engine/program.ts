@@ -73,6 +73,9 @@ export interface Crash {
 
 export const FUNCTION_CRASHED = 'function-crashed';
 
+/** Makes a main.py of `up` answer with the objects that it defines, as JSON under the context key `tests`. */
+export const LIST_TESTS = '--list-tests';
+
 /** How an open Python model starts its error. */
 export const UNKNOWN_DEFAULT = 'an open model does not know the default of';
 

@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import path from 'node:path';
 import { hashSync } from 'bcryptjs';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -6,40 +5,9 @@ import { databaseCrd } from '../support/check.ts';
 import { workspace } from '../support/cli.ts';
 import { bundleOf, xr } from '../support/manifests.ts';
 import { adminToken, startServer } from '../support/service.ts';
-import { kclComposition, kclDatabase, packageFiles, tarball } from '../support/sources.ts';
+import { kclComposition, kclDatabase, packageFiles } from '../support/sources.ts';
+import { login, push } from './push.ts';
 import { startRegistry } from './servers.ts';
-
-const login = Buffer.from('me:hunter2').toString('base64');
-
-async function push(host, repository, tag, layers) {
-  const send = async (method, url, body?, type = 'application/octet-stream') => {
-    const response = await fetch(url, {
-      method,
-      body,
-      headers: { authorization: `Basic ${login}`, 'content-type': type },
-    });
-    expect(response.ok, await response.text()).toBe(true);
-    return response;
-  };
-  const upload = async (content, mediaType, annotations?) => {
-    const digest = `sha256:${hash('sha256', content)}`;
-    const started = await send('POST', `http://${host}/v2/${repository}/blobs/uploads/`);
-    await send('PUT', `${started.headers.get('location')}&digest=${digest}`, content);
-    return { mediaType, digest, size: content.length, annotations };
-  };
-  const mediaType = 'application/vnd.oci.image.manifest.v1+json';
-  const manifest = {
-    schemaVersion: 2,
-    mediaType,
-    config: await upload(Buffer.from('{}'), 'application/vnd.oci.image.config.v1+json'),
-    layers: await Promise.all(
-      layers.map(([files, annotations]) =>
-        upload(tarball(files), 'application/vnd.oci.image.layer.v1.tar+gzip', annotations),
-      ),
-    ),
-  };
-  await send('PUT', `http://${host}/v2/${repository}/manifests/${tag}`, JSON.stringify(manifest), mediaType);
-}
 
 /** A registry with a KCL module and three versions of a provider, and a repository that uses them. */
 async function setUp(htpasswd?) {

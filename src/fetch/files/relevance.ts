@@ -69,10 +69,14 @@ export function referencedBy(loaded: Bundle): (file: string) => boolean {
     foldersAbove(file).some((folder) => isNamed(folder) && !file.includes('/.', folder.length));
 }
 
-/** Those that the settings name, and those of projects. */
+/** Those that the settings name, those of projects, and those of tests in Python, which are run as functions are. */
 export function functionFoldersIn(loaded: Bundle): string[] {
-  const roots = projectFoldersIn(loaded).functions;
-  const embedded = [...loaded.keys()].filter((file) => roots.includes(fromRoot(file, '../..')));
+  const { functions, tests } = projectFoldersIn(loaded);
+  const isPython = (file: string): boolean => /\/(main\.py|pyproject\.toml)$/.test(file);
+  const embedded = [...loaded.keys()].filter((file) => {
+    const root = fromRoot(file, '../..');
+    return functions.includes(root) || (tests.includes(root) && isPython(file));
+  });
   return [...new Set([...mappedFunctionsIn(loaded), ...embedded.map((file) => fromRoot(file, '..'))])];
 }
 

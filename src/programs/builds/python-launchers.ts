@@ -1,3 +1,5 @@
+import { LIST_TESTS } from '../../engine/program.ts';
+
 /** gRPC logs the traceback of an exception, but prints nothing until its logger has a handler. */
 const PREAMBLE = `
 import importlib, logging, site, sys
@@ -14,19 +16,26 @@ sys.argv[0] = "function"
 sys.exit(functools.reduce(getattr, name.split("."), importlib.import_module(module))())
 `;
 
-/** Its first argument is the folder of a main.py, whose `compose` it serves. */
+/** Its first argument is the folder of a main.py, whose `compose` it serves, or else the tests that it defines. */
 const UP = `${PREAMBLE}
-import asyncio, inspect, types
+import asyncio, inspect, json, types, pydantic
 from crossplane.function import logging as function_logging, response, runtime
 
 package = sys.modules["function"] = types.ModuleType("function")
 package.__path__ = [subject]
 main = importlib.import_module("function.main")
 
+def list_tests(_, rsp):
+    tests = [found for _, found in inspect.getmembers(main) if isinstance(found, pydantic.BaseModel)]
+    dumps = [test.model_dump(mode="json", by_alias=True, exclude_none=True, warnings=False) for test in tests]
+    rsp.context["tests"] = json.dumps(dumps)
+
+compose = list_tests if "${LIST_TESTS}" in sys.argv else main.compose
+
 class Runner:
     async def RunFunction(self, req, _):
         rsp = response.to(req)
-        result = main.compose(req, rsp)
+        result = compose(req, rsp)
         if inspect.isawaitable(result):
             await result
         return rsp

@@ -37,7 +37,12 @@ const INSTALL = 'Install bubblewrap 0.8 or later, which runs on Linux and in WSL
 /** Programs and libraries, and nothing that holds settings or data. */
 export const SYSTEM: readonly Mount[] = [
   ...['bin', 'sbin', 'lib', 'lib64'].flatMap((name) => [`/${name}`, `/usr/${name}`, `/usr/local/${name}`]),
-  ...['/usr/libexec', '/usr/include', '/usr/share', '/etc/ld.so.cache', '/etc/alternatives', '/nix/store'],
+  '/usr/libexec',
+  '/usr/include',
+  '/usr/share',
+  '/etc/ld.so.cache',
+  '/etc/alternatives',
+  '/nix/store',
 ].map((folder) => ({ from: folder, to: folder }));
 
 export class Bubblewrap {
@@ -77,15 +82,15 @@ export class Bubblewrap {
 
 function argumentsOf({ command, cwd, env, base, mounts, hasNetwork }: Launch, megabytes: number): string[] {
   return [
-    ...ISOLATION,
-    ...(hasNetwork ? ['--share-net'] : []),
-    ...base.flatMap(shownAsItIs),
-    ...['--proc', '/proc', '--dev', '/dev', '--size', String(megabytes * 2 ** 20), '--tmpfs', '/tmp'],
-    ...mounts.flatMap(({ from, to, isWritable }) => [isWritable ? '--bind' : '--ro-bind', from, to]),
-    ...['--remount-ro', '/dev', '--remount-ro', '/'],
-    ...Object.entries({ HOME: '/tmp', LANG: 'C.UTF-8', ...env }).flatMap(([name, value]) => ['--setenv', name, value]),
-    ...['--chdir', cwd, '--', ...command],
-  ];
+    ISOLATION,
+    hasNetwork ? ['--share-net'] : [],
+    base.flatMap(shownAsItIs),
+    ['--proc', '/proc', '--dev', '/dev', '--size', String(megabytes * 2 ** 20), '--tmpfs', '/tmp'],
+    mounts.flatMap(({ from, to, isWritable }) => [isWritable ? '--bind' : '--ro-bind', from, to]),
+    ['--remount-ro', '/dev', '--remount-ro', '/'],
+    Object.entries({ HOME: '/tmp', LANG: 'C.UTF-8', ...env }).flatMap(([name, value]) => ['--setenv', name, value]),
+    ['--chdir', cwd, '--', ...command],
+  ].flat();
 }
 
 function shownAsItIs({ from, to }: Mount): string[] {

@@ -46,14 +46,27 @@ export interface Suite {
 export function readSuite(suite: SuiteFolder, revision: Revision): Suite {
   const models = new ModelReads(revision);
   try {
-    const tests = evaluateSuite(suite, revision, models)
-      .filter(({ object }) => kindOf(object) === 'CompositionTest')
-      .map((manifest, index) => testOf(manifest, index, suite, revision));
-    return { tests, openKinds: models.openKinds };
+    return suiteOf(evaluateSuite(suite, revision, models), suite, revision, models);
   } catch (error) {
-    if (error instanceof InputError || error instanceof UnsupportedError) return { tests: [], openKinds: [], error };
-    throw error;
+    return failedSuite(error);
   }
+}
+
+export function suiteOf(
+  objects: readonly Manifest[],
+  suite: SuiteFolder,
+  revision: Revision,
+  models: ModelReads,
+): Suite {
+  const tests = objects
+    .filter(({ object }) => kindOf(object) === 'CompositionTest')
+    .map((manifest, index) => testOf(manifest, index, suite, revision));
+  return { tests, openKinds: models.openKinds };
+}
+
+export function failedSuite(error: unknown): Suite {
+  if (error instanceof InputError || error instanceof UnsupportedError) return { tests: [], openKinds: [], error };
+  throw error;
 }
 
 function testOf(manifest: Manifest, index: number, suite: SuiteFolder, revision: Revision): CompositionTest {

@@ -28,7 +28,8 @@ const templates = new TemplateCompiler('', sprigFunctions);
 /** The objects that a folder's code gives. Throws an `InputError`, or an `UnsupportedError` if it cannot be run here. */
 export function evaluateSuite(suite: SuiteFolder, revision: Revision, models: ModelReads): Manifest[] {
   const { folder, language } = suite;
-  if (language === 'Python' || language === 'Go') throw new UnsupportedError(`it is written in ${language}`);
+  if (language === 'Python') throw new UnsupportedError('it is written in Python, which needs --run-functions');
+  if (language === 'Go') throw new UnsupportedError('it is written in Go');
   if (language === 'YAML') return readYamlSuite(`${folder}/test.yaml`, revision);
   const items = valueAt(language === 'KCL' ? runKcl(suite, revision, models) : runTemplates(suite, revision), 'items');
   if (!isList(items)) throw new InputError(INVALID_TEST, 'it gives no list called "items"');

@@ -17,7 +17,7 @@ export interface SuiteFolder {
 }
 
 /** The files that tell a folder's language, in the order that `up` looks for them. */
-export const MARKERS = { 'kcl.mod': 'KCL', 'main.py': 'Python', 'go.mod': 'Go' } as const;
+export const MARKERS = { 'kcl.mod': 'KCL', 'main.py': 'Python', 'pyproject.toml': 'Python', 'go.mod': 'Go' } as const;
 
 /** The folders of composition tests. Those of end-to-end and Operation tests are left out, since their code needs secrets. */
 export function suiteFolders({ bundle, documents }: Revision): SuiteFolder[] {
@@ -31,7 +31,7 @@ export function suiteFolders({ bundle, documents }: Revision): SuiteFolder[] {
         const files = all.filter((file) => !/^\/models?\//.test(file.slice(folder.length))).sort();
         const language = languageOf(folder, files);
         const mentions = (kind: RegExp): boolean => files.some((file) => kind.test(bundle.get(file) ?? ''));
-        // Only the marker of a folder in Python or Go is read.
+        // Only the marker of a folder in Go is read.
         const isOther = /\/(e2e|operation)test-[^/]*$/.test(folder) || mentions(/\b(E2E|Operation)Test\b/);
         const isSuite = mentions(/\bCompositionTest\b/) || (!isOther && language === 'Go' && isUpbound(project));
         return language && isSuite ? [{ project, folder, language, files }] : [];

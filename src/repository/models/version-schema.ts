@@ -3,6 +3,7 @@ import { scopeOf } from '../../engine/definition.ts';
 import { type JsonObject, listAt, objectAt, stringAt } from '../../manifests/json.ts';
 
 const text = { type: 'string' };
+const time = { ...text, format: 'date-time' };
 const anything = { type: 'object' };
 const listOf = (items: JsonObject): JsonObject => ({ type: 'array', items });
 const choice = (values: readonly string[], fallback: string): JsonObject => ({
@@ -21,6 +22,7 @@ const selector = {
 };
 const CONDITIONS = listOf(
   record(['lastTransitionTime', 'reason', 'status', 'type'], {
+    lastTransitionTime: time,
     message: text,
     observedGeneration: { type: 'integer' },
   }),
@@ -39,7 +41,7 @@ export function versionSchema(definition: JsonObject, kind: string, version: str
     conditions: CONDITIONS,
     lastHandledReconcileAt: text,
     ...(scopeOf(definition) === 'LegacyCluster' && {
-      connectionDetails: record([], { lastPublishedTime: text }),
+      connectionDetails: record([], { lastPublishedTime: time }),
       claimConditionTypes: listOf(text),
     }),
   };

@@ -10,6 +10,7 @@ import { apiVersionOf, kindOf } from '../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
 import { type CompositionTest, readSuite } from '../../repository/composition-tests/composition-test.ts';
 import { INVALID_TEST } from '../../repository/composition-tests/evaluate.ts';
+import { readPythonSuite } from '../../repository/composition-tests/python-suite.ts';
 import type { SuiteFolder } from '../../repository/composition-tests/suite-folders.ts';
 import { definitionOf, type Revision } from '../../repository/revision.ts';
 import { XrInputs } from '../../repository/xr-inputs.ts';
@@ -32,7 +33,11 @@ export async function runCompositionTests(
   host: SuiteHost,
 ): Promise<TestResult[]> {
   const { downloads } = revision.repository;
-  const { tests, error } = await downloads.complete(host.download, () => readSuite(folder, revision));
+  const { tests, error } = await downloads.complete(host.download, () =>
+    folder.language === 'Python' && plan.settings.runFunctions
+      ? readPythonSuite(folder, revision, host.callEndpoint)
+      : readSuite(folder, revision),
+  );
   const results: TestResult[] = [];
   if (error) {
     const at = { file: folder.files[0] ?? folder.folder, line: 1, ...(error instanceof InputError && error.location) };

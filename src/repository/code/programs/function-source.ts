@@ -26,22 +26,33 @@ export function sourceMappings({ functions = [] }: Config): Mapping[] {
 export function functionSource(
   name: string,
   installed: InstalledFunction | undefined,
-  { config, files, nameOf = (file) => file }: Repository<RecordingReader>,
+  repository: Repository<RecordingReader>,
   models: ModelReads,
 ): FunctionSource | undefined {
-  const [mapping] = mappingsFor(name, stringAt(installed?.fn.object, 'spec', 'package'), sourceMappings(config));
+  const [mapping] = mappingsFor(
+    name,
+    stringAt(installed?.fn.object, 'spec', 'package'),
+    sourceMappings(repository.config),
+  );
   const embedded = installed?.embedded;
   if (mapping === undefined && (embedded === undefined || embedded.builtin)) return undefined;
   const folder = mapping?.path === undefined ? (embedded?.folder ?? '') : fromRoot(mapping.path);
-  const command = mapping?.command;
+  return folderSource({ folder, command: mapping?.command, project: embedded?.project.file }, repository, models);
+}
 
+/** `project` is the file of the project whose models the code may import. */
+export function folderSource(
+  { folder, command, project }: Pick<SourceCode, 'folder' | 'command'> & { readonly project: string | undefined },
+  { config, files, nameOf = (file) => file }: Repository<RecordingReader>,
+  models: ModelReads,
+): FunctionSource {
   const read = (): SourceCode => {
     const written = files.derive(config, `source ${folder}`, () => readSource(folder, files));
     if (written.build.language === 'none' && command === undefined)
       throw new MissingSourceError(
         `the folder "${folder}" has none of ${LANGUAGE_MARKERS.join(', ')}. Give the function a "command" in crosscheck.yaml`,
       );
-    const made = embedded ? modelsFor(written, embedded.project.file, models) : [];
+    const made = project === undefined ? [] : modelsFor(written, project, models);
     const parts = [
       remembered(digests, written, () => digestOf(written.build, sorted(written.files))),
       ...made.map((model) => remembered(digests, model, () => digestOf(model.file, model.text))),
