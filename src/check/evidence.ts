@@ -1,5 +1,5 @@
 import type { Parties } from '../diff/adoption/pairs.ts';
-import type { OpenKind } from '../repository/models/project-models.ts';
+import type { OpenKind } from '../repository/models/model.ts';
 import type { CaseReport } from './report.ts';
 
 /**

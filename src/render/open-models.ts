@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import type { OpenKind } from '../repository/models/project-models.ts';
+import type { OpenKind } from '../repository/models/model.ts';
 import { groupBy } from '../support/group-by.ts';
 import { listed } from '../support/text.ts';
 

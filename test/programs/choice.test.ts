@@ -19,7 +19,7 @@ const fromImage = (reference, more = {}) => ({
 
 /** Composes one resource, under the key in the function's library or else under its image's tag. */
 function running(settings = { runFunctions: true }) {
-  const started = new Set();
+  const started = new Set<string>();
   const remote = (_, { code }) => {
     started.add(code.image ?? code.folder);
     const key = code.image?.split(':')[1] ?? code.files.get('keys/key.txt');
@@ -51,7 +51,7 @@ describe('real functions', () => {
     const commands = new Set();
     const remote = (_, { code }) => commands.add(code.command[0]) && {};
     await checkEdit({ ...inNode, ...commanded('old') }, commanded('new'), { ...running(), remote });
-    expect([...commands].sort()).toEqual(['new', 'old']);
+    expect(commands).toEqual(new Set(['new', 'old']));
   });
 
   it('take the place of a built-in only for a bump or for --verify', async () => {

@@ -2,7 +2,7 @@ import { groupOf } from '../../manifests/kubernetes.ts';
 import type { CompositionTest, TestSubject } from '../../repository/composition-tests/composition-test.ts';
 import { suiteFolders } from '../../repository/composition-tests/suite-folders.ts';
 import { Downloads } from '../../repository/downloads.ts';
-import type { OpenKind } from '../../repository/models/project-models.ts';
+import type { OpenKind } from '../../repository/models/model.ts';
 import { Revision } from '../../repository/revision.ts';
 import { InputError, UnsupportedError } from '../../support/errors.ts';
 import { groupBy } from '../../support/group-by.ts';

@@ -18,7 +18,7 @@ import pathlib, site
 site.addsitedir("${PACKAGES}")
 from datamodel_code_generator.__main__ import main
 options = """--input-file-type openapi --disable-timestamp --output-model-type pydantic_v2.BaseModel
-  --target-python-version 3.12 --enum-field-as-literal all --use-one-literal-as-default""".split()
+  --target-python-version 3.12 --use-field-description --enum-field-as-literal all --use-one-literal-as-default""".split()
 for schema in sorted(pathlib.Path("/work").glob("*.json")):
     if main(["--input", str(schema), "--output", str(schema.with_suffix("")), *options]):
         raise SystemExit(1)

@@ -1,7 +1,7 @@
 import { MissingSourceError, type SourceTree } from '../../functions/sources.ts';
 import { jsonEqual } from '../../manifests/json.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
-import type { Model, OpenKind, Provision } from './project-models.ts';
+import type { Model, OpenKind, Provision } from './model.ts';
 
 /** One import from the models of the project in a file. */
 export interface ModelRequest {

@@ -3,32 +3,12 @@ import type { Manifest } from '../../manifests/manifest.ts';
 import type { Downloads } from '../downloads.ts';
 import { crdModel } from './crd-model.ts';
 import { IMPORT_META, META_MODELS, META_PACKAGE } from './fixed-models.ts';
+import type { Model, Provision } from './model.ts';
 import { type KindSource, type ModelInputs, ModelSources } from './model-sources.ts';
 import { foldersOf, type ModelPath, readModelPath } from './names.ts';
 import { kubernetesApiVersion, likelyGroup, openModel, TEST_GROUP } from './open-model.ts';
 import { pythonModels } from './python/python-models.ts';
 import { versionSchema } from './version-schema.ts';
-
-/** A file of the `models` package. */
-export interface Model {
-  readonly file: string;
-  readonly text: string;
-  /** The XRD or CRD that it is made from. */
-  readonly definition?: Manifest;
-  /** Set if it stands in for the model of a kind whose CRD is not at hand. */
-  readonly open?: OpenKind;
-}
-
-/** Plain data. */
-export interface OpenKind {
-  readonly apiVersion: string;
-  readonly kind: string;
-  /** Whether only the import path tells its group, which has lost the difference between a dot and a hyphen. */
-  readonly isGuessed: boolean;
-}
-
-/** The files of an imported package that define the names in use, or why they cannot be had. */
-export type Provision = readonly Model[] | { readonly reason: string };
 
 const KUBERNETES_PACKAGE = /^io\/k8s\/(?:api\/(\w+)\/(\w+)|(?:apimachinery|apiextensions|kube)\w*\/.*)/;
 

@@ -1,10 +1,10 @@
 import { canonicalJson, isObject, type Json, type JsonObject, mapValues, objectAt } from '../../../manifests/json.ts';
 import { META_MODULE } from './fixed-modules.ts';
 
-/** What shapes a model. The generator also obeys keywords that no CRD may have, such as `$ref`. */
+/** What shapes a model: parts that differ only in a description get two names. The generator also obeys keywords that no CRD may have, such as `$ref`. */
 const PLAIN_KEYWORDS = new Set(
   (
-    'type format title default enum nullable required pattern multipleOf minimum maximum exclusiveMinimum ' +
+    'type format title description default enum nullable required pattern multipleOf minimum maximum exclusiveMinimum ' +
     'exclusiveMaximum minLength maxLength minItems maxItems uniqueItems minProperties maxProperties'
   ).split(' '),
 );

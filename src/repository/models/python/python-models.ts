@@ -1,7 +1,7 @@
 import { kinds } from '../../../apiserver/built-in/tables/kinds.ts';
+import type { Model } from '../model.ts';
 import type { KindSource, ModelSources } from '../model-sources.ts';
 import { kubernetesApiVersion, TEST_GROUP } from '../open-model.ts';
-import type { Model } from '../project-models.ts';
 import { versionSchema } from '../version-schema.ts';
 import { META_MODULE, META_TEXT, OPEN_MODULE, OPEN_TEXT } from './fixed-modules.ts';
 import { openApiDocument } from './openapi-document.ts';
