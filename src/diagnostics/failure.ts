@@ -27,8 +27,8 @@ const rules: readonly FailureRule[] = [
 
 const FIXES: Readonly<Record<string, string>> = {
   'unknown-function':
-    'Under "functions" in crosscheck.yaml, map its package to a built-in if it is a fork or mirror of one, or to the ' +
-    'gRPC endpoint where it runs. In the service, the operator sets endpoints.',
+    'Pass --run-functions. Or under "functions" in crosscheck.yaml, map its package to a built-in if it is a fork or ' +
+    'mirror of one, or to the gRPC endpoint where it runs. In the service, the operator allows functions and sets endpoints.',
   'missing-credential':
     'Supply that Secret, with dummy data if need be. For "render", pass it with --function-credentials.',
   'invalid-name':

@@ -9,7 +9,7 @@ import type { RunFunctionRequest, RunFunctionResponse } from '../functions/proto
 import { Connection } from '../remote/connection.ts';
 import { EndpointError } from '../remote/endpoint-error.ts';
 import { MAX_RESPONSE_BYTES } from '../remote/settings.ts';
-import type { Runnable } from './builds/workshop.ts';
+import { type Runnable, SOCKET_FOLDER } from './builds/workshop.ts';
 import { causeIn, earlyFailureOf, failureOf, oneLine } from './crashes.ts';
 import type { Bubblewrap, Launch } from './isolation/bubblewrap.ts';
 import { type Ending, IsolatedProcess, KILLED } from './isolation/isolated-process.ts';
@@ -20,7 +20,6 @@ export interface Limits {
   readonly megabytes: number;
 }
 
-const SOCKET_FOLDER = '/crosscheck';
 const SOCKET = `${SOCKET_FOLDER}/socket`;
 /** A function has no network, so it is asked to listen on a file. The SDKs differ in how. */
 const FLAGS = {

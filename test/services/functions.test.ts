@@ -84,6 +84,14 @@ describe('a function in Python', () => {
     expect(actionsOf(only)).toEqual(['create db']);
   });
 
+  it('is started again after a crash, which fails only its own case', async () => {
+    const xrs = [1, 2, 3].map((size) => [`examples/${size}.yaml`, xr({ size }, { name: `app-${size}` })]);
+    const code = python('db', 'if values["size"] == 2: import os; os._exit(7)');
+    const { cases } = await check({ ...projectWith(code), ...Object.fromEntries(xrs) });
+    const failed = cases.filter(({ status }) => status === 'failed' || status === 'unchecked');
+    expect(failed).toMatchObject([{ id: 'XApp/app-2', diagnostics: [{ message: expect.stringContaining('code 7') }] }]);
+  });
+
   it('is unchecked, with the cause, when a dependency cannot be installed', async () => {
     const code = { ...python(), 'pyproject.toml': '[project]\ndependencies = ["click==0.0.0"]' };
     const { only, fault } = await check(projectWith(code));
@@ -186,6 +194,14 @@ describe('a function in TypeScript', () => {
   it('is installed, built and run on each side', async () => {
     const { only } = await check(projectWith(typescript()), edit(typescript('main')));
     expect(actionsOf(only).sort()).toEqual(RENAMED.toSorted());
+  });
+
+  it('is unchecked if it needs a package from git, whose scripts npm would run', async () => {
+    const packages = { 'node_modules/lib': { resolved: `git+https://127.0.0.1/lib.git#${'0'.repeat(40)}` } };
+    const { only, fault } = await check(
+      projectWith({ 'package.json': '{}', 'package-lock.json': JSON.stringify({ packages }) }),
+    );
+    expect([only.status, fault.message]).toEqual(['unchecked', expect.stringContaining('comes from git')]);
   });
 
   it('fails a case where it does not compile', async () => {

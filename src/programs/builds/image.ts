@@ -9,10 +9,10 @@ import { type Json, listAt, stringAt } from '../../manifests/json.ts';
 import { messageOf } from '../../support/errors.ts';
 import { remembered } from '../../support/remembered.ts';
 import { ImageFiles } from './image-layers.ts';
-import { type Runnable, SYSTEM_PATH, type Workshop } from './workshop.ts';
+import { type Runnable, SOCKET_FOLDER, SYSTEM_PATH, type Workshop } from './workshop.ts';
 
-/** The isolator brings its own. */
-const NOT_FROM_IMAGE = new Set(['proc', 'sys', 'dev', 'tmp']);
+/** These are mounted, and must not be links of the image's choosing. */
+const NOT_FROM_IMAGE = new Set(['/proc', '/sys', '/dev', '/tmp', SOCKET_FOLDER]);
 
 const downloaders = new WeakMap<Workshop, ReturnType<typeof createDownloader>>();
 
@@ -35,11 +35,12 @@ export async function prepareImage(image: string, workshop: Workshop): Promise<R
     sdk: 'other',
     async launch() {
       // With the repository's name, so that naming the digests of a private image does not give its files.
-      const key = [parseOciReference(image).registry.host, parseOciReference(image).repository, digests];
+      const { registry, repository } = parseOciReference(image);
+      const key = [registry.host, repository, digests];
       const { folder } = await workshop.shelf
         .get('images', key, (root) => pull(image, layers, root, workshop))
         .catch(notPulled);
-      const names = (await readdir(folder)).filter((name) => !NOT_FROM_IMAGE.has(name));
+      const names = (await readdir(folder)).filter((name) => !NOT_FROM_IMAGE.has(`/${name}`));
       return {
         command,
         cwd: stringAt(config, 'config', 'WorkingDir') || '/',

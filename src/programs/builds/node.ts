@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { mkdir, symlink } from 'node:fs/promises';
+import { mkdir, readFile, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import type { NodeBuild, SourceCode } from '../../engine/program.ts';
 import { fromRoot, isWithin } from '../../functions/sources.ts';
@@ -22,7 +22,14 @@ interface Node {
 
 const NPM_SETTINGS = { npm_config_audit: 'false', npm_config_fund: 'false', npm_config_update_notifier: 'false' };
 /** To install from git, npm runs that repository's scripts, so that is turned off too. */
-const NO_SCRIPTS = { npm_config_ignore_scripts: 'true', npm_config_git: '/bin/false', npm_config_allow_git: 'none' };
+const NO_SCRIPTS = {
+  npm_config_ignore_scripts: 'true',
+  npm_config_script_shell: '/bin/false',
+  npm_config_git: '/bin/false',
+  npm_config_allow_git: 'none',
+};
+/** npm needs no git for a commit on GitHub, and before version 11 it builds that package whatever it is told. */
+const FROM_COMMIT = /"(resolved|version)":"[^"]*#/;
 
 export async function prepareNode(
   code: SourceCode,
@@ -98,21 +105,28 @@ function install(code: SourceCode, node: Node, workshop: Workshop): Promise<Shel
   const key = [node.program, node.version, code.folder, manifests.toSorted(([a], [b]) => (a < b ? -1 : 1))];
   return workshop.shelf.get('node', key, async (folder) => {
     workshop.options.onWork?.(`Installing the dependencies of ${code.folder || '.'}`);
+    const failure = 'cannot have its dependencies installed';
+    const job = (args: readonly string[], env: Job['env'], ...mounts: readonly Mount[]): Job => ({
+      command: ['npm', ...args, '--fetch-retries=1'],
+      cwd: inside(code.folder),
+      env: { PATH: node.path, ...NPM_SETTINGS, ...env },
+      mounts: [...node.mounts, ...mounts],
+    });
     const tree = await workshop.shelf.get('node-manifests', key, async (root) => {
       await writeFiles(root, manifests);
       await mkdir(path.join(root, code.folder, 'node_modules'), { recursive: true });
+      const own = { from: root, to: SOURCE_ROOT, isWritable: true };
+      if (!code.files.has(lock))
+        await workshop.download(failure, job(['install', '--package-lock-only'], NO_SCRIPTS, own));
     });
-    const modules = { from: folder, to: inside(`${code.folder}/node_modules`), isWritable: true };
-    const job = (command: readonly string[], env: Job['env'] = {}): Job => ({
-      command: ['npm', ...command],
-      cwd: inside(code.folder),
-      env: { PATH: node.path, ...NPM_SETTINGS, ...env },
-      mounts: [...node.mounts, { from: tree.folder, to: SOURCE_ROOT }, modules],
-    });
-    const failure = 'cannot have its dependencies installed';
-    const command = code.files.has(lock) ? ['ci'] : ['install', '--no-package-lock', '--no-save'];
-    await workshop.download(failure, job([...command, '--fetch-retries=1'], NO_SCRIPTS));
-    await workshop.run(failure, job(['rebuild']));
+    if (FROM_COMMIT.test(withoutScripts(await readFile(path.join(tree.folder, lock), 'utf8'))))
+      throw new Error(`${failure}: one of them comes from git, and not from a registry`);
+    const mounts = [
+      { from: tree.folder, to: SOURCE_ROOT },
+      { from: folder, to: inside(`${code.folder}/node_modules`), isWritable: true },
+    ];
+    await workshop.download(failure, job(['ci'], NO_SCRIPTS, ...mounts));
+    await workshop.run(failure, job(['rebuild'], {}, ...mounts));
   });
 }
 

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { SourceCode } from '../../engine/program.ts';
@@ -5,6 +6,8 @@ import { CrashError, earlyFailureOf, SOURCE_ROOT } from '../crashes.ts';
 import { type Mount, SYSTEM } from '../isolation/bubblewrap.ts';
 import { writeFiles } from '../shelf.ts';
 import { JobError, type Runnable, SYSTEM_PATH, type Workshop } from './workshop.ts';
+
+const RUN_ID = randomUUID();
 
 /** A path of the repository, as a function sees it. */
 export const inside = (location: string): string => path.posix.join(SOURCE_ROOT, location);
@@ -41,5 +44,3 @@ export async function prepareCommand(code: SourceCode, workshop: Workshop): Prom
     }),
   };
 }
-
-const RUN_ID = crypto.randomUUID();

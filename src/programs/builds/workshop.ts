@@ -31,6 +31,7 @@ export interface Runnable {
 
 export type Job = Omit<Launch, 'base'>;
 
+export const SOCKET_FOLDER = '/crosscheck';
 export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
 const LIMITS = { seconds: 900, megabytes: 4096 };
 const NETWORK_FILES = [
