@@ -4,6 +4,7 @@ import { isLower } from './values.ts';
 
 const withReplaceOnChange: Condition = (_was, _now, block) => valueAt(block, 'userDataReplaceOnChange') === true;
 const unlessHyperdisk: Condition = (_was, _now, block) => !stringAt(block, 'type').includes('hyperdisk');
+const unlessAllProtocols: Condition = (_was, _now, block) => !/^(-1|all)$/i.test(stringAt(block, 'protocol'));
 const isHyperscale = (sku: Json | undefined): boolean => stringAt(sku).startsWith('HS');
 
 /**
@@ -11,7 +12,10 @@ const isHyperscale = (sku: Json | undefined): boolean => stringAt(sku).startsWit
  * provider's source or manual.
  */
 const CONDITIONS: Readonly<Record<string, Readonly<Record<string, Readonly<Record<string, Condition>>>>>> = {
-  'ec2.aws': { Instance: { userData: withReplaceOnChange, userDataBase64: withReplaceOnChange } },
+  'ec2.aws': {
+    SecurityGroupRule: { fromPort: unlessAllProtocols, toPort: unlessAllProtocols },
+    Instance: { userData: withReplaceOnChange, userDataBase64: withReplaceOnChange },
+  },
   'elasticache.aws': {
     Cluster: { nodeType: (_was, _now, block) => valueAt(block, 'engine') === 'memcached', engineVersion: isLower },
   },

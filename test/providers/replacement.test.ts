@@ -47,6 +47,8 @@ describe('an edit of a managed resource', () => {
     ['eks.aws NodeGroup', { scalingConfig: { maxSize: 1 } }, { scalingConfig: { maxSize: 2 } }, 'passed'],
     ['elasticache.aws ReplicationGroup', { engineVersion: '6.2' }, { engineVersion: '7.0' }, 'passed'],
     ['elasticache.aws ReplicationGroup', { engineVersion: '7.0' }, { engineVersion: '6.2' }, 'held'],
+    ['ec2.aws SecurityGroupRule', { protocol: 'tcp', toPort: 0 }, { protocol: 'tcp', toPort: 1 }, 'held'],
+    ['ec2.aws SecurityGroupRule', { protocol: '-1', toPort: 0 }, { protocol: '-1', toPort: 1 }, 'passed'],
     ['ec2.aws Instance', { userData: 'a' }, { userData: 'b' }, 'passed'],
     ['ec2.aws Instance', { userData: 'a' }, { userData: 'b', userDataReplaceOnChange: true }, 'held'],
     ['compute.gcp Subnetwork', { ipCidrRange: '10.0.1.0/24' }, { ipCidrRange: '10.0.0.0/20' }, 'passed'],
