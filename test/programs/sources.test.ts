@@ -64,6 +64,16 @@ describe('the source of a function', () => {
     );
   });
 
+  it.each([
+    [{ main: 'main.js' }, 'dist/main.js'],
+    [{ main: 'index.js' }, 'index.js'],
+    [{ main: 'out/run.js' }, 'out/run.js'],
+    [{ main: 'index.js', scripts: { start: 'node --no-warnings lib/serve.js --debug' } }, 'lib/serve.js'],
+  ])('starts the package %j at %s', (manifest, main) => {
+    const files = { 'functions/db/package.json': JSON.stringify(manifest), 'functions/db/index.js': '' };
+    expect(read(files).build.main).toBe(main);
+  });
+
   it('takes only the imported packages of a Go module in another folder', () => {
     const { files } = read({
       'functions/db/go.mod': 'module db\nreplace (\n\tdev.example.org/models => ../../schemas/go\n)',

@@ -16,10 +16,13 @@ export function readNode(folder: string, files: SourceFiles): Build {
       if (typeof version === 'string' && /^(file:|\.\.?\/)/.test(version))
         folders.add(fromRoot(current, version.replace(/^file:/, '')));
   }
+  // The function template has a `main` that nothing builds.
+  const main = stringAt(manifest, 'main');
+  const isReal = fromRoot(main).includes('/') || files.taken.has(fromRoot(folder, main));
   const started = /^node +(?:-\S+ +)*([^\s-]\S*)/.exec(stringAt(manifest, 'scripts', 'start'))?.[1];
   return {
     language: 'Node',
-    main: started ?? (stringAt(manifest, 'main') || USUAL_MAIN),
+    main: started ?? (isReal ? main : USUAL_MAIN),
     versions: stringAt(manifest, 'engines', 'node'),
   };
 }
