@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -133,12 +133,15 @@ describe('isolation', () => {
     const probes = `import os, socket
 values["variable"] = "OUR_TOKEN" in os.environ
 values["file"] = os.path.exists("${home.dir}/note.txt")
+values["linked"] = any(os.path.exists(f"/src/functions/db/{name}") for name in ["linked.txt", "key.pem"])
 values["network"] = socket.socket().connect_ex(("127.0.0.1", ${listener.address().port})) == 0
 values["writable"] = " ".join(p for p in ["/", "/src", "/packages", "/usr/lib", "/dev", "/tmp"] if os.access(p, os.W_OK))`;
     const space = workspace({ ...projectWith(python('db', probes)), 'examples/xr.yaml': xr({ size: 1 }) });
+    space.write({ 'functions/db/key.pem': 'private' });
+    symlinkSync(path.join(home.dir, 'note.txt'), path.join(space.dir, 'functions/db/linked.txt'));
     const args = ['render', 'examples/xr.yaml', 'apis/c.yaml', '--run-functions'];
     const { stdout } = await space.run(args, { CROSSCHECK_CACHE_DIR: cache, OUR_TOKEN: 'secret' });
-    for (const line of ['variable: false', 'file: false', 'network: false', 'writable: /tmp\n'])
+    for (const line of ['variable: false', 'file: false', 'linked: false', 'network: false', 'writable: /tmp\n'])
       expect(stdout).toContain(line);
   });
 

@@ -33,7 +33,9 @@ export async function openRepository(args: RenderArguments, inputs: InputFiles):
   return {
     root,
     configFolder: marked,
-    files: folderReader(root),
+    files: args.runFunctions
+      ? (await import('../../fetch/confined-reader.ts')).confinedReader(root)
+      : folderReader(root),
     config:
       configFile === undefined
         ? {}

@@ -75,6 +75,8 @@ export class Bubblewrap {
     return spawn(this.#program, argumentsOf(launch, megabytes), {
       env: {},
       cwd: '/',
+      // Out of the reach of Ctrl-C, after which the service still finishes its work.
+      detached: true,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
   }

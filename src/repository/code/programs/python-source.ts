@@ -1,4 +1,5 @@
-import { parse, TomlError } from 'smol-toml';
+import { createRequire } from 'node:module';
+import type * as Toml from 'smol-toml';
 import { nameMatcher } from '../../../config/name-matcher.ts';
 import { FUNCTION_CRASHED, type PythonBuild } from '../../../engine/program.ts';
 import { fromRoot, isWithin } from '../../../functions/sources.ts';
@@ -180,6 +181,8 @@ function lockedVersions(file: string, files: FileReader): string[] {
 }
 
 function tomlIn(file: string, files: FileReader): Json {
+  // Loaded here, since most renders run no Python.
+  const { parse, TomlError } = createRequire(import.meta.url)('smol-toml') as typeof Toml;
   try {
     return parse(files.get(file) ?? '') as Json;
   } catch (error) {
