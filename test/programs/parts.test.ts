@@ -22,7 +22,7 @@ describe("an image's layers", () => {
       { 'a/old': '', 'b/old': '', 'b/kept': '' },
       { 'a/new': '', 'a/.wh..wh..opq': '', 'b/.wh.old': '' },
     );
-    expect(readdirSync(dir, { recursive: true }).sort()).toEqual(['a', 'a/new', 'b', 'b/kept']);
+    expect(readdirSync(dir, { recursive: true, encoding: 'utf8' }).sort()).toEqual(['a', 'a/new', 'b', 'b/kept']);
   });
 
   it('follow links within the image, and never on this machine', async () => {
