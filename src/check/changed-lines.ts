@@ -2,6 +2,7 @@ import { diffArrays } from 'diff';
 import { walk } from '../functions/paths.ts';
 import { nameOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
+import { isInPackage } from '../repository/packages/package-contents.ts';
 import type { Revision } from '../repository/revision.ts';
 import type { Location } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';
@@ -25,7 +26,7 @@ const otherLinesByRevision = new WeakMap<Revision, Map<string, ReadonlySet<strin
 /** Whether a line of one side is missing from the other, in more than its indentation. Without a base, none is. */
 export function isChanged(plan: Plan, side: Side, { file, line }: Location): boolean {
   const { head, base } = plan;
-  if (base === undefined) return false;
+  if (base === undefined || isInPackage(file)) return false;
   const files = remembered(byPlan, plan, (): Record<Side, ByFile> => ({ base: new Map(), head: new Map() }))[side];
   const [own, other] = side === 'head' ? [head, base] : [base, head];
   return remembered(files, file, () => changesOf(own, other, file))(line);

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { Parties } from '../diff/adoption/pairs.ts';
 import type { OpenKind } from '../repository/models/model.ts';
 import type { CaseReport } from './report.ts';
@@ -12,6 +13,9 @@ export interface Evidence {
   readonly compared: readonly Reading[];
   /** Packages that could not be had, and that might define a kind with no schema. */
   readonly missingPackages: readonly string[];
+  /** What was assumed of Configurations, and which of their XRs were not rendered. Not masked. */
+  readonly packageNotes: readonly Diagnostic[];
+  readonly unseenMoves: readonly UnseenMove[];
   /** The kinds whose KCL models were made without a CRD. */
   readonly openKinds: readonly OpenKind[];
   /** The files of the Compositions for which some input differs between the sides. */
@@ -21,6 +25,15 @@ export interface Evidence {
   readonly coverage: readonly CodeEvidence[];
   readonly namedObjects: readonly NamedObjects[];
   readonly handovers: readonly Handover[];
+}
+
+/** A change of Configuration whose effect on a kind no run shows. It has the references that each side has. */
+export interface UnseenMove {
+  readonly groupKind: string;
+  readonly was?: string | undefined;
+  readonly now?: string | undefined;
+  /** Whether that is because one of them cannot be had. */
+  readonly isMissing: boolean;
 }
 
 /** A source file that a case read or, with an `identity`, a document in a file. */
@@ -69,6 +82,8 @@ export const NO_EVIDENCE: Evidence = {
   reads: [],
   compared: [],
   missingPackages: [],
+  packageNotes: [],
+  unseenMoves: [],
   openKinds: [],
   changedCompositions: [],
   unrendered: [],
@@ -86,6 +101,8 @@ export function joinEvidence(all: readonly Evidence[]): Evidence {
     reads: distinct(({ reads }) => reads),
     compared: distinct(({ compared }) => compared),
     missingPackages: distinct(({ missingPackages }) => missingPackages),
+    packageNotes: distinct(({ packageNotes }) => packageNotes),
+    unseenMoves: distinct(({ unseenMoves }) => unseenMoves),
     openKinds: distinct(({ openKinds }) => openKinds),
     changedCompositions: distinct(({ changedCompositions }) => changedCompositions),
     unrendered: distinct(({ unrendered }) => unrendered),

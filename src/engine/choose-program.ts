@@ -18,7 +18,7 @@ export function chooseProgram(
     if (image === '' || base !== undefined) return undefined;
     if (hasBuiltin && (needsCluster || !(verify || bumped.includes(parsePackage(image).name)))) return undefined;
   }
-  const code = source?.read() ?? { image };
+  const code = source?.read() ?? { image: declaration?.image ?? image };
   if (!needsCluster) return { code, env, args };
   throw new UnsupportedError(
     'its DeploymentRuntimeConfig gives it volumes or variables from the cluster, which it would not have here',

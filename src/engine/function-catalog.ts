@@ -11,6 +11,8 @@ import { endsWithSegments, type PackageRef, parsePackage } from './packages.ts';
 export interface FunctionDeclaration {
   /** The package reference, with its version. */
   readonly package: string;
+  /** What is pulled for it, which an ImageConfig may have rewritten. */
+  readonly image?: string;
   /** The built-in whose image a project builds this function on. */
   readonly builtin?: string;
   /** The release of that built-in. */

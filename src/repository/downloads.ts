@@ -5,11 +5,13 @@ import { messageOf } from '../support/errors.ts';
 export interface DownloadRequest {
   /**
    * - `module`: a KCL source, as function-kcl spells it.
-   * - `package`: a Provider or Configuration, as a name with a tag, a digest or a range. It gives `PACKAGE_FILE`.
+   * - `package`: a Provider or Configuration, as a name with a tag, a digest or a range. It gives `PACKAGE_FILE`, and
+   *   for a range the `version` that was taken.
+   * - `function-code`: a Function's package, as its `config` and, if that has one of `SOURCE_VARIABLES`, all in `src`.
    * - `image`: a Function's package, as the `manifest` and `config` of its image.
    * - `generated`: a folder of the working tree that a project's tools write and that git ignores.
    */
-  readonly kind: 'module' | 'package' | 'image' | 'generated';
+  readonly kind: 'module' | 'package' | 'image' | 'function-code' | 'generated';
   readonly source: string;
 }
 
@@ -19,6 +21,11 @@ export type Downloader = (request: DownloadRequest) => Promise<Bundle>;
 export type Download = { readonly files: Bundle } | { readonly reason: string };
 
 export const PACKAGE_FILE = 'package.yaml';
+/** What a project's build sets in a function's image, by the built-in that the image is based on. */
+export const SOURCE_VARIABLES = {
+  'function-kcl': 'FUNCTION_KCL_DEFAULT_SOURCE=/src',
+  'function-go-templating': 'FUNCTION_GO_TEMPLATING_DEFAULT_SOURCE=/src',
+};
 const MAX_DOWNLOADS = 500;
 const NOT_YET: Download = { reason: 'it has not been downloaded' };
 

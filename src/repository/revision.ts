@@ -22,7 +22,7 @@ import { ProjectModels } from './models/project-models.ts';
 import { type Anchors, folderOf, nearestCopy, oneForEachIdentity } from './nearest.ts';
 import { isProject } from './packages/dependencies.ts';
 import { kindDefinedBy } from './packages/package-contents.ts';
-import { PackageSchemas } from './packages/package-schemas.ts';
+import { Packages } from './packages/packages.ts';
 import { SharedFiles } from './recording-reader.ts';
 
 const ENVIRONMENT_CONFIG = 'EnvironmentConfig.apiextensions.crossplane.io';
@@ -70,7 +70,7 @@ export class Revision<Files extends FileReader = Bundle> {
   /** The kinds whose XRs need a Composition: its own and, for the head, those of the base. */
   readonly composedKinds: ReadonlySet<string>;
   readonly functions: FunctionIndex;
-  readonly packages: PackageSchemas;
+  readonly packages: Packages;
   readonly #models = new Map<Manifest, ProjectModels>();
   readonly #base: Revision | undefined;
   readonly #xrds: ReadonlyMap<string, DefinedKind[]>;
@@ -79,7 +79,7 @@ export class Revision<Files extends FileReader = Bundle> {
 
   /** The head of a check is given its `base`. */
   constructor(repository: Repository<Files>, documents: Documents, base?: Revision) {
-    const { files: bundle, config, downloads } = repository;
+    const { files: bundle, config } = repository;
     const { byRole } = documents;
     this.repository = repository;
     this.sharedFiles = new SharedFiles(bundle);
@@ -99,7 +99,7 @@ export class Revision<Files extends FileReader = Bundle> {
     this.#compositions = groupBy(byRole.composition, ({ object }) => composedTypeOf(object).kind);
     this.#base = base;
     this.functions = new FunctionIndex(byRole, bundle);
-    this.packages = new PackageSchemas(byRole.required, config, downloads);
+    this.packages = new Packages(byRole.required, repository);
   }
 
   /** The kinds that are composed here, and those of XRs and claims that an XRD defines. */
@@ -166,7 +166,20 @@ export class Revision<Files extends FileReader = Bundle> {
   /** Throws an `InputError` that lists the near misses when there is none. */
   compositionsFor(given: GivenXr, anchors: Anchors): Manifest[] {
     const candidates = this.#compositions.get(stringAt(given.composite, 'kind')) ?? this.documents.byRole.composition;
-    const composite = { ...given.composite, apiVersion: reconciledVersionOf(given.composite, given.definition) };
-    return oneForEachIdentity(selectCompositions({ ...given, composite }, candidates), anchors);
+    return oneForEachIdentity(fitting(given, candidates), anchors);
   }
+
+  /** The same for a nested XR that packages have Compositions for too. The repository's are preferred. */
+  compositionsWithPackages(given: GivenXr, anchors: Anchors): Manifest[] {
+    const packaged = this.packages.compositionsOf(groupKindOf(given.composite), anchors);
+    const own = this.#compositions.get(stringAt(given.composite, 'kind')) ?? [];
+    const all = fitting(given, [...own, ...packaged]);
+    const preferred = all.filter((found) => own.includes(found));
+    return preferred.length > 0 ? oneForEachIdentity(preferred, anchors) : all;
+  }
+}
+
+function fitting(given: GivenXr, candidates: readonly Manifest[]): Manifest[] {
+  const composite = { ...given.composite, apiVersion: reconciledVersionOf(given.composite, given.definition) };
+  return selectCompositions({ ...given, composite }, candidates);
 }

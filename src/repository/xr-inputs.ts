@@ -1,6 +1,6 @@
 import type { Composition, Step } from '../engine/composition.ts';
 import { onCrossplane } from '../engine/composition-on-crossplane.ts';
-import { machineryOf } from '../engine/crossplane.ts';
+import { isDefinition, machineryOf } from '../engine/crossplane.ts';
 import { CROSSPLANE_2, type CrossplaneRange, rangeOfDefinition } from '../engine/crossplane-version.ts';
 import type { FunctionDeclaration } from '../engine/function-catalog.ts';
 import type { GivenXr } from '../engine/given-xr.ts';
@@ -8,20 +8,22 @@ import type { FunctionSource } from '../engine/program.ts';
 import type { Runtime } from '../engine/runtime.ts';
 import type { ResourceSelector } from '../functions/protocol.ts';
 import { type JsonObject, jsonEqual } from '../manifests/json.ts';
-import { apiVersionOf, groupKindOf, kindOf } from '../manifests/kubernetes.ts';
+import { apiVersionOf, groupKindOf, kindOf, nameOf } from '../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../manifests/manifest.ts';
 import type { Bundle, FileReader } from '../support/bundle.ts';
 import { InputError } from '../support/errors.ts';
 import { remembered } from '../support/remembered.ts';
 import { FunctionImage } from './code/function-image.ts';
 import { declare } from './code/function-index.ts';
-import { manifestsOf } from './code/installed-function.ts';
+import { type InstalledFunction, manifestsOf } from './code/installed-function.ts';
 import { withPastedCode } from './code/pasted-code.ts';
 import { functionSource, sourceMappings } from './code/programs/function-source.ts';
 import type { Repository } from './code/repository.ts';
 import { statedCrossplane } from './crossplane-version.ts';
 import { ModelReads } from './models/model-reads.ts';
 import { type Anchors, nearest, oneForEachIdentity } from './nearest.ts';
+import { isInPackage } from './packages/package-contents.ts';
+import { functionOfPackages } from './packages/package-functions.ts';
 import { RecordingReader } from './recording-reader.ts';
 import { compositionOf, definitionOf, type Revision } from './revision.ts';
 
@@ -60,6 +62,8 @@ export class XrInputs<Files extends FileReader = Bundle> {
   readonly missingPackages = new Set<string>();
   readonly models: ModelReads;
   readonly #reads = new Map<string, Read>();
+  /** The kinds of the nested XRs for which packages are consulted, each with its XRD. */
+  readonly #packagedKinds = new Map<string, Manifest | undefined>();
   readonly #repository: Repository<RecordingReader>;
 
   /** Without `anchors`, the copy nearest the XR is taken wherever names repeat. */
@@ -93,6 +97,8 @@ export class XrInputs<Files extends FileReader = Bundle> {
     const repository = this.#repository;
     const written = compositionOf(manifest);
     const crossplane = this.#crossplaneOf(written);
+    if (isInPackage(manifest.file))
+      return repository.files.derive(manifest, crossplane?.shownBy ?? '', () => onCrossplane(written, crossplane));
     return repository.files.derive(manifest, crossplane?.shownBy ?? '', () =>
       withPastedCode(onCrossplane(written, crossplane), repository),
     );
@@ -101,7 +107,7 @@ export class XrInputs<Files extends FileReader = Bundle> {
   /** Throws an `InputError` for an XRD that the stated release does not have. */
   #crossplaneOf({ manifest, composes }: Composition): CrossplaneRange | undefined {
     const stated = statedCrossplane(this.revision, manifest);
-    const xrd = this.xrdOf(groupKindOf(composes));
+    const xrd = this.xrdOf(groupKindOf(composes)) ?? this.#packagedKinds.get(groupKindOf(composes));
     const implied = xrd && rangeOfDefinition(xrd.object);
     if (implied && this.revision.config.crossplane && stated && stated.below <= CROSSPLANE_2) {
       const message = `According to ${stated.shownBy}, the cluster runs Crossplane 1, which refuses ${implied.shownBy}`;
@@ -115,6 +121,19 @@ export class XrInputs<Files extends FileReader = Bundle> {
     const groupKind = groupKindOf(resource);
     const xrd = this.xrdOf(groupKind);
     if (!this.revision.composedKinds.has(groupKind)) return undefined;
+    return this.#asNested(resource, xrd);
+  }
+
+  /** A composed resource as an XR whose XRD or Composition may be in a package. */
+  packagedXrOf(resource: JsonObject): GivenXr {
+    const groupKind = groupKindOf(resource);
+    const definition = this.xrdOf(groupKind) ?? this.crdOf(groupKind);
+    const xrd = definition && isDefinition(definition.object) ? definition : undefined;
+    this.#packagedKinds.set(groupKind, xrd);
+    return this.#asNested(resource, xrd);
+  }
+
+  #asNested(resource: JsonObject, xrd: Manifest | undefined): GivenXr {
     const manifest = { ...this.choice.xr, object: resource };
     return { manifest, isClaim: false, definition: xrd && definitionOf(xrd), submitted: resource, composite: resource };
   }
@@ -123,19 +142,28 @@ export class XrInputs<Files extends FileReader = Bundle> {
   compositionFor(given: GivenXr): Manifest {
     const { composite } = given;
     const selection = ['compositionRef', 'compositionSelector'].map((field) => machineryOf(composite, field) ?? null);
+    const isPackaged = this.#packagedKinds.has(groupKindOf(composite));
     const [chosen] = this.#read(
-      `choice ${apiVersionOf(composite)} ${kindOf(composite)} ${JSON.stringify(selection)}`,
-      ({ revision, anchors }) => [nearest(revision.compositionsFor(given, anchors), anchors)],
+      `choice ${isPackaged} ${apiVersionOf(composite)} ${kindOf(composite)} ${JSON.stringify(selection)}`,
+      ({ revision, anchors }) => [
+        nearest(
+          isPackaged ? revision.compositionsWithPackages(given, anchors) : revision.compositionsFor(given, anchors),
+          anchors,
+        ),
+      ],
     );
     if (chosen === undefined) throw new Error('no Composition was chosen, and none was refused');
     return chosen;
   }
 
   /** The nearest Composition with a name, among those for a kind. */
-  compositionNamed(name: string, kind: string): Manifest | undefined {
-    return this.#read(`composition ${kind} ${name}`, ({ revision, anchors }) => [
-      revision.compositionNamed(name, kind, anchors),
-    ])[0];
+  compositionNamed(name: string, groupKind: string): Manifest | undefined {
+    const isPackaged = this.#packagedKinds.has(groupKind);
+    return this.#read(`composition ${isPackaged} ${groupKind} ${name}`, ({ revision, anchors }) => {
+      const packaged = isPackaged ? revision.packages.compositionsOf(groupKind, anchors) : [];
+      const own = revision.compositionNamed(name, groupKind.slice(0, groupKind.indexOf('.')), anchors);
+      return [own ?? packaged.find(({ object }) => nameOf(object) === name)];
+    })[0];
   }
 
   functionsOf(composition: Composition): Functions {
@@ -145,13 +173,15 @@ export class XrInputs<Files extends FileReader = Bundle> {
     >();
     const lookUp = ({ functionName }: Step): NonNullable<ReturnType<typeof known.get>> =>
       remembered(known, functionName, (name) => {
-        this.functionNamed(name);
-        const installed = this.revision.functions.named(name, this.anchors);
+        this.functionNamed(name, composition.manifest);
+        const installed = this.installedFunction(name, composition.manifest);
         // The names of an embedded function's files tell its language.
         if (installed?.embedded) this.#repository.files.keys(installed.embedded.folder);
         const image = new FunctionImage(this.#repository, composition, installed, this.models);
         const source = functionSource(name, installed, this.#repository, this.models);
-        return { declaration: installed && declare(installed), image, source };
+        const declared = installed && declare(installed);
+        const declaration = declared && { ...declared, image: this.revision.packages.rewrite(declared.package) };
+        return { declaration, image, source };
       });
     return {
       declarationOf: (step) => lookUp(step).declaration,
@@ -160,10 +190,18 @@ export class XrInputs<Files extends FileReader = Bundle> {
     };
   }
 
-  functionNamed(name: string): Manifest | undefined {
-    return this.#read(`function ${name}`, ({ revision, anchors }) =>
-      manifestsOf(revision.functions.named(name, anchors)),
-    )[0];
+  /** `caller` is the Composition that names it. */
+  functionNamed(name: string, caller?: Manifest): Manifest | undefined {
+    const key = `function ${caller !== undefined && isInPackage(caller.file)} ${name}`;
+    return this.#read(key, (inputs) => manifestsOf(inputs.installedFunction(name, caller)))[0];
+  }
+
+  /** The same, with no record. A package's Composition also finds the Functions that packages depend on. */
+  installedFunction(name: string, caller?: Manifest): InstalledFunction | undefined {
+    const { functions, packages, repository } = this.revision;
+    const own = functions.named(name, this.anchors);
+    if (own || caller === undefined || !isInPackage(caller.file)) return own;
+    return functionOfPackages(name, this.anchors, packages, repository.downloads);
   }
 
   /** What a function is given when it asks for resources. */

@@ -72,3 +72,22 @@ export function tarball(entries) {
 /** Each changed field of a case, as `before -> after`. */
 export const valuesOf = ({ changes }) =>
   changes.flatMap(({ fields }) => fields.map(({ before, after }) => `${before} -> ${after}`));
+
+/** A Configuration's package. */
+export function configurationFiles(documents, dependsOn = []) {
+  const meta = { apiVersion: 'meta.pkg.crossplane.io/v1', kind: 'Configuration', metadata: { name: 'net' } };
+  return { 'package.yaml': yaml({ ...meta, spec: { dependsOn } }, ...documents) };
+}
+
+/** The metadata of a repository that depends on some Configurations, each as `NAME:VERSION`. */
+export const dependingOn = (...references) => ({
+  apiVersion: 'meta.pkg.crossplane.io/v1',
+  kind: 'Configuration',
+  metadata: { name: 'shop' },
+  spec: { dependsOn: references.map(configurationDependency) },
+});
+
+export function configurationDependency(reference) {
+  const colon = reference.lastIndexOf(':');
+  return { configuration: reference.slice(0, colon), version: reference.slice(colon + 1) };
+}

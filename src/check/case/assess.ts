@@ -23,6 +23,7 @@ import { functionBumps, VERSION_CHANGED } from './function-versions.ts';
 import { headingOf } from './heading.ts';
 import { inactiveKinds } from './inactive-kinds.ts';
 import { namedObjectsOf, readEvidence } from './leave-evidence.ts';
+import { placedAtDependencies } from './packages/package-diagnostics.ts';
 import { MISSING_INPUT } from './run/missing-inputs.ts';
 import { type Prediction, predict } from './run/predict.ts';
 import type { Side } from './run/side.ts';
@@ -42,7 +43,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
   const changes = resources.map(({ change }) => change);
   const absent = plan.base && after && !obstacle ? absentPaths(plan, after) : [];
   const bumps = base && before && !obstacle ? functionBumps(base, head) : [];
-  const diagnostics = presentDiagnostics(plan, scope.masker, {
+  const presented = presentDiagnostics(plan, scope.masker, {
     diagnostics: [
       ...bumps.flatMap(({ diagnostic }) => diagnostic ?? []),
       ...prediction.diagnostics,
@@ -58,6 +59,8 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     ],
     unsilenceable: obstacle?.diagnostics ?? [],
   });
+  const causes = obstacle?.diagnostics ?? [];
+  const diagnostics = placedAtDependencies(presented, head.inputs, { hasBase: base !== undefined, causes });
   const status = statusOf(prediction, diagnostics, base !== undefined, changes.length > 0 || composite !== undefined);
   const preexisting = status === baseObstacle?.status && !diagnostics.some(isNewError);
   const newWarnings = diagnostics.filter((found) => found.severity === 'warning' && !found.preexisting && !obstacle);

@@ -100,7 +100,9 @@ function usesOf({ settlements, inputs }: Side): Use[] {
     for (const { function: name, runner, [RUN]: run } of reconciliation.trace) {
       if (runner === undefined || isNativeInput(run.step.input)) continue;
       const use = remembered(uses, name, () => {
-        const fn = inputs.functionNamed(name);
+        // The built-in runs each version's own code, so a new digest has no effect that the changes do not show.
+        if (inputs.installedFunction(name, input.composition.manifest)?.shipped) return undefined;
+        const fn = inputs.functionNamed(name, input.composition.manifest);
         const onCrossplane2 = (input.composition.crossplane?.from ?? 0) >= CROSSPLANE_2;
         return fn && { name, fn, runner, pinned: run.pinned, onCrossplane2, missed: new Set<Change>() };
       });

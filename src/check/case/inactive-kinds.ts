@@ -4,6 +4,7 @@ import { composedIn, isManaged, locateResource } from '../../diagnostics/resourc
 import type { Settlement } from '../../engine/settle/settle.ts';
 import { type JsonObject, listAt, stringAt } from '../../manifests/json.ts';
 import { apiVersionOf, groupKindOf, groupOf, kindOf, nameOf } from '../../manifests/kubernetes.ts';
+import { isInPackage } from '../../repository/packages/package-contents.ts';
 import type { Revision } from '../../repository/revision.ts';
 import type { XrInputs } from '../../repository/xr-inputs.ts';
 import { remembered } from '../../support/remembered.ts';
@@ -21,6 +22,8 @@ export function inactiveKinds({ revision, anchors }: XrInputs, settlement: Settl
     const { desired } = composed.resource;
     const group = groupOf(apiVersionOf(desired));
     if (!isManaged(composed.resource) || !needsActivation(group, patterns)) return [];
+    // A Configuration brings the policies for what it composes.
+    if (isInPackage(composed.pass.input.composition.manifest.file)) return [];
     const plural = stringAt(revision.crdOf(groupKindOf(desired), anchors)?.object, 'spec', 'names', 'plural');
     const names = (plural === '' ? pluralsOf(desired) : [plural]).map((candidate) => `${candidate}.${group}`);
     if (patterns.some((pattern) => names.some(nameMatcher(pattern)))) return [];

@@ -8,13 +8,16 @@ import { canonicalJson, stringAt } from '../../manifests/json.ts';
 import { identityOf } from '../../manifests/kubernetes.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import { type Evidence, type Named, type NamedObjects, NO_EVIDENCE, type Reading } from '../evidence.ts';
+import { packageEvidence } from './packages/package-evidence.ts';
 import type { Prediction } from './run/predict.ts';
 import type { Side } from './run/side.ts';
 
 /** What the sides of a case have read. */
 export function readEvidence(sides: Partial<Record<Reading['side'], Side>>): Evidence {
+  const { context } = sides.head ?? sides.base ?? {};
   return {
     ...NO_EVIDENCE,
+    ...(context && packageEvidence(context.plan, context.packagedXrs)),
     reads: (['base', 'head'] as const).flatMap((name) => readingsOf(name, sides[name])),
     missingPackages: [sides.base, sides.head].flatMap((side) => [...(side?.inputs.missingPackages ?? [])]),
     openKinds: sides.head?.inputs.models.openKinds ?? [],

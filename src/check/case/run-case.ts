@@ -7,6 +7,7 @@ import type { CasePair } from '../pairing.ts';
 import type { Plan } from '../plan.ts';
 import { predicate } from '../wording.ts';
 import { assess, assessRemoval } from './assess.ts';
+import type { OpaqueKinds } from './packages/packaged-xrs.ts';
 import type { Obstacle } from './run/attempt.ts';
 import { type CaseContext, contextOf, Side } from './run/side.ts';
 import type { CaseRun } from './stand-ins/case-run.ts';
@@ -30,9 +31,19 @@ export async function runCase(
 ): Promise<CaseOutcome> {
   const run = (context: CaseContext): Promise<CaseRun> =>
     withOutputs(context, (assumed) => runIn(assumed, pair, known));
-  const plain = await run(contextOf(plan, pair, callEndpoint));
-  return known.base || known.head ? plain.outcome : withStandIns(pair, plain, run);
+  // A nested XR of a package that keeps the case from being checked is left opaque, and the case is run again.
+  for (let opaque: OpaqueKinds = new Map(); ; ) {
+    const context = contextOf(plan, pair, callEndpoint, opaque);
+    const plain = await run(context);
+    const outcome = known.base || known.head ? plain.outcome : await withStandIns(pair, plain, run);
+    const more = new Map([...context.packagedXrs.stuck, ...opaque]);
+    if (more.size === opaque.size || !isUnknown(outcome) || plan.downloads.isPending) return outcome;
+    opaque = more;
+  }
 }
+
+const isUnknown = ({ report, concerns }: CaseOutcome): boolean =>
+  report.status === 'unchecked' || concerns.some(({ reason }) => reason === 'unknown-effect');
 
 async function runIn(context: CaseContext, pair: CasePair, known: KnownObstacles): Promise<CaseRun> {
   const { plan } = context;

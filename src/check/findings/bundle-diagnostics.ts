@@ -44,6 +44,7 @@ export function bundleDiagnostics(
       ...gapWarnings(plan),
       ...plan.unattached.map(unattached),
       ...missingSchemas(plan, evidence.missingPackages),
+      ...evidence.packageNotes,
       ...openModels(evidence.openKinds),
       ...unexercisedChanges(evidence.coverage),
       ...clashes.map(({ diagnostic }) => diagnostic),

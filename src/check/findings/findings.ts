@@ -10,6 +10,7 @@ import { bundleDiagnostics } from './bundle-diagnostics.ts';
 import { changedRules } from './changed-rules.ts';
 import { definitionFindings } from './definitions/definitions.ts';
 import { changedGaps } from './gaps.ts';
+import { unseenPackageMoves } from './package-moves.ts';
 import { removedXrds } from './removed-xrds.ts';
 import { clashesAmong, newClashes } from './shared-objects.ts';
 import { unreachedCode } from './unexercised.ts';
@@ -54,6 +55,7 @@ export function bundleFindings(
         ...unreadChanges(plan, evidence),
         ...unreachedCode(plan, evidence.coverage),
         ...unreadPatches(plan),
+        ...unseenPackageMoves(plan, evidence),
         ...definitions.concerns,
         ...changedGaps(plan),
         ...newClashes(plan, clashes),

@@ -23,7 +23,7 @@ export interface Target {
   readonly label: string;
   /** The first few real cases that use it. */
   readonly examples: readonly CasePair[];
-  /** Whether the Composition or its XRD is edited. Otherwise only a run tells whether its other inputs differ. */
+  /** Whether the Composition, its XRD or a Configuration changes. Otherwise only a run tells whether its other inputs differ. */
   readonly isEdited: boolean;
   /** Whether it names the kind of an object that is edited, which other XRs than the real ones may select. */
   readonly namesEditedKind: boolean;
@@ -69,6 +69,7 @@ function findTargets({ head, base, pairs }: Plan): Target[] {
   const liveKinds = new Set(
     pairs.filter(({ either }) => isInSnapshot(either.xr)).map(({ either }) => groupKindOf(either.xr.object)),
   );
+  const { changesConfigurations } = head.packages;
   const othersDiffer = base !== undefined && otherInputsDiffer(base, head);
   const editedKinds = base && othersDiffer ? kindsEdited(base, head) : [];
 
@@ -77,7 +78,8 @@ function findTargets({ head, base, pairs }: Plan): Target[] {
       const kind = groupKindOf(composedTypeOf(composition.object));
       const former = formerOf(composition, before.get(key) ?? [], copies);
       const [was, now] = [former && base?.xrdOf(kind, [former.file]), head.xrdOf(kind, [composition.file])];
-      const isEdited = !jsonEqual(former?.object, composition.object) || !jsonEqual(was?.object, now?.object);
+      const isEdited =
+        changesConfigurations || !jsonEqual(former?.object, composition.object) || !jsonEqual(was?.object, now?.object);
       // Removing an XRD has a concern of its own.
       if ((was && !now) || !(isEdited || othersDiffer)) return [];
       const name = nameOf(composition.object);

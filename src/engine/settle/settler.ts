@@ -249,12 +249,16 @@ export class Settler {
       seeds: given?.nested ?? noSeeds,
     };
     const { live: nested, unready } = await this.#settle(target, live?.nested);
-    const asRead = (object: JsonObject): JsonObject => ({ ...object, apiVersion: apiVersionOf(desired) });
+    const { status, connectionDetails: mocked } = this.#world.mockOfXr?.(path, desired) ?? {};
+    const asRead = (object: JsonObject): JsonObject => ({
+      ...(status ? overlay(object, { status }) : object),
+      apiVersion: apiVersionOf(desired),
+    });
     const wasReady = live?.nested !== undefined && isConditionTrue(live.observed, 'Ready');
     const interim = unready && wasReady && !this.#withoutInterim.has(incarnation) ? asRead(unready) : undefined;
     if (interim || !live?.nested) this.#withoutInterim.add(incarnation);
-    const { object, connectionDetails } = nested;
-    return { ...applied, observed: asRead(object), interim, connectionDetails, nested };
+    const connectionDetails = mocked ? { ...nested.connectionDetails, ...mocked } : nested.connectionDetails;
+    return { ...applied, observed: asRead(nested.object), interim, connectionDetails, nested };
   }
 }
 

@@ -19,6 +19,8 @@ export interface World {
   /** How a composed XR is composed in turn. `past` is for one that exists. */
   recipeOf(xr: JsonObject, past: Past | undefined): Recipe;
   mockOf(key: string, resource: JsonObject): Mock;
+  /** What is laid over the result of a nested XR. */
+  mockOfXr?(key: string, xr: JsonObject): Mock | undefined;
 }
 
 export interface Recipe {

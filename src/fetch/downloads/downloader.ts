@@ -7,7 +7,7 @@ import { dockerCredentials } from './docker-credentials.ts';
 import { generatedFiles } from './generated.ts';
 import { parseGitSource, pullCommit } from './git-source.ts';
 import { FORGET_MS, Network, type NetworkOptions } from './network.ts';
-import { describeImage, isExact, pullModule, pullPackage } from './oci-pull.ts';
+import { describeImage, isExact, pullFunctionCode, pullModule, pullPackage } from './oci-pull.ts';
 import { parseOciReference } from './oci-reference.ts';
 import { RegistryClient } from './registry.ts';
 
@@ -33,6 +33,11 @@ interface Origin {
 /** How long the cache answers for a branch, a range or a tag such as `latest`. */
 const FRESH_MS = 3_600_000;
 const MAX_FAILURES_KEPT = 1000;
+const PULLS: Partial<Record<DownloadRequest['kind'], typeof pullPackage>> = {
+  module: pullModule,
+  image: describeImage,
+  'function-code': pullFunctionCode,
+};
 
 export function createDownloader(options: DownloadOptions): Downloader {
   const network = new Network(options);
@@ -74,7 +79,7 @@ function originOf({ kind, source }: DownloadRequest, network: Network, { dockerC
   if (kind !== 'module' || source.startsWith('oci://')) {
     const reference = parseOciReference(source);
     const client = new RegistryClient(reference, network, (host) => dockerCredentials(dockerConfig, host));
-    const pull = kind === 'module' ? pullModule : kind === 'image' ? describeImage : pullPackage;
+    const pull = PULLS[kind] ?? pullPackage;
     return {
       url: reference.registry,
       isFixed: isExact(reference.version),

@@ -15,6 +15,7 @@ import {
 import { nameOf } from '../../manifests/kubernetes.ts';
 import type { DownloadRequest } from '../downloads.ts';
 import { type ModelReads, type ModelRequest, modelsTree } from '../models/model-reads.ts';
+import { isInPackage } from '../packages/package-contents.ts';
 import type { RecordingReader } from '../recording-reader.ts';
 import { mountedTree } from './config-map-mounts.ts';
 import { type InstalledFunction, manifestsOf } from './installed-function.ts';
@@ -49,7 +50,12 @@ export class FunctionImage implements FunctionFiles {
     // Most functions have no files of their own, and then it does not matter which copy of them an XR is given.
     const hasOwnFiles = installed?.embedded !== undefined || installed?.configMaps.length;
     const places = hasOwnFiles ? manifestsOf(installed).map(({ file, object }) => [file, nameOf(object)]) : [];
-    this.#key = JSON.stringify([composition.manifest.file, composition.name, places]);
+    this.#key = JSON.stringify([
+      composition.manifest.file,
+      composition.name,
+      places,
+      installed?.shipped && installed.fn.object,
+    ]);
   }
 
   get(file: string): string | undefined {
@@ -72,6 +78,8 @@ export class FunctionImage implements FunctionFiles {
   }
 
   find(source: string): SourceTree {
+    const shipped = isRemote(source) ? undefined : this.#installed?.shipped;
+    if (shipped) return { files: shipped.files, path: fromRoot(source), locate: () => undefined };
     const mapped = this.#mapped(source);
     if (mapped) return mapped;
     if (isRemote(source)) return this.#download(source, { kind: 'module', source });
@@ -113,6 +121,7 @@ export class FunctionImage implements FunctionFiles {
   #near(source: string): SourceTree | undefined {
     const { files, pathOf } = this.#repository;
     const { file } = this.#composition.manifest;
+    if (isInPackage(file)) return undefined;
     const location = findNear(files, pathOf?.(file) ?? file, source);
     return location === undefined ? undefined : this.#inRepository(location);
   }

@@ -84,16 +84,18 @@ export class FunctionIndex {
   }
 }
 
-export function declare({ fn, runtimeConfig, embedded }: InstalledFunction): FunctionDeclaration {
+export function declare({ fn, runtimeConfig, embedded, shipped }: InstalledFunction): FunctionDeclaration {
   const declaration = declarationOf(fn.object, runtimeConfig?.object);
-  if (embedded?.builtin === undefined) return declaration;
+  const builtin = (embedded ?? shipped)?.builtin;
+  if (builtin === undefined) return declaration;
   const env = { FUNCTION_KCL_DEFAULT_SOURCE: EMBEDDED_SOURCE, FUNCTION_GO_TEMPLATING_DEFAULT_SOURCE: EMBEDDED_SOURCE };
-  const pinned = isUpbound(embedded.project) ? PROJECT_PINS.up : PROJECT_PINS.crossplane;
-  return { ...declaration, builtin: embedded.builtin, env, ...(embedded.builtin === 'function-kcl' && { pinned }) };
+  // An image does not say which tool built it. The function-kcl of `up` refuses less, so it raises no false alarm.
+  const pinned = embedded && !isUpbound(embedded.project) ? PROJECT_PINS.crossplane : PROJECT_PINS.up;
+  return { ...declaration, builtin, env, ...(builtin === 'function-kcl' && { pinned }) };
 }
 
 /** The Function that Crossplane's package manager makes of a dependency. Its position is that of the dependency. */
-function impliedFunction(reference: string, { file, source }: Manifest, path: Path): Manifest {
+export function impliedFunction(reference: string, { file, source }: Manifest, path: Path): Manifest {
   return {
     object: {
       apiVersion: 'pkg.crossplane.io/v1',

@@ -9,14 +9,15 @@ import { apisFolderOf, modelFoldersOf } from '../code/projects.ts';
 import type { Repository } from '../code/repository.ts';
 import { type Documents, manifestsIn, parseFiles } from '../documents/documents.ts';
 import { nearestCopy } from '../nearest.ts';
+import type { Installation } from '../packages/installation.ts';
 import { kindDefinedBy, kindsDefinedBy } from '../packages/package-contents.ts';
-import type { Installation, PackageSchemas } from '../packages/package-schemas.ts';
+import type { Packages } from '../packages/packages.ts';
 
 /** What the models of a revision's projects are made from. */
 export interface ModelInputs {
   readonly repository: Repository;
   readonly documents: Documents;
-  readonly packages: PackageSchemas;
+  readonly packages: Packages;
 }
 
 /** A kind, and a way to its XRD or CRD that parses nothing until it is used. */
@@ -54,7 +55,7 @@ export class ModelSources {
 
   /** The kinds of the project's dependencies, which this downloads. */
   packaged(): KindSource[] {
-    return this.#installation().packages.flatMap((contents) =>
+    return this.#installation().packages.flatMap(({ contents }) =>
       contents.likelyKinds().map((groupKind) => sourceOf(groupKind, () => contents.definitionOf(groupKind))),
     );
   }

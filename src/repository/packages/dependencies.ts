@@ -23,10 +23,13 @@ export function isProject(object: JsonObject): boolean {
   return kindOf(object) === 'Project' && PROJECTS.has(groupKindOf(object));
 }
 
+/** Whether a manifest installs a package in a cluster, rather than describing one. */
+export const isInstallation = ({ object }: Manifest): boolean => INSTALLED.has(groupKindOf(object));
+
 export function dependenciesOf(manifest: Manifest): Dependency[] {
   const { object, file } = manifest;
   if (!/crossplane\.io\/|upbound\.io\//.test(apiVersionOf(object))) return [];
-  if (INSTALLED.has(groupKindOf(object))) {
+  if (isInstallation(manifest)) {
     const reference = stringAt(object, 'spec', 'package');
     return reference === '' ? [] : [{ kind: kindOf(object), reference, file, manifest, path: ['spec', 'package'] }];
   }

@@ -1,31 +1,50 @@
-import { isDefinition } from '../../engine/crossplane.ts';
+import { composedTypeOf } from '../../engine/composition.ts';
+import { isComposition, isDefinition } from '../../engine/crossplane.ts';
 import { definedKinds } from '../../engine/roles.ts';
 import { type JsonObject, stringAt } from '../../manifests/json.ts';
-import { kindOf } from '../../manifests/kubernetes.ts';
+import { groupKindOf, kindOf } from '../../manifests/kubernetes.ts';
 import { type Manifest, readManifests } from '../../manifests/manifest.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { InputError } from '../../support/errors.ts';
 import { remembered } from '../../support/remembered.ts';
 import { PACKAGE_FILE } from '../downloads.ts';
-import { dependenciesOf } from './dependencies.ts';
+import { type Dependency, dependenciesOf } from './dependencies.ts';
+
+const SCHEME = 'xpkg://';
+
+/** Whether the `file` of a manifest or a location stands for a package. It has no version, so both sides have the same. */
+export const isInPackage = (file: string): boolean => file.startsWith(SCHEME);
+export const packageOfFile = (file: string): string => file.slice(SCHEME.length);
 
 /** The documents of a Provider or Configuration. There can be hundreds of large ones, so only those in use are parsed. */
 export class PackageContents {
   /** The Providers and Configurations that it depends on. */
-  readonly dependencies: readonly string[];
-  readonly #reference: string;
+  readonly dependencies: readonly Dependency[];
+  readonly functions: readonly Dependency[];
+  /** The tag that a range led to. */
+  readonly version: string | undefined;
+  readonly #file: string;
   readonly #documents: readonly string[];
   readonly #parsed = new Map<string, Manifest[]>();
   readonly #definitions = new Map<string, Manifest | null>();
+  readonly #compositions = new Map<string, Manifest[]>();
   #likelyKinds: string[] | undefined;
 
-  constructor(reference: string, files: Bundle) {
-    this.#reference = reference;
+  constructor(name: string, files: Bundle) {
+    this.#file = SCHEME + name;
     this.#documents = (files.get(PACKAGE_FILE) ?? '').split(/^---[ \t]*\r?\n/m);
-    this.dependencies = this.#mentioning(['meta.pkg.crossplane.io/'])
-      .flatMap(dependenciesOf)
-      .filter(({ kind }) => kind !== 'Function')
-      .map((dependency) => dependency.reference);
+    this.version = files.get('version');
+    const needed = this.#mentioning(['meta.pkg.crossplane.io/']).flatMap(dependenciesOf);
+    this.dependencies = needed.filter(({ kind }) => kind !== 'Function');
+    this.functions = needed.filter(({ kind }) => kind === 'Function');
+  }
+
+  compositionsOf(groupKind: string): Manifest[] {
+    return remembered(this.#compositions, groupKind, () =>
+      this.#mentioning(['compositeTypeRef', groupKind.slice(0, groupKind.indexOf('.'))]).filter(
+        ({ object }) => isComposition(object) && groupKindOf(composedTypeOf(object)) === groupKind,
+      ),
+    );
   }
 
   /** The kinds that it defines, claims included, and maybe a few more: this reads the text without parsing it. */
@@ -62,7 +81,7 @@ export class PackageContents {
   /** A document that does not parse defines nothing, and is no fault of the repository. */
   #parse(text: string): Manifest[] {
     try {
-      return readManifests(this.#reference, text);
+      return readManifests(this.#file, text);
     } catch (error) {
       if (error instanceof InputError) return [];
       throw error;

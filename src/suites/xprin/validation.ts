@@ -8,7 +8,7 @@ import { apiVersionOf, displayName, groupKindOf, versionOf } from '../../manifes
 import type { Manifest } from '../../manifests/manifest.ts';
 import type { Repository } from '../../repository/code/repository.ts';
 import { kindDefinedBy } from '../../repository/packages/package-contents.ts';
-import { PackageSchemas } from '../../repository/packages/package-schemas.ts';
+import { Packages } from '../../repository/packages/packages.ts';
 import { typeIn } from '../../repository/resource-type.ts';
 import { listed } from '../../support/text.ts';
 
@@ -22,9 +22,9 @@ export interface Validation {
 export async function validate(
   documents: readonly JsonObject[],
   definitions: readonly Manifest[],
-  { downloads }: Repository,
+  repository: Repository,
 ): Promise<Validation> {
-  const packages = new PackageSchemas(definitions, {}, downloads);
+  const packages = new Packages(definitions, { ...repository, config: {} });
   const problems: string[] = [];
   const missing = new Set<string>();
   for (const document of documents) {

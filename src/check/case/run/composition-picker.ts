@@ -6,7 +6,7 @@ import { type RevisionPin, revisionPinOf } from '../../../engine/revision-pin.ts
 import type { Past, Recipe } from '../../../engine/settle/world.ts';
 import { reconciledVersionOf } from '../../../engine/xr-versions.ts';
 import { jsonEqual, objectAt, stringAt } from '../../../manifests/json.ts';
-import { displayName, kindOf, nameOf } from '../../../manifests/kubernetes.ts';
+import { displayName, groupKindOf, kindOf, nameOf } from '../../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../../manifests/manifest.ts';
 import type { XrInputs } from '../../../repository/xr-inputs.ts';
 import { InputError } from '../../../support/errors.ts';
@@ -90,7 +90,7 @@ export class CompositionPicker {
     const { name } = past.composition;
     const chosen = attempted(choose);
     if (chosen && nameOf(chosen.object) === name) return chosen;
-    const kept = this.#inputs.compositionNamed(name, kindOf(given.composite));
+    const kept = this.#inputs.compositionNamed(name, groupKindOf(given.composite));
     if (kept === undefined) throw noComposition(given, name, 'that is removed');
     if (chosen) this.notes.push(compositionKept(name, chosen));
     return kept;

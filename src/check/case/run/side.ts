@@ -14,6 +14,7 @@ import { XrInputs } from '../../../repository/xr-inputs.ts';
 import { type Case, choiceOf, chosenComposition } from '../../cases.ts';
 import type { CasePair } from '../../pairing.ts';
 import type { Plan } from '../../plan.ts';
+import { type OpaqueKinds, PackagedXrs } from '../packages/packaged-xrs.ts';
 import { type Attempt, type AttemptOptions, attempt, type Obstacle, settleOnly } from './attempt.ts';
 import { CompositionPicker } from './composition-picker.ts';
 import { connectionMocksFor } from './connection-mocks.ts';
@@ -36,6 +37,7 @@ export function contextOf(
   plan: Plan,
   { names, base, head }: Pick<CasePair, 'names' | 'base' | 'head'>,
   callEndpoint: EndpointCaller,
+  opaque?: OpaqueKinds,
 ): CaseContext {
   // Both sides get the head's mocks, so that a changed mock does not show as a changed resource.
   const { mocks } = plan.head.config;
@@ -47,6 +49,7 @@ export function contextOf(
     caseNames: names,
     connectionMocks,
     testMocks: new TestMocks(plan, [base ?? [], head ?? []].flat()),
+    packagedXrs: new PackagedXrs(plan, opaque),
     removedKinds,
     callEndpoint,
     settings: plan.settings,
@@ -130,6 +133,7 @@ export class Side {
     if (settlement === undefined) return { obstacle, diagnostics: obstacle?.diagnostics ?? [] };
     this.settlements.push(settlement);
     if (obstacle) this.obstacles.push(obstacle);
+    if (obstacle?.status === 'unchecked') this.context.packagedXrs.noteUnchecked(settlement, obstacle.diagnostics);
     const { plan } = this.context;
     const madeUp = lacksOf(settlement, plan).filter(({ hasStandIn }) => hasStandIn);
     return {

@@ -3,6 +3,7 @@ import { applicable } from '../../../config/globs.ts';
 import type { Config } from '../../../config/schema.ts';
 import type { Composition } from '../../../engine/composition.ts';
 import type { EndpointCaller, FunctionSettings } from '../../../engine/function-settings.ts';
+import type { GivenXr } from '../../../engine/given-xr.ts';
 import type { ObjectLookup } from '../../../engine/object-store.ts';
 import type { Runtime } from '../../../engine/runtime.ts';
 import type { Recall } from '../../../engine/settle/recall.ts';
@@ -16,6 +17,7 @@ import { allNearest } from '../../../repository/nearest.ts';
 import { typeIn } from '../../../repository/resource-type.ts';
 import type { XrInputs } from '../../../repository/xr-inputs.ts';
 import { remembered } from '../../../support/remembered.ts';
+import type { PackagedXrs } from '../packages/packaged-xrs.ts';
 import type { StandIns } from '../stand-ins/stand-ins.ts';
 import type { CompositionPicker } from './composition-picker.ts';
 import type { ConnectionMocks } from './connection-mocks.ts';
@@ -31,6 +33,7 @@ export interface Surroundings {
   readonly mocks: Config['mocks'];
   readonly connectionMocks: ConnectionMocks;
   readonly testMocks: TestMocks;
+  readonly packagedXrs: PackagedXrs;
   /** The kinds whose XRDs the change removes, which a cluster then no longer serves. */
   readonly removedKinds: ReadonlySet<string>;
   /** Replaces the context that each side has in its own settings. */
@@ -38,6 +41,8 @@ export interface Surroundings {
   /** For the objects that steps ask for, and that no revision has. */
   readonly standIns?: StandIns | undefined;
 }
+
+const encoded = (text: string): string => Buffer.from(text).toString('base64');
 
 /** The simulated cluster of one case on one side. It reads its revision only through `inputs`, which keep the record. */
 export class CaseWorld implements World {
@@ -96,19 +101,29 @@ export class CaseWorld implements World {
   }
 
   isXr(resource: JsonObject): boolean {
-    return this.inputs.nestedXrOf(resource) !== undefined;
+    return this.#nestedXrOf(resource) !== undefined;
   }
 
   recipeOf(xr: JsonObject, past: Past | undefined): Recipe {
-    const given = this.inputs.nestedXrOf(xr);
+    const given = this.#nestedXrOf(xr);
     if (given === undefined) throw new Error(`${kindOf(xr)} is no XR`);
     return this.picker.recipeOf(given, past, () => this.inputs.compositionFor(given));
   }
 
   mockOf(key: string, resource: JsonObject): Mock {
-    const { mocks, connectionMocks, testMocks, caseNames } = this.#surroundings;
-    const encoded = (text: string): string => Buffer.from(text).toString('base64');
+    const { connectionMocks, testMocks } = this.#surroundings;
     const madeUp = connectionMocks(key, resource);
+    const status = testMocks.statusOf(key, resource);
+    return this.#withSettings(key, resource, { status, connectionDetails: madeUp && mapValues(madeUp, encoded) });
+  }
+
+  /** Offline, the XR of a package is opaque and takes its mocks. They hold when it is rendered too. */
+  mockOfXr(key: string, xr: JsonObject): Mock | undefined {
+    return this.inputs.nestedXrOf(xr) ? undefined : this.#withSettings(key, xr, {});
+  }
+
+  #withSettings(key: string, resource: JsonObject, initial: Mock): Mock {
+    const { mocks, caseNames } = this.#surroundings;
     return applicable(mocks, caseNames, key, kindOf(resource)).reduce<Mock>(
       (mock, { status, connectionDetails }) => ({
         status: status ? overlay(mock.status ?? {}, status) : mock.status,
@@ -116,8 +131,14 @@ export class CaseWorld implements World {
           ? { ...mock.connectionDetails, ...mapValues(connectionDetails, encoded) }
           : mock.connectionDetails,
       }),
-      { status: testMocks.statusOf(key, resource), connectionDetails: madeUp && mapValues(madeUp, encoded) },
+      initial,
     );
+  }
+
+  #nestedXrOf(resource: JsonObject): GivenXr | undefined {
+    const own = this.inputs.nestedXrOf(resource);
+    const isPackaged = !own?.definition && this.#surroundings.packagedXrs.isRendered(resource, this.inputs);
+    return isPackaged ? this.inputs.packagedXrOf(resource) : own;
   }
 
   #select(selector: ResourceSelector): readonly Manifest[] {
