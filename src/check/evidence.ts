@@ -73,7 +73,12 @@ export interface Named {
 
 /** What one case gives up or gains that another case may account for. Masked. */
 export interface Handover extends Pick<CaseReport, 'id' | 'file' | 'line'>, Parties {
-  readonly xr: { readonly kind: string; readonly name: string; readonly namespace: string };
+  readonly xr: {
+    readonly apiVersion: string;
+    readonly kind: string;
+    readonly name: string;
+    readonly namespace: string;
+  };
   /** Whether the XR itself goes or comes. */
   readonly standing: 'removed' | 'added' | 'stays';
 }

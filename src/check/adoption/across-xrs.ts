@@ -110,13 +110,18 @@ function byName(givers: readonly Handover[], takers: readonly Handover[]): Link[
   });
 }
 
-/** The only XR that goes and the only one that comes, if one kind stands for the other. */
+/** The only XR that goes and the only one that comes, if one kind stands for the other. Two of one type are just two XRs. */
 function byElimination(givers: readonly Handover[], takers: readonly Handover[]): Link[] {
   const [giver, ...others] = givers.filter(({ standing }) => standing === 'removed');
   const [taker, ...rivals] = takers.filter(({ standing }) => standing === 'added');
   const isSole = giver && taker && others.length + rivals.length === 0;
-  return isSole && isAkin(giver.xr.kind, taker.xr.kind) ? [{ giver, taker }] : [];
+  return isSole && isAkin(giver.xr.kind, taker.xr.kind) && !isOfOneType(giver, taker) ? [{ giver, taker }] : [];
 }
+
+const isOfOneType = ({ xr: left }: Handover, { xr: right }: Handover): boolean =>
+  left.kind === right.kind &&
+  left.apiVersion === right.apiVersion &&
+  (left.namespace === '') === (right.namespace === '');
 
 /** As XDatabase and DatabaseClaim are to Database. */
 function isAkin(left: string, right: string): boolean {

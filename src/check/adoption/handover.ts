@@ -2,7 +2,7 @@ import type { Former, Newcomer } from '../../diff/adoption/pairs.ts';
 import type { ResourceChange } from '../../diff/change.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import type { JsonObject } from '../../manifests/json.ts';
-import { kindOf, nameOf, namespaceOf } from '../../manifests/kubernetes.ts';
+import { apiVersionOf, kindOf, nameOf, namespaceOf } from '../../manifests/kubernetes.ts';
 import { remembered } from '../../support/remembered.ts';
 import type { ChangeScope } from '../case/changes/scope.ts';
 import type { Handover } from '../evidence.ts';
@@ -41,7 +41,7 @@ export function handoverOf(
       id,
       file,
       line,
-      xr: { kind: kindOf(xr), name: nameOf(xr), namespace: namespaceOf(xr) },
+      xr: { apiVersion: apiVersionOf(xr), kind: kindOf(xr), name: nameOf(xr), namespace: namespaceOf(xr) },
       standing,
       formers,
       newcomers,

@@ -1,6 +1,8 @@
 import { schemaAt } from '../../diagnostics/lists.ts';
+import { compositesIn } from '../../engine/settle/live.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { type Json, jsonEqual } from '../../manifests/json.ts';
+import type { Side } from '../case/run/side.ts';
 import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
 import { newlyListedBy, soughtBy } from './code/clues.ts';
 import { FAILS, isAmong, isHarmful } from './effects.ts';
@@ -77,6 +79,7 @@ async function failsOnMadeUpValues(trials: Trials, shape: Shape, trial: Trial, f
   // What an XRD refuses is refused whoever wrote it.
   if (failure.startsWith(`${FAILS}invalid-xr`)) return false;
   if (candidate[OUTPUTS] !== undefined || assumptionsOf([head]).length > 0) return true;
+  if (trial.standing === 'old' && wantsAChoice(head)) return false;
   const madeUp = madeUpIn(trial, shape);
   const takenFrom = (other: Candidate): Edit[] =>
     madeUp.map(({ path, value }) => ({ path, value: fieldAt(other, path) ?? value }));
@@ -100,6 +103,17 @@ async function failsOnMadeUpValues(trials: Trials, shape: Shape, trial: Trial, f
     if (renders && !isListed) return true;
   }
   return false;
+}
+
+/** Whether a side fails for want of one of the values that a schema or a KCL type lists. */
+function wantsAChoice({ settlements }: Side): boolean {
+  return settlements
+    .flatMap(({ live }) => compositesIn(live))
+    .some(
+      ({ lastPass: { refusals, reconciliation } }) =>
+        [...refusals.values()].some(({ errors }) => errors.some(({ type }) => type === 'FieldValueNotSupported')) ||
+        /\bexpect(ed)? str\(/.test(reconciliation.failure?.message ?? ''),
+    );
 }
 
 /** Free text is made up unless an example has it, or the code was seen to look for it. */

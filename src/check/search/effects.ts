@@ -1,4 +1,4 @@
-import type { ResourceChange } from '../../diff/change.ts';
+import type { FieldChange, ResourceChange } from '../../diff/change.ts';
 import { walk } from '../../functions/paths.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import { nameOf } from '../../manifests/kubernetes.ts';
@@ -9,6 +9,7 @@ import { FREE_TEXT } from './xrs/samples.ts';
 export const LOSES = 'loses ';
 export const FAILS = 'fails ';
 export const PRUNES = 'prunes ';
+export const PUBLISHES = 'publishes ';
 
 /** A failure in which a patch fails, and leaves its resource behind. */
 export const UNSYNCED = 'unsynced';
@@ -44,6 +45,13 @@ export function effectsOf(changes: readonly ResourceChange[], xr: JsonObject): s
 }
 
 const anyItem = (path: string): string => path.replaceAll(/\[(\d+|\w+=[^\]]*)\]/g, '[]');
+
+/** Of the changes to an XR itself, those to what its users read. Its conditions follow from its resources. */
+export function effectsOnXr(fields: readonly FieldChange[]): string[] {
+  return fields.flatMap(({ path }) =>
+    /^(connectionDetails|status(?!\.conditions))\b/.test(path) ? PUBLISHES + path : [],
+  );
+}
 
 /** A short name counts only at the start or as a whole word, since "app" is also in "mapping". */
 function withoutName(key: string, name: string): string {

@@ -19,7 +19,7 @@ import { digestOf } from '../digests.ts';
 import type { GeneratedCase, SignedChange } from '../outcome.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CheckDiagnostic } from '../report.ts';
-import { effectsOf, FAILS, PRUNES, UNSYNCED } from './effects.ts';
+import { effectsOf, effectsOnXr, FAILS, PRUNES, UNSYNCED } from './effects.ts';
 import type { Target } from './targets.ts';
 import { listOfSides, type Sides, type Trial, type Trials } from './trial.ts';
 import { type Candidate, type Edit, editsBetween, OUTPUTS, STAND_INS, xrOf } from './xrs/candidate.ts';
@@ -72,6 +72,7 @@ export async function generatedCase(
         unsilenceable: obstacle?.diagnostics ?? [],
       }).filter(tellsFailure)
     : [];
+  const isPruned = effects.some((effect) => effect.startsWith(PRUNES));
   const { file, line } = locate(target.head);
   const ofXrd = locate(head.inputs.manifests.find(({ object }) => isDefinition(object)) ?? target.head);
   const outputs = editsBetween({}, candidate, [OUTPUTS]).map((output) => masker.text(describeOutputEdit(output)));
@@ -94,7 +95,9 @@ export async function generatedCase(
       xr: masker.json(xrOf(candidate)) as JsonObject,
       assume,
       changes: [],
-      composite: effects.some((effect) => effect.startsWith(PRUNES)) ? (composite?.change.fields ?? []) : [],
+      composite: (composite?.change.fields ?? []).filter(
+        (field) => isPruned || (standing === 'old' && effectsOnXr([field]).length > 0),
+      ),
       // An error in the XR itself would point into a file that has no such XR.
       diagnostics: errors.map(({ code, message, fix, ...rest }) => ({
         ...(code === 'invalid-xr' ? { file: ofXrd.file, line: ofXrd.line } : rest),

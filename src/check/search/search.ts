@@ -46,7 +46,7 @@ export interface Setup {
 
 export function setUpSearch(plan: Plan, target: Target, { callEndpoint, onTrial }: SearchHost): Setup {
   const shape = shapeOf(plan, target);
-  const [first = {}] = [...shape.examples, ...(shape.smallest ? [shape.smallest] : [])];
+  const [first = {}] = seedsOf(shape);
   const names = target.examples[0]?.names ?? ['generated'];
   const caseOf = (composition: Manifest): Case => ({ xr: composition, composition, scenario: undefined });
   const context = contextOf(
@@ -55,8 +55,18 @@ export function setUpSearch(plan: Plan, target: Target, { callEndpoint, onTrial 
     callEndpoint,
   );
   const trials = new Trials(context, target, !jsonEqual(shape.xrds[0], shape.xrds.at(-1)), onTrial);
-  return { trials, shape, first, learnStandIns: () => trials.learnStandIns([first, filledIn(first, shape)]) };
+  return { trials, shape, first, learnStandIns: async () => trials.learnStandIns(await learnersAmong(trials, shape)) };
 }
+
+/** The first XR that its XRD admits, as it is and filled in. An example may be invalid. */
+async function learnersAmong(trials: Trials, shape: Shape): Promise<Candidate[]> {
+  for (const seed of seedsOf(shape)) {
+    if (settledSides(await trials.run(seed)).length > 0) return [seed, filledIn(seed, shape)];
+  }
+  return seedsOf(shape).map((seed) => filledIn(seed, shape));
+}
+
+const seedsOf = ({ examples, smallest }: Shape): Candidate[] => [...examples, ...(smallest ? [smallest] : [])];
 
 /** Generates XRs for one Composition, and gives those that show an effect of the change which its examples do not. */
 export async function search(plan: Plan, target: Target, host: SearchHost): Promise<SearchResult> {

@@ -1,4 +1,6 @@
-import type { ResourceChange } from '../../diff/change.ts';
+import type { FieldChange, ResourceChange } from '../../diff/change.ts';
+import { diffComposites } from '../../diff/composite.ts';
+import { diffConnectionDetails } from '../../diff/connection-details.ts';
 import { changesOf, differingResources } from '../../diff/settled.ts';
 import { compositesIn } from '../../engine/settle/live.ts';
 import { Recall } from '../../engine/settle/recall.ts';
@@ -10,12 +12,13 @@ import type { Manifest } from '../../manifests/manifest.ts';
 import type { Revision } from '../../repository/revision.ts';
 import { InputError, UnsupportedError } from '../../support/errors.ts';
 import type { Path } from '../../support/location.ts';
+import { publishedBy } from '../case/changes/changes.ts';
 import { DOES_NOT_SETTLE } from '../case/run/attempt.ts';
 import { lacksOf } from '../case/run/missing-inputs.ts';
 import { type CaseContext, Side } from '../case/run/side.ts';
 import { learnStandIns } from '../case/stand-ins/learn.ts';
 import { unsyncedIn } from '../case/unsynced.ts';
-import { effectsOf, FAILS, PRUNES, UNSYNCED } from './effects.ts';
+import { effectsOf, effectsOnXr, FAILS, PRUNES, UNSYNCED } from './effects.ts';
 import type { Target } from './targets.ts';
 import { type Candidate, isReserved, mocksOf, xrOf } from './xrs/candidate.ts';
 import { standInsFor } from './xrs/stand-in-fields.ts';
@@ -158,6 +161,7 @@ export class Trials {
     const effects = [
       ...(failure === undefined ? [] : [FAILS + failure]),
       ...(isRendered(after) ? effectsOf(changesBetween(before, after), xr) : []),
+      ...(isRendered(after) ? effectsOnXr(changesToXr(before, after)) : []),
       ...(isRendered(after) ? prunedIn(after).map((path) => PRUNES + formatFieldPath(path)) : []),
     ];
     return { standing: 'old', effects };
@@ -208,4 +212,11 @@ function changesBetween(before: Settlement | undefined, after: Settlement): Reso
   return differingResources(before?.live, after.live, after.deleted)
     .filter(({ doubt }) => doubt === undefined)
     .flatMap((pair) => changesOf(pair, {}));
+}
+
+function changesToXr(before: Settlement, after: Settlement): FieldChange[] {
+  return [
+    ...diffComposites(before.live.object, after.live.object, {}),
+    ...diffConnectionDetails(publishedBy(before), publishedBy(after)),
+  ];
 }

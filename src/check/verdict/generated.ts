@@ -3,7 +3,7 @@ import { remembered } from '../../support/remembered.ts';
 import { digestOf } from '../digests.ts';
 import type { CaseOutcome, GeneratedCase } from '../outcome.ts';
 import type { CaseReport, Group } from '../report.ts';
-import { effectsOf, FAILS, isAmong } from '../search/effects.ts';
+import { effectsOf, effectsOnXr, FAILS, isAmong } from '../search/effects.ts';
 import { describeChanges } from '../wording.ts';
 
 /** A generated case as the report has it, with what its group needs. */
@@ -22,15 +22,15 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
     const isProtected = ({ signature }: (typeof signed)[number]): boolean => couldExist && signature.isProtected;
     const fresh = signed.filter(({ effects }) => effects.some((effect) => !isAmong(shown, effect)));
     const diagnostics = report.diagnostics.filter(({ code }) => !shown.has(FAILS + code));
-    for (const effect of fresh.flatMap(({ effects }) => effects)) shown.add(effect);
-    if (fresh.length + diagnostics.length + report.composite.length === 0) return [];
+    const composite = report.composite.filter((field) => !effectsOnXr([field]).some((effect) => shown.has(effect)));
+    for (const effect of [...fresh.flatMap(({ effects }) => effects), ...effectsOnXr(composite)]) shown.add(effect);
+    if (fresh.length + diagnostics.length + composite.length === 0) return [];
 
     const held = fresh.filter((each) => each.change.destructive || isProtected(each));
     const changes = fresh.map(({ change }) => change);
     const isRefused = diagnostics.some(({ code }) => code === 'invalid-xr');
     const told = held.length > 0 ? held.map(({ change }) => change) : changes;
-    const effect =
-      diagnostics.length > 0 ? (isRefused ? 'be refused' : 'fail') : describeChanges(told, report.composite).many;
+    const effect = diagnostics.length > 0 ? (isRefused ? 'be refused' : 'fail') : describeChanges(told, composite).many;
     const isHarm = held.length > 0 || (couldExist && diagnostics.length > 0);
     const digests = held.map(({ change, signature, effects }) =>
       change.destructive ? `${effects.join()} ${change.resource}` : signature.exact,
@@ -41,6 +41,7 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
         report: {
           ...report,
           changes,
+          composite,
           diagnostics,
           status: report.status === 'failed' && diagnostics.length === 0 ? 'changed' : report.status,
         },
@@ -71,6 +72,7 @@ function shownByRealCases({ file }: CaseReport, real: readonly CaseOutcome[]): S
         report.changes.filter(({ action }) => action === 'update'),
         {},
       ),
+      ...effectsOnXr(report.composite),
       ...others,
     ]);
   return new Set(effects);

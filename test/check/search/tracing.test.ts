@@ -1,7 +1,16 @@
 import { describe, expect, it } from 'vitest';
 import { database, kclStep, patchStep } from '../../diagnostics/support.ts';
 import { checkEdit } from '../../support/check.ts';
-import { autoReady, composition, environmentStep, managed, templateStep, xr } from '../../support/manifests.ts';
+import {
+  autoReady,
+  composition,
+  emit,
+  environmentStep,
+  managed,
+  templateStep,
+  xr,
+  xrd,
+} from '../../support/manifests.ts';
 import { checkComposition, defining, flag, generatedIn, guarded, heldIn, text, withDb } from './support.ts';
 
 const integer = { type: 'integer' };
@@ -305,6 +314,11 @@ describe('new code that the XRD rules out', () => {
   it.each([
     [refusing('and (eq $xr.spec.size "large") (eq (sha256sum (toString $xr.spec.stage)) "abc")')],
     [
+      '{{- $spec := $xr.spec }}',
+      '{{- if eq (sha256sum (toString $xr.spec.stage)) "abc" }}{{ $_ := set $spec "size" "huge" }}{{ end }}',
+      refusing('eq $xr.spec.size "huge"'),
+    ],
+    [
       '{{- $size := $xr.spec.size }}',
       '{{- if eq (sha256sum (toString $xr.spec.stage)) "abc" }}{{ $size = "huge" }}{{ end }}',
       refusing('eq $size "huge"'),
@@ -312,5 +326,42 @@ describe('new code that the XRD rules out', () => {
   ])('is not taken for such if anything else has a say: %s', async (...pieces) => {
     const before = withDb(...pieces.slice(0, -1));
     expect((await checkComposition(properties, before, withDb(...pieces))).verdict).toBe('needs-approval');
+  });
+});
+
+describe('a generated XR', () => {
+  it("is led by the conditions of a nested XR's Composition", async () => {
+    const parent = (spec) =>
+      withDb(
+        emit('child', { apiVersion: 'example.org/v1', kind: 'XChild', spec }).replace('"GB"', '{{ $xr.spec.gb }}'),
+      );
+    const child = composition([templateStep(guarded('gt (int $xr.spec.gb) 500')), autoReady], { kind: 'XChild' });
+    const report = await checkComposition({ gb: { ...integer, default: 1 } }, parent({ gb: 'GB' }), parent({}), {
+      'child.yaml': child,
+    });
+    expect(heldIn(report)).toEqual(['An XR with spec.gb: 501 would lose Database "child/replica".']);
+  });
+
+  it("shows what the XR's status loses", async () => {
+    const reporting = (status) =>
+      withDb(`{{- if $xr.spec.ha }}\n---\n{apiVersion: example.org/v1, kind: XApp, status: ${status}}\n{{- end }}`);
+    const files = {
+      'xrd.yaml': xrd({ spec: { properties: { ha: flag } }, status: { mode: text } }),
+      'c.yaml': reporting('{mode: ha}'),
+    };
+    const { verdict, groups } = await checkEdit(files, { 'c.yaml': reporting('{mode: two}') });
+    expect([verdict, groups[0].summary]).toEqual([
+      'passed',
+      expect.stringMatching(/^An XR with spec.ha: true would .*status.mode/),
+    ]);
+  });
+
+  it('gets its stand-ins even if the first example is invalid', async () => {
+    const needing = (...pieces) =>
+      composition([environmentStep('cluster'), templateStep(managed('db'), ...pieces), autoReady]);
+    const report = await checkComposition({ ha: flag }, needing(guarded('$xr.spec.ha')), needing(), {
+      'xr.yaml': xr({ ha: 'yes' }),
+    });
+    expect(heldIn(report)).toContain(loses('spec.ha: true')[0]);
   });
 });

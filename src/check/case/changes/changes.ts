@@ -74,7 +74,7 @@ interface RealSides extends Pick<ResourcePair, 'before' | 'after'> {
 }
 
 /** Only a legacy XR publishes connection details. With no XRD to tell, it is taken to. */
-function publishedBy({ given, live }: Settlement): Keyed<string> | undefined {
+export function publishedBy({ given, live }: Settlement): Keyed<string> | undefined {
   return given.definition?.layout === 'modern' ? undefined : live.connectionDetails;
 }
 

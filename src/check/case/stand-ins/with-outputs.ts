@@ -45,7 +45,7 @@ export function describeOutput({
 }: Pick<MadeUp, 'key' | 'field'> & { readonly value: Json | undefined }): string {
   const failing =
     field.join() === 'status,conditions' && isList(value) && value.find((each) => stringAt(each, 'status') === 'False');
-  if (failing) return `"${key}" not ${stringAt(failing, 'type')}`;
+  if (failing) return `${stringAt(failing, 'type')}: False on "${key}"`;
   return `${describeField({ key, field })} reported as ${JSON.stringify(value)}`;
 }
 

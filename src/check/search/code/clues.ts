@@ -8,7 +8,7 @@ import { placeOf } from '../../coverage/places.ts';
 import { coverageOfRun } from '../../coverage/points.ts';
 import type { Sides } from '../trial.ts';
 import { type Clue, SHORTEST_PART } from './clue.ts';
-import { settledSides } from './reach.ts';
+import { lastStepsOf, settledSides } from './reach.ts';
 import { cluesInSelector, selectorsOf } from './selectors.ts';
 
 const MAX_WANTED = 60;
@@ -18,7 +18,7 @@ export function cluesIn(sides: Sides, changedBranches: ReadonlySet<string | unde
     const clues = new Map<string, Clue>();
     const add = (clue: Clue): unknown =>
       clues.set(JSON.stringify([clue.line, clue.test, clue.value, clue.wanted]), clue);
-    for (const { [RUN]: run } of settlement.live.lastPass.reconciliation.trace) {
+    for (const { [RUN]: run } of lastStepsOf(settlement)) {
       for (const { at, test, value, wanted: all } of coverageOfRun(run).comparisons) {
         const place = placeOf(run.step, at);
         const [line, isEdited] = [textOfLine(side.inputs.revision, place), isChanged(side.context.plan, name, place)];
@@ -41,7 +41,7 @@ export function cluesIn(sides: Sides, changedBranches: ReadonlySet<string | unde
 /** Gives a test for the texts that a trial's code or conditions compared with something, and found to match. */
 export function soughtBy(sides: Sides): (text: string) => boolean {
   const settlements = settledSides(sides).map(({ settlement }) => settlement);
-  const records = settlements.flatMap(({ live }) => live.lastPass.reconciliation.trace);
+  const records = settlements.flatMap(lastStepsOf);
   const matched = records
     .flatMap((record) => coverageOfRun(record[RUN]).comparisons)
     .flatMap(({ test, value, wanted }) => wanted.flatMap((each) => (isMatch(test, value, each) ? [value, each] : [])));
@@ -70,7 +70,7 @@ function isMatch(test: Test, value: Json, wanted: Json): boolean {
 /** The values that the head found among its own constants, where the base did not look for them. */
 export function newlyListedBy(sides: Sides): Set<Json | undefined> {
   const [base = [], head = []] = settledSides(sides).map(({ settlement }) =>
-    settlement.live.lastPass.reconciliation.trace
+    lastStepsOf(settlement)
       .flatMap((record) => coverageOfRun(record[RUN]).comparisons)
       .flatMap(({ test, value, wanted }) => (test === 'equals' && wanted.includes(value) ? [value] : [])),
   );

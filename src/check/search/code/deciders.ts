@@ -24,6 +24,8 @@ const ROOTS: readonly (readonly [RegExp, string])[] = [
   [/(?<![\w)])\$?\.observed\.composite\.resource|\(?getCompositeResource [.$]\)?/g, '$XR'],
   [/option\(["']params["']\)/g, '$PARAMS'],
 ];
+/** A project's code often reads its XR through the model of the XRD. */
+const TYPED = /^[\w.]+\s*\{\s*\*\*(\$PARAMS\.oxr)\s*\}$/;
 const FALLBACK_OBJECT = /\s*(\| default dict|or \{\})$/;
 
 /** Every combination of the values on which some conditions can turn. Nothing if there are others, or too many. */
@@ -104,7 +106,9 @@ class Reader {
     const [start = '', ...fields] = chain.split(/\??\./);
     if (start === '$XR') return fields;
     if (start === '$PARAMS') return fields[0] === 'oxr' ? fields.slice(1) : undefined;
-    const definition = withRoots(this.#definitions.get(start) ?? '').replace(FALLBACK_OBJECT, '');
+    const definition = withRoots(this.#definitions.get(start) ?? '')
+      .replace(FALLBACK_OBJECT, '')
+      .replace(TYPED, '$1');
     const isChain = depth < MAX_DEPTH && /^[$\w]+(\??\.\w+)*$/.test(definition);
     return isChain ? this.#pathOf([definition, ...fields].join('.'), depth + 1) : undefined;
   }

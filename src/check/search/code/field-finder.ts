@@ -68,7 +68,10 @@ export class FieldFinder {
 
   /** Where a candidate has what a request has at this path. Nothing for what cannot be varied, or is declared. */
   #inCandidate(path: Path): Path | undefined {
-    if (path[1] === 'resources' && path[0] === 'observed')
+    const isOfResource = path[1] === 'resources' && path[0] === 'observed';
+    if (isOfResource && path[3] === 'connectionDetails')
+      return path.length === 5 ? [OUTPUTS, ...path.slice(2)] : undefined;
+    if (isOfResource)
       return path[3] === 'resource' && path[4] === 'status' ? [OUTPUTS, path[2] ?? '', ...path.slice(4)] : undefined;
     const own = path.slice(XR.length);
     if (!startsWith(path, XR) || own.some(isReserved)) return undefined;

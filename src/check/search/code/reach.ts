@@ -1,4 +1,6 @@
+import { compositesIn } from '../../../engine/settle/live.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
+import type { StepTrace } from '../../../engine/trace.ts';
 import { kindOf } from '../../../manifests/kubernetes.ts';
 import type { Side } from '../../case/run/side.ts';
 import { textOfLine } from '../../changed-lines.ts';
@@ -31,11 +33,18 @@ export function settledSides(sides: Sides): { name: Covered['side']; side: Side;
   });
 }
 
+/** The steps of an XR's last reconcile, and of those that are nested in it. */
+export function lastStepsOf({ live }: Settlement): StepTrace[] {
+  return compositesIn(live).flatMap(({ lastPass }) => lastPass.reconciliation.trace);
+}
+
 /** The lines and branches that one side of a trial reached, the kinds that it composed and the objects that it read. */
-export function marksOf(side: Side, { live: { lastPass, resources } }: Settlement): unknown[] {
+export function marksOf(side: Side, settlement: Settlement): unknown[] {
   return [
-    ...lastPass.reconciliation.trace.flatMap(reachedBy).flatMap(([point, reached]) => (reached ? point : [])),
-    ...[...resources.values()].map(({ desired }) => kindOf(desired)),
+    ...lastStepsOf(settlement)
+      .flatMap(reachedBy)
+      .flatMap(([point, reached]) => (reached ? point : [])),
+    ...[...settlement.live.resources.values()].map(({ desired }) => kindOf(desired)),
     ...side.inputs.manifests.filter((manifest) => manifest !== side.case.xr),
   ];
 }

@@ -69,6 +69,7 @@ export function movesAt({ statement, distance }: Site, known: readonly Field[]):
         )
       : [],
     numbers: decides ? numbersIn(statement) : [],
+    isChanged: distance === 0,
   };
   const choices = fields
     .map((field) => valuesOf(field, hints).map((value) => ({ path: field.path, value })))
@@ -100,7 +101,10 @@ function fieldsReadBy(statement: Statement, known: readonly Field[]): Field[] {
   const expanded = statement.expanded.map((text) =>
     text.replaceAll(/crossplane\.io\/claim-|claimRef\??\./g, 'metadata.'),
   );
-  const wordsOf = expanded.map((text) => new Set(text.match(/(?<=[."'` [(]|^)[\w-]+(?!\w|\s*[:=](?!=))/g)));
+  // A key that is written is not read, but a KCL attribute whose type lists its values tests what it is given.
+  const wordsOf = expanded.map(
+    (text) => new Set(text.match(/(?<=[."'` [(]|^)[\w-]+(?!\w|\s*[:=](?!=| "[^"]*" \| "))/g)),
+  );
   const placeOf = (name: string | number): number =>
     typeof name === 'number'
       ? 0

@@ -55,23 +55,30 @@ export function statementsIn(documents: readonly JsonObject[], sources: readonly
 export type Definitions = ReadonlyMap<string, string>;
 
 const DEFINITION = /^(?:\{\{-?\s*(\$\w+)\s*:=\s*((?:(?!\}\}).)*?)\s*-?\}\}|(\w+)\s*=\s*([^=].*[^,\\]))$/;
-const CHANGES_A_VALUE = /\b(set|unset|merge\w*|mustMerge\w*)\s+\(?\$(?!_)(\w+)/g;
+const CHANGES_A_MAP = /(?:\{\{-?|[(|=])\s*(?:set|unset|merge\w*|mustMerge\w*)\s+\(?([^\s)]*)/g;
+const NEW_MAP = /^(dict|deepCopy|mustDeepCopy)\b/;
 
-export function definitionsIn(statements: readonly Statement[]): Definitions {
+const uncommented = (line: string): string => line.replace(/\s+#[^"'{}]*$/, '');
+
+/** Nothing if a template changes a map that may be a part of the XR, as it may then reach that by any name. */
+export function definitionsIn(statements: readonly Statement[]): Definitions | undefined {
   const lines = statements.map(({ text }) => text);
+  const changed = lines.flatMap((line) => [...line.matchAll(CHANGES_A_MAP)].map(([, target = '']) => target));
   const writes = lines.flatMap((line) => [
     ...[...line.matchAll(ASSIGNMENT)].map(([, go, kcl, loop]) => go ?? kcl ?? loop),
-    ...[...line.matchAll(CHANGES_A_VALUE)].map(([, , name]) => `$${name}`),
-    /^(\w+)(?:[.[].*?)?\s*[-+|*]?=(?!=)/.exec(line.replace(DEFINITION, ''))?.[1],
+    /^(\w+)(?:[.[].*?)?\s*[-+|*]?=(?!=)/.exec(uncommented(line).replace(DEFINITION, ''))?.[1],
   ]);
   const counts = groupBy(writes, (name) => name);
-  return new Map(
+  const definitions = new Map(
     lines.flatMap((line) => {
-      const [, go, goCode, name = go, code = goCode] = DEFINITION.exec(line) ?? [];
+      const [, go, goCode, name = go, code = goCode] = DEFINITION.exec(uncommented(line)) ?? [];
       const isWhole = code !== undefined && wholeFrom([code, ''], 0) === code;
       return name !== undefined && isWhole && counts.get(name)?.length === 1 ? [[name, code] as const] : [];
     }),
   );
+  if (!changed.every((target) => NEW_MAP.test(definitions.get(target) ?? target))) return undefined;
+  for (const target of changed) definitions.delete(target);
+  return definitions;
 }
 
 /** A patch becomes one line, with what it reads and the values that its transforms look for. */

@@ -5,7 +5,7 @@ import { definitionsIn, type Statement, statementsIn } from '../code/statements.
 import type { Trial, Trials } from '../trial.ts';
 import { type Candidate, type Edit, edited, editsBetween } from '../xrs/candidate.ts';
 import { textsMissedBy, valuesOf } from '../xrs/fields.ts';
-import { withCondition } from '../xrs/provider-faults.ts';
+import { CONDITION_TYPES, withCondition } from '../xrs/provider-faults.ts';
 import { filledIn, type Shape } from '../xrs/shape.ts';
 import { standInFieldsOf } from '../xrs/stand-in-fields.ts';
 import { Agenda } from './agenda.ts';
@@ -84,7 +84,7 @@ export class Exploration {
   /** The mock provider is always healthy, and code may wait for one that is not. */
   async #tryProviderFaults(): Promise<void> {
     const { frontier } = this;
-    for (const type of ['Synced', 'Ready']) {
+    for (const type of CONDITION_TYPES) {
       const host = this.#trials.hasBase && !frontier.hasUnreached ? undefined : frontier.richest();
       if (host && [...frontier.linesRun].some((line) => line.includes(type)))
         await frontier.try(edited(host.candidate, withCondition(host, type)));

@@ -1,3 +1,4 @@
+import { canonicalJson, type JsonObject, listAt, valueAt } from '../../../manifests/json.ts';
 import type { Covered } from '../../coverage/covered.ts';
 import { combinationsDeciding, KEEP } from '../code/deciders.ts';
 import type { Definitions } from '../code/statements.ts';
@@ -13,12 +14,13 @@ export async function excuseRuledOut(
   frontier: Frontier,
   origin: Candidate,
   { before, after, xrds }: Shape,
-  definitions: Record<Covered['side'], Definitions>,
+  definitions: Record<Covered['side'], Definitions | undefined>,
 ): Promise<void> {
+  if (xrds.length === 0 || !xrds.every(hasOneSchema)) return;
   for (const [id, { side, reached, conditions }] of frontier.changed) {
     const schema = side === 'base' ? before : after;
-    const combinations =
-      !reached && conditions && xrds.length > 0 && combinationsDeciding(conditions, definitions[side], schema);
+    const known = definitions[side];
+    const combinations = !reached && conditions && known && combinationsDeciding(conditions, known, schema);
     if (!combinations) continue;
     let allRender = true;
     for (const edits of combinations) {
@@ -31,4 +33,10 @@ export async function excuseRuledOut(
     const covered = frontier.changed.get(id);
     if (allRender && covered) frontier.changed.set(id, { ...covered, reached: true });
   }
+}
+
+/** An XR that was written in another version keeps whatever that one admits. */
+function hasOneSchema(xrd: JsonObject): boolean {
+  const schemas = listAt(xrd, 'spec', 'versions').map((version) => canonicalJson(valueAt(version, 'schema') ?? null));
+  return new Set(schemas).size === 1;
 }

@@ -6,7 +6,7 @@ import { nameOf } from '../../../manifests/kubernetes.ts';
 import type { Path } from '../../../support/location.ts';
 import { type Candidate, type Edit, isReserved } from './candidate.ts';
 import { nameOfField } from './fields.ts';
-import { FREE_TEXT, listOf } from './samples.ts';
+import { FREE_TEXT, listOf, textFor } from './samples.ts';
 import { lengthened, respelt } from './spellings.ts';
 
 /* XRs that are valid and plausible, but that plain samples are not like. Code that keys or filters often tells them apart. */
@@ -16,11 +16,15 @@ const MAX_FIELDS_PER_ITEM = 6;
 const valuesIn = ({ spec = null }: Candidate): (readonly [Path, Json])[] =>
   [...walk(spec, ['spec'])].filter(([path]) => !path.some(isReserved));
 
-/** Each free text and each key of a map in another case, and long enough to be cut. The name too is made long. */
+/** Each text that has no usual form, and each key of a map in another case, and long enough to be cut. The name too is made long. */
 export function respellingsOf(candidate: Candidate, schema: Schema): Edit[][] {
   const ofValues = valuesIn(candidate).flatMap(([path, value]): Edit[][] => {
     const own = schemaAt(schema, path);
-    if (typeof value === 'string' && own?.enum.length === 0 && !own.format)
+    if (
+      typeof value === 'string' &&
+      own?.enum.length === 0 &&
+      textFor(nameOfField({ path }), own).startsWith(FREE_TEXT)
+    )
       return respelt(value).map((text) => [{ path, value: text.slice(0, own.maxLength) }]);
     const [first] = isObject(value) && own?.additionalProperties ? Object.entries(value) : [];
     return first ? respelt(first[0]).map((key) => [{ path, value: { [key]: first[1] } }]) : [];

@@ -21,6 +21,8 @@ export interface Field {
 export interface Hints {
   readonly texts: readonly string[];
   readonly numbers: readonly number[];
+  /** A changed line may refuse all but the usual text. */
+  readonly isChanged?: boolean;
 }
 
 const MAX_TEXTS = 8;
@@ -89,7 +91,15 @@ function presentValues(schema: Schema | undefined, name: string, hints: Hints): 
       return [true, false];
     case 'integer':
     case 'number':
-      return [...new Set([...numbers, smallestOf(schema, name), 2, 0])].filter((value) => isSafe(value, name));
+      return [
+        ...new Set([
+          ...numbers,
+          smallestOf(schema, name),
+          2,
+          0,
+          ...boundsOf(schema).filter((bound) => bound !== undefined),
+        ]),
+      ].filter((value) => isSafe(value, name));
     case 'array': {
       const lengths = [...new Set([1, 2, ...numbers, 0])].filter(
         (length) => Number.isInteger(length) && length >= 0 && length <= MAX_COUNT,
@@ -111,7 +121,14 @@ function presentValues(schema: Schema | undefined, name: string, hints: Hints): 
     }
     case 'string':
       // Code compares a number in text, such as a version, once it has parsed it.
-      return [...new Set([...texts, ...numbers.filter((number) => number > 2).map(String), textFor(name, schema)])];
+      return [
+        ...new Set([
+          ...texts,
+          ...numbers.filter((number) => number > 2).map(String),
+          textFor(name, schema),
+          ...(hints.isChanged ? [FREE_TEXT] : []),
+        ]),
+      ];
     case undefined:
       return [
         ...texts,
