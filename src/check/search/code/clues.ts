@@ -1,4 +1,5 @@
 import { quotedIn } from '../../../diagnostics/mocks/hints.ts';
+import { compositesIn } from '../../../engine/settle/live.ts';
 import { RUN } from '../../../engine/trace.ts';
 import type { Test } from '../../../languages/coverage.ts';
 import { isList, type Json } from '../../../manifests/json.ts';
@@ -18,13 +19,15 @@ export function cluesIn(sides: Sides, changedBranches: ReadonlySet<string | unde
     const clues = new Map<string, Clue>();
     const add = (clue: Clue): unknown =>
       clues.set(JSON.stringify([clue.line, clue.test, clue.value, clue.wanted]), clue);
+    // Code looks up its own resources all the time, and no XR makes one of them into another.
+    const keys = new Set<Json>(compositesIn(settlement.live).flatMap(({ resources }) => [...resources.keys()]));
     for (const { [RUN]: run } of lastStepsOf(settlement)) {
       for (const { at, test, value, wanted: all } of coverageOfRun(run).comparisons) {
         const place = placeOf(run.step, at);
         const [line, isEdited] = [textOfLine(side.inputs.revision, place), isChanged(side.context.plan, name, place)];
         const hasChangedEntry = (wanted: Json): boolean => changedBranches.has(`looks up ${JSON.stringify(wanted)}`);
         for (const wanted of all.filter((each, index) => index < MAX_WANTED || hasChangedEntry(each))) {
-          if (value === null || typeof wanted === 'object') continue;
+          if (value === null || typeof wanted === 'object' || keys.has(wanted)) continue;
           add({ test, value, wanted, line, isNearChange: isEdited || hasChangedEntry(wanted) });
         }
       }
