@@ -46,6 +46,16 @@ const FLOW_TOKEN = new RegExp(
 );
 const TEMPLATE_ACTION = /\{\{.*?\}\}/g;
 const STRING_LITERAL = /"(?:[^"\\]|\\.)+"|`[^`]+`/g;
+const KEY = String.raw`"[^"\\]*"`;
+/** The strings by which code looks a value up. They name a resource or a field, and are not the value. */
+const LOOK_UPS = [
+  String.raw`(?<=[\w)\]?])\[${KEY}\]`,
+  String.raw`(?<=[\w)\]?])\.get\(${KEY}`,
+  String.raw`\b(?:index|get|hasKey|getComposedResource|getCredentialData) +[$.][\w.]*(?: +${KEY})+`,
+  // The last string may be the default.
+  String.raw`\bdig(?: +${KEY}(?= +"))+`,
+];
+const LOOK_UP_OR_LITERAL = new RegExp(`${LOOK_UPS.join('|')}|(?<literal>${STRING_LITERAL.source})`, 'g');
 
 export function mayHoldSecret(text: string): boolean {
   return SECRET_KIND.test(text);
@@ -162,7 +172,7 @@ function readingOf(scalar: string, key: string): Reading {
   return /^["']/.test(key) ? 'either' : 'text';
 }
 
-/** A value without its quotes. Expressions and a template's actions stay readable, except for their strings. */
+/** A value without its quotes. Expressions and a template's actions stay readable, except for strings that are not keys. */
 function addValue(spans: SecretSpan[], value: string, offset: number, reading: Reading = 'text'): void {
   const isCode = reading !== 'text' || value.includes('{{') || /^\s*#/.test(value);
   const addText = (from: number, to: number): void => {
@@ -176,7 +186,8 @@ function addValue(spans: SecretSpan[], value: string, offset: number, reading: R
   let position = 0;
   for (const action of value.matchAll(reading === 'expression' ? /.+/g : TEMPLATE_ACTION)) {
     addText(position, action.index);
-    for (const literal of action[0].matchAll(STRING_LITERAL)) {
+    for (const literal of action[0].matchAll(LOOK_UP_OR_LITERAL)) {
+      if (literal.groups?.literal === undefined) continue;
       addText(action.index + literal.index + 1, action.index + literal.index + literal[0].length - 1);
     }
     position = action.index + action[0].length;

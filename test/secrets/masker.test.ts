@@ -95,6 +95,10 @@ describe('masking source text', () => {
     'a Secret that is commented out': '# kind: Secret\n# data:\n«#   a: x»\nkind: XApp\n',
     'a template':
       't: |\n  kind: Secret\n  data:\n  {{- if .on }}\n    a: {{ .password | b64enc }}\n    b: {{ "«x»" | b64enc }}\n  {{- end }}\n    c: «y»\nnext: 1\n',
+    'KCL that looks values up':
+      'kind = "Secret"\ndata = {\n  a = _ocds["EKS"]?["key"].x or "«x»"\n  b = m.get("k") or ["«y»"][0]\n  c = k + "«a[»" + k + "«]»"\n}',
+    'a template that looks values up':
+      'kind: Secret\ndata:\n  a: {{ (index $.observed.resources "db" "x").y | default "«x»" }}\n  b: {{ dig "spec" "pass" "«y»" $xr }}\n  c: {{ get (dict "«k»" "«z»") "«k»" }}\n',
     KCL: 'secret = {\n  kind = "Secret"\n  stringData = {\n    a = "«x»"\n    b = oxr.spec.password\n  }\n  type = "Opaque"\n}',
   };
 
