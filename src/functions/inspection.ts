@@ -56,6 +56,8 @@ export interface Write {
   readonly patch?: PatchRun;
   /** Whether it set the field at a path. */
   sets(path: Path): boolean;
+  /** Whether that field has its value from a schema of the function's code, which the author did not write there. */
+  isDefault?(path: Path): boolean;
   /** Where that field is written, or else the nearest one above it. */
   originOf(path: Path): Origin;
 }

@@ -217,3 +217,35 @@ describe('with no CRD at hand', () => {
     expect([report.only.status, codesOf(report.only)]).toEqual(['unchecked', ['missing-source']]);
   });
 });
+
+describe('a typed XR that is returned for its status', () => {
+  const properties = {
+    size: { type: 'integer', default: 1 },
+    zones: { type: 'array', items: { type: 'string' }, default: ['a'] },
+    tags: { type: 'object', additionalProperties: { type: 'string' }, default: { team: 'none' } },
+  };
+  const codesWith = async (returned) => {
+    const files = {
+      ...project(typedDatabase(undefined, `, ${returned}`)),
+      'apis/xrd.yaml': sizeXrd(undefined, { spec: { properties } }),
+      'examples/xr.yaml': xr({ size: 5, zones: ['b'], tags: { team: 'shop' } }),
+    };
+    const { only } = await checkFiles(files, undefined, withProvider());
+    return codesOf(only).filter((code) => code !== 'never-ready');
+  };
+
+  it.each([
+    'app.XApp {spec = {}, status.id = "x"}',
+    'app.XApp {**option("params").dxr, spec: {}, status.id = "x"}',
+    '{**app.XApp {spec = {}}, status.id = "x"}',
+  ])("does not set its model's defaults in %s", async (returned) => expect(await codesWith(returned)).toEqual([]));
+
+  it.each([
+    'app.XApp {spec.size = 1, status.id = "x"}',
+    'app.XApp {**option("params").oxr, spec.size = 2}',
+    'app.XApp {spec.zones = ["c"]}',
+    '{**option("params").oxr, spec.tags.team = "other"}',
+  ])('is still reported for what %s writes', async (returned) =>
+    expect(await codesWith(returned)).toEqual(['xr-field-ignored']),
+  );
+});

@@ -47,7 +47,7 @@ function ignoredPath(write: Write, observed: JsonObject): Path | undefined {
     const [section, field, name] = path;
     const isIgnored = section === 'spec' || (section === 'metadata' && (field === 'labels' || field === 'annotations'));
     if (!isIgnored || typeof value === 'object' || FUNCTION_ANNOTATION.test(String(name))) continue;
-    if (write.sets(path) && !jsonEqual(value, fieldAt(observed, path))) return path;
+    if (write.sets(path) && !write.isDefault?.(path) && !jsonEqual(value, fieldAt(observed, path))) return path;
   }
   return undefined;
 }

@@ -1,7 +1,7 @@
 import { type Coverage, Relocator } from '../../languages/coverage.ts';
 import { coverageOf } from '../../languages/kcl/coverage/coverage.ts';
 import { Dict } from '../../languages/kcl/runtime/dict.ts';
-import { placeIn, Recorder } from '../../languages/kcl/runtime/recorder.ts';
+import { isDefaultIn, placeIn, Recorder } from '../../languages/kcl/runtime/recorder.ts';
 import type { Miss } from '../../languages/kcl/runtime/run.ts';
 import type { Value } from '../../languages/kcl/runtime/values.ts';
 import { locationOf, type Place, type Source } from '../../languages/kcl/syntax/source.ts';
@@ -45,13 +45,17 @@ export function inspect(original: RunFunctionRequest, spec: Spec, host: Function
     options = optionsFor(request, spec, composite, host);
     const objects = objectsIn(evaluate(spec, () => options, host, { recorder, onMiss: (miss) => misses.push(miss) }));
     const dicts = itemsOf(recorder.output);
+    const dictAt = (index: number): Dict | undefined => (dicts.length === objects.length ? dicts[index] : undefined);
     const written = objects.map((object, index): Instruction => {
-      const dict = dicts.length === objects.length ? dicts[index] : undefined;
+      const dict = dictAt(index);
       return { object, originOf: (path) => locate(dict && placeIn(dict, path)) };
     });
     return {
       ...watched(),
-      writes: written.flatMap(({ object, originOf: origin }) => writeOf(object, spec, composite, origin) ?? []),
+      writes: written.flatMap(({ object, originOf: origin }, index): Write[] => {
+        const [write, dict] = [writeOf(object, spec, composite, origin), dictAt(index)];
+        return write ? [{ ...write, isDefault: (path) => dict !== undefined && isDefaultIn(dict, path) }] : [];
+      }),
       instructions: written.filter(({ object }) => object.apiVersion === META_API_VERSION),
     };
   } catch (error) {

@@ -52,3 +52,23 @@ export function placeIn(dict: Dict, path: Path): Place | undefined {
   }
   return place;
 }
+
+/** Whether the entry at a path, or one above it, was neither written by the program nor read from its input. */
+export function isDefaultIn(dict: Dict, path: Path): boolean {
+  let value: Value = dict;
+  for (const segment of path) {
+    if (value instanceof Dict) {
+      const key = String(segment);
+      if (value.placeOf(key) === undefined && value.json?.[key] === undefined && !holdsPlaces(value.get(key)))
+        return true;
+      value = value.get(key);
+    } else {
+      value = Array.isArray(value) ? value[Number(segment)] : undefined;
+    }
+  }
+  return false;
+}
+
+/** An entry that was spread from the input has no place, though the program may have written inside it. */
+const holdsPlaces = (value: Value): boolean =>
+  value instanceof Dict && value.instance !== undefined && (value.places.size > 0 || value.values.some(holdsPlaces));
