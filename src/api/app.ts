@@ -22,6 +22,7 @@ import { renderRoutes } from './routes/renders.ts';
 import { snapshotRoutes } from './routes/snapshots.ts';
 import { timelineRoutes } from './routes/timeline.ts';
 import { tokenRoutes } from './routes/tokens.ts';
+import { uploadRoutes } from './routes/uploads.ts';
 import { webhookRoutes } from './routes/webhooks.ts';
 import { namedSchemas } from './schemas/common.ts';
 import type { ApiServices } from './scope.ts';
@@ -30,6 +31,7 @@ import { describeViolations, validatorCompiler } from './validation.ts';
 const projectScopedRoutes = [
   projectRoutes,
   tokenRoutes,
+  uploadRoutes,
   snapshotRoutes,
   checkRoutes,
   checkReportRoutes,

@@ -1,3 +1,5 @@
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { MAX_JSON_DEPTH } from './limits.ts';
 import { Problem } from './problems.ts';
@@ -7,18 +9,34 @@ const YAML_TYPES = ['application/yaml', 'application/x-yaml', 'text/yaml', 'text
 /** JSON is parsed here. YAML stays text, to be parsed in the sandbox. */
 export function addBodyParsers(app: FastifyInstance): void {
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('application/json', { parseAs: 'buffer' }, async (_: FastifyRequest, body: Buffer) =>
+  app.addContentTypeParser('application/json', { parseAs: 'buffer' }, async (request: FastifyRequest, body: Buffer) =>
     // Clients that always send this type send it with no body too.
-    body.length === 0 ? undefined : parseJson(textOf(body)),
+    body.length === 0 ? undefined : parseJson(textOf(await unpacked(request, body))),
   );
-  app.addContentTypeParser(YAML_TYPES, { parseAs: 'buffer' }, async (_: FastifyRequest, body: Buffer) => textOf(body));
+  app.addContentTypeParser(YAML_TYPES, { parseAs: 'buffer' }, async (request: FastifyRequest, body: Buffer) =>
+    textOf(await unpacked(request, body)),
+  );
+}
+
+/** The limit on a body holds after unpacking too, and unpacking stops there. */
+async function unpacked({ headers, is404, routeOptions }: FastifyRequest, body: Buffer): Promise<Buffer> {
+  if (!/^(x-)?gzip$/i.test(headers['content-encoding'] ?? '')) return body;
+  // No token has been asked for, so no work is done.
+  if (is404) return Buffer.from('null');
+  try {
+    return await promisify(gunzip)(body, { maxOutputLength: routeOptions.bodyLimit, chunkSize: 2 ** 18 });
+  } catch (error) {
+    throw error instanceof RangeError
+      ? new Problem(413, `The body unpacks to more than the limit of ${routeOptions.bodyLimit / 2 ** 20} MB.`)
+      : new Problem(400, 'Content-Encoding says gzip, but the body is not gzip, or is cut short.');
+  }
 }
 
 function textOf(body: Buffer): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(body);
   } catch {
-    throw new Problem(400, 'The body is not UTF-8 text. Save the files as UTF-8, and send them uncompressed.');
+    throw new Problem(400, 'The body is not UTF-8 text. Save the files as UTF-8, and mark gzip with Content-Encoding.');
   }
 }
 

@@ -1,13 +1,17 @@
 import { type Static, Type } from 'typebox';
 import type { Sides } from '../fetch/sides.ts';
+import type { StorableBundle } from '../store/blobs.ts';
 import { findFilesOfCommit, type OwnFiles } from '../store/checks.ts';
 import type { Store } from '../store/store.ts';
+import type { Sender } from '../store/uploads.ts';
 import type { Bundle } from '../support/bundle.ts';
 import { MAX_CHECK_FILES, MAX_PATH_LENGTH } from './limits.ts';
+import { bundleOfListing } from './listings.ts';
 import { Problem } from './problems.ts';
 import { PullRequest } from './schemas/check.ts';
 import { described, exactly, mapOf, nullable, oneOf } from './schemas/common.ts';
 import { line } from './schemas/project.ts';
+import { Digest } from './uploaded-texts.ts';
 import { bundleOfUpload, bundlePath } from './uploads.ts';
 
 const commitId = (description: string): Type.TString => Type.String({ pattern: '^[0-9a-f]{7,64}$', description });
@@ -42,13 +46,21 @@ const Notes = exactly({
   renamed: Type.Optional(described('The change renames the checked folder.', exactly({ from: Path, to: Path }))),
 });
 
+const Listing = Type.Array(Digest, {
+  maxItems: MAX_CHECK_FILES,
+  description: 'Uploaded pages, each a JSON list of `{path, pieces}`. A file is its uploaded pieces, joined.',
+});
+
+const Listings = exactly({ head: Listing, base: Type.Optional(Listing), merged: Type.Optional(Listing) });
+
 export const Upload = exactly({
-  files: mapOf(Type.String(), 'The text of each file of the head, by its path.'),
+  listings: Type.Optional(described('The sides as uploads, in place of `files` and the other texts.', Listings)),
+  files: Type.Optional(mapOf(Type.String(), 'The text of each file of the head, by its path.')),
   baseFiles: Type.Optional(mapOf(Type.String(), 'All files of the base.')),
   baseChanges: Type.Optional(
     mapOf(nullable(Type.String()), 'Or only those that differ, with null for one that the base lacks.'),
   ),
-  baseCommit: Type.Optional(commitId('With neither, the base is the stored check of this commit.')),
+  baseCommit: Type.Optional(commitId('With no other base, the base is the stored check of this commit.')),
   mergeChanges: Type.Optional(
     mapOf(nullable(Type.String()), 'How the result of merging into the base differs from `files`. That is checked.'),
   ),
@@ -59,31 +71,45 @@ export const Upload = exactly({
   fromFork: Type.Optional(Type.Boolean({ description: "Keeps the snapshot and the operator's functions from it." })),
 });
 
-export async function sidesOfUpload(store: Store, projectId: string, upload: Static<typeof Upload>): Promise<Sides> {
-  const { files, mergeChanges, notes } = upload;
-  const head = bundleOfUpload(files, MAX_CHECK_FILES);
-  const base = await baseOf(store, projectId, head, upload);
+type Upload = Static<typeof Upload>;
+
+export async function sidesOfUpload(store: Store, sender: Sender, upload: Upload): Promise<Sides<StorableBundle>> {
+  const { listings, files, baseFiles, baseChanges, mergeChanges, baseCommit, notes } = upload;
+  if (listings && (files ?? baseFiles ?? baseChanges ?? mergeChanges))
+    throw new Problem(400, 'Send listings or the texts of files, not both.');
+  const sides = listings ? await listedSides(store, sender, listings) : inlineSides(upload);
+  if (sides.base || baseCommit === undefined) return { ...sides, notes };
+  const base = await storedBase(store, sender.projectId, baseCommit);
+  return { ...sides, base: base.files, notes: base.notes ? { ...notes, base: base.notes } : notes };
+}
+
+async function listedSides(
+  store: Store,
+  sender: Sender,
+  { head, base, merged }: Static<typeof Listings>,
+): Promise<Sides<StorableBundle>> {
   return {
-    head,
-    base: base?.files,
-    merged: mergeChanges && withChanges(head, mergeChanges),
-    notes: base?.notes ? { ...notes, base: base.notes } : notes,
+    head: await bundleOfListing(store, sender, head),
+    base: base && (await bundleOfListing(store, sender, base)),
+    merged: merged && (await bundleOfListing(store, sender, merged)),
   };
 }
 
-async function baseOf(
-  store: Store,
-  projectId: string,
-  head: Bundle,
-  { baseFiles, baseChanges, baseCommit }: Static<typeof Upload>,
-): Promise<OwnFiles | undefined> {
+function inlineSides({ files, baseFiles, baseChanges, mergeChanges }: Upload): Sides {
+  if (files === undefined) throw new Problem(400, "body must have required property 'files', or 'listings'.");
   if (baseFiles && baseChanges) throw new Problem(400, 'Send baseFiles or baseChanges, not both.');
-  if (baseFiles) return { files: bundleOfUpload(baseFiles, MAX_CHECK_FILES) };
-  if (baseChanges) return { files: withChanges(head, baseChanges) };
-  if (baseCommit === undefined) return undefined;
-  const stored = await findFilesOfCommit(store, projectId, baseCommit);
+  const head = bundleOfUpload(files, MAX_CHECK_FILES);
+  return {
+    head,
+    base: baseFiles ? bundleOfUpload(baseFiles, MAX_CHECK_FILES) : baseChanges && withChanges(head, baseChanges),
+    merged: mergeChanges && withChanges(head, mergeChanges),
+  };
+}
+
+async function storedBase(store: Store, projectId: string, commit: string): Promise<OwnFiles> {
+  const stored = await findFilesOfCommit(store, projectId, commit);
   if (!stored)
-    throw new Problem(422, `The project has no check of commit ${baseCommit}. Give its full id, or upload the base.`);
+    throw new Problem(422, `The project has no check of commit ${commit}. Give its full id, or upload the base.`);
   return stored;
 }
 

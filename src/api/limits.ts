@@ -1,7 +1,12 @@
 export const MAX_BODY_MEGABYTES = 32;
 export const MAX_FILES = 10_000;
 export const MAX_CHECK_FILES = 100_000;
-export const MAX_PATH_LENGTH = 1024;
+/** Of the list of one side's paths and digests. */
+export const MAX_LISTING_CHARACTERS = 64_000_000;
+/** Of the texts, or the digests, in one request about uploads. */
+export const MAX_UPLOADS = 5000;
+/** As on Linux. */
+export const MAX_PATH_LENGTH = 4096;
 export const MAX_JSON_DEPTH = 100;
 export const MAX_WAIT_SECONDS = 60;
 export const MAX_PAGE_SIZE = 100;

@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
 import { messageOf } from '../support/errors.ts';
 
 export interface Call {
@@ -6,8 +8,15 @@ export interface Call {
   readonly headers?: Readonly<Record<string, string>>;
 }
 
+interface Encoded {
+  readonly body?: string | Buffer<ArrayBuffer>;
+  readonly headers: Call['headers'];
+}
+
 const ATTEMPTS = 6;
 const TIMEOUT_MS = 300_000;
+/** Less than this fits in one packet as it is. */
+const COMPRESS_FROM = 1400;
 const PASSING_STATUSES = [429, 502, 503, 504];
 
 /** The API of a running service. Its errors are sentences for the user. */
@@ -36,8 +45,9 @@ export class ServerClient {
 
   /** Rides out a restart of the service, so every call must be safe to repeat. */
   async #call<Reply>(method: string, route: string, call: Call): Promise<Reply> {
+    const request = await encoded(call);
     for (let attempt = 1; ; attempt++) {
-      const answer = await this.#send(method, route, call).catch((error: unknown) => {
+      const answer = await this.#send(method, route, request).catch((error: unknown) => {
         // An address that has never answered is more likely a mistake than an outage.
         if (attempt < (this.#hasAnswered ? ATTEMPTS : 2)) return undefined;
         throw new Error(`cannot reach ${this.url}: ${messageOf((error instanceof Error && error.cause) || error)}`);
@@ -50,16 +60,11 @@ export class ServerClient {
     }
   }
 
-  async #send(method: string, route: string, { body, headers }: Call): Promise<{ response: Response; text: string }> {
-    const content = body === undefined ? undefined : JSON.stringify(body);
+  async #send(method: string, route: string, request: Encoded): Promise<{ response: Response; text: string }> {
     const response = await fetch(`${this.url}/v1${route}`, {
+      ...request,
       method,
-      ...(content && { body: content }),
-      headers: {
-        authorization: `Bearer ${this.#token}`,
-        ...(content && { 'content-type': 'application/json' }),
-        ...headers,
-      },
+      headers: { authorization: `Bearer ${this.#token}`, ...request.headers },
       // A redirect would turn the upload into a GET.
       redirect: 'manual',
       signal: AbortSignal.timeout(TIMEOUT_MS),
@@ -77,6 +82,14 @@ export class ServerClient {
       `${this.url} answers ${status}, and not as Crosscheck would. Check --server, and any proxy before it.`,
     );
   }
+}
+
+async function encoded({ body, headers }: Call): Promise<Encoded> {
+  if (body === undefined) return { headers };
+  const json = JSON.stringify(body);
+  const typed = { 'content-type': 'application/json', ...headers };
+  if (json.length < COMPRESS_FROM) return { body: json, headers: typed };
+  return { body: await promisify(gzip)(json), headers: { 'content-encoding': 'gzip', ...typed } };
 }
 
 /** A project's token needs no `--project`. */

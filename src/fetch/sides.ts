@@ -2,13 +2,13 @@ import type { BundleNotes, ReadingNotes } from '../repository/reading-notes.ts';
 import type { Bundle } from '../support/bundle.ts';
 
 /** The files of a check, as they were read. */
-export interface Sides {
+export interface Sides<Files = Bundle> {
   /** The change's own files: those of its commit, or of the working tree. */
-  readonly head: Bundle;
+  readonly head: Files;
   /** Absent when nothing came before, as for a repository's first push. */
-  readonly base?: Bundle | undefined;
+  readonly base?: Files | undefined;
   /** The base with the change merged in, if the target has moved on. It is checked in place of the head. */
-  readonly merged?: Bundle | undefined;
+  readonly merged?: Files | undefined;
   readonly notes?: (ReadingNotes & { readonly merged?: BundleNotes }) | undefined;
 }
 

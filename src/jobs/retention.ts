@@ -1,6 +1,7 @@
 import type { Lease, Outcome } from '../store/jobs.ts';
 import { deleteExpired, retentionDaysOf } from '../store/retention.ts';
 import { deleteUnusedBlobs } from '../store/unused-blobs.ts';
+import { deleteExpiredUploads, hasUploads } from '../store/uploads.ts';
 import type { Services } from './services.ts';
 
 const NEXT_ROUND: Outcome = { pauseSeconds: 6 * 3600 };
@@ -10,14 +11,16 @@ export async function runRetention(
   { store, log }: Services,
 ): Promise<Outcome> {
   const days = await retentionDaysOf(store, projectId);
-  if (days === null) return {};
+  const hasExpired = days !== null && (await deleteExpired(store, projectId, days));
+  const hasExpiredUploads = await deleteExpiredUploads(store, projectId);
   const wasInterrupted = attempt > pausedAttempt + 1;
-  if ((await deleteExpired(store, projectId, days)) || wasInterrupted) {
-    // A job that kept throwing would be given up, and nothing would expire any more. A later round finds these blobs.
-    await deleteUnusedBlobs(store).then(
-      (blobs) => log.info({ blobs }, 'Deleted expired history'),
-      (err: unknown) => log.warn({ err }, 'Could not delete unused blobs'),
-    );
+  if (hasExpired || hasExpiredUploads || wasInterrupted) {
+    try {
+      log.info({ blobs: await deleteUnusedBlobs(store) }, 'Deleted expired history and uploads');
+    } catch (err) {
+      // A job that kept throwing would be given up, and nothing would expire any more. A later round finds these blobs.
+      log.warn({ err }, 'Could not delete unused blobs');
+    }
   }
-  return NEXT_ROUND;
+  return days !== null || (await hasUploads(store, projectId)) ? NEXT_ROUND : {};
 }

@@ -6,8 +6,11 @@ import type { Cipher } from './cipher.ts';
 import type { Transaction } from './database.ts';
 import type { PrismaClient } from './generated/client.ts';
 
+/** Each file is its text, or the addresses of the stored pieces that its text is joined from. */
+export type StorableBundle = ReadonlyMap<string, string | readonly string[]>;
+
 /** A stored bundle is a list of paths and addresses, so a file that many bundles share is stored once. */
-type FileEntry = readonly [path: string, address: string];
+type FileEntry = readonly [path: string, ...pieces: string[]];
 /** A long list is stored in pages, and then holds their addresses. */
 type FileList = readonly (FileEntry | string)[];
 
@@ -50,10 +53,11 @@ export class BlobBatch {
     return address;
   }
 
-  async addBundle(bundle: Bundle): Promise<string> {
+  async addBundle(bundle: StorableBundle): Promise<string> {
     const files: FileEntry[] = [];
-    for (const [path, text] of bundle) {
-      if (files.push([path, this.add(text)]) % BLOBS_PER_QUERY === 0) await nextTurn();
+    for (const [path, file] of bundle) {
+      const pieces = typeof file === 'string' ? [this.add(file)] : file;
+      if (files.push([path, ...pieces]) % BLOBS_PER_QUERY === 0) await nextTurn();
     }
     if (files.length <= FILES_WITHOUT_PAGES) return this.#addList(files);
     return this.#addList(contentPages(files, ([path]) => path).map((page) => this.#addList(page)));
@@ -62,7 +66,7 @@ export class BlobBatch {
   #addList(list: FileList): string {
     return this.add(
       JSON.stringify(list),
-      list.map((entry) => (typeof entry === 'string' ? entry : entry[1])),
+      list.flatMap((entry) => (typeof entry === 'string' ? entry : entry.slice(1))),
     );
   }
 
@@ -87,7 +91,7 @@ export class BlobBatch {
 }
 
 /** As much as suits one query. Between two, other requests get their turn. */
-async function* portions<Item>(items: readonly Item[], sizeOf: (item: Item) => number): AsyncGenerator<Item[]> {
+export async function* portions<Item>(items: readonly Item[], sizeOf: (item: Item) => number): AsyncGenerator<Item[]> {
   let portion: Item[] = [];
   let size = 0;
   for (const item of items) {
@@ -132,8 +136,8 @@ export class Blobs {
     const files = list.flatMap((entry) =>
       typeof entry === 'string' ? (JSON.parse(pageAt(entry)) as FileEntry[]) : [entry],
     );
-    const textAt = await this.readAll(files.map(([, file]) => file));
-    return new Map(files.map(([path, file]) => [path, textAt(file)]));
+    const textAt = await this.readAll(files.flatMap(([, ...pieces]) => pieces));
+    return new Map(files.map(([path, ...pieces]) => [path, pieces.map(textAt).join('')]));
   }
 
   /** Reads many blobs in few queries, and returns a function to look them up. */

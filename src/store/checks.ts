@@ -3,7 +3,7 @@ import { checkedSides, type Sides } from '../fetch/sides.ts';
 import type { ForgeEvent } from '../forges/forge.ts';
 import type { BundleNotes } from '../repository/reading-notes.ts';
 import type { Bundle } from '../support/bundle.ts';
-import type { BlobBatch } from './blobs.ts';
+import type { BlobBatch, StorableBundle } from './blobs.ts';
 import { columnText } from './column-text.ts';
 import { addDelivery } from './deliveries.ts';
 import type { Check, Job, JobStatus, Prisma, Project } from './generated/client.ts';
@@ -27,7 +27,7 @@ export interface CheckRequest {
   readonly pullRequest?: number;
   readonly fromFork?: boolean;
   /** The files, or the event that says which to fetch. */
-  readonly source: Sides | ForgeEvent;
+  readonly source: Sides<StorableBundle> | ForgeEvent;
 }
 
 export interface SubmittedCheck {
@@ -83,7 +83,7 @@ export async function submitCheck(
 
 async function sideColumns(
   blobs: BlobBatch,
-  { head, base, merged, notes }: Sides,
+  { head, base, merged, notes }: Sides<StorableBundle>,
 ): Promise<Pick<Check, 'headBlob' | 'baseBlob' | 'mergedBlob' | 'notesBlob'>> {
   return {
     headBlob: await blobs.addBundle(head),

@@ -5,12 +5,25 @@ import type { Store } from './store.ts';
 const DAY_MS = 24 * 3600 * 1000;
 const JOBS_PER_QUERY = 500;
 
-/** A project has one job that applies its retention period. It has the project's id, and pauses between rounds. */
-export function startRetention({ prisma }: Store, projectId: string): Promise<JobRef[]> {
+/**
+ * A project has one job that applies its retention period and deletes expired uploads. It has the project's id, and
+ * pauses between rounds.
+ */
+export function startRetention(store: Store, projectId: string): Promise<JobRef[]> {
+  return queueRetention(store, projectId, true);
+}
+
+/** Unlike `startRetention`, it brings no round forward. */
+export function ensureRetention(store: Store, projectId: string): Promise<JobRef[]> {
+  return queueRetention(store, projectId, false);
+}
+
+function queueRetention({ prisma }: Store, projectId: string, restarts: boolean): Promise<JobRef[]> {
   return prisma.$queryRaw<JobRef[]>`
     INSERT INTO "Job" (id, kind, "projectId", "createdAt")
     VALUES (${projectId}::uuid, 'retention', ${projectId}::uuid, now())
     ON CONFLICT (id) DO UPDATE SET status = 'queued', "pausedAttempt" = "Job".attempt, error = NULL, "finishedAt" = NULL
+    WHERE ${restarts} OR "Job"."finishedAt" IS NOT NULL
     RETURNING id, kind`;
 }
 

@@ -7,6 +7,7 @@ export const BLOB_COLUMNS = {
   Check: ['eventBlob', 'headBlob', 'baseBlob', 'mergedBlob', 'notesBlob', 'snapshotBlob', 'reportBlob'],
   Comparison: ['changesBlob'],
   Snapshot: ['filesBlob'],
+  Upload: ['textBlob'],
 };
 /** Their rows get blobs only until their job ends. */
 const TABLES_OF_JOBS = ['Render', 'Check'];

@@ -3,6 +3,7 @@ import { pino } from 'pino';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { LocalQueue } from '../../src/jobs/local-queue.ts';
 import { Metrics } from '../../src/jobs/metrics.ts';
+import { runRetention } from '../../src/jobs/retention.ts';
 import { startWorker } from '../../src/jobs/worker.ts';
 import { Blobs } from '../../src/store/blobs.ts';
 import { findCheck, readCheckFiles, submitCheck } from '../../src/store/checks.ts';
@@ -12,6 +13,7 @@ import { startRetention } from '../../src/store/retention.ts';
 import { saveSnapshot } from '../../src/store/snapshots.ts';
 import { openStore } from '../../src/store/store.ts';
 import { BLOB_COLUMNS, deleteUnusedBlobs } from '../../src/store/unused-blobs.ts';
+import { holdUploads, saveUploads } from '../../src/store/uploads.ts';
 import { scratchFolder } from '../support/service.ts';
 
 const dataFolder = scratchFolder();
@@ -81,6 +83,30 @@ it('a blob that is used again while unused ones are sought is kept', async () =>
   };
   expect(await deleteUnusedBlobs({ prisma })).toBe(0);
   expect((await storedFiles(again)).head).toEqual(filesWith('again'));
+});
+
+it('an upload outlives retention until it expires, and then leaves only what is used', async () => {
+  const { id: projectId } = await createProject(store, 'uploading', {});
+  const sender = { projectId, callerId: 'ci', purpose: 'files' };
+  const digests = await saveUploads(store, sender, ['used', 'unused', 'asked about']);
+  const expireIn = (hours, where = {}) =>
+    store.prisma.upload.updateMany({ where, data: { expiresAt: new Date(Date.now() + hours * 3_600_000) } });
+  const round = () => runRetention({ id: projectId, attempt: 1, pausedAttempt: 0 }, { store, log });
+  await deleteUnusedBlobs(store);
+  expect(await isStored(projectId, 'unused')).toBe(true);
+
+  await endedCheck(projectId, 'used');
+  await expireIn(2);
+  expect((await holdUploads(store, sender, digests.slice(2))).size).toBe(1);
+  await expireIn(-1, { expiresAt: { lt: new Date(Date.now() + 86_400_000) } });
+  expect(await round()).toHaveProperty('pauseSeconds');
+  expect([await isStored(projectId, 'used'), await isStored(projectId, 'unused')]).toEqual([true, false]);
+  // That the blob of "used" is still there must not show.
+  expect([...(await holdUploads(store, sender, digests)).keys()]).toEqual(digests.slice(2));
+
+  await expireIn(-1);
+  expect(await round()).toEqual({});
+  expect(await isStored(projectId, 'asked about')).toBe(false);
 });
 
 it('a changed file of a large bundle adds itself, its page and the list of pages', async () => {

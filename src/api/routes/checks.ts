@@ -51,7 +51,8 @@ function create(scope: Scope, services: ApiServices): void {
     const project = await requireProject(store, request.caller, request.params.name);
     const { commit, baseCommit, branch, pullRequest, fromFork } = request.body;
     const place = { commit, baseCommit, branch, pullRequest, fromFork };
-    const source = await sidesOfUpload(store, project.id, request.body);
+    const sender = { projectId: project.id, callerId: request.caller.id, purpose: 'files' } as const;
+    const source = await sidesOfUpload(store, sender, request.body);
     const onDefaultBranch =
       place.pullRequest === undefined && !place.fromFork && isDefaultBranch(project, place.branch);
     const check = { ...place, projectId: project.id, trigger: 'upload', onDefaultBranch, source } as const;

@@ -3,8 +3,8 @@ import type { Static } from 'typebox';
 import type { CheckSummary } from '../../api/schemas/check.ts';
 import type { CheckReport } from '../../check/report.ts';
 import type { Comparison } from '../../fetch/compare.ts';
-import type { Bundle } from '../../support/bundle.ts';
 import { projectRoute, ServerClient } from '../server-client.ts';
+import { Uploader } from '../uploader.ts';
 import type { CheckFlags } from './flags.ts';
 import { placeOf } from './place.ts';
 import { showProgress } from './progress.ts';
@@ -17,16 +17,20 @@ export async function checkOnServer(
   flags: CheckFlags,
 ): Promise<CheckReport> {
   const client = new ServerClient(server);
+  const project = await projectRoute(client, flags.project);
+  const uploader = new Uploader(client, project, 'files');
   const body = {
-    files: Object.fromEntries(head),
-    baseChanges: base && differencesOf(base, head),
-    mergeChanges: merged && differencesOf(merged, head),
+    listings: {
+      head: await uploader.addBundle(head),
+      base: base && (await uploader.addBundle(base)),
+      merged: merged && (await uploader.addBundle(merged)),
+    },
     notes,
     baseCommit: flags.baseCommit ?? baseCommit,
     ...(await placeOf(dir, flags, process.env)),
   };
-  const route = `${await projectRoute(client, flags.project)}/checks?view=summary`;
-  let check = await client.post<Static<typeof CheckSummary>>(route, {
+  await uploader.flush();
+  let check = await client.post<Static<typeof CheckSummary>>(`${project}/checks?view=summary`, {
     body,
     headers: { 'idempotency-key': randomUUID() },
   });
@@ -43,12 +47,4 @@ export async function checkOnServer(
     process.stderr.write(`Approve it on that page, or with: crosscheck approve ${check.id} --server ${client.url}\n`);
   }
   return report;
-}
-
-/** The files that differ from the head's, with null for those that only the head has. */
-function differencesOf(other: Bundle, head: Bundle): Record<string, string | null> {
-  const differing = [...new Set([...other.keys(), ...head.keys()])].filter(
-    (file) => other.get(file) !== head.get(file),
-  );
-  return Object.fromEntries(differing.map((file) => [file, other.get(file) ?? null]));
 }

@@ -11,6 +11,7 @@ import { describeProjects } from './projects.ts';
 import { describeRenders } from './renders.ts';
 import { describeRequests } from './requests.ts';
 import { describeSecrets } from './secrets.ts';
+import { describeUploads } from './uploads.ts';
 import { describeWebhooks, publicUrl } from './webhooks.ts';
 
 /** What the suites expect of the service's settings. */
@@ -30,6 +31,7 @@ export function describeApi(service) {
   describeSecrets(service);
   describeProjects(service);
   describeChecks(service);
+  describeUploads(service);
   describeHistory(service);
   describeCheckSecrets(service);
   describeAuthorisation(service);

@@ -33,7 +33,7 @@ const ALLOWED = {
     'listCheckDeliveries',
     'compareChecks',
   ],
-  submit: ['createRender', 'replayRender', 'createCheck', 'createSnapshot'],
+  submit: ['createRender', 'replayRender', 'createCheck', 'createSnapshot', 'findMissingUploads', 'createUploads'],
   approve: ['approveCheck'],
   admin: ['updateProject', 'listTokens', 'createToken', 'revokeToken', 'deleteSnapshots'],
   service: ['createProject'],

@@ -38,6 +38,15 @@ export function describeClient(service) {
       expect(await project.list('approvals')).toMatchObject([{ approver: 'Ada', reason: 'Unused', pullRequest: 7 }]);
     });
 
+    it('takes more than fits in one request, and any path that a folder can have', async () => {
+      const { remote, crosscheck, write } = await setUp();
+      const notes = Array.from({ length: 34 }, (_, part) => `# ${part} ${'x'.repeat(1_000_000)}\n`).join('');
+      write({ ...withoutReplica, 'notes.yaml': notes, 'back\\slash\t.yaml': xr({}, { name: 'odd' }) });
+      const check = ['check', '--base', 'main', '--format', 'json'];
+      const [local, served] = await Promise.all([crosscheck(...check), remote(check)]);
+      expect([served.code, JSON.parse(served.stdout)]).toEqual([3, JSON.parse(local.stdout)]);
+    });
+
     it("checks the merge into a target that has moved on, and stores the commit's own files", async () => {
       const { project, remote, crosscheck, write, git, commit } = await setUp();
       const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'a'.repeat(64)}\nsize 1\n`;

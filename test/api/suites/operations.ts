@@ -32,13 +32,15 @@ export async function furnishedProject(service) {
     updateProject: { body: { defaultBranch: 'main' } },
     createToken: { body: { name: 'more', role: 'read' } },
     createSnapshot: { body: { files: { 'fleet.yaml': yaml(xr()) } } },
+    findMissingUploads: { body: { digests: ['0'.repeat(64)] } },
+    createUploads: { body: { texts: ['text'] } },
     createCheck: { body: losesReplica },
     compareChecks: { body: { base: check } },
     approveCheck: { body: {} },
     receiveWebhook: forge.push({ after: '1'.repeat(40), ref: 'refs/tags/v1' }),
   };
   const exampleOf = ({ operationId, template }) => ({
-    path: { name: project.name, id: ids[template.split('/')[2]], case: 'XApp/shop' },
+    path: { name: project.name, id: ids[template.split('/')[2]], case: 'XApp/shop', purpose: 'files' },
     query: {},
     headers: {},
     ...particulars[operationId],
