@@ -52,6 +52,7 @@ const mock = closed(
   {
     ...resourceFilter,
     status: Type.Optional(freeForm('Laid over the status that Crosscheck makes up.')),
+    externalName: Type.Optional(text('The name that the provider gives a resource which is written without one.')),
     connectionDetails: Type.Optional(Type.Record(Type.String(), Type.String(), { description: 'In plain text.' })),
   },
   'What a provider reports for matching resources.',

@@ -64,6 +64,44 @@ describe('a failure in a later reconcile', () => {
     expect(only.diagnostics[0].message).toContain('status.atProvider.id of "db"');
   });
 
+  const namePatch = {
+    ...arnPatch,
+    fromFieldPath: 'metadata.annotations[crossplane.io/external-name]',
+    transforms: [{ type: 'string', string: { type: 'Regexp', regexp: { match: 'arn:aws:iam::(\\d+):.*', group: 1 } } }],
+  };
+  const parsingName = (base = {}, patch = namePatch) =>
+    composition([
+      patchStep([{ name: 'db', base: { ...database, spec: { forProvider: {} }, ...base }, patches: [patch] }]),
+    ]);
+
+  it('is unchecked when code takes apart an external name that the provider assigns, until its mock is pasted', async () => {
+    const { only } = await checkFiles(filesOf(parsingName()));
+    expect(only).toMatchObject({ status: 'unchecked', diagnostics: [{ code: 'missing-mock' }] });
+    expect(only.diagnostics[0].message).toContain('externalName of "db"');
+    const mocked = await checkFiles(filesOf(parsingName(), { 'crosscheck.yaml': pasted(only.diagnostics[0]) }));
+    expect(mocked.only).toMatchObject({ status: 'added', diagnostics: [] });
+  });
+
+  it('fails when that external name is the Composition’s own', async () => {
+    const named = parsingName({ metadata: { annotations: { 'crossplane.io/external-name': 'orders' } } });
+    expect((await checkFiles(filesOf(named))).only.status).toBe('failed');
+  });
+
+  it.each([
+    ['iam', 'Role', '^arn:aws:iam::(\\d+):role/'],
+    ['s3', 'Bucket', '^arn:aws:s3:::(.+)'],
+    ['sqs', 'Queue', '^arn:aws:sqs:eu-west-1:(\\d+):'],
+  ])('does not come of the ARN that is made up for %s', async (service, kind, match) => {
+    const base = {
+      apiVersion: `${service}.aws.upbound.io/v1beta1`,
+      kind,
+      spec: { forProvider: { region: 'eu-west-1' } },
+    };
+    const transforms = [{ type: 'string', string: { type: 'Regexp', regexp: { match, group: 1 } } }];
+    const written = parsingName(base, { ...arnPatch, fromFieldPath: 'status.atProvider.arn', transforms });
+    expect((await checkFiles(filesOf(written))).only.status).toBe('added');
+  });
+
   const reading = onceThere('{{ first .status.atProvider.addresses }}');
   it.each([
     ['has another cause', onceThere('{{ .status.atProvider.port }}\n# {{ fail "no" }}'), {}],

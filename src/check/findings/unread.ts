@@ -26,8 +26,8 @@ const DEFINES_XRS = /^\s*"?kind"?:\s*["']?(Composition|CompositeResourceDefiniti
 interface Unread {
   readonly what: string;
   readonly digest: string;
-  /** What is known of its effect. */
-  readonly note?: string | undefined;
+  /** The rest of a sentence, where the effect is known all the same. */
+  readonly effect?: string | undefined;
   readonly document?: Pick<Reading, 'file' | 'identity'>;
 }
 
@@ -44,8 +44,9 @@ export function unreadChanges(plan: Plan, { reads, unrendered }: Evidence): Bund
   const wasRead: WasRead = (side, file, identity) =>
     (byFile.get(file) ?? []).some((read) => read.side === side && read.identity === identity);
   return [...unreadDocuments(plan, plan.base, wasRead), ...unreadSources(plan, plan.base, wasRead)].map(
-    ({ what, digest, document, note }) => {
-      const { why = note } =
+    ({ what, digest, document, effect }) => {
+      if (effect) return { reason: 'unread', summary: `${plan.masker.name(what)} ${effect}`, digest };
+      const { why } =
         unrendered.find(({ file, identity }) => file === document?.file && identity === document.identity) ?? {};
       const summary = `No case reads ${plan.masker.name(what)}, so the effect of its change is unknown.`;
       return { reason: 'unread', summary: why ? `${summary} ${why}` : summary, digest };
@@ -80,7 +81,7 @@ function unreadDocuments({ head, masker }: Plan, base: Revision, wasRead: WasRea
     return {
       what: `${displayName(object)} in ${file}`,
       digest: digestOf(...versions),
-      note: isGone ? 'It is removed, so any live XR that has chosen it would fail.' : undefined,
+      effect: isGone ? 'is removed. No case uses it, but any live XR that has chosen it would fail.' : undefined,
       document: { file, identity: identityOf(object) },
     };
   });

@@ -8,7 +8,7 @@ import { type JsonObject, mapValues, objectAt, overlay, stringAt } from '../../m
 import { InputError } from '../../support/errors.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { type Form, formsToTry } from './forms.ts';
-import { type MadeUp, madeUpIn } from './made-up.ts';
+import { EXTERNAL_NAME, externalNamesIn, type MadeUp, madeUpIn } from './made-up.ts';
 
 /** What other values do to a fault. `worse` means that they broke something else, so the trial says nothing. */
 export type Effect = 'gone' | 'same' | 'worse';
@@ -46,7 +46,8 @@ export class MockExperiment {
 
   /** Looks for a form of the made-up values that removes the fault, and keeps it for as few of them as need it. */
   async vary(hints: readonly string[], judge: Judge): Promise<boolean> {
-    const values = this.#madeUp();
+    // External names come last, since other outputs are made from them and are the likelier cause.
+    const values = lastOfEach([...this.#madeUp(), ...externalNamesIn(this.current, this.#original.setup.world)]);
     // Values that break something else when they change are tried singly, so that they do not hide the others.
     const fragile = new Set<MadeUp>();
     const tryForm = async (form: Form, group: readonly MadeUp[]): Promise<boolean> => {
@@ -138,19 +139,27 @@ function lastOfEach(values: readonly MadeUp[]): MadeUp[] {
 }
 
 /** Values of one resource, as a mock in the settings has them. */
-export function asMock(values: readonly MadeUp[]): { status?: JsonObject; connectionDetails?: Record<string, string> } {
-  const added = values.reduce(withValue, {});
-  const details = objectAt(added, 'connectionDetails');
-  const connectionDetails = details && mapValues(details, (_, name) => stringAt(details, name));
-  return { status: objectAt(added, 'status'), connectionDetails };
+export function asMock(values: readonly MadeUp[]): Mock {
+  return mockIn(values.reduce(withValue, {}));
+}
+
+/** From an object that has the fields of a mock in the settings. */
+export function mockIn(fields: JsonObject | undefined): Mock {
+  const details = objectAt(fields, 'connectionDetails');
+  return {
+    status: objectAt(fields, 'status'),
+    externalName: stringAt(fields, EXTERNAL_NAME) || undefined,
+    connectionDetails: details && mapValues(details, (_, name) => stringAt(details, name)),
+  };
 }
 
 function mockWith(mock: Mock, values: readonly MadeUp[]): Mock {
   if (values.length === 0) return mock;
-  const { status = {}, connectionDetails: details } = asMock(values);
+  const { status = {}, externalName = mock.externalName, connectionDetails: details } = asMock(values);
   const encoded = mapValues(details ?? {}, (text) => Buffer.from(text).toString('base64'));
   return {
     status: overlay(mock.status ?? {}, status),
+    externalName,
     connectionDetails: details ? { ...mock.connectionDetails, ...encoded } : mock.connectionDetails,
   };
 }

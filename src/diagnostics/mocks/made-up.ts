@@ -1,9 +1,10 @@
-import { keyOf } from '../../engine/crossplane.ts';
+import { EXTERNAL_NAME_ANNOTATION, keyOf } from '../../engine/crossplane.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import type { World } from '../../engine/settle/world.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { isList, isObject, type Json, type JsonObject, objectAt } from '../../manifests/json.ts';
+import { annotationOf } from '../../manifests/kubernetes.ts';
 import type { Path } from '../../support/location.ts';
 import { schemaAt } from '../lists.ts';
 import { seedOf } from './mocked-paths.ts';
@@ -12,7 +13,7 @@ import { seedOf } from './mocked-paths.ts';
 export interface MadeUp {
   /** With the keys of the XRs that the resource is nested in. */
   readonly key: string;
-  /** Starts with `status` or `connectionDetails`. */
+  /** Its path in a mock: starts with `status`, `connectionDetails` or `externalName`. */
   readonly field: Path;
   readonly value: Json;
   /** The resource as a step observed it. */
@@ -26,6 +27,24 @@ export const NEEDED_OUTPUTS = Symbol('needed outputs');
 export function madeUpIn(settlement: Settlement, world: World): MadeUp[] {
   return compositesIn(settlement.live).flatMap((live) =>
     live.lastPass.input.observed.flatMap((observed) => [...madeUpFor(observed, live, settlement, world)]),
+  );
+}
+
+export const EXTERNAL_NAME = 'externalName';
+
+/** The mock provider calls a resource by its `metadata.name`, where many real ones assign an id or an ARN. */
+export function externalNamesIn(settlement: Settlement, world: World): MadeUp[] {
+  return compositesIn(settlement.live).flatMap((live) =>
+    live.lastPass.input.observed.flatMap((observed) => {
+      const { stored, nested } = live.resources.get(keyOf(observed)) ?? {};
+      const key = live.lastPass.prefix + keyOf(observed);
+      const value = annotationOf(observed, EXTERNAL_NAME_ANNOTATION);
+      const isGiven =
+        [stored?.object, seedOf(settlement, live, keyOf(observed))?.object].some(
+          (source) => source && annotationOf(source, EXTERNAL_NAME_ANNOTATION),
+        ) || world.mockOf(key, observed).externalName;
+      return nested || isGiven || value === '' ? [] : { key, field: [EXTERNAL_NAME], value, observed };
+    }),
   );
 }
 

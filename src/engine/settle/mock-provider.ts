@@ -19,12 +19,13 @@ import { healthyStatus } from './workload-status.ts';
 
 const HEALTHY = [conditionOf('Ready', 'True', 'Available'), conditionOf('Synced', 'True', 'ReconcileSuccess')];
 const AWS_SERVICE = /^([\w-]+)\.aws\./;
+const GLOBAL_AWS_SERVICE = /^(iam|cloudfront|organizations|globalaccelerator|networkmanager)$/;
 const REFERENCE = /^(.+?)(Ref|Selector)$/;
 const NO_CONDITIONS = /^((Cluster)?ProviderConfig|EnvironmentConfig|DeploymentRuntimeConfig)$/;
 const KUBERNETES_GROUP = /^([^.]*|(rbac\.authorization|networking|storage|scheduling|admissionregistration)\.k8s\.io)$/;
 
-/** An object as it would be read back once its controller has made it ready. */
-export function asReported(resource: JsonObject, schema: Schema | undefined): JsonObject {
+/** An object as it would be read back once its controller has made it ready. `assigned` is the provider's own name for it. */
+export function asReported(resource: JsonObject, schema: Schema | undefined, assigned?: string): JsonObject {
   if (groupKindOf(resource) === 'Secret') return withStringDataEncoded(resource);
   const forProvider = objectAt(resource, 'spec', 'forProvider');
   if (forProvider === undefined) {
@@ -32,7 +33,7 @@ export function asReported(resource: JsonObject, schema: Schema | undefined): Js
     return status ? { ...resource, status } : resource;
   }
   const written = annotationOf(resource, EXTERNAL_NAME_ANNOTATION);
-  const externalName = written || nameOf(resource);
+  const externalName = written || assigned || nameOf(resource);
   const named = written
     ? resource
     : withValueAt(resource, ['metadata', 'annotations', EXTERNAL_NAME_ANNOTATION], externalName);
@@ -61,10 +62,8 @@ function atProviderOf(
 ): JsonObject {
   const id = MOCK_PREFIX + externalName;
   const mirror: Record<string, Json> = { id };
-  // Compositions take ARNs apart, above all for the account, so this one has every part.
   const service = AWS_SERVICE.exec(apiVersionOf(resource))?.[1];
-  if (service)
-    mirror.arn = `arn:aws:${service}:${stringAt(forProvider, 'region')}:000000000000:${kindOf(resource).toLowerCase()}/${id}`;
+  if (service) mirror.arn = arnOf(service, kindOf(resource), stringAt(forProvider, 'region'), id);
   for (const [field, value] of Object.entries({ ...objectAt(resource, 'spec', 'initProvider'), ...forProvider })) {
     // A provider resolves a reference into the field that it is named after.
     const referenced = isObject(value) ? REFERENCE.exec(field)?.[1] : undefined;
@@ -78,6 +77,12 @@ function atProviderOf(
   const inputs = schema?.properties.get('spec')?.properties.get('forProvider');
   const shapedMirror = reported && shaped(mirror, reported, inputs, id);
   return isObject(shapedMirror) ? shapedMirror : mirror;
+}
+
+/** Compositions take ARNs apart, above all for the account, so this one has the parts that a real one has. */
+function arnOf(service: string, kind: string, region: string, id: string): string {
+  if (service === 's3' && kind === 'Bucket') return `arn:aws:s3:::${id}`;
+  return `arn:aws:${service}:${GLOBAL_AWS_SERVICE.test(service) ? '' : region}:000000000000:${kind.toLowerCase()}/${id}`;
 }
 
 /** Keeps what the status schema has a place for, and makes up the outputs: the fields that cannot be set. */

@@ -28,7 +28,7 @@ export function observedForm(
   mock: Mock,
   seed: Seed | undefined,
 ): JsonObject {
-  let observed = asReported(stored, schema);
+  let observed = asReported(stored, schema, mock.externalName);
   for (const status of [mock.status, objectAt(seed?.object, 'status')]) {
     if (status) observed = overlay(observed, { status });
   }

@@ -49,6 +49,8 @@ export interface ResourceType {
 
 export interface Mock {
   readonly status?: JsonObject;
+  /** For a managed resource that is written without one. */
+  readonly externalName?: string | undefined;
   /** In base64. */
   readonly connectionDetails?: Keyed<string>;
 }

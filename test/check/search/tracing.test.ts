@@ -365,3 +365,35 @@ describe('a generated XR', () => {
     expect(heldIn(report)).toContain(loses('spec.ha: true')[0]);
   });
 });
+
+describe('an output that the mock provider lacks', () => {
+  const base = { ...database, spec: { forProvider: {} } };
+  const publishes = {
+    type: 'ToCompositeFieldPath',
+    fromFieldPath: 'status.atProvider.network[0].groupId',
+    toFieldPath: 'status.groupId',
+  };
+  const waits = {
+    fromFieldPath: 'status.groupId',
+    toFieldPath: 'spec.forProvider.group',
+    policy: { fromFieldPath: 'Required' },
+  };
+  const patching = (...more) => composition([patchStep([{ name: 'db', base, patches: [publishes] }, ...more])]);
+
+  it('is assumed when a patch reads it, so that what waits for it is seen to go', async () => {
+    const report = await checkComposition(undefined, patching({ name: 'replica', base, patches: [waits] }), patching());
+    expect(heldIn(report)).toEqual([
+      expect.stringMatching(/network\[0\]\.groupId of "db" .* would lose Database "replica"/),
+    ]);
+  });
+});
+
+describe('text that loses its quotes', () => {
+  it('is shown as a number, and passes', async () => {
+    const writing = (value) => withDb(managed('other', { tier: 'TIER' }).replace(/"?TIER"?/, value));
+    const tier = '$xr.spec.stage | default "a"';
+    const report = await checkComposition({ stage: text }, writing(`{{ ${tier} | quote }}`), writing(`{{ ${tier} }}`));
+    expect(report.verdict).toBe('passed');
+    expect(generatedIn(report)).toMatchObject([{ changes: [{ fields: [{ before: '1234', after: 1234 }] }] }]);
+  });
+});

@@ -125,7 +125,8 @@ export class CaseWorld implements World {
   #withSettings(key: string, resource: JsonObject, initial: Mock): Mock {
     const { mocks, caseNames } = this.#surroundings;
     return applicable(mocks, caseNames, key, kindOf(resource)).reduce<Mock>(
-      (mock, { status, connectionDetails }) => ({
+      (mock, { status, externalName = mock.externalName, connectionDetails }) => ({
+        externalName,
         status: status ? overlay(mock.status ?? {}, status) : mock.status,
         connectionDetails: connectionDetails
           ? { ...mock.connectionDetails, ...mapValues(connectionDetails, encoded) }

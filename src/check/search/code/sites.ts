@@ -21,6 +21,9 @@ const STRUCTURE =
   /^(spec|status|metadata|labels|annotations|atProvider|resources?|observed|composite|params|oxr|ocds|Resource|Ready|True)$/;
 const COMPARES = /\b(eq|ne|hasPrefix|hasSuffix|contains|regexMatch|startswith|endswith|match)\b|[=!]=/;
 const RESHAPES_TEXT = /\b(lower|upper|title|trunc|substr|abbrev|(kebab|snake|camel)case|ToLower|ToUpper)\b|\[\d*:\d+\]/;
+const QUOTES_TEXT = /\|\s*(s?quote|toJson)\b|\(s?quote |[:-] ["']\{\{/;
+/** Without its quotes, YAML reads this text as a number. */
+const LIKE_A_NUMBER = '1234';
 const MAX_FIELDS = 4;
 const MAX_COMBINATIONS = 32;
 
@@ -67,7 +70,9 @@ export function movesAt({ statement, distance }: Site, known: readonly Field[]):
             !STRUCTURE.test(text) &&
             !text.includes('crossplane.io/'),
         )
-      : [],
+      : distance === 0 && QUOTES_TEXT.test(statement.text)
+        ? [LIKE_A_NUMBER]
+        : [],
     numbers: decides ? numbersIn(statement) : [],
     isChanged: distance === 0,
   };

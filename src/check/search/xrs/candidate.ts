@@ -1,19 +1,10 @@
 import type { Schema } from '../../../apiserver/schema.ts';
 import type { Config } from '../../../config/schema.ts';
 import { schemaAt } from '../../../diagnostics/lists.ts';
+import { mockIn } from '../../../diagnostics/mocks/experiment.ts';
 import { fieldAt } from '../../../functions/paths.ts';
 import { deleteField, FieldPathError, setField } from '../../../manifests/fieldpath.ts';
-import {
-  isList,
-  isObject,
-  type Json,
-  type JsonObject,
-  jsonEqual,
-  mapValues,
-  objectAt,
-  stringAt,
-  without,
-} from '../../../manifests/json.ts';
+import { isList, isObject, type Json, type JsonObject, jsonEqual, objectAt, without } from '../../../manifests/json.ts';
 import type { Path } from '../../../support/location.ts';
 import { smallestOf } from './samples.ts';
 
@@ -42,11 +33,7 @@ export const xrOf = (candidate: Candidate): JsonObject => without(candidate, OUT
 
 export function mocksOf(candidate: Candidate): NonNullable<Config['mocks']> {
   const outputs = objectAt(candidate, OUTPUTS) ?? {};
-  return Object.keys(outputs).map((resource) => {
-    const details = objectAt(outputs, resource, 'connectionDetails');
-    const connectionDetails = details && mapValues(details, (_, name) => stringAt(details, name));
-    return { resource, status: objectAt(outputs, resource, 'status'), connectionDetails };
-  });
+  return Object.keys(outputs).map((resource) => ({ resource, ...mockIn(objectAt(outputs, resource)) }));
 }
 
 /** An object that has to be made on the way gets the fields that `schema` requires. An edit that does not fit is skipped. */
