@@ -42,12 +42,16 @@ describe('changed code that no case reads', () => {
 
   const [small, large] = [1, 2].map((size) => managed('db', { size }));
   const more = `${small}\n${managed('more')}`;
+  const open = (text) => text.replace('Database', 'DB_KIND').replace('example.org', () => '__DOMAIN__');
   const built = (source, inlined = source) => ({ 'db.tmpl': source, 'c.yaml': composing('# Built', inlined) });
   it.each([
     ['is edited and inlined again', built(small), built(large), []],
     ['grows and is inlined again', built(small), built(more), []],
     ['is saved with other line ends', built(small), built(large.replaceAll('\n', '\r\n'), large), []],
     ['is new and inlined', { 'c.yaml': composing(small) }, built(large), []],
+    ['is built with its placeholders filled in', built(open(small), small), built(open(large), large), []],
+    ['has placeholders and is not built', built(open(small), small), built(open(large), small), ['unread']],
+    ['gains a placeholder and is not built', built(small), built(open(small), small), ['unread']],
     ['is edited but not built', built(small), built(large, small), ['unread']],
     ['grows but is not built', built(small), built(more, small), ['unread']],
     ['loses its end but is not built', built(more), built(small, more), ['unread']],

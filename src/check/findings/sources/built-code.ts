@@ -9,6 +9,8 @@ import type { Bundle } from '../../../support/bundle.ts';
 const WRITES_DEFINITION = /^[^#\n]*\b(Composition|CompositeResourceDefinition)("|\s*\{)/m;
 const READS_REQUEST = /\boption\(\s*["']params["']/;
 const LOCAL_IMPORT = /^import\s+\.?(\w+)(?!\S)/gm;
+/** Such as `CLUSTER_KIND`, `__REGION__`, `${REGION}` or `@REGION@`. */
+const PLACEHOLDER = /\$\{[A-Z][A-Z\d_]*\}|@[A-Z][A-Z\d_]*@|\b(?=\w*_)_*[A-Z][A-Z\d_]+\b/g;
 const LONG_STRING = /""".*?"""|'''.*?'''/gs;
 
 /**
@@ -19,18 +21,43 @@ export function builtCode(base: Revision, head: Revision): Matcher {
   let inlined: { readonly before: string[]; readonly after: string[] } | undefined;
   const isInlined = (file: string): boolean => {
     inlined ??= { before: codeIn(base), after: codeIn(head) };
+    const { before, after } = inlined;
     const [was, is] = [linesOf(base.bundle.get(file)), linesOf(head.bundle.get(file))];
-    const holds = (code: string, part: string): boolean => part !== '' && code.includes(part);
+    const isFilledIn = (word: string): boolean => ![...before, ...after].some((code) => code.includes(word));
+    const [hasOld, hasNew] = [finderOf(was, isFilledIn), finderOf(is, isFilledIn)];
     // Where lines were only added at either end, the new text has the old one in it.
-    const isStale = (code: string): boolean => holds(code, was) && !(holds(is, was) && holds(code, is));
-    const isThere = head.bundle.has(file)
-      ? inlined.after.some((code) => holds(code, is))
-      : inlined.before.some((code) => holds(code, was));
-    return isThere && !inlined.after.some(isStale);
+    const isStale = (code: string): boolean => hasOld(code) && !(is.includes(was) && hasNew(code));
+    return (head.bundle.has(file) ? after.some(hasNew) : before.some(hasOld)) && !after.some(isStale);
   };
   const isOnlyBuilding = (file: string): boolean =>
     [base, head].every(({ bundle }) => !bundle.has(file) || isBuildScript(file, bundle));
   return (file) => isInlined(file) || (isOnlyBuilding(file) && !jsonEqual(outputOf(base), outputOf(head)));
+}
+
+/** Tells whether some code has these lines, with anything in place of the placeholders that a build fills in. */
+function finderOf(lines: string, isFilledIn: (placeholder: string) => boolean): (code: string) => boolean {
+  const marked = lines.replaceAll(PLACEHOLDER, (word) => (isFilledIn(word) ? '\0' : word));
+  if (!/[^\0\s]/.test(marked)) return () => false;
+  if (marked === lines) return (code) => code.includes(lines);
+  const wanted = marked
+    .slice(1, -1)
+    .split('\n')
+    .map((line) => line.split('\0'));
+  return (code) => {
+    const found = code.split('\n');
+    return found.some((_, start) => wanted.every((parts, index) => consistsOf(found[start + index] ?? '', parts)));
+  };
+}
+
+/** Whether a line is these parts in order, with any text between them. */
+function consistsOf(line: string, [first = '', ...rest]: readonly string[]): boolean {
+  const last = rest.pop();
+  if (last === undefined) return line === first;
+  const end = rest.reduce((from, part) => {
+    const at = line.indexOf(part, from);
+    return at < 0 ? Infinity : at + part.length;
+  }, first.length);
+  return line.startsWith(first) && line.endsWith(last) && end <= line.length - last.length;
 }
 
 /** KCL that writes a Composition or XRD, or that only such files beside it import. */
