@@ -4,6 +4,7 @@ import { defaultFunctionSettings } from '../engine/function-settings.ts';
 import { readFunctionConfig } from '../fetch/function-config.ts';
 import { LocalQueue } from '../jobs/local-queue.ts';
 import { Metrics } from '../jobs/metrics.ts';
+import { startEvictingMirrors } from '../jobs/mirrors.ts';
 import type { Queue } from '../jobs/queue.ts';
 import type { Services } from '../jobs/services.ts';
 import { onlyMappedEndpoints } from '../sandbox/endpoints.ts';
@@ -48,6 +49,7 @@ export async function openServices(settings: Settings, onStop: OnStop): Promise<
   });
   onStop(() => sandbox.close());
   const mirrorFolder = path.join(settings.dataFolder, 'repositories');
+  onStop(await startEvictingMirrors({ store, mirrorFolder, log }));
   const hasRegistryLogins = settings.downloads.dockerConfig !== undefined;
   return {
     store,

@@ -20,6 +20,8 @@ export type Narrowing = (settings: readonly string[]) => Promise<ReadOptions['is
 /** A commit or a working tree, and how to reach the rest of its repository. */
 export interface Change {
   readonly repository: string;
+  /** Where to merge, if the repository is temporary and may be written to. */
+  readonly scratch?: GitPlace;
   readonly tree: FileTree;
   /** The checked folder, from the top of the repository. */
   readonly folder: string;
@@ -43,7 +45,7 @@ export interface CompareOptions {
  * check reads conflicts, it reads the merge base and the change as it is, together with the tip's rules.
  */
 export async function compare(change: Change, target: Target, options: CompareOptions = {}): Promise<Comparison> {
-  const scratch = new ScratchRepository(change.repository);
+  const scratch = new ScratchRepository(change.repository, change.scratch);
   try {
     return await compareIn(scratch, change, target, options);
   } finally {
@@ -122,7 +124,8 @@ async function locate(
 
   const changed = await change.commit(scratch);
   const [from, to] = isInChange ? [changed, commit] : [commit, changed];
-  const other = (await followFolder(await scratch.place(), folder, from, to)) ?? folder;
+  const treeOfTo = isInChange ? onTarget.tree : change.tree;
+  const other = (await followFolder(await scratch.place(), folder, from, to, treeOfTo)) ?? folder;
   return isInChange ? { own, onTarget: { ...onTarget, folder: other } } : { own: { ...own, folder: other }, onTarget };
 }
 

@@ -16,7 +16,7 @@ export interface Services {
   readonly runsFunctionsFor?: readonly string[];
   /** Where people reach the service, with no slash at the end. Without it, reports have no links. */
   readonly publicUrl?: string;
-  /** Holds the repositories that have been fetched. */
+  /** Holds the mirrors of the projects' repositories. */
   readonly mirrorFolder: string;
   /** Whether downloads are made with the operator's logins. */
   readonly hasRegistryLogins: boolean;

@@ -8,7 +8,7 @@ import { readSides } from '../../src/fetch/folder.ts';
 import { fetchSides } from '../../src/fetch/mirror/sides.ts';
 import { codesOf, reasonsOf } from '../support/check.ts';
 import { clone, commit, folder, git, repository, write } from './repository.ts';
-import { app, check, checkLocally, composed, heldBy, platform, statusesOf, WAYS } from './sides.ts';
+import { app, check, checkLocally, cipher, composed, heldBy, platform, statusesOf, WAYS } from './sides.ts';
 
 const protect = { 'crosscheck.yaml': 'policy:\n  protect:\n    - { field: spec.forProvider.version }\n' };
 const upgrade = { 'composition.yaml': composed({ version: '16' }) };
@@ -88,7 +88,7 @@ describe.each(WAYS)('a branch that is behind its target, $way,', ({ checkBranch 
 it('a push to a side branch is merged too, and keeps its own files apart', async () => {
   const dir = diverged(protect, upgrade);
   const sides = await fetchSides(
-    { cacheDir: folder(), project: 'a', cloneUrl: pathToFileURL(dir).href, token: '' },
+    { cacheDir: folder(), project: 'a', cloneUrl: pathToFileURL(dir).href, token: '', cipher },
     { kind: 'push', commit: git(dir, 'rev-parse', 'HEAD'), fetchRef: 'refs/heads/change', baseBranch: 'main' },
   );
   expect(sides.baseCommit).toBe(git(dir, 'rev-parse', 'main'));

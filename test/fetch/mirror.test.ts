@@ -1,17 +1,31 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { evict, ownerOf } from '../../src/fetch/mirror/eviction.ts';
+import { restoreLayers } from '../../src/fetch/mirror/layers.ts';
 import { isFullRef } from '../../src/fetch/mirror/names.ts';
 import { fetchSides } from '../../src/fetch/mirror/sides.ts';
+import { Cipher } from '../../src/store/cipher.ts';
 import { serve } from '../support/forge-stand-ins.ts';
 
 const token = 'mirror-token-91b3';
 const credentials = Buffer.from(`x-access-token:${token}`).toString('base64');
 const bucket = (name) => `apiVersion: example.org/v1\nkind: XBucket\nmetadata:\n  name: ${name}\n`;
+const cipher = new Cipher('a key for tests');
 let root, origin, settings;
 
 function git(...args) {
@@ -47,9 +61,13 @@ async function served(handle) {
 }
 
 /** Git's own server. It is not told the client's protocol version, so it speaks the old one. */
-function oldProtocol({ method, url, headers, body }) {
+const oldProtocol = (request) => gitServer(request, {});
+const newProtocol = (request) => gitServer(request, { GIT_PROTOCOL: request.headers['git-protocol'] });
+
+function gitServer({ method, url, headers, body }, variables) {
   if (headers.authorization !== `Basic ${credentials}`) return { status: 401 };
   const env = {
+    ...variables,
     PATH: process.env.PATH,
     GIT_PROJECT_ROOT: root,
     GIT_HTTP_EXPORT_ALL: '1',
@@ -68,7 +86,14 @@ beforeEach(() => {
   origin = path.join(root, 'origin');
   mkdirSync(origin);
   git('init', '--initial-branch=main');
-  settings = { cacheDir: path.join(root, 'cache'), project: 'a', cloneUrl: pathToFileURL(origin).href, token };
+  settings = {
+    cacheDir: path.join(root, 'cache'),
+    project: 'a',
+    cloneUrl: pathToFileURL(origin).href,
+    token,
+    cipher,
+    onNotKept: expect.unreachable,
+  };
 });
 
 afterEach(() => {
@@ -188,6 +213,130 @@ describe('fetching', () => {
     ]) {
       await expect(push({ commit: first, ...wrong })).rejects.toMatchObject({ code: 'unknown-revision' });
     }
+  });
+});
+
+describe('what is kept', () => {
+  const lines = (first, last) => `${first}\n${'# the same\n'.repeat(9)}${last}\n`;
+  const kept = () => readdirSync(settings.cacheDir).map((name) => path.join(settings.cacheDir, name));
+  const owners = async () => new Set([ownerOf('a', settings.cloneUrl)]);
+  const age = (file, seconds) => utimesSync(file, Date.now() / 1000 - seconds, Date.now() / 1000 - seconds);
+
+  function commitFiles(files) {
+    for (const [name, text] of Object.entries(files)) writeFileSync(path.join(origin, name), text);
+    git('add', '.');
+    git('commit', '-m', 'A private subject');
+    return git('rev-parse', 'HEAD');
+  }
+
+  /** The text of every file in the one mirror, as someone with the key finds it. */
+  async function filesInMirror() {
+    const dir = mkdtempSync(path.join(root, 'opened-'));
+    const inside = (args, input) => execFileSync('git', ['-C', dir, ...args], { encoding: 'utf8', input });
+    inside(['init', '--quiet', '--bare']);
+    expect(kept()).toHaveLength(1);
+    await restoreLayers({ path: kept()[0], cipher }, dir);
+    const ids = inside(['cat-file', '--batch-all-objects', '--batch-check']).match(/^\w+(?= blob)/gm);
+    return ids.map((id) => inside(['cat-file', 'blob', id])).sort();
+  }
+
+  it('is encrypted, and has only the files that were read, even if a merge looked into others', async () => {
+    commitFiles({ 'old.yaml': 'password: removed-long-ago' });
+    git('rm', 'old.yaml');
+    commitFiles({ '.env': lines('A=1', 'B=1'), 'xr.yaml': lines('a: 1', 'b: 1'), 'logo.png': 'image' });
+    git('switch', '-c', 'change');
+    const head = commitFiles({ '.env': lines('A=2', 'B=1'), 'xr.yaml': lines('a: 2', 'b: 1') });
+    git('switch', 'main');
+    commitFiles({ '.env': lines('A=1', 'B=2'), 'xr.yaml': lines('a: 1', 'b: 2') });
+    expect((await pull({ commit: head })).merged.get('xr.yaml')).toBe(lines('a: 2', 'b: 2'));
+    expect(await filesInMirror()).toEqual([lines('a: 1', 'b: 2'), lines('a: 2', 'b: 1')]);
+    expect(readFileSync(kept()[0], 'latin1')).not.toMatch(/PACK|layer-/);
+  });
+
+  it('spares a second push all that the first fetched', async () => {
+    git('config', 'uploadpack.allowFilter', 'true');
+    const sent = [];
+    const { cloneUrl } = await served((request) => {
+      const reply = newProtocol(request);
+      sent.push(reply.body.length);
+      return reply;
+    });
+    const first = commitFiles({ 'large.yaml': `a: ${randomBytes(100_000).toString('hex')}` });
+    await push({ commit: first }, { cloneUrl });
+    expect(Math.max(...sent.splice(0))).toBeGreaterThan(100_000);
+    const { head } = await push({ commit: commit('second'), previousCommit: first }, { cloneUrl });
+    expect([...head.keys()]).toEqual(['large.yaml', 'xr.yaml']);
+    expect(Math.max(...sent)).toBeLessThan(1000);
+  });
+
+  it('loses files that twenty later checks did not read', async () => {
+    let previousCommit;
+    for (let number = 0; number <= 20; number++) {
+      const id = commit(`v${number}`);
+      await push({ commit: id, previousCommit });
+      previousCommit = id;
+    }
+    expect(await filesInMirror()).toEqual([bucket('v19'), bucket('v20')]);
+  });
+
+  it.each([
+    ['sends every file', 'false'],
+    ['leaves files out, and then refuses them', 'true'],
+  ])('is nothing if the server %s', async (_, allowFilter) => {
+    git('config', 'uploadpack.allowFilter', allowFilter);
+    const { first, head } = diverge();
+    const { cloneUrl } = await served(oldProtocol);
+    settings.cloneUrl = cloneUrl;
+    expect(await pull({ commit: head })).toMatchObject({
+      baseCommit: first,
+      head: new Map([['xr.yaml', bucket('head')]]),
+    });
+    expect(kept()).toEqual([]);
+  });
+
+  it('is nothing after a failure', async () => {
+    await expect(pull({ commit: commit('root'), baseBranch: 'gone' })).rejects.toMatchObject({ code: 'branch-gone' });
+    expect(kept()).toEqual([]);
+  });
+
+  it('is fetched again if it is damaged, cut short or under another key', async () => {
+    const first = commit('root');
+    await push({ commit: first });
+    const whole = readFileSync(kept()[0]);
+    for (const bytes of [Buffer.concat([Buffer.of(~whole[0]), whole.subarray(1)]), whole.subarray(0, 99), '']) {
+      writeFileSync(kept()[0], bytes);
+      expect((await push({ commit: first })).head.size).toBe(1);
+    }
+    expect((await push({ commit: first }, { cipher: new Cipher('another key') })).head.size).toBe(1);
+  });
+
+  it('is evicted when it is unlinked, unused for a week, or the oldest past the size', async () => {
+    const first = commit('root');
+    const isEvicted = async (linked, maxBytes, idleSeconds = 0) => {
+      await push({ commit: first });
+      age(kept()[0], idleSeconds);
+      await evict(settings.cacheDir, linked, maxBytes);
+      return kept().length === 0;
+    };
+    expect(await isEvicted(owners, undefined, 6 * 86_400)).toBe(false);
+    expect(await isEvicted(owners, undefined, 8 * 86_400)).toBe(true);
+    expect(await isEvicted(async () => new Set([ownerOf('a', 'file:///another')]))).toBe(true);
+
+    await push({ commit: first }, { project: 'b' });
+    const [older] = kept();
+    age(older, 100);
+    await push({ commit: first });
+    const both = async () => new Set([...(await owners()), ownerOf('b', settings.cloneUrl)]);
+    await evict(settings.cacheDir, both, statSync(older).size * 1.5);
+    expect([kept().length, kept().includes(older)]).toEqual([1, false]);
+  });
+
+  it("does not include the first release's mirrors, nor the workspace of a killed process", async () => {
+    const names = [`${'a'.repeat(32)}.git`, `${'a'.repeat(32)}.git-Xy12Zw`, 'work-killed', 'work-in-use', 'lost+found'];
+    for (const name of names) mkdirSync(path.join(settings.cacheDir, name, 'objects'), { recursive: true });
+    for (const name of ['work-killed', 'lost+found']) age(path.join(settings.cacheDir, name), 90);
+    await evict(settings.cacheDir, owners);
+    expect(readdirSync(settings.cacheDir)).toEqual(['lost+found', 'work-in-use']);
   });
 });
 

@@ -2,9 +2,12 @@ import { pathToFileURL } from 'node:url';
 import { readBundles } from '../../src/cli/check/bundles.ts';
 import { fetchSides } from '../../src/fetch/mirror/sides.ts';
 import { checkedSides } from '../../src/fetch/sides.ts';
+import { Cipher } from '../../src/store/cipher.ts';
 import { checkFiles, composing } from '../support/check.ts';
 import { managed, xr, yaml } from '../support/manifests.ts';
 import { folder, git } from './repository.ts';
+
+export const cipher = new Cipher('a key for tests');
 
 export const app = (name) => yaml(xr({}, { name }));
 export const composed = ({ version = '15', size = 'small', replica = true } = {}) =>
@@ -26,7 +29,14 @@ export const checkLocally = async (dir, base = 'main', flags = {}) => check(awai
 
 /** As the service reads a pull request of the checked-out commit into `main`. */
 export function fetchPullRequest(dir, options = {}, settings = {}) {
-  const mirror = { cacheDir: folder(), project: 'a', cloneUrl: pathToFileURL(dir).href, token: '', ...settings };
+  const mirror = {
+    cacheDir: folder(),
+    project: 'a',
+    cloneUrl: pathToFileURL(dir).href,
+    token: '',
+    cipher,
+    ...settings,
+  };
   const commit = git(dir, 'rev-parse', 'HEAD');
   return fetchSides(
     mirror,

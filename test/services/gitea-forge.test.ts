@@ -4,6 +4,7 @@ import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { fetchSides } from '../../src/fetch/mirror/sides.ts';
 import { connectForge } from '../../src/forges/connect.ts';
+import { cipher } from '../fetch/sides.ts';
 import { serve } from '../support/forge-stand-ins.ts';
 import { startGitea } from '../support/gitea.ts';
 
@@ -38,7 +39,10 @@ function received(fields) {
 }
 
 const sidesOf = (event, settings = {}) =>
-  fetchSides({ cacheDir, project: 'a', ...hosted.repository, ...settings }, event);
+  fetchSides(
+    { cacheDir, project: 'a', cipher, onNotKept: expect.unreachable, ...hosted.repository, ...settings },
+    event,
+  );
 
 async function openPullRequest(branch) {
   const commit = await hosted.commit(branch, { 'xr.yaml': `${bucket(2)}# ${branch}\n` }, { from: 'main' });

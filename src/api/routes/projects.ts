@@ -1,5 +1,6 @@
 import { Type } from 'typebox';
 import { connectForge } from '../../forges/connect.ts';
+import { evictMirrors } from '../../jobs/mirrors.ts';
 import { createProject, listProjects, type ProjectRepository, updateProject } from '../../store/projects.ts';
 import { startRetention } from '../../store/retention.ts';
 import { InputError } from '../../support/errors.ts';
@@ -55,7 +56,8 @@ function get(scope: Scope, { store }: ApiServices): void {
   );
 }
 
-function update(scope: Scope, { store, queue }: ApiServices): void {
+function update(scope: Scope, services: ApiServices): void {
+  const { store, queue } = services;
   const schema = {
     tags,
     operationId: 'updateProject',
@@ -70,6 +72,7 @@ function update(scope: Scope, { store, queue }: ApiServices): void {
     if (body.repository !== undefined) requireServiceAdmin(caller, "change a project's repository");
     if (body.repository) vet(body.repository);
     const project = await updateProject(store, id, body);
+    if (body.repository !== undefined) await evictMirrors(services);
     if (body.retentionDays) queue.offer(await startRetention(store, id));
     return projectView(store, project);
   });

@@ -11,7 +11,18 @@ const REPOSITORY_VARIABLES =
 const GLOBAL_OPTIONS = ['--no-optional-locks', '--no-replace-objects', '-c', 'core.fsmonitor='];
 
 /** A folder in a repository, alone or with variables for the commands that run there. */
-export type GitPlace = string | { readonly dir: string; readonly env: Readonly<Record<string, string>> };
+export type GitPlace = string | ConfiguredPlace;
+
+interface ConfiguredPlace {
+  readonly dir: string;
+  readonly env: Readonly<NodeJS.ProcessEnv>;
+  /** For a repository that fetches the objects that it lacks. Its commands inherit no variables. */
+  readonly fetching?: {
+    readonly timeout: number;
+    /** The error to throw, if a command failed because of such a fetch. */
+    failureOf(complaint: string, timedOut: boolean): Error | undefined;
+  };
+}
 
 export interface GitOptions {
   readonly input?: string | Buffer;
@@ -23,16 +34,18 @@ export interface GitOptions {
 
 /** The output of a command, or undefined on exit code 1, which is how git answers "no". */
 export function git(place: GitPlace, args: readonly string[], options: GitOptions = {}): Promise<Buffer | undefined> {
-  const { input = '', maxBuffer = MAX_LISTING_BYTES, timeout, allowsNo } = options;
-  const { dir, env: own } = typeof place === 'string' ? { dir: place, env: {} } : place;
-  const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+  const { dir, env: own, fetching }: ConfiguredPlace = typeof place === 'string' ? { dir: place, env: {} } : place;
+  const { input = '', maxBuffer = MAX_LISTING_BYTES, timeout = fetching?.timeout, allowsNo } = options;
+  const inherited = fetching ? [] : Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
   const env = { ...Object.fromEntries(inherited), LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', ...own };
   return new Promise((resolve, reject) => {
     const command = ['-C', dir, ...GLOBAL_OPTIONS, ...args];
     const child = execFile('git', command, { env, maxBuffer, timeout, encoding: 'buffer' }, (error, stdout, stderr) => {
-      if (error === null) resolve(stdout);
-      else if (error.code === 1) resolve(allowsNo ? stdout : undefined);
-      else reject(failureOf(dir, error.code, stderr.toString().trim() || error.message));
+      if (error === null) return resolve(stdout);
+      const complaint = stderr.toString().trim() || error.message;
+      const ofFetch = fetching?.failureOf(complaint, error.killed === true);
+      if (error.code === 1 && !ofFetch) resolve(allowsNo ? stdout : undefined);
+      else reject(ofFetch ?? failureOf(dir, error.code, complaint));
     });
     // If git stops reading, its exit code says why.
     child.stdin?.on('error', () => {}).end(input);

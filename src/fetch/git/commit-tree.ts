@@ -20,10 +20,13 @@ export interface CommitTreeOptions {
   readonly openSubmodule?: (submodule: Submodule) => Promise<FileTree | undefined>;
   /** Blobs by id. Trees that share it read their common files once. */
   readonly blobs?: Map<string, Buffer>;
+  /** Is given the ids of blobs before they are read, so that those that are not at hand can be fetched together. */
+  readonly beforeReading?: (ids: readonly string[]) => Promise<void>;
 }
 
 /** The files of a commit or tree, given by its id. The repository may be bare. */
-export function commitTree(place: GitPlace, id: string, { openSubmodule, blobs }: CommitTreeOptions = {}): FileTree {
+export function commitTree(place: GitPlace, id: string, options: CommitTreeOptions = {}): FileTree {
+  const { openSubmodule, blobs, beforeReading } = options;
   const blobIds = new Map<string, string>();
   const listings = new Map<string, Promise<Map<string, TreeEntry>>>();
 
@@ -44,8 +47,11 @@ export function commitTree(place: GitPlace, id: string, { openSubmodule, blobs }
   };
   return {
     list: (folder) => remembered(listings, folder, list),
-    read: (paths, maxBytes) =>
-      readBlobs(place, new Map(paths.map((file) => [file, blobIds.get(file) ?? ''])), maxBytes, blobs),
+    async read(paths, maxBytes) {
+      const ids = new Map(paths.map((file) => [file, blobIds.get(file) ?? '']));
+      await beforeReading?.([...ids.values()]);
+      return readBlobs(place, ids, maxBytes, blobs);
+    },
     async openSubmodule(path, commit) {
       const declared = await declarationOf(place, id, path);
       return (await openSubmodule?.({ path, commit, ...declared })) ?? standInForSubmodule(declared.url);

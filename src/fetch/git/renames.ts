@@ -2,7 +2,6 @@ import { isManifestFile } from '../../engine/roles.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { decodedName, type FileTree, MAX_BYTES, prefixOf } from '../files/tree.ts';
 import { type GitPlace, gitRecords } from './command.ts';
-import { commitTree } from './commit-tree.ts';
 
 /** What differs between two commits, seen from the first. */
 interface Differences {
@@ -13,13 +12,15 @@ interface Differences {
 
 /**
  * The name that a folder of one commit has in another commit, which lacks it. That is the folder where most of its
- * manifests are found, unless most of Crossplane's manifests there have nothing to do with it.
+ * manifests are found, unless most of Crossplane's manifests there have nothing to do with it. `tree` has the
+ * files of `to`.
  */
 export async function followFolder(
   place: GitPlace,
   folder: string,
   from: string,
   to: string,
+  tree: FileTree,
 ): Promise<string | undefined> {
   const prefix = prefixOf(folder);
   const { renamed, deleted, added } = await manifestDifferences(place, from, to);
@@ -42,7 +43,6 @@ export async function followFolder(
   if (candidate === undefined) return undefined;
 
   const related = new Set([...added, ...renamed.filter(([before]) => inFolder(before)).map(([, after]) => after)]);
-  const tree = commitTree(place, to);
   const manifests = await manifestsIn(tree, candidate);
   const isMostlyRelated = (files: readonly string[]): boolean =>
     files.filter((file) => related.has(file)).length * 2 > files.length;

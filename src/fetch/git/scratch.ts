@@ -22,8 +22,10 @@ export class ScratchRepository {
   #dir: string | undefined;
   #place: Promise<GitPlace> | undefined;
 
-  constructor(source: string) {
+  /** A source that is itself temporary, and has no settings, gives the place to use as `ready`. */
+  constructor(source: string, ready?: GitPlace) {
     this.#source = source;
+    if (ready) this.#place = Promise.resolve(ready);
   }
 
   /** Creates it on first use. */

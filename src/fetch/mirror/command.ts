@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { devNull } from 'node:os';
 import { messageOf } from '../../support/errors.ts';
-import { settingsAsVariables } from '../git/command.ts';
+import { type GitPlace, settingsAsVariables } from '../git/command.ts';
 
 const MAX_OUTPUT_LENGTH = 1_000_000;
 const MAX_COMPLAINT_LENGTH = 600;
@@ -13,12 +13,23 @@ const INHERITED = /^(?:PATH|SYSTEMROOT|TMPDIR|(?:HTTPS?|ALL|NO)_PROXY|SSL_CERT_(
 const SETTINGS = {
   'core.hooksPath': devNull,
   'fetch.recurseSubmodules': 'false',
+  // The repository lasts for one check.
+  'core.fsync': 'none',
+  'maintenance.auto': 'false',
+  // Commits and folders are fetched whole, and a file only when it is read.
+  'remote.origin.promisor': 'true',
+  'remote.origin.partialCloneFilter': 'blob:none',
   // Git would send the token along to wherever a redirect leads.
   'http.followRedirects': 'false',
   // Ends a stalled transfer even if this process has died meanwhile.
   'http.lowSpeedLimit': '1',
   'http.lowSpeedTime': '120',
 };
+
+/** A repository on this machine is served by a git of ours, which unlike a forge's would leave no files out. */
+const LOCAL_SERVER = { 'remote.origin.uploadpack': 'git -c uploadpack.allowFilter=true upload-pack' };
+
+const FETCH_FAILED = /promisor remote|unable to access|Could not read from remote|^remote:/m;
 
 const FAILURES: readonly (readonly [RegExp, MirrorError['code']])[] = [
   [/not our ref|unadvertised object|find remote ref|no such remote ref|Unable to find [\da-f]{40}/, 'commit-gone'],
@@ -45,27 +56,22 @@ export interface Access {
   readonly timeoutMs: number;
 }
 
-/** Runs git for a mirror: with the token, within a deadline, and with none of the settings of the user or the host. */
-export async function isolatedGit(gitDir: string, access: Access, args: readonly string[]): Promise<string> {
-  const credentials = Buffer.from(`x-access-token:${access.token}`).toString('base64');
-  const failure = (code: MirrorError['code'], complaint: string): MirrorError => {
-    const masked = access.token
-      ? complaint.replaceAll(credentials, '[token]').replaceAll(access.token, '[token]')
-      : complaint;
-    const reason = masked
-      .replaceAll(/[\s\p{Control}]+/gu, ' ')
-      .trim()
-      .slice(0, MAX_COMPLAINT_LENGTH);
-    const advice = code === 'refused' ? " Check the project's token, and that its cloneUrl needs no redirect." : '';
-    return new MirrorError(code, `Cannot fetch from ${access.url.href} (${reason}).${advice}`);
-  };
+interface Output {
+  stdout: string;
+  stderr: string;
+}
 
-  const header: Record<string, string> = access.token
-    ? { 'http.extraHeader': `Authorization: Basic ${credentials}` }
-    : {};
-  const env = environmentOf(gitDir, access.url, { ...SETTINGS, ...header });
+/** Runs git for a mirror: with the token, within a deadline, and with none of the settings of the user or the host. */
+export async function isolatedGit(
+  gitDir: string,
+  access: Access,
+  args: readonly string[],
+  input = '',
+): Promise<Output> {
   // A process group of its own has no terminal to prompt on, and ends together with git's transport helpers.
-  const child = spawn('git', args, { env, stdio: ['ignore', 'pipe', 'pipe'], detached: true });
+  const child = spawn('git', args, { env: environmentWith(access, gitDir), detached: true });
+  // If git stops reading, its exit code says why.
+  child.stdin.on('error', () => {}).end(input);
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].setEncoding('utf8').on('data', (text: string) => {
@@ -78,18 +84,52 @@ export async function isolatedGit(gitDir: string, access: Access, args: readonly
     await once(child, 'close', { signal });
   } catch (error) {
     if (child.pid !== undefined) endGroup(child.pid);
-    throw failure('unavailable', signal.aborted ? `git took more than ${access.timeoutMs / 1000} s` : messageOf(error));
+    throw signal.aborted ? tooSlow(access) : failure(access, messageOf(error));
   }
-  if (child.exitCode === 0) return output.stdout;
-  throw failure(FAILURES.find(([pattern]) => pattern.test(output.stderr))?.[1] ?? 'unavailable', output.stderr);
+  if (child.exitCode === 0) return output;
+  throw failure(access, output.stderr);
+}
+
+/** For commands that read a mirror. Git fetches by itself the few files that a merge or a rename has to look into. */
+export function fetchingPlace(gitDir: string, access: Access): GitPlace {
+  const failureOf = (complaint: string, timedOut: boolean): MirrorError | undefined => {
+    if (timedOut) return tooSlow(access);
+    return FETCH_FAILED.test(complaint) ? failure(access, complaint) : undefined;
+  };
+  return { dir: gitDir, env: environmentWith(access, gitDir), fetching: { timeout: access.timeoutMs, failureOf } };
+}
+
+function tooSlow(access: Access): MirrorError {
+  return failure(access, `git took more than ${access.timeoutMs / 1000} s`);
+}
+
+function failure({ url, token }: Access, complaint: string): MirrorError {
+  const code = FAILURES.find(([pattern]) => pattern.test(complaint))?.[1] ?? 'unavailable';
+  const masked = token ? complaint.replaceAll(credentialsOf(token), '[token]').replaceAll(token, '[token]') : complaint;
+  const reason = masked
+    .replaceAll(/[\s\p{Control}]+/gu, ' ')
+    .trim()
+    .slice(0, MAX_COMPLAINT_LENGTH);
+  const advice = code === 'refused' ? " Check the project's token, and that its cloneUrl needs no redirect." : '';
+  return new MirrorError(code, `Cannot fetch from ${url.href} (${reason}).${advice}`);
+}
+
+function credentialsOf(token: string): string {
+  return Buffer.from(`x-access-token:${token}`).toString('base64');
 }
 
 /** The settings hold the token, so they go in no file and no argument. */
-function environmentOf(gitDir: string, url: URL, settings: Readonly<Record<string, string>>): NodeJS.ProcessEnv {
+function environmentWith({ url, token }: Access, gitDir: string): NodeJS.ProcessEnv {
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
-    ...settingsAsVariables(settings),
+    ...settingsAsVariables({
+      ...SETTINGS,
+      'remote.origin.url': url.href,
+      ...(url.protocol === 'file:' && LOCAL_SERVER),
+      ...(token !== '' && { 'http.extraHeader': `Authorization: Basic ${credentialsOf(token)}` }),
+    }),
     GIT_CONFIG_NOSYSTEM: '1',
+    GIT_ATTR_NOSYSTEM: '1',
     // A home with no .gitconfig or .netrc in it.
     HOME: gitDir,
     GIT_DIR: gitDir,

@@ -2,17 +2,24 @@ import { fromRoot } from '../../functions/sources.ts';
 import { InputError } from '../../support/errors.ts';
 import { type Change, type Comparison, compare, readOptionsOf, sidesOf } from '../compare.ts';
 import { loadRelevant, loadSettings } from '../files/load.ts';
-import { commitTree } from '../git/commit-tree.ts';
 import { mergeBase } from '../git/revisions.ts';
-import { type MirrorSettings, openMirror } from './mirror.ts';
+import { MirrorError } from './command.ts';
+import type { Mirror } from './mirror.ts';
 import { isBranchName, isCommitId, isFullRef } from './names.ts';
 import { SubmoduleMirrors } from './submodules.ts';
 import { fetchTarget, type Revision, unlessUnrelated } from './targets.ts';
+import { inWorkspace, type MirrorSettings } from './workspace.ts';
 
 export interface FetchOptions {
   /** The folder to check, from the top of the repository. */
   readonly folder?: string;
   readonly fromFork?: boolean;
+  readonly findsLaterTip?: boolean;
+}
+
+export interface Fetched extends Comparison {
+  /** Where the commit's ref is now, if commits have been added on top of it. */
+  readonly laterTip?: string | undefined;
 }
 
 /**
@@ -23,41 +30,53 @@ export async function fetchSides(
   settings: MirrorSettings,
   revision: Revision,
   options: FetchOptions = {},
-): Promise<Comparison> {
+): Promise<Fetched> {
   checkRevision(revision);
-  const { commit, fetchRef } = revision;
-  const mirror = await openMirror(settings, commit);
-  await mirror.fetch(commit, fetchRef);
-  const target = await fetchTarget(mirror, revision);
+  return inWorkspace(settings, async (workspace) => {
+    const mirror = await workspace.open(settings.cloneUrl, revision.commit);
+    await mirror.fetch(revision.commit, revision.fetchRef);
+    const sides = await readSides(mirror, new SubmoduleMirrors(workspace), revision, options);
+    if (!options.findsLaterTip) return sides;
+    return { ...sides, laterTip: await findLaterTip(mirror, revision).catch(unlessGone) };
+  });
+}
 
-  const submodules = new SubmoduleMirrors(settings);
-  const blobs = new Map<string, Buffer>();
-  const ofTarget = { blobs, openSubmodule: submodules.opener({ mayFetch: true }) };
-  const ofChange = { blobs, openSubmodule: submodules.opener({ mayFetch: !options.fromFork }) };
-  const tree = commitTree(mirror.gitDir, commit, ofChange);
+async function readSides(
+  mirror: Mirror,
+  submodules: SubmoduleMirrors,
+  revision: Revision,
+  options: FetchOptions,
+): Promise<Comparison> {
+  const { commit } = revision;
+  const target = await fetchTarget(mirror, revision);
+  const ofTarget = submodules.opener({ mayFetch: true }, mirror.url);
+  const ofChange = submodules.opener({ mayFetch: !options.fromFork }, mirror.url);
+  const tree = mirror.tree(commit, ofChange);
   const folder = fromRoot(options.folder ?? '');
   if (target === undefined)
     return sidesOf(await loadRelevant(tree, folder, await readOptionsOf([await loadSettings(tree, folder)])));
   const change: Change = {
     repository: mirror.gitDir,
+    scratch: mirror.place,
     tree,
     folder,
     commit: () => Promise.resolve(commit),
-    treeOfTarget: (id) => commitTree(mirror.gitDir, id, ofTarget),
-    treeOfMerge: (scratch, id) => commitTree(scratch, id, ofChange),
+    treeOfTarget: (id) => mirror.tree(id, ofTarget),
+    treeOfMerge: (_scratch, id) => mirror.tree(id, ofChange),
   };
   return compare(change, target, { readsTargetFirst: options.fromFork });
 }
 
-/** Where the ref of a fetched commit is now, if commits have been added on top of it. */
-export async function findLaterTip(
-  settings: MirrorSettings,
-  { commit, fetchRef }: Revision,
-): Promise<string | undefined> {
-  const mirror = await openMirror(settings, commit);
+async function findLaterTip(mirror: Mirror, { commit, fetchRef }: Revision): Promise<string | undefined> {
   const tip = await mirror.fetchTip(fetchRef);
   if (tip === undefined || tip === commit) return undefined;
   return (await mergeBase(mirror.gitDir, tip, commit).catch(unlessUnrelated)) === commit ? tip : undefined;
+}
+
+/** A forced push can remove the later tip while it is being fetched. The commit then still counts as the newest. */
+function unlessGone(error: unknown): undefined {
+  if (error instanceof MirrorError && error.code === 'commit-gone') return undefined;
+  throw error;
 }
 
 function checkRevision({ commit, fetchRef, baseBranch, previousCommit = commit }: Revision): void {

@@ -1,39 +1,39 @@
 import { remembered } from '../../support/remembered.ts';
 import type { FileTree } from '../files/tree.ts';
-import { commitTree, type Submodule } from '../git/commit-tree.ts';
+import type { Submodule } from '../git/commit-tree.ts';
 import { MirrorError } from './command.ts';
-import { type MirrorSettings, openMirror } from './mirror.ts';
+import type { Mirror } from './mirror.ts';
+import type { Workspace } from './workspace.ts';
 
 /** Fetches the submodules of one check, each into a mirror of its own. */
 export class SubmoduleMirrors {
-  readonly #settings: MirrorSettings;
-  /** By address and commit: the mirror's folder, if the fetch succeeded. */
-  readonly #fetched = new Map<string, Promise<string | undefined>>();
+  readonly #workspace: Workspace;
+  /** By address and commit, if the fetch succeeded. */
+  readonly #fetched = new Map<string, Promise<Mirror | undefined>>();
 
-  constructor(settings: MirrorSettings) {
-    this.#settings = settings;
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
   }
 
   /** Without `mayFetch`, only what was fetched before can be opened: a fork must not choose what the token reads. */
   opener(
     rights: { readonly mayFetch: boolean },
-    parentUrl: string = this.#settings.cloneUrl,
+    parentUrl: string,
   ): (submodule: Submodule) => Promise<FileTree | undefined> {
     return async ({ url, commit }) => {
       const cloneUrl = url === undefined ? undefined : submoduleUrl(parentUrl, url);
       const key = `${cloneUrl} ${commit}`;
       if (cloneUrl === undefined || !(rights.mayFetch || this.#fetched.has(key))) return undefined;
-      const gitDir = await remembered(this.#fetched, key, () => this.#fetch(cloneUrl, commit));
-      if (gitDir === undefined) return undefined;
-      return commitTree(gitDir, commit, { openSubmodule: this.opener(rights, cloneUrl) });
+      const mirror = await remembered(this.#fetched, key, () => this.#fetch(cloneUrl, commit));
+      return mirror?.tree(commit, this.opener(rights, cloneUrl));
     };
   }
 
-  async #fetch(cloneUrl: string, commit: string): Promise<string | undefined> {
+  async #fetch(cloneUrl: string, commit: string): Promise<Mirror | undefined> {
     try {
-      const mirror = await openMirror({ ...this.#settings, cloneUrl }, commit);
+      const mirror = await this.#workspace.open(cloneUrl, commit);
       await mirror.fetch(commit, 'HEAD');
-      return mirror.gitDir;
+      return mirror;
     } catch (error) {
       if (error instanceof MirrorError && !error.retryable) return undefined;
       throw error;

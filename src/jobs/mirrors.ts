@@ -1,0 +1,32 @@
+import { evict, ownerOf } from '../fetch/mirror/eviction.ts';
+import { repositoryOf } from '../store/projects.ts';
+import type { Store } from '../store/store.ts';
+import type { Services } from './services.ts';
+
+type Needs = Pick<Services, 'store' | 'mirrorFolder' | 'log'>;
+
+const EVICTION_MS = 30_000;
+
+/** Each process looks after its own data folder, which others may not see. Returns a function that stops it. */
+export async function startEvictingMirrors(services: Needs): Promise<() => Promise<void>> {
+  let round = evictMirrors(services);
+  await round;
+  const timer = setInterval(() => {
+    round = round.then(() => evictMirrors(services));
+  }, EVICTION_MS);
+  return () => {
+    clearInterval(timer);
+    return round;
+  };
+}
+
+export async function evictMirrors({ store, mirrorFolder, log }: Needs): Promise<void> {
+  await evict(mirrorFolder, () => linkedOwners(store)).catch((err: unknown) =>
+    log.warn({ err }, 'Could not evict mirrors'),
+  );
+}
+
+async function linkedOwners(store: Store): Promise<Set<string>> {
+  const projects = await store.prisma.project.findMany({ where: { sealedRepository: { not: null } } });
+  return new Set(projects.map((project) => ownerOf(project.id, repositoryOf(store, project)?.cloneUrl ?? '')));
+}
