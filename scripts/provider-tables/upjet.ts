@@ -13,6 +13,8 @@ export interface UpjetKind {
   readonly terraformType: string;
   readonly parameters: readonly Parameter[];
   readonly notLateInitialised: readonly string[];
+  /** The parameters that make up its id together with the external name, which upjet leaves out of `initProvider`. */
+  readonly identifiers: readonly string[];
   /** The `forProvider` of the example that was generated for it. */
   readonly example: JsonObject | undefined;
 }
@@ -53,6 +55,7 @@ function readKind(checkout: string, file: string): UpjetKind {
   const types = read(file.replace('_terraformed.go', '_types.go'));
   const structs = new Map([...types.matchAll(STRUCT)].map(([, name = '', body = '']) => [name, fieldsIn(body)]));
   const top = structs.get(/ForProvider +(\w+) /.exec(types)?.[1] ?? '') ?? [];
+  const initial = structs.get(/^\tInitProvider +(\w+) /m.exec(types)?.[1] ?? '') ?? [];
   const groupInfo = read(path.join(path.dirname(file), 'zz_groupversion_info.go'));
   const example = path.join(
     checkout,
@@ -68,6 +71,9 @@ function readKind(checkout: string, file: string): UpjetKind {
     parameters: parametersOf(top, structs),
     notLateInitialised: top
       .filter(({ goName }) => methods.includes(`WithNameFilter("${goName}")`))
+      .map(({ json }) => json),
+    identifiers: top
+      .filter(({ json, type }) => type === 'string' && !initial.some((other) => other.json === json))
       .map(({ json }) => json),
     example: objectAt(
       documents.find((document) => stringAt(document, 'kind') === kind),

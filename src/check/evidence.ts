@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import type { Parties } from '../diff/adoption/pairs.ts';
+import type { Parties } from '../diff/adoption/parties.ts';
 import type { OpenKind } from '../repository/models/model.ts';
 import type { CaseReport } from './report.ts';
 
@@ -55,6 +55,8 @@ export interface CodeEvidence extends Pick<Reading, 'side' | 'file'> {
 export interface NamedObjects extends Pick<CaseReport, 'id' | 'file' | 'line'> {
   /** The XR's identity, which its copies share. */
   readonly xr: string;
+  /** A digest of its kind and of the id that its spec gives it, if any. */
+  readonly givenId?: string | undefined;
   /** Whether the base has the XR. */
   readonly exists: boolean;
   readonly objects: readonly Named[];

@@ -1,8 +1,9 @@
 import type { LiveComposite, LiveResource } from '../engine/settle/live.ts';
 import { formatFieldPath } from '../manifests/fieldpath.ts';
 import { type JsonObject, jsonEqual, objectAt } from '../manifests/json.ts';
+import { hasPolicy } from '../providers/policies.ts';
 import type { Consequence, FieldConsequence } from '../providers/site.ts';
-import { consequencesOf, hasPolicy } from '../providers/update.ts';
+import { consequencesOf } from '../providers/update.ts';
 import { immutableChanges } from '../providers/wrapped.ts';
 import { listed } from '../support/text.ts';
 import type { ResourceChange } from './change.ts';
@@ -12,11 +13,14 @@ export interface ProviderOutcome {
   readonly fields: readonly FieldConsequence[];
   /** Whether Crosscheck knows too little of the kind to say what else the edit forces. */
   readonly isUncovered: boolean;
+  /** Whether it was held against what the resource reports, because the provider could not update it before. */
+  readonly takesControl?: boolean;
 }
 
 const REFUSED: readonly Consequence[] = ['replaces', 'replaces-unless-same'];
 const REFUSAL =
   'The provider refuses the update and stops syncing this resource, so no other change reaches it either.';
+const TAKES_CONTROL = 'The provider may now update the real resource, whose status.atProvider differs from the spec.';
 const NOT_COVERED = 'This kind is not covered: Crosscheck cannot tell which of its fields force a replacement.';
 
 const SENTENCES: Readonly<Record<Consequence, (fields: string) => string>> = {
@@ -43,7 +47,9 @@ export function providerOutcomeOf(
   const fields: FieldConsequence[] = differs('initProvider')
     ? [{ path: ['spec', 'initProvider'], consequence: 'creation-only' }]
     : [];
-  if (!differs('forProvider')) return { fields, isUncovered: false };
+  const reported = objectAt(was.seed?.object, 'status', 'atProvider');
+  const takesControl = reported !== undefined && !hasPolicy(before, 'Update');
+  if (!differs('forProvider') && !takesControl) return { fields, isUncovered: false };
 
   const { facts, wrappedEndpoint } = now.provider;
   const siblingsIn = ({ resources }: LiveComposite): JsonObject[] =>
@@ -52,7 +58,7 @@ export function providerOutcomeOf(
     before,
     after,
     observed: objectAt(was.observed, 'status', 'atProvider'),
-    reported: objectAt(was.seed?.object, 'status', 'atProvider'),
+    reported,
     siblings: () => [siblingsIn(owners[0]), siblingsIn(owners[1])] as const,
   };
   const immutable = wrappedEndpoint ? immutableChanges(wrappedEndpoint, before, after) : [];
@@ -63,6 +69,7 @@ export function providerOutcomeOf(
       ...fields,
     ],
     isUncovered: facts === undefined || facts.isPartial === true,
+    takesControl,
   };
 }
 
@@ -86,6 +93,7 @@ export function withOutcome(change: ResourceChange, outcome: ProviderOutcome | u
   const refused = sentencesOn(REFUSED);
   const others = (Object.keys(SENTENCES) as Consequence[]).filter((consequence) => !REFUSED.includes(consequence));
   const sentences = [...refused, ...(refused.length > 0 ? [REFUSAL] : []), ...sentencesOn(others)];
+  if (outcome.takesControl && replacing.length > 0) sentences.unshift(TAKES_CONTROL);
   if (outcome.isUncovered && replacing.length === 0) sentences.push(NOT_COVERED);
   if (sentences.length === 0) return change;
   const unlessSame = replacing.length > 0 && pathsWith(outcome, 'replaces', 'retargets').length === 0;

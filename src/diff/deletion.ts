@@ -1,12 +1,13 @@
-import { isList, type JsonObject, listAt, valueAt } from '../manifests/json.ts';
+import { type JsonObject, valueAt } from '../manifests/json.ts';
 import { apiVersionOf, groupOf } from '../manifests/kubernetes.ts';
+import { policiesOf } from '../providers/policies.ts';
 
 /** What becomes of the real thing when its object is deleted. */
 export type Fate = 'deleted' | 'kept' | 'paused';
 
 export function fateOf(resource: JsonObject): Fate {
-  const policies = valueAt(resource, 'spec', 'managementPolicies');
-  if (isList(policies) && !policies.includes('*')) {
+  const policies = policiesOf(resource);
+  if (!policies.includes('*')) {
     if (policies.length === 0) return 'paused';
     // An explicit Delete wins over `deletionPolicy: Orphan`.
     return policies.includes('Delete') ? 'deleted' : 'kept';
@@ -20,7 +21,7 @@ export function isProtectionLost(before: JsonObject, after: JsonObject): boolean
 
 /** Whether a provider only reads the real thing, and never creates, changes or deletes it. */
 export function isOnlyObserved(resource: JsonObject): boolean {
-  const policies = listAt(resource, 'spec', 'managementPolicies');
+  const policies = policiesOf(resource);
   return policies.length > 0 && policies.every((policy) => policy === 'Observe' || policy === 'LateInitialize');
 }
 

@@ -9,13 +9,12 @@ import {
   stringAt,
   valueAt,
 } from '../manifests/json.ts';
-import { annotationOf, controllerOf, groupKindOf, identityOf, nameOf, namespaceOf } from '../manifests/kubernetes.ts';
+import { annotationOf, controllerOf, groupKindOf, nameOf, namespaceOf } from '../manifests/kubernetes.ts';
+import { namingOf } from '../providers/naming.ts';
+import { releaseNamespaceOf, wrappedIdentityOf } from '../providers/wrapped.ts';
 import { fateOf, isOnlyObserved } from './deletion.ts';
 import { externalIdentityOf } from './external-identity.ts';
 
-/** Kinds that are known to take `metadata.name` for the real name. Many others get an id from the cloud. */
-const NAMED_AFTER_OBJECT =
-  /^(Release\.helm\.|Bucket\.(s3\.aws|storage\.gcp)\.|(Role|User|Group|InstanceProfile)\.iam\.aws\.|(Cluster\.eks|Table\.dynamodb|Repository\.ecr|Function\.lambda)\.aws\.|(ResourceGroup|Account\.storage)\.azure\.)/;
 /** Further parameters within which a name is unique. */
 const PARENT =
   /(Selector|Arn)$|^(repository|database|dataset|schema|keyRing|managedZone|router|service|role|user|group|realm|organization|owner|parent|scope|host|vhost|path|backend|mount|domain|type|secret|topic)$/;
@@ -30,27 +29,25 @@ export function realKindOf(resource: JsonObject): string {
 
 /** The real name, where the object states it. A provider-kubernetes Object stands for the object within it. */
 export function realNameOf(resource: JsonObject): string | undefined {
-  const parameters = objectAt(resource, 'spec', 'forProvider');
-  if (parameters === undefined) return undefined;
-  const kind = realKindOf(resource);
-  if (kind === 'Object.kubernetes.crossplane.io') {
-    const wrapped = objectAt(parameters, 'manifest') ?? {};
-    const metadata = {
-      name: nameOf(wrapped) || nameOf(resource),
-      namespace: namespaceOf(wrapped) || namespaceOf(resource),
-    };
-    return identityOf({ ...wrapped, metadata });
-  }
-  const isNamed = NAMED_AFTER_OBJECT.test(kind) && stringAt(resource, 'metadata', 'generateName') === '';
-  return annotationOf(resource, EXTERNAL_NAME_ANNOTATION) || (isNamed ? nameOf(resource) : undefined);
+  if (objectAt(resource, 'spec', 'forProvider') === undefined) return undefined;
+  const isNamed = Boolean(namingOf(resource)) && stringAt(resource, 'metadata', 'generateName') === '';
+  const stated = wrappedIdentityOf(resource) ?? annotationOf(resource, EXTERNAL_NAME_ANNOTATION);
+  return stated || (isNamed ? nameOf(resource) : undefined);
 }
 
 /** The parameters that say where the real resource is, and what it is part of. */
 export function placeOf(resource: JsonObject): JsonObject {
+  const namespace = releaseNamespaceOf(resource);
+  if (namespace !== undefined) return { namespace };
   const place = objectAt(externalIdentityOf(resource), 'place') ?? {};
+  const identifiers = namingOf(resource) || [];
+  // These are found by their name, wherever they are.
+  const isGlobal = /\bazure\.|^(Bucket\.storage|Dataset\.bigquery)\.gcp\./.test(groupKindOf(resource));
+  const isPlacing = (field: string): boolean =>
+    (Object.hasOwn(place, field) || PARENT.test(field)) && !USED.test(field) && !(isGlobal && field === 'location');
   const parameters = Object.entries(objectAt(resource, 'spec', 'forProvider') ?? {});
   return Object.fromEntries(
-    parameters.filter(([field]) => (Object.hasOwn(place, field) || PARENT.test(field)) && !USED.test(field)),
+    parameters.filter(([field]) => identifiers.includes(field.replace(/(Ref|Selector)$/, '')) || isPlacing(field)),
   );
 }
 

@@ -1,16 +1,7 @@
 import { EXTERNAL_NAME_ANNOTATION, KEY_ANNOTATION } from '../engine/crossplane.ts';
 import { type Json, type JsonObject, objectAt, stringAt, without } from '../manifests/json.ts';
-import {
-  annotationOf,
-  apiVersionOf,
-  groupKindOf,
-  identityOf,
-  kindOf,
-  nameOf,
-  namespaceOf,
-  ownersOf,
-} from '../manifests/kubernetes.ts';
-import { wrappedManifest } from '../providers/wrapped.ts';
+import { annotationOf, apiVersionOf, groupKindOf, kindOf, nameOf, ownersOf } from '../manifests/kubernetes.ts';
+import { releaseNamespaceOf, wrappedIdentityOf } from '../providers/wrapped.ts';
 import type { FieldChange, ResourceChange } from './change.ts';
 import { type Fate, fateOf, isOnlyObserved } from './deletion.ts';
 import { type DiffOptions, diffFields } from './fields.ts';
@@ -62,22 +53,21 @@ function whyAbandoned(before: JsonObject, after: JsonObject): string | undefined
   }
   // Pointing such an object elsewhere leaves nothing behind that it had managed.
   if (isOnlyObserved(before)) return undefined;
+  // provider-kubernetes does not read the external name.
+  const [inner, next] = [before, after].map((side) => wrappedIdentityOf(side, nameOf(before)));
+  if (inner !== undefined && next !== undefined) {
+    return inner === next
+      ? undefined
+      : 'The object inside it changes its kind or name. The old one is left behind in its cluster.';
+  }
   // A provider takes `metadata.name` for the external name when none is set.
   const [was, now] = [before, after].map((side) => annotationOf(side, EXTERNAL_NAME_ANNOTATION));
   if (was !== now && (was || nameOf(before)) !== (now || nameOf(after))) {
     return 'Its external name changes. The provider leaves the old resource behind, and creates or takes over another.';
   }
-  if (releaseNamespaceOf(before) !== releaseNamespaceOf(after))
-    return 'Its namespace changes. The provider installs the chart anew, and leaves the old release running.';
-  const [inner, next] = [before, after].map(wrappedManifest);
-  return inner && next && identityOf(inner) !== identityOf(next)
-    ? 'The object inside it changes its kind or name. The old one is left behind in its cluster.'
-    : undefined;
-}
-
-function releaseNamespaceOf(resource: JsonObject): string | undefined {
-  if (!/^Release\.helm(\.m)?\.crossplane\.io$/.test(groupKindOf(resource))) return undefined;
-  return stringAt(resource, 'spec', 'forProvider', 'namespace') || namespaceOf(resource);
+  return releaseNamespaceOf(before) === releaseNamespaceOf(after)
+    ? undefined
+    : 'Its namespace changes. The provider installs the chart anew, and leaves the old release running.';
 }
 
 function subjectOf(key: string, resource: JsonObject): Pick<ResourceChange, 'resource' | 'apiVersion' | 'kind'> {

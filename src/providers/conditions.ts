@@ -1,5 +1,6 @@
 import { type Json, own, stringAt, valueAt } from '../manifests/json.ts';
-import type { Condition, Fields, GroupTable } from './facts.ts';
+import { DOCUMENTED } from './documented.ts';
+import type { Condition, FieldFacts, Fields, GroupTable } from './facts.ts';
 import { isLower } from './values.ts';
 
 const withReplaceOnChange: Condition = (_was, _now, block) => valueAt(block, 'userDataReplaceOnChange') === true;
@@ -37,20 +38,21 @@ const CONDITIONS: Readonly<Record<string, Readonly<Record<string, Readonly<Recor
   'sql.azure': { MSSQLDatabase: { skuName: (was, now) => isHyperscale(was) && !isHyperscale(now) } },
 };
 
-/** `group` is such as `ec2.aws`. */
-export function withConditions(table: GroupTable, group: string): GroupTable {
-  const kinds = Object.entries(own(CONDITIONS, group) ?? {}).map(([kind, conditions]) => {
-    const fields = Object.entries(conditions).reduce(
-      (known, [path, condition]) => withCondition(known, path.split('.'), condition),
-      table[kind]?.fields ?? {},
-    );
-    return [kind, { ...table[kind], fields }] as const;
-  });
-  return { ...table, ...Object.fromEntries(kinds) };
+/** A table with the conditions, and with what is only documented. `group` is such as `ec2.aws`. */
+export function completed(table: GroupTable, group: string): GroupTable {
+  const kinds = { ...table };
+  const add = (kind: string, path: string, more: FieldFacts): void => {
+    kinds[kind] = { ...kinds[kind], fields: withFacts(kinds[kind]?.fields ?? {}, path.split('.'), more) };
+  };
+  for (const [kind, fields] of Object.entries(own(CONDITIONS, group) ?? {}))
+    for (const [path, condition] of Object.entries(fields)) add(kind, path, { condition });
+  for (const [kind, fields] of Object.entries(own(DOCUMENTED, group) ?? {}))
+    for (const [path, facts] of Object.entries(fields)) add(kind, path, facts);
+  return kinds;
 }
 
-function withCondition(fields: Fields, [name = '', ...rest]: readonly string[], condition: Condition): Fields {
-  const more = rest.length > 0 ? { fields: withCondition(fields[name]?.fields ?? {}, rest, condition) } : { condition };
+function withFacts(fields: Fields, [name = '', ...rest]: readonly string[], facts: FieldFacts): Fields {
+  const more = rest.length > 0 ? { fields: withFacts(fields[name]?.fields ?? {}, rest, facts) } : facts;
   return { ...fields, [name]: { ...fields[name], ...more } };
 }
 

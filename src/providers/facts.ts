@@ -35,6 +35,8 @@ export interface FieldFacts {
   /** The cloud picks a value when none is given, and keeps the one that it has. */
   readonly computed?: boolean;
   readonly default?: string | number | boolean;
+  /** For a computed switch, which is otherwise taken to start off: whether the cloud may have turned it on. */
+  readonly mayStartOn?: (block: Json | undefined) => boolean;
   /** The order of its items means nothing. */
   readonly unordered?: boolean;
   /** Values that differ only in case, or for an Azure location in spaces, are the same. */

@@ -2,11 +2,11 @@ import type { Schema } from '../apiserver/schema.ts';
 import { type JsonObject, own } from '../manifests/json.ts';
 import { apiVersionOf, groupOf, kindOf } from '../manifests/kubernetes.ts';
 import { remembered } from '../support/remembered.ts';
-import { withConditions } from './conditions.ts';
+import { completed } from './conditions.ts';
 import type { GroupTable, KindFacts } from './facts.ts';
 
 /** The family's own group, such as `azure.upbound.io`, has no service. A group with `.m.` has the namespaced kinds. */
-const CLOUD_GROUP = /^(?:(\w+)\.)?(aws|gcp|azure)\.(m\.)?upbound\.io$/;
+export const CLOUD_GROUP = /^(?:(\w+)\.)?(aws|gcp|azure)\.(m\.)?upbound\.io$/;
 const CLUSTER_GROUP = /^(?:kubernetes|helm)\.(m\.)?crossplane\.io$/;
 
 const CLOUDS = {
@@ -41,6 +41,6 @@ function tableOf(cloud: keyof typeof CLOUDS, service: string): Promise<GroupTabl
   return remembered(tables, `${service}.${cloud}`, async () => {
     const { loaders } = await CLOUDS[cloud]();
     const loaded = await own(loaders, service)?.();
-    return loaded && withConditions(loaded.default as GroupTable, `${service}.${cloud}`);
+    return loaded && completed(loaded.default as GroupTable, `${service}.${cloud}`);
   });
 }

@@ -49,7 +49,9 @@ export function consequenceOfReference(
   const [earlier = [], later = []] = siblings().map((all) => all.filter((sibling) => kindOf(sibling) === kind));
   const [was, now] = [targetsOf(before, ways[before].was, earlier), targetsOf(after, ways[after].now, later)];
   if (was && now && areSame(was, now, reference.endsWith('Refs'))) return [];
-  const isElsewhere = (was !== undefined && now !== undefined) || excludeEachOther(ways.selector);
+  // A selector that no sibling matches cannot mean the one that was meant before, if that is still there.
+  const passesOver = after === 'selector' && was?.some((name) => later.some((sibling) => nameOf(sibling) === name));
+  const isElsewhere = (was !== undefined && now !== undefined) || passesOver || excludeEachOther(ways.selector);
   const isApplied = isChanged(value) || [ways.reference, ways.selector].some(isAlwaysResolved);
   if (isElsewhere && facts.forces === 'always') return found(path, isApplied ? 'replaces' : 'retargets');
   return found(path, isApplied ? 'may-replace' : undefined);

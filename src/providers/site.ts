@@ -1,4 +1,4 @@
-import { type Json, valueAt } from '../manifests/json.ts';
+import { type Json, objectAt, valueAt } from '../manifests/json.ts';
 import type { Path } from '../support/location.ts';
 import type { FieldFacts } from './facts.ts';
 import { type Forcing, forcesOn, forcingOf, isEmpty, isSameValue } from './values.ts';
@@ -35,6 +35,9 @@ export interface Site {
   readonly isCloudChosen: boolean;
 }
 
+const ORIGIN =
+  /^(snapshot(Id|Name|Arn)|restoreTo|replicationSource|global(Cluster|Replication)|source(Db|Instance)|launchTemplate)/;
+
 const CONSEQUENCES: Readonly<Record<Forcing, Consequence | undefined>> = {
   yes: 'replaces',
   maybe: 'may-replace',
@@ -67,12 +70,33 @@ export function consequenceOfValue(
   if (observed != null && isSameValue(facts, observed, now)) return undefined;
   if (facts.forces === 'untried' && !facts.condition) return 'untried';
   const known = was ?? reported;
-  if (known !== undefined || !(facts.computed || isCloudChosen))
-    return CONSEQUENCES[forcingOf(facts, known ?? facts.default, now, block)];
+  if (known !== undefined || !(facts.computed || isCloudChosen)) {
+    const forcing = forcingOf(facts, known ?? facts.default, now, block);
+    // A disk may have grown since its size was written.
+    const hasGrown = typeof was === 'number' && typeof reported === 'number' && reported > was;
+    return CONSEQUENCES[forcing === 'no' && hasGrown ? forcingOf(facts, reported, now, block) : forcing];
+  }
 
-  if (now === facts.default || (isEmpty(now) && !facts.computed)) return undefined;
-  if (facts.forces === 'always' && !isEmpty(now)) return 'replaces-unless-same';
+  if (!facts.computed && (now === facts.default || isEmpty(now))) return undefined;
+  const chosen = facts.default ?? (facts.mayStartOn?.(block) ? undefined : false);
+  if (isSameChoice(facts, now, chosen)) return isCloudChosen || isCopy(block) ? unsureOf(facts) : undefined;
+  const differs = !isEmpty(now) || facts.default !== undefined;
+  return facts.forces === 'always' && differs && now !== 'false' ? 'replaces-unless-same' : unsureOf(facts);
+}
+
+/** For a value that replaces one that is not known. */
+function unsureOf(facts: FieldFacts): Consequence | undefined {
   return facts.moves || facts.forces === 'sometimes' || forcesOn(facts, 'raise') || forcesOn(facts, 'lower')
     ? 'may-replace'
     : undefined;
 }
+
+/** Some switches are strings. */
+const isSameChoice = (facts: FieldFacts, now: Json | undefined, chosen: Json | undefined): boolean =>
+  typeof chosen === 'boolean'
+    ? now === chosen || now === String(chosen)
+    : chosen !== undefined && isSameValue(facts, now, chosen);
+
+/** A resource that is made from another takes that one's values, and not the cloud's defaults. */
+const isCopy = (block: Json | undefined): boolean =>
+  Object.keys(objectAt(block) ?? {}).some((field) => ORIGIN.test(field));

@@ -1,16 +1,18 @@
 import {
   canonicalJson,
   isList,
+  isObject,
   type Json,
   type JsonObject,
   jsonEqual,
+  mapValues,
   objectAt,
   overlay,
   own,
   sortedKeys,
-  valueAt,
 } from '../manifests/json.ts';
 import type { FieldFacts, Fields, KindFacts } from './facts.ts';
+import { hasPolicy } from './policies.ts';
 import { consequenceOfReference, type Siblings } from './references.ts';
 import { consequenceOfValue, type FieldConsequence, fieldOf, found, type Site } from './site.ts';
 import { forcesOn, isEmpty, itemsOf } from './values.ts';
@@ -27,11 +29,6 @@ export interface Update {
 
 /** Providers add tags of their own, so that field is never empty, and a reference is no part of the real resource. */
 const NEVER_LATE_INITIALISED = /^tags$|^autoGenerate|(Refs?|Selector)$/;
-
-export function hasPolicy(resource: JsonObject, action: string): boolean {
-  const policies = valueAt(resource, 'spec', 'managementPolicies');
-  return !isList(policies) || policies.includes('*') || policies.includes(action);
-}
 
 export function consequencesOf(kind: KindFacts, update: Update): FieldConsequence[] {
   const { before, after, observed, reported } = update;
@@ -54,7 +51,7 @@ export function consequencesOf(kind: KindFacts, update: Update): FieldConsequenc
   const isCloudChosen = !hasPolicy(before, 'Create') && !hasPolicy(before, 'Update');
   const site = {
     path: ['spec', 'forProvider'],
-    was: overlay(initialWas, was),
+    was: overlay(initialWas, hasPolicy(before, 'Update') ? was : asReported(was, reported)),
     now: { ...now, ...Object.fromEntries(writtenBack.map((name) => [name, was[name] ?? null])) },
     initial,
     observed,
@@ -69,6 +66,15 @@ export function consequencesOf(kind: KindFacts, update: Update): FieldConsequenc
     ),
     ...writtenBack.flatMap((name) => found(['spec', 'forProvider', name], 'kept')),
   ];
+}
+
+/** Without `Update`, a spec may have differed from the real resource all along. */
+function asReported(parameters: JsonObject, reported: JsonObject | undefined): JsonObject {
+  return mapValues(parameters, (value, name) => {
+    const real = own(reported, name);
+    if (isObject(value)) return asReported(value, objectAt(itemsOf(real)[0]));
+    return typeof value !== 'object' && typeof real === typeof value ? (real ?? value) : value;
+  });
 }
 
 class Judge {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { checkText } from '../../src/reports/check-text.ts';
 import { actionsOf, checkEdit, checkTemplates, codesOf, composing, reasonsOf } from '../support/check.ts';
-import { autoReady, composition, managed, observed, templateStep, xr, xrd } from '../support/manifests.ts';
+import { autoReady, composition, emit, managed, observed, templateStep, xr, xrd } from '../support/manifests.ts';
 
 const EXTERNAL_NAME = 'crossplane.io/external-name';
 const [V1, V2] = ['rds.aws.upbound.io/v1beta1', 'rds.aws.m.upbound.io/v1beta1'];
@@ -187,6 +187,93 @@ describe('a claim that becomes a namespaced XR', () => {
       /^1 XR moves to a new XRD, where it adopts Instance "db" unchanged: a faithful migration; removing 1 XRD/,
     );
     expect((await under('{{ fail "no" }}')).verdict).toBe('failed');
+  });
+});
+
+describe('a migration of', () => {
+  const sides = (group, kind, before, after = before, metadata = { name: 'orders' }) => [
+    managed('it', before, { apiVersion: `${group.replace('.m.', '.')}/v1beta1`, kind, metadata, spec: ORPHAN }),
+    managed('it', after, { apiVersion: `${group}/v1beta1`, kind, metadata, spec: KEEP }),
+  ];
+  const HELM = 'helm.m.crossplane.io';
+  const namespace = { manifest: { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'a' } } };
+
+  it.each([
+    ['a kind that is named after its object', sides('pubsub.gcp.m.upbound.io', 'Topic', {}), 'certain'],
+    ['a kind that gets an id', sides('ec2.aws.m.upbound.io', 'VPC', {}), 'none'],
+    ['a kind that no table has', sides('db.m.example.org', 'Database', {}), 'possible'],
+    [
+      'a cluster in another location',
+      sides('container.gcp.m.upbound.io', 'Cluster', { location: 'a' }, { location: 'b' }),
+      'none',
+    ],
+    [
+      'a location that is spelt otherwise',
+      sides('azure.m.upbound.io', 'ResourceGroup', { location: 'West Europe' }, { location: 'westeurope' }),
+      'certain',
+    ],
+    ["a Release in the XR's namespace", sides(HELM, 'Release', { namespace: 'shop' }, {}), 'certain'],
+    ['a Release in another', sides(HELM, 'Release', { namespace: 'cache' }, {}), 'none'],
+    ['a wrapped Namespace', sides('kubernetes.m.crossplane.io', 'Object', namespace), 'certain'],
+  ])('%s', async (_, [before, after], adoption) => {
+    expect(adoptionIn(await migrate(before, after)).predecessor.adoption).toBe(adoption);
+  });
+
+  it.each([
+    ['a', undefined],
+    ['b', ['spec.forProvider.availabilityZone']],
+  ])('a database in zone a, which pins zone %s', async (availabilityZone, replacing) => {
+    const live = observed('db', {
+      apiVersion: V1,
+      kind: 'Instance',
+      status: { atProvider: { availabilityZone: 'a' } },
+    });
+    const report = await migrate(instance(V1, ORPHAN), instance(V2, KEEP, { availabilityZone }), {
+      base: { 'live.yaml': live },
+      head: { 'live.yaml': undefined },
+    });
+    expect(adoptionIn(report).replacing).toEqual(replacing);
+  });
+
+  it('an object that leaves its Object, without its secrets', async () => {
+    const secret = (type, password) => ({ apiVersion: 'v1', kind: 'Secret', type, stringData: { password } });
+    const metadata = { name: 'login', namespace: 'shop' };
+    const manifest = { ...secret('Opaque', 'correct-horse'), metadata };
+    const report = await migrate(
+      managed('wrapped', { manifest }, { apiVersion: 'kubernetes.crossplane.io/v1alpha2', kind: 'Object' }),
+      emit('plain', { ...secret('example.org/login', 'battery-staple'), metadata }),
+    );
+    expect([adoptionIn(report).predecessor.adoption, pathsOf(report)]).toEqual(['possible', ['type']]);
+    expect(textOf(report)).toContain('Deleting it deletes the very resource');
+    expect(JSON.stringify(report)).not.toMatch(/correct-horse|battery-staple/);
+  });
+
+  it('a nested XR whose Composition is not at hand', async () => {
+    const compositionRef = { name: 'aws' };
+    const report = await migrate(
+      emit('db', { apiVersion: 'data.example.org/v1', kind: 'XSql', spec: { size: 20, compositionRef } }),
+      emit('db', {
+        apiVersion: 'data.example.org/v1',
+        kind: 'Sql',
+        spec: { size: 10, crossplane: { compositionRef } },
+      }),
+    );
+    expect([adoptionIn(report).predecessor.adoption, pathsOf(report)]).toEqual(['possible', ['spec.size']]);
+    expect(report.groups).toMatchObject([{ reason: 'migration', destructive: true }]);
+  });
+
+  it('a nested XR to another kind, whose old resources keep running', async () => {
+    const nested = (kind) => emit('sql', { apiVersion: 'example.org/v1', kind, spec: { id: 'prod' } });
+    const report = await checkTemplates(nested('XOld'), nested('XNew'), {
+      'xrds.yaml': [xrd({ spec, kind: 'XOld' }), xrd({ spec, kind: 'XNew' })],
+      'nested.yaml': [
+        composes('XOld', instance(V1, ORPHAN)),
+        composes('XNew', instance(V1, {}, { instanceClass: 'a' })),
+      ],
+    });
+    expect(pathsOf(report)).toEqual(['spec.deletionPolicy', 'spec.forProvider.instanceClass']);
+    expect(adoptionIn(report).reason).toContain('stays in the abandoned "sql"');
+    expect([codesOf(report.only), reasonsOf(report).length]).toEqual([['deletion-armed'], 1]);
   });
 });
 

@@ -694,6 +694,18 @@ describe('XRs that name one thing', () => {
     expect([report.verdict, codesOf(report)]).toEqual(['passed', ['shared-external-name']]);
   });
 
+  it.each([
+    [{ id: 'demo' }, 'passed'],
+    [{}, 'needs-approval'],
+  ])('as two examples that both have %j and gain the resource are %s', async (spec, verdict) => {
+    const examples = { 'examples/a.yaml': xr(spec, { name: 'a' }), 'examples/b.yaml': xr(spec, { name: 'b' }) };
+    const report = await checkEdit(
+      { ...examples, 'composition.yaml': composing(managed('other')) },
+      { 'composition.yaml': composing(managed('other'), named('db', 'demo')) },
+    );
+    expect([report.verdict, codesOf(report)]).toEqual([verdict, ['shared-external-name']]);
+  });
+
   it('may do so in different clusters, or within a parent of their own', async () => {
     const apart = {
       'a.yaml': undefined,

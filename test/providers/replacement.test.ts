@@ -36,6 +36,16 @@ describe('an edit of a managed resource', () => {
     [RDS, {}, { storageEncrypted: true }, 'held'],
     [RDS, {}, { storageEncrypted: false }, 'passed'],
     [RDS, {}, { availabilityZone: 'eu-west-1a' }, 'held'],
+    ['rds.aws Cluster', {}, { storageEncrypted: false }, 'passed'],
+    ['rds.aws Cluster', { snapshotIdentifier: 'a' }, { snapshotIdentifier: 'a', storageEncrypted: false }, 'warned'],
+    ['ec2.aws EBSVolume', {}, { encrypted: false }, 'warned'],
+    ['elasticache.aws ReplicationGroup', {}, { atRestEncryptionEnabled: 'false' }, 'passed'],
+    ['elasticache.aws ReplicationGroup', {}, { engine: 'valkey', atRestEncryptionEnabled: 'false' }, 'warned'],
+    ['compute.azure LinuxVirtualMachine', {}, { provisionVmAgent: true }, 'passed'],
+    ['compute.azure LinuxVirtualMachine', {}, { provisionVmAgent: false }, 'held'],
+    ['eks.aws NodeGroup', {}, { capacityType: 'ON_DEMAND', instanceTypes: ['t3.medium'] }, 'passed'],
+    ['eks.aws NodeGroup', {}, { capacityType: 'SPOT' }, 'held'],
+    ['storage.gcp Bucket', { location: 'eu' }, { location: 'EU' }, 'passed'],
     ['rds.aws Cluster', {}, { engineMode: 'provisioned' }, 'passed'],
     ['rds.aws Cluster', {}, { engineMode: 'serverless' }, 'held'],
     ['ec2.aws Subnet', { cidrBlock: '10.0.0.0/24' }, { cidrBlock: '10.0.1.0/24' }, 'held'],
@@ -127,6 +137,33 @@ describe('an edit of a managed resource', () => {
     expect(outcomeOf(report)).toBe(outcome);
   });
 
+  it('is held where a disk has grown beyond its new size', async () => {
+    const DISK = 'compute.gcp Disk';
+    const live = { 'live.yaml': observed('it', { ...typeOf(DISK), status: { atProvider: { size: 200 } } }) };
+    const resize = (size) => checkTemplates(resource(DISK, { size: 100 }), resource(DISK, { size }), live);
+    expect([outcomeOf(await resize(150)), outcomeOf(await resize(250))]).toEqual(['held', 'passed']);
+  });
+
+  it.each([
+    ['postgres', 'passed'],
+    ['mysql', 'held'],
+  ])('that lets the provider make an observed postgres database %s is %s', async (engine, outcome) => {
+    const live = { 'live.yaml': observed('it', { ...typeOf(RDS), status: { atProvider: { engine: 'postgres' } } }) };
+    const observer = resource(RDS, { engine }, { spec: { managementPolicies: ['Observe'] } });
+    expect(outcomeOf(await checkTemplates(observer, resource(RDS, { engine }), live))).toBe(outcome);
+  });
+
+  it('warns of a provider config of another kind', async () => {
+    const using = (kind) =>
+      resource(
+        'rds.aws.m Instance',
+        {},
+        { spec: { providerConfigRef: { kind, name: 'a' } }, metadata: { namespace: 'team' } },
+      );
+    const { only } = await checkTemplates(using('ClusterProviderConfig'), using('ProviderConfig'));
+    expect(codesOf(only)).toEqual(['may-move-resource']);
+  });
+
   it.each([
     ['engine: postgres', 'engine: mysql'],
     ['storageEncrypted: false', 'storageEncrypted: true'],
@@ -141,6 +178,33 @@ describe('an edit of a managed resource', () => {
       'needs-approval',
       expect.stringMatching(/legacy.* would need Instance "it" replaced/),
     ]);
+  });
+});
+
+describe('an external name that is set to metadata.name', () => {
+  const EXTERNAL_NAME = 'crossplane.io/external-name';
+  const named = (kind, annotations) => resource(kind, {}, { metadata: { name: 'ours', annotations } });
+
+  it.each([
+    ['s3.aws Bucket', 'passed'],
+    ['pubsub.gcp Topic', 'passed'],
+    ['ec2.aws VPC', 'held'],
+    [RDS, 'held'],
+  ])('of %s is %s', async (kind, outcome) => {
+    expect(outcomeOf(await checkTemplates(named(kind, {}), named(kind, { [EXTERNAL_NAME]: 'ours' })))).toBe(outcome);
+  });
+
+  it('passes where it is only copied back from what is observed', async () => {
+    const read = `{{- $name := dig "resources" "it" "resource" "metadata" "annotations" "${EXTERNAL_NAME}" "" $.observed }}`;
+    const echo = [
+      read,
+      '{{- if $name }}',
+      named('ec2.aws VPC', { [EXTERNAL_NAME]: '{{ $name }}' }),
+      '{{- else }}',
+      named('ec2.aws VPC', {}),
+      '{{- end }}',
+    ];
+    expect(outcomeOf(await checkTemplates(named('ec2.aws VPC', {}), echo))).toBe('passed');
   });
 });
 
@@ -193,6 +257,7 @@ describe('a reference in a field that forces a replacement', () => {
     [selector({ net: 'one' }), selector({ net: 'two' }), 'held'],
     [selector({ net: 'far' }), selector({ net: 'further' }), 'held'],
     [selector({ net: 'one' }), selector({ net: 'one', of: 'us' }), 'passed'],
+    [selector({ net: 'one' }), selector({ shared: 'yes' }), 'held'],
     [selector({ net: 'one' }), reference('one'), 'passed'],
     [selector({ net: 'one' }), reference('two'), 'held'],
     [{ vpcId: 'mock-one' }, reference('one'), 'passed'],
@@ -235,6 +300,38 @@ describe('the object in a provider-kubernetes Object', () => {
     },
   });
   const OBJECT = 'kubernetes.crossplane.io Object';
+
+  const object = (kind, metadata, more = {}) =>
+    resource(OBJECT, { manifest: { apiVersion: 'v1', kind, metadata } }, { metadata: { name: 'ours' }, ...more });
+
+  it.each([
+    ['spells out its name', object('ConfigMap', {}), object('ConfigMap', { name: 'ours' }), 'passed'],
+    ['gets another name', object('ConfigMap', {}), object('ConfigMap', { name: 'other' }), 'held'],
+    ['drops an ignored namespace', object('Namespace', { namespace: 'a' }), object('Namespace', {}), 'passed'],
+    ['gets another namespace', object('Secret', { namespace: 'a' }), object('Secret', { namespace: 'b' }), 'held'],
+    [
+      'has an Object with a new external name',
+      object('ConfigMap', {}),
+      object('ConfigMap', {}, { metadata: { name: 'ours', annotations: { 'crossplane.io/external-name': 'b' } } }),
+      'passed',
+    ],
+  ])('that %s', async (_, before, after, outcome) => {
+    expect(outcomeOf(await checkTemplates(before, after))).toBe(outcome);
+  });
+
+  it.each([
+    ['Observe', 'delete it'],
+    ['ObserveCreateUpdate', 'delete it'],
+    ['ObserveDelete', 'delete it!'],
+    ['Default', 'delete it!'],
+  ])('follows the managementPolicy %s of v1alpha1', async (managementPolicy, action) => {
+    const first = object(
+      'ConfigMap',
+      {},
+      { apiVersion: 'kubernetes.crossplane.io/v1alpha1', spec: { managementPolicy } },
+    );
+    expect(actionsOf((await checkTemplates([managed('other'), first], managed('other'))).only)).toEqual([action]);
+  });
 
   it('needs a replacement for a field that Kubernetes does not let change', async () => {
     const { only } = await edit(OBJECT, deployment('a', 1), deployment('b', 1));

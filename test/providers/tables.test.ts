@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { DOCUMENTED } from '../../src/providers/documented.ts';
 import { factsOf } from '../../src/providers/kinds.ts';
+import { namingOf } from '../../src/providers/naming.ts';
 import { consequencesOf } from '../../src/providers/update.ts';
 
 const judge = (facts, was, now) =>
@@ -51,4 +53,25 @@ describe.each(['aws', 'gcp', 'azure'])('every kind of %s', (cloud) => {
       ).toEqual(expect.arrayContaining(always.map(([field]) => field)));
     }
   }, 60_000);
+});
+
+it('documents only fields that force a replacement in the tables', async () => {
+  for (const [group, kinds] of Object.entries(DOCUMENTED)) {
+    for (const [kind, fields] of Object.entries(kinds)) {
+      const facts = await factsOf({ apiVersion: `${group}.upbound.io/v1`, kind });
+      for (const path of Object.keys(fields))
+        expect(path.split('.').reduce((at, name) => at.fields[name], facts).forces, `${kind} ${path}`).toBe('always');
+    }
+  }
+});
+
+it.each([
+  ['s3.aws.upbound.io', 'Bucket', ['region']],
+  ['container.gcp.m.upbound.io', 'NodePool', ['cluster', 'location']],
+  ['azure.m.upbound.io', 'ResourceGroup', []],
+  ['ec2.aws.upbound.io', 'VPC', false],
+  ['ec2.aws.upbound.io', 'Future', undefined],
+  ['db.example.org', 'Bucket', undefined],
+])('knows how %s names a %s', (group, kind, naming) => {
+  expect(namingOf({ apiVersion: `${group}/v1`, kind })).toEqual(naming);
 });

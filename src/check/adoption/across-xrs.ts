@@ -2,8 +2,11 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { armedByAdoption } from '../../diagnostics/rules/deletion-armed.ts';
 import { renamesIn } from '../../diff/adoption/comparable.ts';
-import { compare, likelyNameOf, type Newcomer, type Pair, pairUp } from '../../diff/adoption/pairs.ts';
+import { compare, likelyNameOf, pairUp } from '../../diff/adoption/pairs.ts';
+import type { Newcomer, Pair } from '../../diff/adoption/parties.ts';
+import { isAkin } from '../../diff/adoption/unmanaged.ts';
 import { placeOf } from '../../diff/real-resource.ts';
+import { without } from '../../manifests/json.ts';
 import { factsOf } from '../../providers/kinds.ts';
 import { MASK, type Masker } from '../../secrets/masker.ts';
 import { groupBy } from '../../support/group-by.ts';
@@ -35,7 +38,7 @@ export async function movesAmong(handovers: readonly Handover[], masker: Masker)
       const cases = giver.id === taker.id ? undefined : { former: giver.id, newcomer: taker.id };
       for (const pair of pairs) {
         const takeover = judge(pair, renames, masker, { facts: await factsOf(pair.newcomer.object, undefined), cases });
-        const hasSecrets = JSON.stringify(pair.newcomer.object.spec).includes(MASK);
+        const hasSecrets = JSON.stringify(without(pair.newcomer.object, 'metadata')).includes(MASK);
         moves.push({
           ...takeover,
           from: giver.id,
@@ -122,12 +125,6 @@ const isOfOneType = ({ xr: left }: Handover, { xr: right }: Handover): boolean =
   left.kind === right.kind &&
   left.apiVersion === right.apiVersion &&
   (left.namespace === '') === (right.namespace === '');
-
-/** As XDatabase and DatabaseClaim are to Database. */
-function isAkin(left: string, right: string): boolean {
-  const stem = (kind: string): string => kind.replace(/^(X|Composite)(?=[A-Z])/, '').replace(/Claim$/, '');
-  return stem(left) === stem(right);
-}
 
 /** One warning for each key, however many XRs move. */
 export function lostProtection(moves: readonly Move[]): Diagnostic[] {

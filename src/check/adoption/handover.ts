@@ -1,4 +1,5 @@
-import type { Former, Newcomer } from '../../diff/adoption/pairs.ts';
+import type { Former, Newcomer } from '../../diff/adoption/parties.ts';
+import { isUnmanaged } from '../../diff/adoption/unmanaged.ts';
 import type { ResourceChange } from '../../diff/change.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import type { JsonObject } from '../../manifests/json.ts';
@@ -26,12 +27,18 @@ export function handoverOf(
   const standing = before === undefined ? 'added' : after === undefined ? 'removed' : 'stays';
   // Only a name ties two resources together, unless one XR takes the place of another.
   const mayPairByKey = standing !== 'stays' && remembered(removing, plan, removesAnXr);
-  const mayMove = ({ realName }: Newcomer): boolean => mayPairByKey || realName !== undefined;
+  const mayMove = ({ realName, object }: Newcomer): boolean =>
+    mayPairByKey || (realName !== undefined && !isUnmanaged(object));
   const masked = (object: JsonObject): JsonObject => scope.masker().json(object) as JsonObject;
   const parties = partiesOf(changes, before, after, scope);
-  const formers = parties.formers
-    .filter(mayMove)
-    .map((former): Former => ({ ...former, object: masked(former.object), written: masked(former.written) }));
+  const formers = parties.formers.filter(mayMove).map(
+    (former): Former => ({
+      ...former,
+      object: masked(former.object),
+      written: masked(former.written),
+      reported: former.reported && masked(former.reported),
+    }),
+  );
   const newcomers = parties.newcomers
     .filter(mayMove)
     .map((newcomer) => ({ ...newcomer, object: masked(newcomer.object) }));

@@ -1,7 +1,7 @@
 // Judges a pair of an old and a new object under the rules, and writes the result into their changes.
 import { fieldMatcher } from '../../config/globs.ts';
 import { type Comparable, comparable, type Renames } from '../../diff/adoption/comparable.ts';
-import type { Pair } from '../../diff/adoption/pairs.ts';
+import type { Pair } from '../../diff/adoption/parties.ts';
 import { type Circumstances, type Takeover, takeoverOf } from '../../diff/adoption/takeover.ts';
 import type { FieldChange, ResourceChange } from '../../diff/change.ts';
 import { diffFields } from '../../diff/fields.ts';

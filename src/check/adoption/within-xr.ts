@@ -1,15 +1,16 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { locateResource } from '../../diagnostics/resources.ts';
+import { isManaged, locateResource } from '../../diagnostics/resources.ts';
 import { armedByAdoption } from '../../diagnostics/rules/deletion-armed.ts';
 import { renamesIn } from '../../diff/adoption/comparable.ts';
-import { compare, type Former, type Newcomer, type Pair, pairUp } from '../../diff/adoption/pairs.ts';
+import { compare, pairUp } from '../../diff/adoption/pairs.ts';
+import type { Former, Newcomer, Pair } from '../../diff/adoption/parties.ts';
 import type { ResourceChange } from '../../diff/change.ts';
 import { isProtectionLost } from '../../diff/deletion.ts';
 import { realKindOf } from '../../diff/real-resource.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import type { ChangeScope } from '../case/changes/scope.ts';
 import type { SignedChange } from '../outcome.ts';
-import { managedIn, partiesOf } from './parties.ts';
+import { leavesOf, partiesOf } from './parties.ts';
 import { asFormer, asNewcomer, isLoss, judge } from './takeovers.ts';
 
 /** The changes of one XR, in which each new object knows the old one whose place it takes. */
@@ -27,12 +28,13 @@ export function withTakeovers(
     ({ former, newcomer }) => former.end !== 'repointed' || former.key !== newcomer.key,
   );
   const pairs = [...byName, ...renamedUnderRule(formers, newcomers, byName)];
-  const [renames, live] = [renamesIn(pairs), managedIn(after)];
+  const [renames, live] = [renamesIn(pairs), leavesOf(after)];
   const judged = pairs.map((pair) => ({
     pair,
     takeover: judge(pair, renames, scope.masker(), { facts: live.get(pair.newcomer.key)?.resource.provider?.facts }),
   }));
   const ofFormers = new Map(judged.map(({ pair, takeover }) => [pair.former.key, takeover]));
+  const formerKeys = new Map(pairs.map(({ former, newcomer }) => [newcomer.key, former.leftIn ?? former.key]));
   const ofNewcomers = new Map(judged.map(({ pair, takeover }) => [pair.newcomer.key, takeover]));
   const held = new Set(changes.filter(({ destructive }) => destructive).map(({ resource }) => resource));
   return signed.map((each) => {
@@ -40,7 +42,7 @@ export function withTakeovers(
     const takeover = action === 'update' ? undefined : (action === 'create' ? ofNewcomers : ofFormers).get(resource);
     if (takeover === undefined) return each;
     return action === 'create'
-      ? asNewcomer(each, takeover, held.has(takeover.ofNewcomer.predecessor.resource))
+      ? asNewcomer(each, takeover, held.has(formerKeys.get(resource) ?? ''))
       : asFormer(each, takeover);
   });
 }
@@ -68,10 +70,11 @@ export function protectionLostWithin(
 ): Diagnostic[] {
   const adopters = changes.filter(({ predecessor }) => predecessor && predecessor.adoption !== 'none');
   if (adopters.length === 0) return [];
-  const [earlier, later] = [managedIn(before), managedIn(after)];
+  const [earlier, later] = [leavesOf(before), leavesOf(after)];
   return adopters.flatMap(({ resource, predecessor }) => {
     const [was, now] = [earlier.get(predecessor?.resource ?? ''), later.get(resource)];
-    if (!was || !now || !isProtectionLost(was.resource.stored.object, now.resource.stored.object)) return [];
+    if (!was || !now || !isManaged(was.resource)) return [];
+    if (!isProtectionLost(was.resource.stored.object, now.resource.stored.object)) return [];
     return [{ ...armedByAdoption(was.path, now.path), ...locateResource(now.pass, now.key) }];
   });
 }

@@ -18,9 +18,14 @@ const UNKNOWN_MOVE = predicate(
   'move from or to a revision that is not among the files',
 );
 
+const OVERWRITES_NAME = predicate(
+  'writes over an external name that a provider recorded',
+  'write over an external name that a provider recorded',
+);
+
 /** The reasons to hold a change that the `shown` changes do not give. */
 export function concernsOf(
-  { inputsChanged, obstacle, baseObstacle, before, unknownMoves = [], whatIfs = [] }: Prediction,
+  { inputsChanged, obstacle, baseObstacle, before, unknownMoves = [], overwritesName, whatIfs = [] }: Prediction,
   sides: readonly Side[],
   scope: ChangeScope,
   shown: readonly SignedChange[],
@@ -37,7 +42,11 @@ export function concernsOf(
     const [lost, guarded] = [true, false].map((wanted) => unseen.filter(({ change }) => change.destructive === wanted));
     return [...whatIfChanges('existing-xr', circumstance, lost), ...whatIfChanges('protected', circumstance, guarded)];
   };
-  return [...(unknownMoves.length > 0 ? [unknownEffect(UNKNOWN_MOVE, sides)] : []), ...whatIfs.flatMap(ofWhatIf)];
+  return [
+    ...(unknownMoves.length > 0 ? [unknownEffect(UNKNOWN_MOVE, sides)] : []),
+    ...(overwritesName ? [unknownEffect(OVERWRITES_NAME, sides)] : []),
+    ...whatIfs.flatMap(ofWhatIf),
+  ];
 }
 
 export function needsApproval({ change, signature }: SignedChange): boolean {

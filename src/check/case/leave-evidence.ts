@@ -4,8 +4,8 @@ import { peacefulWishOf, sharedAddressOf } from '../../diff/real-resource.ts';
 import { isComposition, isDefinition, isFunction } from '../../engine/crossplane.ts';
 import type { LiveResource } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
-import { canonicalJson, stringAt } from '../../manifests/json.ts';
-import { identityOf } from '../../manifests/kubernetes.ts';
+import { canonicalJson, type JsonObject, objectAt, stringAt } from '../../manifests/json.ts';
+import { identityOf, kindOf } from '../../manifests/kubernetes.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import { type Evidence, type Named, type NamedObjects, NO_EVIDENCE, type Reading } from '../evidence.ts';
 import { packageEvidence } from './packages/package-evidence.ts';
@@ -56,7 +56,15 @@ export function namedObjectsOf(
   const [objects, realResources] = [namedBy(chosenIdentity), namedBy(({ desired }) => sharedAddressOf(desired))];
   if (settlement === undefined || objects.length + realResources.length === 0) return [];
   const exists = !inputsChanged || before !== undefined;
-  return [{ id, file, line, xr: identityOf(settlement.given.manifest.object), exists, objects, realResources }];
+  const xr = settlement.given.manifest.object;
+  return [{ id, file, line, xr: identityOf(xr), givenId: givenIdOf(xr, masker), exists, objects, realResources }];
+}
+
+/** Many XRDs ask for a name or id, after which the resources are named. */
+function givenIdOf(xr: JsonObject, masker: Masker): string | undefined {
+  const holders = [objectAt(xr, 'spec', 'parameters'), objectAt(xr, 'spec')];
+  const given = ['id', 'name'].flatMap((field) => holders.map((holder) => stringAt(holder, field))).find(Boolean);
+  return given && shortDigest(`${kindOf(xr)} ${masker.text(given)}`);
 }
 
 /** A generated name cannot clash, and an observed one was not chosen by the Composition. */

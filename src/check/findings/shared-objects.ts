@@ -81,7 +81,8 @@ const AMONG_EXAMPLES = /(^|\/)(examples?|samples?|tests?|testdata)\//;
 function areAlternatives(owners: readonly NamedObjects[], shared: readonly Use[][]): boolean {
   const isOld = (rivals: readonly Use[]): boolean => rivals.every(({ isNew }) => !isNew);
   const areNamesakes = new Set(owners.map(({ xr }) => xr.slice(xr.lastIndexOf('/') + 1))).size === 1;
-  const isCopied = areNamesakes || owners.some(({ exists }) => !exists);
+  const haveOneId = owners.every(({ givenId }) => givenId !== undefined && givenId === owners[0]?.givenId);
+  const isCopied = areNamesakes || haveOneId || owners.some(({ exists }) => !exists);
   return shared.some(isOld) || (isCopied && owners.every(({ file }) => AMONG_EXAMPLES.test(file)));
 }
 

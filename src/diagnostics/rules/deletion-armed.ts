@@ -32,5 +32,6 @@ export function armedByAdoption(oldKey: string, newKey: string): Diagnostic {
 }
 
 function policyOf(resource: JsonObject): string {
-  return valueAt(resource, 'spec', 'managementPolicies') === undefined ? 'deletionPolicy' : 'managementPolicies';
+  const written = ['managementPolicy', 'managementPolicies'].find((field) => valueAt(resource, 'spec', field));
+  return written ?? 'deletionPolicy';
 }

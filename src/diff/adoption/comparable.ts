@@ -13,9 +13,13 @@ import {
   without,
 } from '../../manifests/json.ts';
 import { annotationOf, nameOf, namespaceOf } from '../../manifests/kubernetes.ts';
+import { hasPolicy } from '../../providers/policies.ts';
 import { MOCK_PREFIX } from '../../providers/values.ts';
+import { releaseNamespaceOf } from '../../providers/wrapped.ts';
 import { fateOf } from '../deletion.ts';
-import { accountOf, type Pair } from './pairs.ts';
+import { accountOf } from './pairs.ts';
+import type { Pair } from './parties.ts';
+import { isUnmanaged, unwrapped } from './unmanaged.ts';
 
 export interface Comparable {
   readonly before: JsonObject;
@@ -25,7 +29,7 @@ export interface Comparable {
 /** What the old objects and their made-up ids are called among the new ones. */
 export type Renames = ReadonlyMap<string, string>;
 
-const POLICIES = ['deletionPolicy', 'managementPolicies'];
+const POLICIES = ['deletionPolicy', 'managementPolicies', 'managementPolicy'];
 const ALL_ACTIONS = ['Observe', 'Create', 'Update', 'LateInitialize'];
 const OF_CROSSPLANE = /^(crossplane\.io\/|upjet\.crossplane\.io\/|kubectl\.kubernetes\.io\/)/;
 
@@ -39,7 +43,21 @@ export function renamesIn(pairs: readonly Pair[]): Renames {
   );
 }
 
-export function comparable({ former, newcomer, adoption }: Pair, renames: Renames): Comparable {
+export function comparable(pair: Pair, renames: Renames): Comparable {
+  const { former, newcomer } = pair;
+  const contentOf = isUnmanaged(newcomer.object) ? unmanagedContentOf : managedContent(pair);
+  const after = contentOf(newcomer.object);
+  const aligner = new Aligner(renames, namespaceOf(newcomer.object) !== '' && namespaceOf(former.object) === '');
+  return { before: aligner.object('', contentOf(former.object), contentOf(former.written), after), after };
+}
+
+function unmanagedContentOf(resource: JsonObject): JsonObject {
+  const object = unwrapped(resource);
+  const metadata = { labels: ownMetadata(object, 'labels'), annotations: ownMetadata(object, 'annotations') };
+  return { ...object, metadata };
+}
+
+function managedContent({ former, newcomer, adoption }: Pair): (resource: JsonObject) => JsonObject {
   const [was, now] = [former.object, newcomer.object];
   const isSame = (aspect: (resource: JsonObject) => Json): boolean => jsonEqual(aspect(was), aspect(now));
   const noise = [
@@ -50,27 +68,24 @@ export function comparable({ former, newcomer, adoption }: Pair, renames: Rename
       ? ['writeConnectionSecretToRef']
       : []),
   ];
-  const contentOf = (resource: JsonObject): JsonObject => {
+  return (resource) => {
+    const namespace = releaseNamespaceOf(resource);
     const name = adoption === 'none' ? annotationOf(resource, EXTERNAL_NAME_ANNOTATION) : '';
     const annotations = { ...ownMetadata(resource, 'annotations'), ...(name && { [EXTERNAL_NAME_ANNOTATION]: name }) };
     return {
       metadata: { labels: ownMetadata(resource, 'labels'), annotations },
       spec: {
         ...without(objectAt(resource, 'spec') ?? {}, ...noise),
+        ...(namespace && { forProvider: { ...objectAt(resource, 'spec', 'forProvider'), namespace } }),
         providerConfigRef: { name: accountOf(resource) },
       },
     };
   };
-  const after = contentOf(now);
-  const aligner = new Aligner(renames, namespaceOf(now) !== '' && namespaceOf(was) === '');
-  return { before: aligner.object('', contentOf(was), contentOf(former.written), after), after };
 }
 
 /** What a resource's policies let its provider do, however they are spelt. */
 function powersOf(resource: JsonObject): Json {
-  const policies = valueAt(resource, 'spec', 'managementPolicies') ?? ['*'];
-  const isAll = listAt(policies).includes('*');
-  return [fateOf(resource), ALL_ACTIONS.filter((action) => isAll || listAt(policies).includes(action))];
+  return [fateOf(resource), ALL_ACTIONS.filter((action) => hasPolicy(resource, action))];
 }
 
 function ownMetadata(resource: JsonObject, section: string): JsonObject {

@@ -1,49 +1,15 @@
 // Which object that a change creates takes the place of which that it deletes or abandons.
-import { type JsonObject, jsonEqual, stringAt } from '../../manifests/json.ts';
+import { type JsonObject, stringAt } from '../../manifests/json.ts';
 import { apiVersionOf, groupOf, kindOf } from '../../manifests/kubernetes.ts';
+import { namingOf } from '../../providers/naming.ts';
 import { MOCK_PREFIX } from '../../providers/values.ts';
 import { groupBy } from '../../support/group-by.ts';
-import type { Adoption } from '../change.ts';
 import { placeOf, realKindOf } from '../real-resource.ts';
-
-/** A managed resource that a change creates. Plain data, so that it can be compared with those of other cases. */
-export interface Newcomer {
-  readonly key: string;
-  /** As the API server holds it. */
-  readonly object: JsonObject;
-  /** Digests of its `realNameOf` and its `metadata.name`, which masking may hide in the object. */
-  readonly realName: string | undefined;
-  readonly objectName: string;
-  /** The fields that `protect` and `ignore` name for it. */
-  readonly guarded: readonly string[];
-  readonly ignored: readonly string[];
-}
-
-/** One that it deletes or abandons. */
-export interface Former extends Newcomer {
-  /** What the Composition wrote, without what the provider and the CRD added. */
-  readonly written: JsonObject;
-  /** An object that is `repointed` stays, and manages another real resource. */
-  readonly end: 'deleted' | 'left-running' | 'repointed';
-}
-
-export interface Parties {
-  readonly formers: readonly Former[];
-  readonly newcomers: readonly Newcomer[];
-}
-
-export interface Pair {
-  readonly former: Former;
-  readonly newcomer: Newcomer;
-  readonly adoption: Adoption;
-  /** Follows "if" where the adoption is `possible`, and "because" where there is `none`. */
-  readonly why?: string;
-}
-
-type Finding = Pick<Pair, 'adoption' | 'why'>;
+import type { Finding, Former, Newcomer, Pair } from './parties.ts';
+import { compareUnmanaged, isUnmanaged } from './unmanaged.ts';
 
 /** Under another value of one of these, the same name is another resource. */
-const WHERE = ['region', 'zone', 'project', 'resourceGroupName', 'namespace'];
+const WHERE = ['region', 'zone', 'location', 'project', 'resourceGroupName', 'namespace'];
 const CLOUD = /\b(aws|gcp|azure)\b/;
 
 /** Pairs the resources of one XR, or of an XR and its successor: by external name and then, if `byKey`, by key. */
@@ -83,23 +49,29 @@ const ownKeyOf = ({ key }: Newcomer): string => key.slice(key.lastIndexOf('/') +
 /** Nothing if the two are not even the same sort of thing. */
 export function compare(former: Former, newcomer: Newcomer): Finding | undefined {
   const [was, now] = [former.object, newcomer.object];
+  if (isUnmanaged(was) || isUnmanaged(now)) return compareUnmanaged(former, newcomer);
   const isSameKind = realKindOf(was) === realKindOf(now);
   if (!isSameKind && !areCounterparts(was, now)) return undefined;
-  if (likelyNameOf(former) !== likelyNameOf(newcomer)) {
+  const [oldName, newName] = [former, newcomer].map(
+    ({ object, realName, objectName }) => realName ?? (namingOf(object) === false ? undefined : objectName),
+  );
+  const isSameName = oldName !== undefined && oldName === newName;
+  if (!isSameName) {
     if (newcomer.realName === undefined) return { adoption: 'none', why: 'it has no external name' };
     if (former.realName !== undefined) return { adoption: 'none', why: 'its external name is another' };
   }
   const [oldPlace, newPlace] = [placeOf(was), placeOf(now)];
-  const isStated = (value: unknown): boolean => typeof value === 'string' && !value.includes(MOCK_PREFIX);
-  const moved = Object.keys(oldPlace).filter(
-    (field) => isStated(oldPlace[field]) && isStated(newPlace[field]) && !jsonEqual(oldPlace[field], newPlace[field]),
-  );
+  const stated = (value: unknown): string | undefined =>
+    typeof value === 'string' && !value.includes(MOCK_PREFIX) ? value.toLowerCase() : undefined;
+  const moved = Object.keys(oldPlace).filter((field) => {
+    const [from, to] = [stated(oldPlace[field]), stated(newPlace[field])];
+    return from !== undefined && to !== undefined && from !== to;
+  });
   const elsewhere = moved.find((field) => WHERE.includes(field));
   if (elsewhere) return { adoption: 'none', why: `its ${elsewhere} is another` };
 
   const doubts = [
-    likelyNameOf(former) !== likelyNameOf(newcomer) &&
-      'its external name is that of the old object, which only the cluster knows',
+    !isSameName && 'its external name is that of the old object, which only the cluster knows',
     newcomer.realName === undefined && 'the provider takes its metadata.name for the external name',
     !isSameKind && 'both providers name it alike',
     accountOf(was) !== accountOf(now) && 'both provider configs lead to the same place',

@@ -2,13 +2,15 @@
 import { jsonEqual, objectAt } from '../../manifests/json.ts';
 import { apiVersionOf, kindOf } from '../../manifests/kubernetes.ts';
 import type { KindFacts } from '../../providers/facts.ts';
-import { consequencesOf, hasPolicy } from '../../providers/update.ts';
+import { hasPolicy } from '../../providers/policies.ts';
+import { consequencesOf } from '../../providers/update.ts';
 import type { Counterpart, FieldChange, ResourceChange } from '../change.ts';
 import { withOutcome } from '../consequences.ts';
 import { type Fate, fateOf, isOnlyObserved, isProtectionLost } from '../deletion.ts';
 import { realKindOf } from '../real-resource.ts';
 import type { Comparable } from './comparable.ts';
-import type { Former, Newcomer, Pair } from './pairs.ts';
+import type { Former, Newcomer, Pair } from './parties.ts';
+import { isUnmanaged } from './unmanaged.ts';
 
 /** Plain data. */
 export interface Takeover {
@@ -49,10 +51,14 @@ export function takeoverOf(pair: Pair, circumstances: Circumstances): Takeover {
     adoption,
   });
   const [predecessor, successor] = [counterpart(former, cases?.former), counterpart(newcomer, cases?.newcomer)];
-  const losesProtection = adoption !== 'none' && isProtectionLost(former.object, newcomer.object);
+  const losesProtection =
+    adoption !== 'none' && !isUnmanaged(former.object) && isProtectionLost(former.object, newcomer.object);
   const { reason: ofProvider, replacing, unlessSame } = providerOutcome(pair, circumstances);
   const sentences = [
     arrivalOf(pair, describe(predecessor), fields),
+    adoption !== 'none' &&
+      former.leftIn !== undefined &&
+      `The old one stays in the abandoned "${former.leftIn}", and manages it too. ${WITH_ITS_XR[fateOf(former.object)]}`,
     ofProvider,
     losesProtection && 'Deleting it will delete the real resource, which the old policies kept.',
   ];
@@ -77,16 +83,24 @@ function describe({ kind, resource, case: id }: Counterpart): string {
   return `${kind} "${resource}"${id === undefined ? '' : ` of ${id}`}`;
 }
 
-function arrivalOf({ newcomer, adoption, why }: Pair, old: string, fields: readonly FieldChange[]): string {
+function arrivalOf({ former, newcomer, adoption, why }: Pair, old: string, fields: readonly FieldChange[]): string {
   if (adoption === 'none') return `It takes the place of ${old}, but does not adopt its real resource, because ${why}.`;
+  if (isUnmanaged(former.object))
+    return `It takes the place of ${old}. Crosscheck has no Composition for it. It adopts the old one's resources only if ${why}.`;
   const effect = isOnlyObserved(newcomer.object) ? ', and only observes it' : fields.length === 0 ? ', unchanged' : '';
   const adopts = `It adopts the real resource of the old ${old}${effect}`;
-  return adoption === 'certain' ? `${adopts}.` : `${adopts}, if ${why}. Otherwise the provider creates another.`;
+  const otherwise = isUnmanaged(newcomer.object) ? 'it is another object' : 'the provider creates another';
+  return adoption === 'certain' ? `${adopts}.` : `${adopts}, if ${why}. Otherwise ${otherwise}.`;
 }
 
 /** `adopts` is such as `Instance "db" adopts`. */
 function departureOf({ object, end }: Former, adopts: string): string | undefined {
   const fate = fateOf(object);
+  if (isUnmanaged(object)) {
+    return end === 'deleted'
+      ? `Its resources go with it, unless their policies keep them. The new ${adopts} them.`
+      : `The old object stays, and still manages what the new ${adopts}.`;
+  }
   if (end === 'repointed') return `It now stands for another real resource. The new ${adopts} the one that it had.`;
   if (end === 'left-running')
     return `The old object stays, and still manages the real resource that the new ${adopts}. ${WITH_ITS_XR[fate]}`;
@@ -108,7 +122,13 @@ function providerOutcome(
     hasPolicy(newcomer.object, 'Update');
   if (!isUpdate || jsonEqual(objectAt(before, 'spec', 'forProvider'), objectAt(after, 'spec', 'forProvider')))
     return {};
-  const update = { before, after, observed: undefined, reported: undefined, siblings: () => [[], []] as const };
+  const update = {
+    before,
+    after,
+    observed: former.reported,
+    reported: former.reported,
+    siblings: () => [[], []] as const,
+  };
   const outcome = {
     fields: facts ? consequencesOf(facts, update) : [],
     isUncovered: facts === undefined || facts.isPartial === true,

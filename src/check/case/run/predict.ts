@@ -14,6 +14,7 @@
 
 import { diagnoseChange } from '../../../diagnostics/diagnose-settlement.ts';
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
+import { externalNameOverwritten } from '../../../diagnostics/rules/external-name-overwritten.ts';
 import { LIST_REPLACED } from '../../../diagnostics/rules/list-replaced-on-apply.ts';
 import { isPaused } from '../../../engine/crossplane.ts';
 import { asObserved, withStrays } from '../../../engine/settle/as-observed.ts';
@@ -37,6 +38,8 @@ export interface Prediction {
   readonly baseDiagnostics: readonly Diagnostic[];
   /** Moves between revisions of a Composition, one of which is not known. */
   readonly unknownMoves?: readonly Diagnostic[];
+  /** Whether the change writes over an external name that only the cluster knows. */
+  readonly overwritesName?: boolean;
   readonly whatIfs?: readonly WhatIf[];
 }
 
@@ -82,6 +85,7 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
     };
   }
   const { notes, unknownMoves } = head.picker;
+  const overwritten = [...externalNameOverwritten({ base: before, head: after }, alone.settlement ?? after)];
   return {
     ...asNew,
     ...fromBase,
@@ -92,10 +96,12 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
       // `diagnoseChange` reports replaced lists itself, as it can tell which items the change removes on purpose.
       ...[...upgrade.diagnostics, ...asNewXr(alone)].filter(({ code }) => code !== LIST_REPLACED),
       ...diagnoseChange({ base: before, head: after }),
+      ...overwritten,
       ...notes,
       ...unknownMoves,
     ],
     unknownMoves: [...unknownMoves],
+    overwritesName: overwritten.length > 0,
     whatIfs: await whatIfsOf(head, base, before),
   };
 }
