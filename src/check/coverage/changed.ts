@@ -1,7 +1,10 @@
 import { asideOf, inspectionOf } from '../../diagnostics/inspect.ts';
 import type { Step } from '../../engine/composition.ts';
+import type { Pass } from '../../engine/settle/live.ts';
 import type { World } from '../../engine/settle/world.ts';
 import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
+import { nameOf } from '../../manifests/kubernetes.ts';
+import type { Revision } from '../../repository/revision.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { remembered } from '../../support/remembered.ts';
 import type { Side } from '../case/run/side.ts';
@@ -28,8 +31,11 @@ export function coverageOf(plan: Plan, sides: Partial<Record<SideName, Side>>): 
 }
 
 function coverageOfSide(plan: Plan, side: SideName, { settlements }: Side): Covered[] {
+  // Removing a whole Composition is judged by what becomes of its XRs, whatever its code was.
+  const isKept = ({ input }: Pass): boolean =>
+    side === 'head' || compositionNamesIn(plan.head).has(nameOf(input.composition.manifest.object));
   const records = settlements.flatMap(({ passes, setup: { world } }) =>
-    passes.flatMap(({ reconciliation }) => reconciliation.trace.map((record) => ({ record, world }))),
+    passes.filter(isKept).flatMap(({ reconciliation }) => reconciliation.trace.map((record) => ({ record, world }))),
   );
   const found = new Map<string, Covered>();
   for (const ofStep of groupBy(records, ({ record }) => record[RUN].step).values()) {
@@ -44,6 +50,15 @@ function coverageOfSide(plan: Plan, side: SideName, { settlements }: Side): Cove
   }
   return [...found.values()];
 }
+
+const namesByRevision = new WeakMap<Revision, ReadonlySet<string>>();
+
+const compositionNamesIn = (revision: Revision): ReadonlySet<string> =>
+  remembered(
+    namesByRevision,
+    revision,
+    ({ documents }) => new Set(documents.byRole.composition.map(({ object }) => nameOf(object))),
+  );
 
 /** A run that failed says nothing of the code after the failure. */
 export function coveredBy(

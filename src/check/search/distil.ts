@@ -19,6 +19,8 @@ const TRIALS_FOR_HARM = 40;
 const TRIALS_FOR_CHANGE = 12;
 const TRIALS_FOR_ALL = 160;
 const MAX_WORK = 6000;
+/** So many harmful findings are shrunk whatever that costs, since a reviewer has to read them. */
+const ALWAYS_SHRUNK = 3;
 const MAX_FINDINGS = 40;
 
 /** What real XRs put in free text. */
@@ -59,16 +61,21 @@ export async function distil(
     if (next === undefined || wanted.length === 0) break;
 
     const isSpent = trials.count - firstTrial > TRIALS_FOR_ALL || trials.work - firstWork > MAX_WORK;
-    const limit = isSpent ? 0 : harmful ? TRIALS_FOR_HARM : TRIALS_FOR_CHANGE;
+    const isOwed = harmful !== undefined && findings.length < ALWAYS_SHRUNK;
+    const limit = isSpent && !isOwed ? 0 : harmful ? TRIALS_FOR_HARM : TRIALS_FOR_CHANGE;
     const small = await trials.run(
       await shrink(next.candidate, origin.candidate, limit, async (smaller) => {
         const { effects } = await trials.run(smaller);
         return wanted.every((effect) => effects.includes(effect));
       }),
     );
-    const isExcused = wanted[0]?.startsWith(FAILS) && (await failsOnMadeUpValues(trials, shape, small, wanted[0]));
-    for (const effect of isExcused ? wanted : small.effects) shown.add(effect);
-    if (!isExcused) findings.push(small);
+    // An XR that was kept for another effect may fail too, and that must not ask for approval unless it is real.
+    const failure = small.effects.find((effect) => effect.startsWith(FAILS));
+    const isExcused = failure !== undefined && (await failsOnMadeUpValues(trials, shape, small, failure));
+    const effects = small.effects.filter((effect) => !isExcused || effect !== failure);
+    const isKept = !isExcused || wanted[0] !== failure;
+    for (const effect of [...wanted, ...(isKept ? effects : [])]) shown.add(effect);
+    if (isKept) findings.push({ ...small, effects });
   }
   return findings;
 }

@@ -51,8 +51,9 @@ export async function generatedCase(
 
   const masker = new Masker(secretsOfRuns([...(base?.settlements ?? []), ...head.settlements], mocks), plan.masker);
   const differences = editsBetween(masker.json(origin) as JsonObject, masker.json(candidate) as JsonObject);
-  const subject = subjectOf(differences, origin);
-  const id = `generated/${kindOf(candidate)}/${digestOf(target.label, subject).slice(0, ID_LENGTH)}`;
+  const phrases = phrasesOf(differences);
+  const subject = phrases.length > 0 ? `An XR with ${listed(phrases, FIELDS_NAMED)}` : `A minimal ${kindOf(origin)}`;
+  const id = `generated/${kindOf(candidate)}/${digestOf(target.label, ...phrases).slice(0, ID_LENGTH)}`;
   const scope = { caseNames: [id, ...head.context.caseNames], rules: plan.rules, masker: () => masker };
   const { resources, composite } = after && !obstacle ? changesBetween(before, after, scope) : NO_CHANGES;
   const exists = ({ change }: SignedChange): boolean => before?.live.lastPass.refusals.has(change.resource) !== true;
@@ -110,8 +111,8 @@ export async function generatedCase(
   };
 }
 
-/** Such as `An XR with spec.ha: true`. */
-function subjectOf(differences: readonly Edit[], origin: Candidate): string {
+/** Such as `spec.ha: true`. */
+function phrasesOf(differences: readonly Edit[]): string[] {
   const listOf = ({ path }: Edit): string =>
     typeof path.at(-1) === 'number' ? formatFieldPath(path.slice(0, -1)) : '';
   const byList = groupBy(differences, listOf);
@@ -124,9 +125,7 @@ function subjectOf(differences: readonly Edit[], origin: Candidate): string {
     if (path[0] === STAND_INS) return `${path[1]} set to ${JSON.stringify(value)}`;
     return value === undefined ? `no ${formatFieldPath(path)}` : `${formatFieldPath(path)}: ${JSON.stringify(value)}`;
   });
-  return phrases.length > 0
-    ? `An XR with ${listed([...new Set(phrases)], FIELDS_NAMED)}`
-    : `A minimal ${kindOf(origin)}`;
+  return [...new Set(phrases)];
 }
 
 function describeOutputEdit({ path: [, key = '', ...field], value }: Edit): string {

@@ -207,11 +207,15 @@ function failureOf(result: Settlement | InputError | undefined, before?: Settlem
 const isRestless = (settlement: Settlement): boolean =>
   !failedPass(settlement) && compositesIn(settlement.live).some(({ settled }) => !settled);
 
-/** What the base's schema refuses for a generated XR was never created. */
+/** What Go prints for a value that is missing. */
+const GARBLED = /%!\w\(|<no value>|<nil>/;
+
+/** What the base's schema refuses for a generated XR was never created, and no real XR lives with a garbled key. */
 function changesBetween(before: Settlement | undefined, after: Settlement): ResourceChange[] {
   return differingResources(before?.live, after.live, after.deleted)
     .filter(({ doubt }) => doubt === undefined)
-    .flatMap((pair) => changesOf(pair, {}));
+    .flatMap((pair) => changesOf(pair, {}))
+    .filter(({ resource }) => !GARBLED.test(resource));
 }
 
 function changesToXr(before: Settlement, after: Settlement): FieldChange[] {

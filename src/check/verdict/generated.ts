@@ -15,6 +15,7 @@ export interface Shown extends Pick<Group, 'reason' | 'summary'> {
 /** Leaves of each generated case only what no real case of its Composition shows, nor an earlier generated one. */
 export function whatIsNew(generated: readonly GeneratedCase[], real: readonly CaseOutcome[]): Shown[] {
   const byComposition = new Map<string, Set<string>>();
+  const refusals = new Set<string>();
   const all = generated.flatMap(({ report, signed, subject, couldExist, isRuledOut }): Shown[] => {
     const shown = remembered(byComposition, `${report.composition} ${report.file}`, () =>
       shownByRealCases(report, real),
@@ -29,6 +30,10 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
     const held = fresh.filter((each) => each.change.destructive || isProtected(each));
     const changes = fresh.map(({ change }) => change);
     const isRefused = diagnostics.some(({ code }) => code === 'invalid-xr');
+    // An XRD refuses an XR whichever Composition it has.
+    const refusal = `${subject} ${diagnostics[0]?.file}:${diagnostics[0]?.line}`;
+    if (isRefused && couldExist && fresh.length === 0 && refusals.has(refusal)) return [];
+    if (isRefused && couldExist) refusals.add(refusal);
     const told = held.length > 0 ? held.map(({ change }) => change) : changes;
     const effect = diagnostics.length > 0 ? (isRefused ? 'be refused' : 'fail') : describeChanges(told, composite).many;
     const isHarm = held.length > 0 || (couldExist && diagnostics.length > 0);

@@ -248,3 +248,23 @@ describe('a repository with no example', () => {
     expect(heldIn(report)).toEqual([expect.stringMatching(/^No case reads .* No generated XR renders: .*still/)]);
   });
 });
+
+describe('an approval is not asked', () => {
+  it('once for each Composition, when an XRD refuses an XR', async () => {
+    const other = composition([templateStep(managed('db'))], { name: 'other' });
+    const files = { 'xrd.yaml': defining({ zone: text }), 'c.yaml': withDb(), 'other.yaml': other };
+    const report = await checkEdit(files, { 'xrd.yaml': defining({ zone: text }, { required: ['zone'] }) });
+    expect(heldIn(report)).toEqual(['A minimal XApp would be refused.']);
+  });
+
+  it('for a key that only a missing value garbles', async () => {
+    const keyed = managed('KEY').replace('KEY', '{{ printf `zone-%s` $xr.spec.zone }}');
+    const only = (condition) => withDb(`{{- if ${condition} }}\n${keyed}\n{{- end }}`);
+    const report = await checkComposition(
+      { zone: text, ha: flag },
+      only('$xr.spec.ha'),
+      only('and $xr.spec.ha (hasKey $xr.spec "zone")'),
+    );
+    expect(heldIn(report)).toEqual([]);
+  });
+});

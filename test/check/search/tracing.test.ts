@@ -397,3 +397,32 @@ describe('text that loses its quotes', () => {
     expect(generatedIn(report)).toMatchObject([{ changes: [{ fields: [{ before: '1234', after: 1234 }] }] }]);
   });
 });
+
+describe('a block behind several fields', () => {
+  const code = (...lines) =>
+    kcl([`items = [${kclDatabase('db')}]`, ...lines].join('\n').replaceAll('items', '_items') + '\nitems = _items');
+  const block = (condition) => `if ${condition}:\n    items += [${kclDatabase('replica')}]`;
+
+  it('is reached when the last of them ends a KCL condition', async () => {
+    const report = await checkComposition(
+      { ha: flag, paused: flag, backup: flag },
+      code(block('_spec.ha and not _spec.paused and _spec.backup')),
+      code(),
+    );
+    expect(heldIn(report)).toEqual(loses('spec.ha: true and spec.backup: true'));
+  });
+
+  it('is reached when the change adds them all', async () => {
+    const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+    const store = { type: 'object', properties: Object.fromEntries(names.map((name) => [name, text])) };
+    const report = await checkEdit(
+      { 'xrd.yaml': defining({ ha: flag }), 'xr.yaml': xr(), 'c.yaml': code() },
+      {
+        'xrd.yaml': defining({ ha: flag, store }),
+        'c.yaml': code(block(names.map((name) => `_spec.store?.${name}`).join(' and '))),
+      },
+    );
+    expect(heldIn(report)).toEqual([]);
+    expect(generatedIn(report)).toMatchObject([{ changes: [{ action: 'create', resource: 'replica' }] }]);
+  });
+});

@@ -24,6 +24,8 @@ const RESHAPES_TEXT = /\b(lower|upper|title|trunc|substr|abbrev|(kebab|snake|cam
 const QUOTES_TEXT = /\|\s*(s?quote|toJson)\b|\(s?quote |[:-] ["']\{\{/;
 /** Without its quotes, YAML reads this text as a number. */
 const LIKE_A_NUMBER = '1234';
+/** The colon that ends it does not make a key of its last word. */
+const KCL_CONDITION = /^((?:if|elif)\b[^:]*):/;
 const MAX_FIELDS = 4;
 const MAX_COMBINATIONS = 32;
 
@@ -104,7 +106,7 @@ function besideAnotherItem(edit: Edit, known: readonly Field[]): Edit[][] {
 function fieldsReadBy(statement: Statement, known: readonly Field[]): Field[] {
   // A claim's name and namespace reach its XR in these ways.
   const expanded = statement.expanded.map((text) =>
-    text.replaceAll(/crossplane\.io\/claim-|claimRef\??\./g, 'metadata.'),
+    text.replaceAll(/crossplane\.io\/claim-|claimRef\??\./g, 'metadata.').replace(KCL_CONDITION, '$1 '),
   );
   // A key that is written is not read, but a KCL attribute whose type lists its values tests what it is given.
   const wordsOf = expanded.map(

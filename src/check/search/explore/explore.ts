@@ -1,3 +1,4 @@
+import { schemaAt } from '../../../diagnostics/lists.ts';
 import type { JsonObject } from '../../../manifests/json.ts';
 import type { Side } from '../../case/run/side.ts';
 import { movesAcross, reshapesText, type Site, sitesOf } from '../code/sites.ts';
@@ -16,6 +17,7 @@ import { excuseRuledOut } from './ruled-out.ts';
 
 /** The part of the budget that filling in an XR may use. */
 const SHARE_OF_GROWING = 0.3;
+const SHARE_WITH_NEW_FIELDS = 0.6;
 /** The part after which the search ends if the changed code has been reached, and all values that are named in it tried. */
 const SHARE_ONCE_REACHED = 0.4;
 
@@ -52,6 +54,7 @@ export class Exploration {
     // The keys that code looks up in a map show only once the map is there.
     await frontier.try(grown, { isKept: true });
     await frontier.try(await this.#grow(grown, textsMissedBy(grown, frontier.fields)), { isKept: true });
+    await this.#tryNewFields(grown);
     frontier.fields.push(...standInFieldsOf(this.#trials.context.standIns));
     const statements = { base: this.#statementsOf('base'), head: this.#statementsOf('head') };
     const definitions = { base: definitionsIn(statements.base), head: definitionsIn(statements.head) };
@@ -65,12 +68,22 @@ export class Exploration {
   }
 
   /** Adds as many of the edits as leave the XR valid and rendering. */
-  async #grow(start: Candidate, edits: readonly Edit[]): Promise<Candidate> {
-    if (edits.length === 0 || !this.frontier.hasBudget(SHARE_OF_GROWING)) return start;
+  async #grow(start: Candidate, edits: readonly Edit[], share = SHARE_OF_GROWING): Promise<Candidate> {
+    if (edits.length === 0 || !this.frontier.hasBudget(share)) return start;
     const { candidate, standing } = await this.frontier.try(edited(start, edits, this.#shape.before));
     if (standing !== 'neither') return candidate;
     const middle = edits.length >> 1;
-    return middle === 0 ? start : this.#grow(await this.#grow(start, edits.slice(0, middle)), edits.slice(middle));
+    if (middle === 0) return start;
+    return this.#grow(await this.#grow(start, edits.slice(0, middle), share), edits.slice(middle), share);
+  }
+
+  /** A new feature mostly needs several of the fields that the change adds to the XRD. */
+  async #tryNewFields(fullest: Candidate): Promise<void> {
+    const { before, after } = this.#shape;
+    const added = editsBetween(fullest, filledIn(fullest, { ...this.#shape, before: after })).filter(
+      ({ path }) => schemaAt(before, path) === undefined,
+    );
+    if (added.length > 0 && this.frontier.hasUnreached) await this.#grow(fullest, added, SHARE_WITH_NEW_FIELDS);
   }
 
   /** As a claim if the examples are XRs, and the other way round. */
