@@ -58,7 +58,7 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
-    # It holds only the ids of jobs, which the workers offer again if they are lost.
+    # It holds only news of jobs. Workers find in the database whatever it loses.
     command: [redis-server, --save, "", --maxmemory-policy, noeviction]
     healthcheck:
       test: [CMD, redis-cli, ping]

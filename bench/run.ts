@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { measureFairness } from './fairness.ts';
 import { measureHistory } from './history.ts';
 import { bin, peakMegabytes, runWatched, wallTimes } from './measure.ts';
 import { measureService } from './service.ts';
@@ -116,6 +117,21 @@ const sections: Record<string, () => Promise<void> | void> = {
         `one render over HTTP, ${store}`,
         ...Object.keys(sizes).map((size, index) => `${size} ${figure(milliseconds[index])} ms`),
       );
+    }
+  },
+
+  async fairness() {
+    for (const store of ['postgres', 'embedded'] as const) {
+      const { delays, sliceSeconds } = await measureFairness(workload('small'), store);
+      for (const { what, alone, beside } of delays) {
+        print(
+          `${what}, ${store}`,
+          `${figure(beside)} s`,
+          `${figure(beside / alone)} times its ${figure(alone)} s alone`,
+          `${figure(beside / (3 * alone + sliceSeconds))} of the target`,
+        );
+      }
+      print(`one slice, ${store}`, `${figure(sliceSeconds)} s`);
     }
   },
 

@@ -35,14 +35,15 @@ export async function openServices(settings: Settings, onStop: OnStop): Promise<
   onStop(() => client.close());
   const store = await openStore(settings, log);
   onStop(() => store.close());
-  const metrics = new Metrics(store);
   const queue = await openQueue(settings, store, log);
   onStop(() => queue.close());
+  const metrics = new Metrics(store, queue);
   // Enough for renders, checks and slices at once, and one more, so that a comparison never waits behind them.
   const size = 3 * settings.concurrency + 1;
   const sandbox = new Sandbox<Tasks>({
     ...limits,
     size,
+    keepsSpare: true,
     onTimes: (times) => metrics.functionsRan(times),
     callEndpoint: onlyMappedEndpoints(functions, client.call),
     download: lazyDownloader(settings.downloads),
@@ -65,8 +66,8 @@ export async function openServices(settings: Settings, onStop: OnStop): Promise<
   };
 }
 
-async function openQueue({ redisUrl }: Settings, store: Store, log: Logger): Promise<Queue> {
-  if (redisUrl === undefined) return new LocalQueue();
-  const { RedisQueue } = await import('../jobs/redis-queue.ts');
-  return new RedisQueue(redisUrl, `crosscheck-${store.cipher.hash('queue name').slice(0, 8)}`, log);
+async function openQueue({ redis }: Settings, store: Store, log: Logger): Promise<Queue> {
+  if (redis === undefined) return new LocalQueue();
+  const { RedisQueue } = await import('../jobs/redis/redis-queue.ts');
+  return new RedisQueue(redis, `crosscheck-${store.cipher.hash('queue name').slice(0, 8)}`, log);
 }

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import type { DownloadOptions } from '../fetch/downloads/downloader.ts';
+import { parseRedisUrl, type RedisAddress } from '../jobs/redis/address.ts';
 import type { defaultLimits } from '../sandbox/sandbox.ts';
 import { SetupError } from '../store/errors.ts';
 import type { StoreSettings } from '../store/store.ts';
@@ -9,7 +10,7 @@ import { Environment } from './environment.ts';
 export interface Settings extends StoreSettings {
   readonly host: string;
   readonly port: number;
-  readonly redisUrl?: string;
+  readonly redis?: RedisAddress;
   readonly adminToken?: string;
   readonly publicUrl?: string;
   readonly functionsFile?: string;
@@ -44,16 +45,13 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     (list) => hostsIn(list).every((host) => /^(\*\.)?[\w.-]+(:\d+)?$/.test(host)),
     'host names with commas between them, such as "ghcr.io,*.example.com,registry.internal:5000"',
   );
+  const redisUrl = env.text('REDIS_URL');
 
   const settings: Settings = {
     host: env.text('HOST') ?? '127.0.0.1',
     port: env.integer('PORT', 0, 65_535) ?? 8080,
     databaseUrl: env.checked('DATABASE_URL', (url) => /^postgres(ql)?:\/\//.test(url), 'a postgresql:// URL'),
-    redisUrl: env.checked(
-      'REDIS_URL',
-      (url) => /^rediss?:\/\//.test(url) && URL.canParse(url),
-      'a redis:// or rediss:// URL',
-    ),
+    redis: redisUrl === undefined ? undefined : parseRedisUrl(redisUrl),
     dataFolder,
     adminToken: env.checked(
       'CROSSCHECK_ADMIN_TOKEN',
@@ -97,7 +95,7 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
       env.checked('CROSSCHECK_LOG_LEVEL', (level) => LOG_LEVELS.includes(level), `one of ${LOG_LEVELS.join(', ')}`) ??
       'info',
   };
-  if (settings.redisUrl !== undefined && settings.databaseUrl === undefined) {
+  if (redisUrl !== undefined && settings.databaseUrl === undefined) {
     throw new SetupError(
       'REDIS_URL needs DATABASE_URL: workers cannot share the embedded database. Set both or neither.',
     );

@@ -3,14 +3,14 @@ import { fetchSides } from '../fetch/mirror/sides.ts';
 import type { ForgeEvent } from '../forges/forge.ts';
 import { getCheck, hasCheckOf, type StoredCheck, saveSides } from '../store/checks.ts';
 import { createDataFolder } from '../store/data-folder.ts';
-import { repositoryOf } from '../store/projects.ts';
+import { findRepository } from '../store/projects.ts';
 import { InputError } from '../support/errors.ts';
 import type { Services } from './services.ts';
 
 /** Fetches and stores the files of a check that a webhook started. */
 export async function fetchCheck(check: StoredCheck, { store, mirrorFolder, log }: Services): Promise<StoredCheck> {
   const { id, projectId, pullRequest, eventBlob, fromFork } = check;
-  const repository = repositoryOf(store, check.project);
+  const repository = await findRepository(store, check.projectId);
   if (repository === undefined || eventBlob === null) {
     throw new InputError('invalid-repository', 'The project no longer has a repository.');
   }

@@ -12,7 +12,7 @@ import {
   wakeNextDelivery,
 } from '../store/deliveries.ts';
 import { hasEnded, type Lease, type Outcome } from '../store/jobs.ts';
-import { repositoryOf } from '../store/projects.ts';
+import { findRepository } from '../store/projects.ts';
 import { commentOn, decidingCheck, statusOf } from './forge-reports.ts';
 import type { Services } from './services.ts';
 
@@ -25,7 +25,7 @@ export async function runDelivery({ id }: Lease, services: Services): Promise<Ou
   const { store } = services;
   const { failures, job } = await getDelivery(store, id);
   const check = await getCheck(store, job.parentId ?? '');
-  const repository = repositoryOf(store, check.project);
+  const repository = await findRepository(store, check.projectId);
   if (repository === undefined) return { error: 'The project no longer has a repository.' };
   const pauseSeconds = await holdForge(store, check.projectId, id);
   if (pauseSeconds !== undefined) return { pauseSeconds };

@@ -2,6 +2,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom
 import type { FunctionTime } from '../sandbox/protocol.ts';
 import { JOB_KINDS, type JobKind, measureQueue } from '../store/jobs.ts';
 import type { Store } from '../store/store.ts';
+import type { Queue } from './queue.ts';
 
 const VERDICTS = ['passed', 'needs-approval', 'failed'];
 const buckets = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 30, 120, 600];
@@ -9,8 +10,10 @@ const buckets = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 30, 120, 600];
 /** Anyone may read these, so every label's values are Crosscheck's own words, and none is a project's. */
 export class Metrics {
   readonly #store: Store;
+  readonly #queue: Queue;
   readonly #registry = new Registry();
   readonly #databaseUp = this.#gauge('database_up', 'Whether the database answers.');
+  readonly #queueUp = this.#gauge('queue_up', 'Whether this process can use the queue.');
   readonly #depth = this.#gauge('queue_depth', 'Jobs that wait for a worker.', 'kind');
   readonly #age = this.#gauge('queue_oldest_age_seconds', 'How long the oldest of them has waited.', 'kind');
   readonly #jobs = this.#histogram('job_duration_seconds', 'Last attempts at jobs that ended.', 'kind', 'status');
@@ -19,8 +22,9 @@ export class Metrics {
   readonly #calls = this.#counter('render_function_calls_total', 'Calls of functions.', 'function');
   readonly #seconds = this.#counter('render_function_seconds_total', 'The time that they took.', 'function');
 
-  constructor(store: Store) {
+  constructor(store: Store, queue: Queue) {
     this.#store = store;
+    this.#queue = queue;
     collectDefaultMetrics({ register: this.#registry });
     for (const verdict of VERDICTS) this.#verdicts.inc({ verdict }, 0);
   }
@@ -49,6 +53,7 @@ export class Metrics {
   async text(): Promise<string> {
     const lanes = await measureQueue(this.#store).catch(() => undefined);
     this.#databaseUp.set(lanes ? 1 : 0);
+    this.#queueUp.set((await this.#queue.isWorking()) ? 1 : 0);
     this.#depth.reset();
     this.#age.reset();
     for (const kind of lanes ? JOB_KINDS : []) {

@@ -1,19 +1,19 @@
-import type { JobKind, JobRef } from '../store/jobs.ts';
+import type { JobRef, Line } from '../store/jobs.ts';
+
+/** Tells a worker that a line has jobs. Gives whether it has started them all. */
+export type Taker = (line: Line) => Promise<boolean>;
 
 /**
- * Carries the ids of jobs to workers, and news of their end to whoever waits. It may lose or repeat either:
- * the database row is the job, and the sweeper and the waiters look there too.
+ * Carries news of jobs to workers, and of their end to whoever waits. It may lose or repeat either: the database row is
+ * the job, and the sweeper and the waiters look there too. Which job runs next is for each worker's lanes to say.
  */
 export interface Queue {
-  /** Never waits or throws. An id that is already in the queue is not added again. */
+  /** Never waits or throws. */
   offer(jobs: readonly JobRef[]): void;
-  /**
-   * Starts handling ids, and returns a function that stops once the ones in hand are done.
-   * Each kind of job has a lane of its own, so that a large check holds up neither renders nor small checks.
-   */
-  consume(kind: JobKind, handle: (id: string) => Promise<void>, concurrency: number): () => Promise<void>;
+  /** Makes this process a worker, and returns the function that ends that. */
+  consume(take: Taker): () => void;
   announceEnd(id: string): void;
   onEnd(listener: (id: string) => void): void;
-  isReachable(): Promise<boolean>;
+  isWorking(): Promise<boolean>;
   close(): Promise<void>;
 }

@@ -1,17 +1,20 @@
 import { DISK_FULL, hasRoomToRun, isDiskFull } from '../store/disk-space.ts';
 import {
-  findUnleasedJobs,
+  findWaitingLines,
   finishJob,
   JOB_KINDS,
   type JobKind,
   LEASE_SECONDS,
   type Lease,
-  leaseJob,
+  type Line,
+  leaseNextJob,
   type Outcome,
   renewLease,
 } from '../store/jobs.ts';
 import { giveUpCheck, runCheck, runSlice } from './check.ts';
 import { runDelivery } from './delivery.ts';
+import { Lane, type Work } from './lane.ts';
+import type { Taker } from './queue.ts';
 import { runRender } from './render.ts';
 import { runRetention } from './retention.ts';
 import type { Services } from './services.ts';
@@ -30,28 +33,43 @@ const handlers: Readonly<Record<JobKind, Handler>> = {
 const MAX_ATTEMPTS = 5;
 const AWAIT_ROOM: Outcome = { pauseSeconds: 10 };
 const SWEEP_MS = 1000;
-const SWEEP_SIZE = 200;
 
-/** Runs up to `concurrency` jobs of each kind at once, and returns a function that stops once those in hand are done. */
+/**
+ * Runs jobs, and returns a function that stops once those in hand are done. Each kind has a lane of `concurrency` slots,
+ * so that a large check holds up neither renders nor small checks.
+ */
 export function startWorker(services: Services, concurrency: number): () => Promise<void> {
-  const { queue, log } = services;
-  const handle = (id: string): Promise<void> =>
-    runJob(id, services).catch((err: unknown) => log.error({ jobId: id, err }, 'Job interrupted; it will run again'));
-  const lanes = JOB_KINDS.map((kind) => queue.consume(kind, handle, concurrency));
-  const stopSweeping = startSweeper(services);
+  const lanes = new Map(
+    JOB_KINDS.map((kind) => [kind, new Lane(concurrency, (projectId) => claimJob({ kind, projectId }, services))]),
+  );
+  const take = async ({ kind, projectId }: Line): Promise<boolean> =>
+    (await lanes.get(kind)?.offer(projectId)) ?? false;
+  const stopTaking = services.queue.consume(take);
+  const stopSweeping = startSweeper(services, take);
   return async () => {
+    stopTaking();
     await stopSweeping();
-    await Promise.all(lanes.map((stop) => stop()));
+    await Promise.all([...lanes.values()].map((lane) => lane.drain()));
   };
 }
 
-async function runJob(id: string, services: Services): Promise<void> {
-  const { store, queue, metrics } = services;
-  if (!hasRoomToRun(store)) return;
+async function claimJob(line: Line, services: Services): Promise<Work | undefined> {
+  const { store, sandbox } = services;
+  if (!hasRoomToRun(store)) return undefined;
+  const lease = await leaseNextJob(store, line).catch((err: unknown) =>
+    services.log.error({ err }, 'Cannot claim a job'),
+  );
+  if (!lease) return undefined;
+  const log = services.log.child({ jobId: lease.id, attempt: lease.attempt });
+  return () =>
+    runJob(lease, { ...services, log, sandbox: sandbox.for(lease.projectId) }).catch((err: unknown) =>
+      log.error({ err }, 'Job interrupted; it will run again'),
+    );
+}
+
+async function runJob(lease: Lease, services: Services): Promise<void> {
+  const { store, queue, metrics, log } = services;
   const startedAt = performance.now();
-  const lease = await leaseJob(store, id);
-  if (!lease) return;
-  const log = services.log.child({ jobId: id, attempt: lease.attempt });
   const heartbeat = setInterval(
     () => {
       renewLease(store, lease).catch((err: unknown) => log.warn({ err }, 'Could not renew the lease'));
@@ -59,12 +77,12 @@ async function runJob(id: string, services: Services): Promise<void> {
     (LEASE_SECONDS * 1000) / 4,
   );
   try {
-    const outcome = await outcomeOf(lease, { ...services, log });
+    const outcome = await outcomeOf(lease, services);
     const next = await finishJob(store, lease, outcome);
     if (!next) return log.warn('Another worker took the job over');
     queue.offer(next);
     if (outcome.pauseSeconds !== undefined) return;
-    queue.announceEnd(id);
+    queue.announceEnd(lease.id);
     const status = outcome.error === undefined ? 'succeeded' : 'failed';
     metrics.jobEnded(lease.kind, status, (performance.now() - startedAt) / 1000, outcome.verdict);
     log.info({ kind: lease.kind, status }, 'Job ended');
@@ -84,14 +102,14 @@ async function outcomeOf(lease: Lease, services: Services): Promise<Outcome> {
   return lease.kind === 'check' ? giveUpCheck(lease, services, error) : { error };
 }
 
-/** Offers again whatever the queue lost or a dead worker left, and jobs whose pause is over. */
-function startSweeper({ store, queue, log }: Services): () => Promise<void> {
+/** Finds whatever the queue lost or a dead worker left, and jobs whose pause is over. */
+function startSweeper({ store, log }: Services, take: Taker): () => Promise<void> {
   let sweeping: Promise<void> | undefined;
   let isFailing = false;
   const sweep = async (): Promise<void> => {
     try {
       if (!hasRoomToRun(store)) throw new Error(DISK_FULL);
-      queue.offer(await findUnleasedJobs(store, SWEEP_SIZE));
+      for (const line of await findWaitingLines(store)) void take(line);
       isFailing = false;
     } catch (err) {
       if (!isFailing) log.error({ err }, 'Cannot look for jobs');

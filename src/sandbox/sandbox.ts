@@ -1,10 +1,9 @@
 import { createRequire } from 'node:module';
-import { Child, type ChildOptions } from './child.ts';
+import type { Owner } from '../support/fair-share.ts';
+import { Pool, type PoolOptions } from './pool.ts';
 import type { InputOf, OutputOf, ProgressOf, TaskSet } from './protocol.ts';
 
-export interface SandboxOptions extends Omit<ChildOptions, 'entry'> {
-  /** The most processes at once. Each is started when it is first needed. */
-  readonly size: number;
+export interface SandboxOptions extends Omit<PoolOptions, 'entry'> {
   /** Replaces Crosscheck's own tasks. */
   readonly entry?: string;
 }
@@ -17,17 +16,20 @@ export const defaultLimits = { seconds: 25, megabytes: 1024 };
  * They are processes because a thread that exhausts its heap can abort the process that it is in.
  */
 export class Sandbox<Tasks extends TaskSet> {
-  readonly #options: SandboxOptions & ChildOptions;
-  readonly #children = new Set<Child>();
-  /** A stack, so that the warmest child is used first. */
-  readonly #idle: Child[] = [];
-  readonly #waiting: (() => void)[] = [];
-  #freeSlots: number;
-  #isClosed = false;
+  readonly #pool: Pool;
+  readonly #owner: Owner;
 
-  constructor(options: SandboxOptions) {
-    this.#options = { ...options, entry: options.entry ?? createRequire(import.meta.url).resolve('#sandbox') };
-    this.#freeSlots = options.size;
+  constructor(source: SandboxOptions | Pool, owner: Owner = null) {
+    this.#owner = owner;
+    this.#pool =
+      source instanceof Pool
+        ? source
+        : new Pool({ ...source, entry: source.entry ?? createRequire(import.meta.url).resolve('#sandbox') });
+  }
+
+  /** The same processes, with tasks that count towards a project's share of them. */
+  for(owner: Owner): Sandbox<Tasks> {
+    return new Sandbox(this.#pool, owner);
   }
 
   /**
@@ -40,32 +42,11 @@ export class Sandbox<Tasks extends TaskSet> {
     onProgress?: (progress: ProgressOf<Tasks[Name]>) => void,
     timeShare?: number,
   ): Promise<OutputOf<Tasks[Name]>> {
-    if (this.#freeSlots > 0) this.#freeSlots--;
-    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
-    let child: Child | undefined;
-    try {
-      child = this.#takeChild();
-      return (await child.run(task, input, onProgress, timeShare)) as OutputOf<Tasks[Name]>;
-    } finally {
-      if (child?.isUsable) this.#idle.push(child);
-      const next = this.#waiting.shift();
-      if (next) next();
-      else this.#freeSlots++;
-    }
+    const output = await this.#pool.use(this.#owner, (child) => child.run(task, input, onProgress, timeShare));
+    return output as OutputOf<Tasks[Name]>;
   }
 
-  async close(): Promise<void> {
-    this.#isClosed = true;
-    for (const child of this.#children) child.stop(new Error('The sandbox was closed.'));
-    await Promise.all([...this.#children].map((child) => child.exited));
-  }
-
-  #takeChild(): Child {
-    if (this.#isClosed) throw new Error('The sandbox was closed.');
-    for (let idle = this.#idle.pop(); idle; idle = this.#idle.pop()) if (idle.isUsable) return idle;
-    const child = new Child(this.#options);
-    this.#children.add(child);
-    void child.exited.then(() => this.#children.delete(child));
-    return child;
+  close(): Promise<void> {
+    return this.#pool.close();
   }
 }

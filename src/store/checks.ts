@@ -6,16 +6,17 @@ import type { Bundle } from '../support/bundle.ts';
 import type { BlobBatch, StorableBundle } from './blobs.ts';
 import { columnText } from './column-text.ts';
 import { addDelivery } from './deliveries.ts';
-import type { Check, Job, JobStatus, Prisma, Project } from './generated/client.ts';
+import type { Check, Job, JobStatus, Prisma } from './generated/client.ts';
 import type { JobRef } from './jobs.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';
+import { type JoinedProject, joinedProject } from './projects.ts';
 import { holdLatestSnapshot } from './snapshots.ts';
 import type { Store } from './store.ts';
 import { submitJob } from './submissions.ts';
 
 export type Trigger = 'upload' | 'push' | 'pull-request' | 'comparison';
 
-export type StoredCheck = Check & { readonly job: Job; readonly project: Project };
+export type StoredCheck = Check & { readonly job: Job; readonly project: JoinedProject };
 
 export interface CheckRequest {
   readonly projectId: string;
@@ -47,7 +48,7 @@ export interface CheckFilter {
   readonly trigger?: Trigger;
 }
 
-export const withJobAndProject = { job: true, project: true } as const;
+export const withJobAndProject = { job: true, project: joinedProject } as const;
 
 /** Returns undefined if the idempotency key was already used for something else. */
 export async function submitCheck(
@@ -74,7 +75,7 @@ export async function submitCheck(
       const data = { id, ...columns, snapshotBlob: snapshot?.filesBlob, snapshotTakenAt: snapshot?.takenAt };
       await transaction.check.createMany({ data });
       if (isEvent) jobs.push(await addDelivery(transaction, { id, projectId }));
-      jobs.push({ id, kind: 'check' });
+      jobs.push({ id, kind: 'check', projectId });
     },
   });
   const fits = isNew || isEvent || (await store.prisma.check.count({ where: { id, ...columns } })) === 1;
@@ -189,7 +190,7 @@ export function listChecks(
 /** Newest first. Uploads are left out: anyone who may submit could claim any commit. */
 export function forgeChecksOfCommit({ prisma }: Store, { projectId, commit }: Check): Promise<StoredCheck[]> {
   const where = { projectId, commit, eventBlob: { not: null } };
-  return prisma.check.findMany({ where, orderBy: { id: 'desc' }, include: { job: true, project: true } });
+  return prisma.check.findMany({ where, orderBy: { id: 'desc' }, include: withJobAndProject });
 }
 
 export function newestCheckOfPullRequest(
@@ -197,5 +198,5 @@ export function newestCheckOfPullRequest(
   { projectId, pullRequest }: Check,
 ): Promise<StoredCheck | null> {
   const where = { projectId, pullRequest, trigger: 'pull-request', isOvertaken: false };
-  return prisma.check.findFirst({ where, orderBy: { id: 'desc' }, include: { job: true, project: true } });
+  return prisma.check.findFirst({ where, orderBy: { id: 'desc' }, include: withJobAndProject });
 }

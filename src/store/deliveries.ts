@@ -12,8 +12,8 @@ export type StoredDelivery = Delivery & { readonly job: Job };
 const HOLD_SECONDS = 300;
 
 export async function addDelivery(transaction: Transaction, check: Pick<Check, 'id' | 'projectId'>): Promise<JobRef> {
-  const job = { ...newIdentity(), kind: 'delivery' } as const;
-  await transaction.job.createMany({ data: { ...job, projectId: check.projectId, parentId: check.id } });
+  const job = { ...newIdentity(), kind: 'delivery', projectId: check.projectId } as const;
+  await transaction.job.createMany({ data: { ...job, parentId: check.id } });
   await transaction.delivery.createMany({ data: { id: job.id } });
   return job;
 }

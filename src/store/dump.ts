@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { SetupError } from './errors.ts';
-import { migrate, type Session } from './migrations.ts';
+import { MAINTENANCE_SETTINGS, migrate, type Session } from './migrations.ts';
 
 /*
  * A dump is all rows of a database as lines of JSON: a `Header`, then for each table its name and its rows, each in
@@ -38,7 +38,7 @@ const FOREIGN_KEYS = `
 /** The database as it is at one moment. It is not migrated, so a dump before an upgrade suits the old version too. */
 export async function* dump(session: Session): AsyncGenerator<string> {
   const digest = createHash('sha256');
-  await session.exec("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL bytea_output = 'hex'");
+  await session.exec(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${MAINTENANCE_SETTINGS}`);
   try {
     for await (const line of linesOf(session)) {
       digest.update(line);

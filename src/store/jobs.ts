@@ -1,21 +1,25 @@
 import { columnText } from './column-text.ts';
 import type { Transaction } from './database.ts';
-import type { JobStatus } from './generated/client.ts';
+import { type JobStatus, Prisma } from './generated/client.ts';
 import type { Store } from './store.ts';
 
 export const JOB_KINDS = ['render', 'check', 'slice', 'delivery', 'retention'] as const;
 export type JobKind = (typeof JOB_KINDS)[number];
 
-export interface JobRef {
-  readonly id: string;
+/** The jobs of one kind and project. They start in the order of their ids. */
+export interface Line {
   readonly kind: JobKind;
+  readonly projectId: string | null;
+}
+
+export interface JobRef extends Line {
+  readonly id: string;
 }
 
 /** The right to run a job, until its lease expires and another worker takes it. */
 export interface Lease extends JobRef {
   readonly attempt: number;
   readonly pausedAttempt: number;
-  readonly projectId: string | null;
 }
 
 export interface Outcome {
@@ -32,17 +36,29 @@ export interface Outcome {
 /** Measured on the database's clock, so that workers need not agree on the time. */
 export const LEASE_SECONDS = 10;
 
+const IS_QUEUED = Prisma.sql`status = 'queued'`;
+/** Its pause is over, or its worker is gone. */
+const IS_DUE = Prisma.sql`(status = 'running' AND "leaseExpiresAt" < now())`;
+
 export function hasEnded(status: JobStatus): boolean {
   return status === 'succeeded' || status === 'failed';
 }
 
-/** The commit does not wait for the disk: a lease that a crash undoes leaves the job queued, and it still ends once. */
-export async function leaseJob({ prisma }: Store, id: string): Promise<Lease | undefined> {
+/**
+ * Claims the next job of a line: one that was paused or interrupted, or else the oldest.
+ * The commit does not wait for the disk: a lease that a crash undoes leaves the job queued, and it still ends once.
+ */
+export async function leaseNextJob({ prisma }: Store, { kind, projectId }: Line): Promise<Lease | undefined> {
+  const ofProject = projectId === null ? Prisma.sql`IS NULL` : Prisma.sql`= ${projectId}::uuid`;
+  // The order is that of an index, so a claim takes no longer when many jobs wait.
+  const first = (condition: Prisma.Sql): Prisma.Sql => Prisma.sql`(
+    SELECT id FROM "Job" WHERE ${condition} AND kind = ${kind} AND "projectId" ${ofProject}
+    ORDER BY "projectId", id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)`;
   const [lease] = await prisma.$queryRaw<Lease[]>`
     UPDATE "Job"
     SET status = 'running', attempt = attempt + 1, "startedAt" = coalesce("startedAt", now()),
         "leaseExpiresAt" = now() + make_interval(secs => ${LEASE_SECONDS})
-    WHERE id = ${id}::uuid AND (status = 'queued' OR (status = 'running' AND "leaseExpiresAt" < now()))
+    WHERE id = coalesce(${first(IS_DUE)}, ${first(IS_QUEUED)})
     RETURNING id, kind, attempt, "pausedAttempt", "projectId", set_config('synchronous_commit', 'off', true)`;
   return lease;
 }
@@ -83,16 +99,12 @@ export function wakeJob(transaction: Transaction, id: string): Promise<JobRef[]>
   return transaction.$queryRaw<JobRef[]>`
     UPDATE "Job" SET "leaseExpiresAt" = now() - interval '1 second'
     WHERE id = ${id}::uuid AND status = 'running' AND "pausedAttempt" = attempt
-    RETURNING id, kind`;
+    RETURNING id, kind, "projectId"`;
 }
 
-/** The oldest jobs of each kind that nobody is running, so that a backlog of one kind hides no other. */
-export function findUnleasedJobs({ prisma }: Store, limit: number): Promise<JobRef[]> {
-  return prisma.$queryRaw<JobRef[]>`
-    SELECT id, kind FROM (
-      SELECT id, kind, row_number() OVER (PARTITION BY kind ORDER BY id) AS place FROM "Job"
-      WHERE status = 'queued' OR (status = 'running' AND "leaseExpiresAt" < now())
-    ) AS claimable WHERE place <= ${limit} ORDER BY id`;
+/** The lines with a job that nobody is running. */
+export function findWaitingLines({ prisma }: Store): Promise<Line[]> {
+  return prisma.$queryRaw<Line[]>`SELECT DISTINCT kind, "projectId" FROM "Job" WHERE ${IS_QUEUED} OR ${IS_DUE}`;
 }
 
 /** For each kind that has jobs which nobody is running. One that was paused or interrupted waits from its lease's end. */
@@ -100,7 +112,7 @@ export function measureQueue({ prisma }: Store): Promise<{ kind: JobKind; depth:
   return prisma.$queryRaw`
     SELECT kind, count(*)::int AS depth,
            extract(epoch FROM now() - min(coalesce("leaseExpiresAt", "createdAt")))::float8 AS "ageSeconds"
-    FROM "Job" WHERE status = 'queued' OR (status = 'running' AND "leaseExpiresAt" < now()) GROUP BY kind`;
+    FROM "Job" WHERE ${IS_QUEUED} OR ${IS_DUE} GROUP BY kind`;
 }
 
 export async function findJobStatus({ prisma }: Store, id: string): Promise<JobStatus | undefined> {

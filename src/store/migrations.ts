@@ -17,9 +17,18 @@ export interface Seed {
   fill(): Promise<void>;
 }
 
+/** For a transaction on the whole database, which may take long and must not vary with the session's settings. */
+export const MAINTENANCE_SETTINGS = `
+  SET LOCAL TimeZone = 'UTC';
+  SET LOCAL bytea_output = 'hex';
+  SET LOCAL statement_timeout = 0;
+  SET LOCAL lock_timeout = 0;
+  SET LOCAL idle_in_transaction_session_timeout = 0;`;
+
 // The lock and the table are those of `prisma migrate`, so that it can read and continue this history.
 const BEGIN = `
-  BEGIN;
+  BEGIN ISOLATION LEVEL READ COMMITTED;
+  ${MAINTENANCE_SETTINGS}
   SELECT pg_advisory_xact_lock(72707369);
   CREATE TABLE IF NOT EXISTS _prisma_migrations (
     id varchar(36) PRIMARY KEY,

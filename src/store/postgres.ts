@@ -1,10 +1,10 @@
-import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
 import { messageOf } from '../support/errors.ts';
 import { type Connection, type Database, transactionOptions } from './database.ts';
 import { SetupError } from './errors.ts';
 import { PrismaClient } from './generated/client.ts';
 import { migrate } from './migrations.ts';
+import { postgresAdapter } from './postgres-adapter.ts';
 
 export async function openPostgres(connectionString: string): Promise<Database> {
   const connection = await connectPostgres(connectionString);
@@ -13,12 +13,14 @@ export async function openPostgres(connectionString: string): Promise<Database> 
   } finally {
     await connection.close();
   }
-  const prisma = new PrismaClient({ adapter: new PrismaPg(configOf(connectionString)), transactionOptions });
+  const prisma = new PrismaClient({ adapter: postgresAdapter(configOf(connectionString)), transactionOptions });
   return { prisma, freeMegabytes: () => Infinity, close: () => prisma.$disconnect() };
 }
 
 export async function connectPostgres(connectionString: string): Promise<Connection> {
   const client = new pg.Client(configOf(connectionString));
+  // A lost connection also fails the next query, which is where it is reported.
+  client.on('error', () => {});
   try {
     await client.connect();
   } catch (error) {
@@ -32,6 +34,5 @@ export async function connectPostgres(connectionString: string): Promise<Connect
 }
 
 function configOf(connectionString: string): pg.PoolConfig {
-  // The adapter shifts every timestamp unless the session's zone is UTC.
-  return { connectionString, options: '-c timezone=UTC', connectionTimeoutMillis: 10_000 };
+  return { connectionString, connectionTimeoutMillis: 10_000 };
 }

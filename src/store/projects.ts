@@ -8,6 +8,10 @@ import type { Store } from './store.ts';
 
 export type StoredProject = Project;
 
+/** Prisma cannot read bytes through a join unless the session's `bytea_output` is `hex`, so joins leave them out. */
+export const joinedProject = { omit: { sealedRepository: true } } as const;
+export type JoinedProject = Omit<Project, 'sealedRepository'>;
+
 export interface ProjectRepository extends Repository {
   /** The folder to check, from the top of the repository. */
   readonly folder?: string;
@@ -63,6 +67,10 @@ export function listProjects({ prisma }: Store, only: string | undefined, page: 
 
 export function repositoryOf({ cipher }: Store, { id, sealedRepository }: Project): ProjectRepository | undefined {
   return sealedRepository === null ? undefined : (JSON.parse(cipher.open(id, sealedRepository)) as ProjectRepository);
+}
+
+export async function findRepository(store: Store, projectId: string): Promise<ProjectRepository | undefined> {
+  return repositoryOf(store, await store.prisma.project.findUniqueOrThrow({ where: { id: projectId } }));
 }
 
 export function isDefaultBranch({ defaultBranch }: Project, branch: string | undefined): boolean {

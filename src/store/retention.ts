@@ -24,7 +24,7 @@ function queueRetention({ prisma }: Store, projectId: string, restarts: boolean)
     VALUES (${projectId}::uuid, 'retention', ${projectId}::uuid, now())
     ON CONFLICT (id) DO UPDATE SET status = 'queued', "pausedAttempt" = "Job".attempt, error = NULL, "finishedAt" = NULL
     WHERE ${restarts} OR "Job"."finishedAt" IS NOT NULL
-    RETURNING id, kind`;
+    RETURNING id, kind, "projectId"`;
 }
 
 export async function retentionDaysOf({ prisma }: Store, id: string): Promise<number | null> {

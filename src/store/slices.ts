@@ -19,7 +19,7 @@ export async function addSlices(transaction: Transaction, check: Check, total: n
     data: identities.map(({ id }, index) => ({ id, first: index * CASES_PER_SLICE })),
   });
   await transaction.check.updateMany({ where: { id: check.id }, data: { casesTotal: total } });
-  return identities.map(({ id }) => ({ id, kind }));
+  return identities.map(({ id }) => ({ id, kind, projectId: check.projectId }));
 }
 
 /** Undefined once its check has ended. */

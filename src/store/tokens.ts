@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import type { Project, Token } from './generated/client.ts';
+import type { Token } from './generated/client.ts';
 import { newIdentity } from './ids.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';
+import { type JoinedProject, joinedProject } from './projects.ts';
 import type { Store } from './store.ts';
 
 export type StoredToken = Token;
@@ -24,9 +25,9 @@ export async function createToken(
 export async function findValidToken(
   store: Store,
   secret: string,
-): Promise<(Token & { project: Project }) | undefined> {
+): Promise<(Token & { project: JoinedProject }) | undefined> {
   const where = { hash: hashOf(store, secret), revokedAt: null };
-  return (await store.prisma.token.findUnique({ where, include: { project: true } })) ?? undefined;
+  return (await store.prisma.token.findUnique({ where, include: { project: joinedProject } })) ?? undefined;
 }
 
 export function listTokens({ prisma }: Store, projectId: string, page: PageRequest): Promise<Page<Token>> {

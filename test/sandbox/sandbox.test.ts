@@ -42,6 +42,19 @@ describe('the sandbox', () => {
     expect(Object.keys(outputs[0].env).filter((name) => !name.startsWith('__CF'))).toEqual([]);
   });
 
+  it("lends a process to a project while another's tasks hold them all, but not to that one", async () => {
+    sandbox = new Sandbox(options);
+    const started = [];
+    const hog = Promise.allSettled(
+      ['first', 'second'].map((name) => sandbox.for('hog').run('spin', null, () => started.push(name))),
+    );
+    await expect.poll(() => started, { timeout: 30_000 }).toEqual(['first']);
+    for (const input of [1, 2]) expect((await sandbox.for('other').run('echo', input)).input).toBe(input);
+    await sandbox.close();
+    await hog;
+    expect(started).toEqual(['first']);
+  });
+
   it('stops a task at the time limit, which progress starts anew', async () => {
     sandbox = new Sandbox({ ...options, seconds: 3 });
     const progress = [];

@@ -1,13 +1,10 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
-import { LocalQueue } from '../../src/jobs/local-queue.ts';
-import { Metrics } from '../../src/jobs/metrics.ts';
 import { runRetention } from '../../src/jobs/retention.ts';
-import { startWorker } from '../../src/jobs/worker.ts';
 import { Blobs } from '../../src/store/blobs.ts';
 import { findCheck, readCheckFiles, submitCheck } from '../../src/store/checks.ts';
-import { finishJob, leaseJob } from '../../src/store/jobs.ts';
+import { finishJob, leaseNextJob } from '../../src/store/jobs.ts';
 import { createProject } from '../../src/store/projects.ts';
 import { startRetention } from '../../src/store/retention.ts';
 import { saveSnapshot } from '../../src/store/snapshots.ts';
@@ -15,6 +12,7 @@ import { openStore } from '../../src/store/store.ts';
 import { BLOB_COLUMNS, deleteUnusedBlobs } from '../../src/store/unused-blobs.ts';
 import { holdUploads, saveUploads } from '../../src/store/uploads.ts';
 import { scratchFolder } from '../support/service.ts';
+import { runOneRound } from '../support/worker.ts';
 
 const dataFolder = scratchFolder();
 const log = pino({ enabled: false });
@@ -33,7 +31,7 @@ afterAll(async () => {
 
 async function endedCheck(projectId, text) {
   const { id } = await submitCheck(store, { projectId, trigger: 'upload', source: { head: filesWith(text) } });
-  await finishJob(store, await leaseJob(store, id), {});
+  await finishJob(store, await leaseNextJob(store, { kind: 'check', projectId }), {});
   return id;
 }
 
@@ -62,12 +60,12 @@ it('retention deletes old history and its blobs, and nothing that is newer, shar
   const recent = await endedCheck(project.id, 'recent');
 
   await startRetention(store, project.id);
-  await startWorker({ store, queue: new LocalQueue(), log, metrics: new Metrics(store) }, 1)();
+  await runOneRound(store);
   expect(await findCheck(store, old)).toBeUndefined();
   expect([await isStored(project.id, 'old'), await isStored(project.id, 'replaced')]).toEqual([false, false]);
   expect(await storedFiles(recent)).toMatchObject({ head: filesWith('recent'), snapshot: new Map([['a', 'newest']]) });
   expect((await storedFiles(kept)).head).toEqual(filesWith('old'));
-  expect(await leaseJob(store, project.id)).toBeUndefined();
+  expect(await leaseNextJob(store, { kind: 'retention', projectId: project.id })).toBeUndefined();
 });
 
 it('a blob that is used again while unused ones are sought is kept', async () => {

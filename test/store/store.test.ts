@@ -4,15 +4,13 @@ import { syncBuiltinESMExports } from 'node:module';
 import { PGlite } from '@electric-sql/pglite';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { LocalQueue } from '../../src/jobs/local-queue.ts';
-import { Metrics } from '../../src/jobs/metrics.ts';
-import { startWorker } from '../../src/jobs/worker.ts';
 import { Blobs } from '../../src/store/blobs.ts';
 import { Cipher } from '../../src/store/cipher.ts';
-import { findUnleasedJobs, finishJob, leaseJob } from '../../src/store/jobs.ts';
+import { findWaitingLines, finishJob, leaseNextJob } from '../../src/store/jobs.ts';
 import { findRender, readRenderInput, submitRender } from '../../src/store/renders.ts';
 import { openStore } from '../../src/store/store.ts';
 import { scratchFolder } from '../support/service.ts';
+import { runOneRound } from '../support/worker.ts';
 
 const dataFolder = scratchFolder();
 const log = pino({ enabled: false });
@@ -70,14 +68,16 @@ describe('a job', () => {
   });
 
   it('is claimed again only once its lease expires, and then only the new lease counts', async () => {
+    await store.prisma.job.deleteMany();
     const id = await submit();
-    const first = await leaseJob(store, id);
-    expect(await leaseJob(store, id)).toBeUndefined();
-    expect(await findUnleasedJobs(store, 100)).not.toContainEqual({ id, kind: 'render' });
+    const line = { kind: 'render', projectId: null };
+    const first = await leaseNextJob(store, line);
+    expect(await leaseNextJob(store, line)).toBeUndefined();
+    expect(await findWaitingLines(store)).toEqual([]);
 
     await expireLease(id);
-    expect(await findUnleasedJobs(store, 100)).toContainEqual({ id, kind: 'render' });
-    const second = await leaseJob(store, id);
+    expect(await findWaitingLines(store)).toEqual([line]);
+    const second = await leaseNextJob(store, line);
     expect(await finishJob(store, first, { error: 'late' })).toBeUndefined();
     expect(await finishJob(store, second, {})).toEqual([]);
     expect(await finishJob(store, second, { error: 'again' })).toBeUndefined();
@@ -100,7 +100,7 @@ describe('a job', () => {
       CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'`;
     await store.prisma.$executeRaw`
       CREATE TRIGGER refuse BEFORE UPDATE OF "finishedAt" ON "Job" FOR EACH ROW EXECUTE FUNCTION refuse()`;
-    await startWorker({ store, queue: new LocalQueue(), log }, 1)();
+    await runOneRound(store);
     await store.prisma.$executeRaw`DROP FUNCTION refuse CASCADE`;
     expect((await findRender(store, id)).job).toMatchObject({ status: 'running', attempt: 6, pausedAttempt: 6 });
   });
@@ -109,7 +109,7 @@ describe('a job', () => {
     await store.prisma.job.deleteMany();
     const id = await submit();
     await expireLease(id, { status: 'running', attempt: 5 });
-    await startWorker({ store, queue: new LocalQueue(), log, metrics: new Metrics(store) }, 1)();
+    await runOneRound(store);
     expect((await findRender(store, id)).job).toMatchObject({
       status: 'failed',
       error: expect.stringContaining('5 times'),

@@ -47,7 +47,7 @@ function create(scope: Scope, { store, sandbox }: ApiServices): void {
     if (!comparison) {
       const sides = { base: await store.blobs.read(base.realBlob), head: await store.blobs.read(head.realBlob) };
       const projectId = base.projectId === head.projectId ? head.projectId : null;
-      comparison = await saveComparison(store, pair, projectId, await sandbox.run('compare', sides));
+      comparison = await saveComparison(store, pair, projectId, await sandbox.for(projectId).run('compare', sides));
       reply.code(201);
     }
     reply.header('location', `/v1/comparisons/${comparison.id}`);

@@ -25,9 +25,9 @@ function getExplanation(scope: Scope, { store, sandbox, functions }: ApiServices
     response: { 200: described('What each step did and which line set the field, masked.', Explanation), ...problems },
   };
   scope.get('/renders/:id/explanation', { schema }, async ({ params, caller, query: { nested, ...question } }) => {
-    const { id } = await requireEndedRender(store, caller, params.id);
+    const { id, projectId } = await requireEndedRender(store, caller, params.id);
     const input = await readRenderInput(store, id);
-    const answer = await sandbox.run('explain', { ...input, settings: functions, question, nested });
+    const answer = await sandbox.for(projectId).run('explain', { ...input, settings: functions, question, nested });
     if ('refusal' in answer) throw new Problem(422, answer.refusal);
     return answer.explanation as Static<typeof Explanation>;
   });
@@ -43,8 +43,10 @@ function getNested(scope: Scope, { store, sandbox, functions }: ApiServices): vo
     response: { 200: described('The first reconcile of each nested XR, masked.', Type.Object({ items })), ...problems },
   };
   scope.get('/renders/:id/nested', { schema }, async ({ params, caller }) => {
-    const { id } = await requireEndedRender(store, caller, params.id);
-    const nested = await sandbox.run('nested', { ...(await readRenderInput(store, id)), settings: functions });
+    const { id, projectId } = await requireEndedRender(store, caller, params.id);
+    const nested = await sandbox
+      .for(projectId)
+      .run('nested', { ...(await readRenderInput(store, id)), settings: functions });
     return { items: nested as Static<typeof items> };
   });
 }

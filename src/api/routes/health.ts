@@ -14,7 +14,7 @@ export function healthRoutes(scope: Scope, { store, queue }: ApiServices): void 
   const readiness = { ...common, operationId: 'getReadiness', summary: 'Whether the database and queue are reachable' };
   scope.get('/readyz', { schema: readiness, logLevel: 'warn' }, async () => {
     if (!(await store.isReachable())) throw new Problem(503, 'The database is unreachable.');
-    if (!(await queue.isReachable())) throw new Problem(503, 'Redis is unreachable.');
+    if (!(await queue.isWorking())) throw new Problem(503, 'The queue on Redis does not work. The log says why.');
     return ok;
   });
 }

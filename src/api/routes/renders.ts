@@ -81,7 +81,7 @@ async function start(
     await submitRender(store, input, { projectId, idempotencyKey: idempotencyKeyOf(request) }),
   );
   const seconds = secondsToWait(request);
-  if (job.isNew) queue.offer([{ id: job.id, kind: 'render' }]);
+  if (job.isNew) queue.offer([{ id: job.id, kind: 'render', projectId }]);
   await watcher.waitFor(job.id, seconds);
 
   const render = await requireRender(store, request.caller, job.id);
@@ -132,9 +132,9 @@ function getInput(scope: Scope, { store, sandbox }: ApiServices): void {
   const schema = { tags, operationId: 'getRenderInput', summary: "Get a render's input", params: IdParams, response };
   scope.get('/renders/:id/input', { schema }, async ({ params, caller }) => {
     // Until it has run, nobody knows which of its values end up in a Secret.
-    const { id, unmaskedBlob } = await requireEndedRender(store, caller, params.id);
+    const { id, projectId, unmaskedBlob } = await requireEndedRender(store, caller, params.id);
     const unmasked = unmaskedBlob === null ? undefined : await store.blobs.read(unmaskedBlob);
-    return sandbox.run('maskInput', { ...(await readRenderInput(store, id)), unmasked });
+    return sandbox.for(projectId).run('maskInput', { ...(await readRenderInput(store, id)), unmasked });
   });
 }
 

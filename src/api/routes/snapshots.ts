@@ -46,7 +46,7 @@ function create(scope: Scope, { store, sandbox }: ApiServices): void {
     const files = bundleOfUpload(
       typeof body === 'string' ? { 'fleet.yaml': body } : (body as Static<typeof Export>).files,
     );
-    const reading = await sandbox.run('readSnapshot', files);
+    const reading = await sandbox.for(project.id).run('readSnapshot', files);
     if ('error' in reading) throw new Problem(422, reading.error);
     // An export that failed must not take the place of a good one.
     if (reading.objects === 0)

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { openServices } from '../../../src/cli/serve-services.ts';
 import { readSettings } from '../../../src/cli/settings.ts';
 import { runCheck, runSlice } from '../../../src/jobs/check.ts';
-import { finishJob, leaseJob } from '../../../src/store/jobs.ts';
+import { finishJob, leaseNextJob } from '../../../src/store/jobs.ts';
 import { commit, git } from '../../fetch/repository.ts';
 import { startStandIn } from '../../support/forge-stand-ins.ts';
 import { xr, yaml } from '../../support/manifests.ts';
@@ -71,11 +71,12 @@ async function addUnfinishedJobs({ route }) {
   const render = (await server.api.post('/v1/renders', { files: withReplica })).body.id;
   await server.stop();
   await withServices(async (services) => {
-    const run = async (id, handler) => {
-      const lease = await leaseJob(services.store, id);
+    const run = async (line, handler) => {
+      const lease = await leaseNextJob(services.store, line);
       return finishJob(services.store, lease, await handler(lease, services));
     };
-    await run((await run(check, runCheck)).at(-1).id, runSlice);
+    const { projectId } = await services.store.prisma.job.findUnique({ where: { id: check } });
+    await run((await run({ kind: 'check', projectId }, runCheck))[0], runSlice);
   });
   return { check, render };
 }
