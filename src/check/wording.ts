@@ -14,6 +14,7 @@ export function clause(count: number, { one, many }: Predicate, noun = ''): stri
 
 const VERBS = {
   delete: 'lose',
+  destroy: 'delete the real resource of',
   abandon: 'abandon',
   leave: 'leave behind the old object of',
   release: 'stop managing',
@@ -28,6 +29,8 @@ function happeningOf({ action, destructive, replacing, predecessor, successor }:
   if (replacing) return 'replace';
   const isAdopted = successor !== undefined && successor.adoption !== 'none';
   if (action === 'delete' && !destructive) return isAdopted ? 'hand-over' : 'release';
+  // Beside "adopts it unchanged", losing the old object would sound harmless.
+  if (action === 'delete' && successor?.adoption === 'certain') return 'destroy';
   return action === 'abandon' && isAdopted ? 'leave' : action;
 }
 

@@ -79,6 +79,7 @@ describe('a claim that becomes a namespaced XR', () => {
   it('says that deleting the old object takes the real resource with it', async () => {
     const report = await migrate(instance(V1, {}), instance(V2, {}));
     expect(report.groups).toMatchObject([{ reason: 'migration', destructive: true }]);
+    expect(report.summary).toContain('the old XR deletes the real resource of Instance "db"');
     expect(textOf(report)).toMatch(
       /Deleting it deletes the very resource that the new Instance "db" of App\/shop\/orders adopts/,
     );

@@ -126,3 +126,15 @@ describe('the rows of a diff', () => {
     expect(foldsOf('', [1])).toEqual([]);
   });
 });
+
+it('marks the fields that force a replacement, and no field whose name only starts alike', () => {
+  const fields = ['spec.engine', 'spec.engineVersion', 'spec.types[0]'].map((path) => ({ path, before: 1, after: 2 }));
+  expect(rowsOf(fields, ['spec.engine', 'spec.types']).map(({ kind }) => kind)).toEqual([
+    'parent',
+    'change',
+    'forces',
+    'change',
+    'change',
+    'forces',
+  ]);
+});

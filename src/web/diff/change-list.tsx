@@ -86,7 +86,7 @@ function ResourceDiff({
   );
   return (
     <Disclosure link={link} opens={opens || !isWhole} look={lookOfChange(change)} title={title} note={reason}>
-      <FieldDiff fields={predecessor?.fields ?? fields} isOneSided={isWhole} />
+      <FieldDiff fields={predecessor?.fields ?? fields} isOneSided={isWhole} replacing={change.replacing} />
     </Disclosure>
   );
 }
@@ -114,7 +114,7 @@ function Disclosure({ opens, look, title, link, note, children }: DisclosureProp
         </button>
         {link}
       </div>
-      {note && <p className="change-note">{note}</p>}
+      {note && <p className={look.tone === 'bad' ? 'change-note grave' : 'change-note'}>{note}</p>}
       {isOpen && children}
     </div>
   );

@@ -1,5 +1,5 @@
 import './diff.css';
-import { UnfoldVertical } from 'lucide-react';
+import { CornerLeftUp, UnfoldVertical } from 'lucide-react';
 import { Fragment, type ReactNode, useMemo, useState } from 'react';
 import type { FieldChange } from '../api/types.ts';
 import { Paged } from '../ui/paged.tsx';
@@ -13,13 +13,15 @@ interface FieldDiffProps {
   fields: readonly FieldChange[];
   /** A resource that is created or deleted has nothing to set beside it. */
   isOneSided?: boolean;
+  /** The paths that force a replacement. */
+  replacing?: readonly string[] | undefined;
 }
 
-export function FieldDiff({ fields, isOneSided = false }: FieldDiffProps): ReactNode {
+export function FieldDiff({ fields, isOneSided = false, replacing }: FieldDiffProps): ReactNode {
   const options = useDiffOptions();
   const isSplit = options.isSplit && !isOneSided;
   const [opened, setOpened] = useState<readonly number[]>([]);
-  const rows = useMemo(() => rowsOf(fields), [fields]);
+  const rows = useMemo(() => rowsOf(fields, replacing), [fields, replacing]);
   return (
     <div className={isSplit ? 'diff split' : 'diff'}>
       <Paged items={folded(rows, options.search, opened)} size={100} noun="line">
@@ -43,6 +45,12 @@ function DiffRow({ row, isSplit }: { row: Row; isSplit: boolean }): ReactNode {
   switch (row.kind) {
     case 'parent':
       return <div className="diff-parent">{visible(row.path) || 'top level'}</div>;
+    case 'forces':
+      return (
+        <div className="diff-forces">
+          <CornerLeftUp /> Forces a replacement
+        </div>
+      );
     case 'same':
       return (
         <>

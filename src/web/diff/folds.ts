@@ -12,7 +12,8 @@ export interface Fold {
   readonly rows: readonly Row[];
 }
 
-const isHeading = (row: Row): boolean => row.kind === 'parent' || (row.kind === 'same' && row.line.indent === '');
+const isHeading = (row: Row): boolean =>
+  row.kind === 'parent' || row.kind === 'forces' || (row.kind === 'same' && row.line.indent === '');
 
 /** Folds unchanged rows that are far from any change or match. `opened` has the starts of folds to leave open. */
 export function folded(rows: readonly Row[], search: string, opened: readonly number[]): (Row | Fold)[] {

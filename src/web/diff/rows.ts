@@ -9,9 +9,10 @@ interface Cell {
   readonly line: YamlLine;
 }
 
-/** A line on either side or both. `parent` is the path that the lines below it are in. */
+/** A line on either side or both. `parent` is the path that the lines below it are in, and `forces` marks the field above it. */
 export type Row =
   | { readonly kind: 'parent'; readonly path: string }
+  | { readonly kind: 'forces' }
   | { readonly kind: 'same'; readonly line: YamlLine }
   | { readonly kind: 'change'; readonly before?: YamlLine; readonly after?: YamlLine };
 
@@ -21,15 +22,20 @@ const MAX_LINE_EDITS = 500;
 const LAST_SEGMENT = /(?:(?:^|\.)([^.[\]]+)|\[([^[\]=]*\.[^[\]=]*)\])((?:\[(?:\d+|[^[\]]*=[^[\]]*)\])*)$/;
 
 /** Changed fields as the rows of a diff, under the paths of their parents. */
-export function rowsOf(fields: readonly FieldChange[]): Row[] {
+export function rowsOf(fields: readonly FieldChange[], replacing: readonly string[] = []): Row[] {
   let lastParent = '';
   return fields.flatMap((field) => {
     const { parent, key } = splitPath(field.path);
     const heading: Row[] = parent === lastParent ? [] : [{ kind: 'parent', path: parent }];
     lastParent = parent;
-    return [...heading, ...paired(cellsOf(`${key}:`, field))];
+    const forces = replacing.some((path) => isWithin(field.path, path) || isWithin(path, field.path));
+    const mark: Row[] = forces ? [{ kind: 'forces' }] : [];
+    return [...heading, ...paired(cellsOf(`${key}:`, field)), ...mark];
   });
 }
+
+const isWithin = (path: string, outer: string): boolean =>
+  path === outer || path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`);
 
 function splitPath(path: string): { parent: string; key: string } {
   const match = LAST_SEGMENT.exec(path);
@@ -92,6 +98,6 @@ function paired(cells: readonly Cell[]): Row[] {
 }
 
 export function linesIn(row: Row): YamlLine[] {
-  if (row.kind === 'parent') return [];
+  if (row.kind === 'parent' || row.kind === 'forces') return [];
   return row.kind === 'same' ? [row.line] : [row.before, row.after].filter((line) => line !== undefined);
 }
