@@ -1,5 +1,6 @@
 import { mayHoldWanted } from '../config/folder-filter.ts';
 import { isManifestFile } from '../engine/roles.ts';
+import { differencesOf, withDifferences } from '../support/bundle.ts';
 import { loadRelevant, loadSettings, type Reading, type ReadOptions } from './files/load.ts';
 import { pathsIn } from './files/relevance.ts';
 import type { FileTree } from './files/tree.ts';
@@ -96,7 +97,8 @@ async function compareIn(
 export function sidesOf(head: Reading, base?: Reading, others?: Sides['notes']): Sides {
   const notes = { ...others, head: head.notes, base: base?.notes };
   const isEmpty = Object.values(notes).every((note) => note === undefined);
-  return { head: head.files, base: base?.files, notes: isEmpty ? undefined : notes };
+  const sharing = base && withDifferences(head.files, differencesOf(base.files, head.files));
+  return { head: head.files, base: sharing, notes: isEmpty ? undefined : notes };
 }
 
 /** Reads what the `paths` of any of the settings ask for. */

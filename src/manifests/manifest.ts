@@ -2,6 +2,7 @@ import { InputError } from '../support/errors.ts';
 import type { Location, Path, Position } from '../support/location.ts';
 import { isList, isObject, type Json, type JsonObject, stringAt } from './json.ts';
 import { type DocumentSource, Outline } from './yaml/outline.ts';
+import type { Keep } from './yaml/stream.ts';
 import { readUserFile } from './yaml/user-file.ts';
 
 /** One object from a user's file. It is plain data, so it can be sent to another process. */
@@ -20,8 +21,8 @@ export interface ManifestSource {
 }
 
 /** The objects in a YAML or JSON file, with lists unpacked. Throws an `InputError` that says what to mend. */
-export function readManifests(file: string, text: string): Manifest[] {
-  return readUserFile(file, text).flatMap(({ value, document }) => unpack(value, file, { document, path: [] }));
+export function readManifests(file: string, text: string, keep?: Keep): Manifest[] {
+  return readUserFile(file, text, keep).flatMap(({ value, document }) => unpack(value, file, { document, path: [] }));
 }
 
 function unpack(value: Json, file: string, source: ManifestSource): Manifest[] {

@@ -18,7 +18,7 @@ import { InputError } from '../support/errors.ts';
 import type { MeasuredOutcome } from './check-tasks.ts';
 import { limitReport } from './output-limits.ts';
 import type { PackedReport } from './packed-report.ts';
-import type { Answer, CheckRef } from './plans.ts';
+import { type Answer, asSent, type CheckRef } from './plans.ts';
 import {
   BRIEF_SHARE,
   NOT_RUN,
@@ -220,7 +220,7 @@ export class SandboxedCheck {
   async #ask<Value>(task: (check: CheckRef) => Promise<Answer<Value>>): Promise<Value> {
     let { value, failure } = await task({ id: this.#id });
     if (value === undefined && failure === undefined)
-      ({ value, failure } = await task({ id: this.#id, input: this.#input }));
+      ({ value, failure } = await task({ id: this.#id, input: asSent(this.#input) }));
     if (failure) throw new InputError(failure.code, failure.message, failure.location);
     return value as Value;
   }

@@ -58,7 +58,7 @@ function textBeforeDocumentAt(text: string, line: number): string {
 
 function readObjects(text: string, origin: Origin, known: KnownPieces | undefined): JsonObject[] {
   const objects: JsonObject[] = [];
-  for (const piece of readPieces(text, known)) {
+  for (const piece of readPieces(text, { known })) {
     if (piece.value === null) continue;
     const document = objects.length;
     if (!isObject(piece.value) || !hasKind(piece.value)) {

@@ -6,7 +6,7 @@ import { YamlError, YamlLimitError } from './error.ts';
 import { explain, FALSE_INDENTATION } from './explain.ts';
 import { Lines } from './lines.ts';
 import { type DocumentSource, sourceOf } from './outline.ts';
-import { type Piece, readJsonPieces, readPieces } from './stream.ts';
+import { type Keep, type Piece, readJsonPieces, readPieces } from './stream.ts';
 
 interface Mistake {
   readonly message: string;
@@ -17,7 +17,7 @@ interface Mistake {
  * The documents of a file that a person wrote. They mean what they mean to Kubernetes, but how the file was saved
  * makes no difference, and nothing in it is dropped in silence.
  */
-export function readUserFile(file: string, saved: string): { value: Json; document: DocumentSource }[] {
+export function readUserFile(file: string, saved: string, keep?: Keep): { value: Json; document: DocumentSource }[] {
   // Files that were joined with `cat` have a byte-order mark at the start of each part.
   const text = saved.replace(/\r\r?\n|\r/g, '\n').replace(/^\ufeff/gm, '');
   const lines = new Lines(text);
@@ -30,7 +30,7 @@ export function readUserFile(file: string, saved: string): { value: Json; docume
 
   let pieces: Piece[];
   try {
-    pieces = readJsonArrays(text) ?? readPieces(text);
+    pieces = readJsonArrays(text, keep) ?? readPieces(text, { keep });
   } catch (error) {
     if (error instanceof YamlLimitError) return refuse({ message: `${error.message}.`, position: error.position });
     if (!(error instanceof YamlError)) throw error;
@@ -49,9 +49,9 @@ export function readUserFile(file: string, saved: string): { value: Json; docume
 }
 
 /** Kubernetes reads a JSON array as YAML, which would refuse some of JSON's escapes. */
-function readJsonArrays(text: string): Piece[] | undefined {
+function readJsonArrays(text: string, keep: Keep | undefined): Piece[] | undefined {
   const pieces: Piece[] = [];
-  return /^\s*\[/.test(text) && readJsonPieces(text, pieces) === undefined ? pieces : undefined;
+  return /^\s*\[/.test(text) && readJsonPieces(text, pieces, { keep }) === undefined ? pieces : undefined;
 }
 
 function explainError(error: YamlError, text: string, lines: Lines): Mistake {
@@ -115,7 +115,11 @@ function findMissingSeparator({ start, end }: Piece, text: string, lines: Lines)
 /** Text pasted from a web page may be indented with no-break spaces, which YAML takes for the start of a key. */
 function findFalseIndentation({ start, end, value }: Piece, text: string, lines: Lines): Mistake | undefined {
   const source = text.slice(start, end);
-  const key = FALSE_INDENTATION.line.test(source) ? findKey(value, FALSE_INDENTATION.line) : undefined;
+  // The first test is far quicker on text that is indented deeply.
+  const key =
+    /[^\0-\x7f]/.test(source) && FALSE_INDENTATION.line.test(source)
+      ? findKey(value, FALSE_INDENTATION.line)
+      : undefined;
   const offset = key === undefined ? -1 : source.indexOf(`${key}:`);
   return offset < 0 ? undefined : { message: FALSE_INDENTATION.advice, position: lines.positionOf(start + offset) };
 }

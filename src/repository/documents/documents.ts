@@ -6,6 +6,7 @@ import { compareBytewise } from '../../manifests/json.ts';
 import { type Manifest, readManifests } from '../../manifests/manifest.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { InputError } from '../../support/errors.ts';
+import { withDeferredSchemas } from './deferred-schemas.ts';
 import { isRenderOutput, nonInputs } from './non-inputs.ts';
 import { samplesAmong } from './samples.ts';
 
@@ -42,7 +43,7 @@ export function parseFiles(
 
 function parse(file: string, text: string): readonly Manifest[] | InputError {
   try {
-    return readManifests(file, text);
+    return readManifests(file, text, withDeferredSchemas);
   } catch (error) {
     if (error instanceof InputError) return error;
     throw error;
