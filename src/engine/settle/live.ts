@@ -27,6 +27,8 @@ export interface LiveComposite {
   readonly lastPass: Pass;
   /** False when it was still changing at the last pass allowed. */
   readonly settled: boolean;
+  /** What it was then stopped after. */
+  readonly limit?: string | undefined;
   /** Why its XRD refuses the status. `object` has that status all the same, since a mock may be to blame. */
   readonly statusErrors?: readonly FieldError[];
   readonly world: World;

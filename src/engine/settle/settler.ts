@@ -19,13 +19,13 @@ import {
 import { associated, isRenamed, isUnapplied, patchedInto, patchResource } from './legacy-mode.ts';
 import type { LiveComposite, LiveResource, Pass, Seed, Seeds } from './live.ts';
 import { asIdle, asReconciled, connectionSecrets, observedForm } from './observed-state.ts';
+import { Patience } from './patience.ts';
 import { providerModelOf } from './provider.ts';
 import type { Recall } from './recall.ts';
 import { resourceOfSeed } from './seeds.ts';
 import { statusErrorsOf } from './status-errors.ts';
 import type { Recipe, World } from './world.ts';
 
-export const MAX_PASSES = 32;
 export const MAX_DEPTH = 8;
 /** Bounds a whole case, where passes would otherwise multiply with depth. */
 const MAX_RECONCILES = 5000;
@@ -72,12 +72,19 @@ export class Settler {
   ): Promise<{ live: LiveComposite; unready: JsonObject | undefined }> {
     let live = await this.#pass(target, from && associated(from, target.composition));
     let unready: JsonObject | undefined;
-    for (let count = 1; !live.settled && count < MAX_PASSES && this.passes.length < MAX_RECONCILES; count++) {
+    const patience = new Patience();
+    let limit: string | undefined;
+    for (let before = from; !live.settled; live = await this.#pass(target, live)) {
+      const isSpent = this.passes.length >= MAX_RECONCILES;
+      limit = isSpent
+        ? `${MAX_RECONCILES.toLocaleString('en')} reconciles of the whole case`
+        : patience.limitAfter(before, live);
+      if (limit !== undefined) break;
       if (!isConditionTrue(live.object, 'Ready')) unready ??= live.object;
-      live = await this.#pass(target, live);
+      before = live;
     }
     this.#recall.keepSettled(live.lastPass);
-    return { live: { ...live, statusErrors: await statusErrorsOf(live) }, unready };
+    return { live: { ...live, limit, statusErrors: await statusErrorsOf(live) }, unready };
   }
 
   async #pass(target: Target, before: LiveComposite | undefined): Promise<LiveComposite> {

@@ -5,7 +5,7 @@ import { diagnoseFailedSettlement } from '../../../diagnostics/rules/missing-moc
 import type { GivenXr } from '../../../engine/given-xr.ts';
 import { compositesIn, type LiveComposite } from '../../../engine/settle/live.ts';
 import { type Settlement, type Start, settle } from '../../../engine/settle/settle.ts';
-import { MAX_PASSES, TooDeepError } from '../../../engine/settle/settler.ts';
+import { TooDeepError } from '../../../engine/settle/settler.ts';
 import { locate, type Manifest } from '../../../manifests/manifest.ts';
 import { InputError, UnsupportedError } from '../../../support/errors.ts';
 import type { Plan } from '../../plan.ts';
@@ -87,10 +87,10 @@ export function unchecked(diagnostic: Omit<Diagnostic, 'severity'>): Obstacle {
   return { status: 'unchecked', diagnostics: [{ ...diagnostic, severity: 'warning' }] };
 }
 
-function neverSettles({ lastPass: { prefix, input } }: LiveComposite): Omit<Diagnostic, 'severity'> {
+function neverSettles({ limit, lastPass: { prefix, input } }: LiveComposite): Omit<Diagnostic, 'severity'> {
   return {
     code: DOES_NOT_SETTLE,
-    message: `${prefix === '' ? 'The XR' : `The nested XR "${prefix.slice(0, -1)}"`} is still changing after ${MAX_PASSES} reconciles.`,
+    message: `${prefix === '' ? 'The XR' : `The nested XR "${prefix.slice(0, -1)}"`} is still changing after ${limit}.`,
     fix: 'Look for a value that is computed from its own last value, or a resource that is left out once it exists.',
     ...locate(input.composition.manifest),
   };
