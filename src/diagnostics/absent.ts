@@ -197,9 +197,13 @@ export function distinctReads(reads: readonly AbsentRead[]): AbsentRead[] {
 
 const lineOf = ({ position }: Origin): number => position?.line ?? 0;
 
+/** Equal for places on one line of one text. */
+export function lineKeyOf(origin: Origin): string {
+  return JSON.stringify([lineOf(origin), 'file' in origin ? origin.file : origin.path]);
+}
+
 export function isSameLine(left: Origin, right: Origin): boolean {
-  const textOf = (origin: Origin): Json => ('file' in origin ? origin.file : origin.path);
-  return lineOf(left) === lineOf(right) && jsonEqual(textOf(left), textOf(right));
+  return lineOf(left) === lineOf(right) && lineKeyOf(left) === lineKeyOf(right);
 }
 
 /** Whether a run succeeded, or failed later in the same code than an earlier run did. */

@@ -16,10 +16,16 @@ export function isBeside(left: { readonly file: string }, right: { readonly file
 /** Small when two files share a deep folder, and then when few folders lie between them. */
 function distance(anchor: string, file: string): number {
   if (anchor === file) return -1;
-  const [from, to] = [anchor.split('/').slice(0, -1), file.split('/').slice(0, -1)];
-  let shared = 0;
-  while (shared < from.length && from[shared] === to[shared]) shared++;
-  return (from.length - shared) * 1000 + (to.length - shared);
+  let common = 0;
+  while (common < anchor.length && anchor[common] === file[common]) common++;
+  // The paths part within one name, so each slash from there on ends a folder that they do not share.
+  return slashesFrom(anchor, common) * 1000 + slashesFrom(file, common);
+}
+
+function slashesFrom(path: string, start: number): number {
+  let count = 0;
+  for (let at = path.indexOf('/', start); at >= 0; at = path.indexOf('/', at + 1)) count++;
+  return count;
 }
 
 /** The candidates that no other is nearer than, in their given order. */
@@ -60,7 +66,7 @@ export function nearestCopy<Item extends { readonly file: string }>(
 function mostAlike<Item extends { readonly file: string }>(copies: readonly Item[], anchor: string): Item[] {
   const namesIn = (file: string): Set<string> => new Set(file.split('/').slice(0, -1));
   const names = [...namesIn(anchor)];
-  const shared = copies.map(({ file }) => names.filter((name) => namesIn(file).has(name)).length);
+  const shared = copies.map(({ file }) => namesIn(file)).map((own) => names.filter((name) => own.has(name)).length);
   const most = shared.reduce((left, right) => Math.max(left, right));
   return copies.filter((_, index) => shared[index] === most);
 }

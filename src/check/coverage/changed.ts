@@ -5,6 +5,7 @@ import type { World } from '../../engine/settle/world.ts';
 import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
 import { nameOf } from '../../manifests/kubernetes.ts';
 import type { Revision } from '../../repository/revision.ts';
+import { bisect } from '../../support/bisect.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { remembered } from '../../support/remembered.ts';
 import type { Side } from '../case/run/side.ts';
@@ -120,16 +121,19 @@ function changedAmong(plan: Plan, side: SideName, points: Reached): Reached {
     return false;
   };
   const changed = points.filter(([point]) => MUST_BE_REACHED.has(point.kind) && !point.isDead && isTouched(point));
-  const guarded = changed
-    .filter(([point]) => base && side === 'base' && point.kind === 'line' && OPENS_BLOCK.test(textOfLine(base, point)))
-    .flatMap(([opener]) => {
-      const later = points.filter(
-        ([other]) => other.kind === 'line' && other.file === opener.file && isAfter(other, opener),
-      );
-      return later.length === 0 ? [] : [later.reduce((first, other) => (isAfter(first[0], other[0]) ? other : first))];
-    });
+  const openers = changed.filter(
+    ([point]) => base && side === 'base' && point.kind === 'line' && OPENS_BLOCK.test(textOfLine(base, point)),
+  );
+  if (openers.length === 0) return changed;
+  const lines = points.filter(([{ kind }]) => kind === 'line').sort(([left], [right]) => compareLines(left, right));
+  const byFile = groupBy(lines, ([{ file }]) => file);
+  const guarded = openers.flatMap(([opener]) => {
+    const inFile = byFile.get(opener.file) ?? [];
+    const next = bisect(inFile, ([other]) => compareLines(other, opener) > 0);
+    return inFile.slice(next, next + 1);
+  });
   return [...new Set([...changed, ...guarded])];
 }
 
-const isAfter = (left: Point, right: Point): boolean =>
-  (left.line - right.line || (left.inString?.line ?? 0) - (right.inString?.line ?? 0)) > 0;
+const compareLines = (left: Point, right: Point): number =>
+  left.line - right.line || (left.inString?.line ?? 0) - (right.inString?.line ?? 0);

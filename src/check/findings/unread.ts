@@ -118,18 +118,21 @@ function unreadSources({ head, masker, notes }: Plan, base: Revision, wasRead: W
     notes,
     (file) => isGenerated(file) || wasRead(head.bundle.has(file) ? 'head' : 'base', file),
   );
-  const moved = (file: string, from: Bundle, to: Bundle): boolean => {
-    const text = from.get(file);
-    return !to.has(file) && [...to].some(([other, content]) => content === text && !from.has(other));
-  };
+  const [wasMovedAway, wasMovedHere] = [movedFrom(base.bundle, head.bundle), movedFrom(head.bundle, base.bundle)];
   return [...new Set([...base.bundle.keys(), ...head.bundle.keys()])]
     .filter((file) => base.bundle.get(file) !== head.bundle.get(file))
     .filter((file) => !isCovered(file))
     .filter((file) => (isSource(file, head) || isSource(file, base)) && isWanted(file))
-    .filter((file) => !moved(file, base.bundle, head.bundle) && !moved(file, head.bundle, base.bundle))
+    .filter((file) => !wasMovedAway(file) && !wasMovedHere(file))
     .sort()
     .map((file) => ({
       what: file,
       digest: digestOf(...[base, head].map(({ bundle }) => masker.text(bundle.get(file) ?? ''))),
     }));
+}
+
+/** Tells the files that only one bundle has, and whose text the other has under a path of its own. */
+function movedFrom(from: Bundle, to: Bundle): (file: string) => boolean {
+  const arrived = new Set<string | undefined>([...to].filter(([file]) => !from.has(file)).map(([, text]) => text));
+  return (file) => !to.has(file) && arrived.has(from.get(file));
 }

@@ -1,4 +1,3 @@
-import type { Step } from '../../engine/composition.ts';
 import { locateOrigin } from '../../engine/pipeline.ts';
 import { RUN, type StepRun } from '../../engine/trace.ts';
 import type { KeyReference } from '../../functions/inspection.ts';
@@ -7,18 +6,26 @@ import { listAt, mapValues, stringAt } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { asideOf, inspected, inspectionOf, inspectorOf } from '../inspect.ts';
-import { describeMistake, type KnownResources, knownResources, type MeantKey, meantKey } from '../meant-key.ts';
+import { describeMistake, KnownResources, type MeantKey } from '../meant-key.ts';
 import type { RenderEvidence } from '../rule.ts';
 import { absentIn, stepsWhere } from '../shortcut.ts';
+
+/** Only a pattern has `fits`. */
+type Reference = Omit<KeyReference, 'fits'> & Partial<Pick<KeyReference, 'fits'>>;
 
 /** A step refers to a resource by a name that is not one of the keys, so it finds nothing and reports no error. */
 export function* unknownResourceName(evidence: RenderEvidence): Iterable<Diagnostic> {
   const { trace, observed, result } = evidence.reconciliation;
   const composed = mapValues(result?.resources ?? {}, (resource) => ({ resource }));
+  let declared: ReadonlySet<string> | undefined;
   let known: KnownResources | undefined;
-  const mistakeIn = ({ name, fits }: Pick<KeyReference, 'name' | 'fits'>): MeantKey | undefined => {
-    known ??= knownResources([...trace.map(({ response }) => response?.desired), { resources: composed }, observed]);
-    return [...known.keys()].some(fits) ? undefined : meantKey(name, known, fits);
+  const mistakeIn = ({ name, fits }: Pick<Reference, 'name' | 'fits'>): MeantKey | undefined => {
+    known ??= new KnownResources([
+      ...trace.map(({ response }) => response?.desired),
+      { resources: composed },
+      observed,
+    ]);
+    return known.has(name, fits) ? undefined : known.meantKey(name, fits);
   };
   // Where nothing is observed, the look-ups are tried on another request, of which a summary says nothing.
   const suspects = stepsWhere(
@@ -31,7 +38,9 @@ export function* unknownResourceName(evidence: RenderEvidence): Iterable<Diagnos
     for (const reference of [...patterns, ...(suspects.includes(record) ? lookUpsOf(run, composed) : [])]) {
       const { name, origin, effect } = reference;
       const meant = mistakeIn(reference);
-      if (meant === undefined || isDeclared(name, evidence)) continue;
+      if (meant === undefined) continue;
+      declared ??= declaredKeys(evidence);
+      if (declared.has(name)) continue;
       yield {
         code: 'unknown-resource-name',
         severity: 'warning',
@@ -44,7 +53,7 @@ export function* unknownResourceName(evidence: RenderEvidence): Iterable<Diagnos
 }
 
 /** With nothing observed, a look-up stops before it reaches the key, so the step is run again on what it composed. */
-function lookUpsOf(run: StepRun, composed: Keyed<Resource>): KeyReference[] {
+function lookUpsOf(run: StepRun, composed: Keyed<Resource>): Reference[] {
   const { request } = run;
   const inspection = request.observed?.resources
     ? inspectionOf(run)
@@ -55,18 +64,17 @@ function lookUpsOf(run: StepRun, composed: Keyed<Resource>): KeyReference[] {
 }
 
 /** The look-up of a resource by key, if that is what a path of the request is. */
-function lookUpAt([, section, name, ...rest]: Path): Pick<KeyReference, 'name' | 'fits'>[] {
+function lookUpAt([, section, name, ...rest]: Path): { name: string }[] {
   const isKey = section === 'resources' && typeof name === 'string' && rest.length === 0;
-  return isKey ? [{ name, fits: (key) => key === name }] : [];
+  return isKey ? [{ name }] : [];
 }
 
-/** Whether some step would compose a resource under this key, for another XR. */
-function isDeclared(name: string, { input, reconciliation }: RenderEvidence): boolean {
+/** The keys under which some step would compose a resource, for another XR. */
+function declaredKeys({ input, reconciliation }: RenderEvidence): Set<string> {
   const code = inspected(reconciliation.trace).map(([, inspection]) => inspection.code);
   const declarations =
     /(?:composition-resource-name["']?\s*[:=]|setResourceNameAnnotation)\s*["']?([\w.-]+)["']?(?![\w.{$-])/g;
-  const isInCode = code.some((text) => [...text.matchAll(declarations)].some(([, key]) => key === name));
-  const hasTemplate = ({ input: written }: Step): boolean =>
-    listAt(written, 'resources').some((resource) => stringAt(resource, 'name') === name);
-  return isInCode || input.composition.steps.some(hasTemplate);
+  const inCode = code.flatMap((text) => [...text.matchAll(declarations)].map(([, key = '']) => key));
+  const templates = input.composition.steps.flatMap((step) => listAt(step.input, 'resources'));
+  return new Set([...inCode, ...templates.map((resource) => stringAt(resource, 'name'))]);
 }

@@ -5,7 +5,7 @@ import { kindOf } from '../../manifests/kubernetes.ts';
 import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspectionOf } from '../inspect.ts';
-import { describeMistake, knownResources, meantKey } from '../meant-key.ts';
+import { describeMistake, KnownResources } from '../meant-key.ts';
 
 const ANNOTATION = 'krm.kcl.dev/composition-resource-name';
 const KEYS_LISTED = 10;
@@ -19,8 +19,7 @@ export function unmatchedPatch({ message, location }: Failure, run: StepRun): Di
   const patch = inspectionOf(run)?.writes.find(({ key }) => key !== undefined && !keys.includes(key));
   if (patch?.key === undefined) return undefined;
 
-  const known = new Map([...knownResources([desired, observed])].filter(([key]) => keys.includes(key)));
-  const meant = meantKey(patch.key, known);
+  const meant = new KnownResources([desired, observed], (key) => keys.includes(key)).meantKey(patch.key);
   const sameKind = keys.filter((key) => kindOf(desired?.resources?.[key]?.resource ?? {}) === kindOf(patch.object));
   const key = meant?.key ?? (sameKind.length === 1 ? sameKind[0] : undefined);
   const cause = meant

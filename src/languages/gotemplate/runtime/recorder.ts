@@ -1,8 +1,10 @@
 import type { JsonObject } from '../../../manifests/json.ts';
 import { Lines } from '../../../manifests/yaml/lines.ts';
+import { bisect } from '../../../support/bisect.ts';
 import type { Path, Position } from '../../../support/location.ts';
+import { remembered } from '../../../support/remembered.ts';
 import { type Coverage, NO_COVERAGE } from '../../coverage.ts';
-import { toBytes, toText } from '../../go/bytes.ts';
+import { isAscii, toBytes, toText } from '../../go/bytes.ts';
 import type { StringMap } from '../../go/value.ts';
 import { coverageOf } from '../coverage/coverage.ts';
 import { Decisions } from '../coverage/decisions.ts';
@@ -42,11 +44,16 @@ export class Recorder {
   /** Gives the place in the template that wrote each place in its output, which is bytes. */
   sourceMap(output: string): (position: Position) => Position | undefined {
     const lines = new Lines(output);
+    const texts = new Map<number, { text: string; isPlain: boolean }>();
     return ({ line, column = 1 }) => {
       const start = lines.startOf(line) ?? output.length;
-      const before = toText(output.slice(start, lines.startOf(line + 1))).slice(0, column - 1);
-      const offset = Math.min(start + toBytes(before).length, output.length - 1);
-      const span = this.spans.findLast((candidate) => candidate.start <= offset);
+      const { text, isPlain } = remembered(texts, line, () => {
+        const bytes = output.slice(start, lines.startOf(line + 1));
+        return { text: toText(bytes), isPlain: isAscii(bytes) };
+      });
+      const before = text.slice(0, column - 1);
+      const offset = Math.min(start + (isPlain ? before : toBytes(before)).length, output.length - 1);
+      const span = this.spans[bisect(this.spans, (candidate) => candidate.start > offset) - 1];
       const within = span?.statement.kind === 'text' ? offset - span.start : 0;
       return span && this.run?.source.positionAt(span.statement.offset + within);
     };
