@@ -37,5 +37,5 @@ await buildPages();
 for (const name of readdirSync('dist')) if (name !== 'pages') rmSync(`dist/${name}`, { recursive: true, force: true });
 
 // Apart, so that neither loads what only the other needs.
-await bundle({ crosscheck: 'src/cli/main.ts' }, 'command');
+await bundle({ crosscheck: 'src/cli/main.ts', 'memory-watch': 'src/cli/render/memory-watch.ts' }, 'command');
 await bundle({ sandbox: 'src/tasks/main.ts', 'sandbox-watchdog': 'src/sandbox/watchdog.ts' }, 'sandbox');

@@ -1,3 +1,4 @@
+import { noteAllocation, VALUE_BYTES } from '../support/allocations.ts';
 import type { Path } from '../support/location.ts';
 import { type Copies, FieldPathError, findField, setField } from './fieldpath.ts';
 import { canonicalJson, isList, isObject, type Json, type JsonList, type JsonObject, own, setOwn } from './json.ts';
@@ -39,6 +40,7 @@ function mergeValues(existing: Json | undefined, incoming: Json, options: MergeO
     return isEmpty(merged) ? incoming : merged;
   }
   if (isList(incoming) && options.appendSlice) {
+    noteAllocation(incoming.length * VALUE_BYTES);
     if (isList(existing)) return [...existing, ...incoming];
     const types = `[]interface {}, ${goTypeOf(existing)}`;
     throw new FieldPathError(`failed to merge values: cannot append two slices with different type (${types})`);

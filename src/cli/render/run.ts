@@ -4,10 +4,11 @@ import { renderDocuments } from '../../reports/render-documents.ts';
 import { printable } from '../../reports/terminal.ts';
 import type { Bundle, FileReader } from '../../support/bundle.ts';
 import { localDownloader } from '../downloads.ts';
+import { Environment } from '../environment.ts';
 import { localPrograms, openFunctionHost } from '../function-host.ts';
 import { printDiagnostics } from '../output.ts';
-import { guardUntil } from './deadline.ts';
 import { type RenderArguments, USAGE_EXIT_CODE } from './flags.ts';
+import { Guard } from './guard.ts';
 import { InputFiles } from './input-files.ts';
 import { openRepository } from './repository.ts';
 import { type Discovered, loadRequest } from './request.ts';
@@ -42,10 +43,11 @@ export async function withRender(args: RenderArguments, work: Work): Promise<num
     process.stderr.write(`crosscheck: error: ${printable(problem)}\n`);
     return USAGE_EXIT_CODE;
   }
-  let deadline = performance.now() + timeoutMs(args);
   const inputs = new InputFiles();
   const sources = { get: (file: string): string | undefined => inputs.textIfAny(file) };
   try {
+    const { megabytes } = new Environment(process.env).sandboxLimits();
+    const guard = new Guard({ milliseconds: timeoutMs(args), timeout: args.timeout, megabytes });
     const repository = await openRepository(args, inputs);
     const find = async (): Promise<Discovered> => (await import('./discover.ts')).discover(args, inputs, repository);
     const request = loadRequest(args, inputs, repository, args.discover ? await find() : {});
@@ -62,11 +64,11 @@ export async function withRender(args: RenderArguments, work: Work): Promise<num
         const startedAt = performance.now();
         // A first build can take minutes, and has limits of its own.
         return client.call(target, sent).finally(() => {
-          if (typeof target !== 'string') deadline += performance.now() - startedAt;
+          if (typeof target !== 'string') guard.extend(performance.now() - startedAt);
         });
       },
       download: localDownloader(repository.root, args.offline),
-      guard: (run) => guardUntil(deadline, args.timeout)(run),
+      guard: (run) => guard.run(run),
     };
     const advised = async (plain: RenderReport): Promise<RenderReport> => {
       if (args.discover || args.xrd !== undefined || plain.diagnostics.length === 0) return plain;

@@ -1,4 +1,5 @@
 import { type CelEnv, type CelError, type CelFunc, type CelValue, celEnv, isCelError, plan } from '@bufbuild/cel';
+import { noteAllocation } from '../../support/allocations.ts';
 import { BoundedCache } from '../../support/bounded-cache.ts';
 import { UnsupportedError } from '../../support/errors.ts';
 import { remembered } from '../../support/remembered.ts';
@@ -55,6 +56,8 @@ export class Environment {
     const parsed = parse(source);
     const type = variables ? check(source, parsed, variables, this.#library.funcs) : dynType;
     correctTree(parsed.expr);
+    // The library does not tell what it allocates.
+    noteAllocation(Infinity);
     const run = plan(this.#library, parsed.expr);
     return {
       type,

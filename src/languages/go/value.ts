@@ -1,4 +1,5 @@
 import { isList, type Json, type JsonObject, own, setOwn } from '../../manifests/json.ts';
+import { noteAllocation, VALUE_BYTES } from '../../support/allocations.ts';
 import { toBytes, toText } from './bytes.ts';
 import { GoError } from './errors.ts';
 import type { GoFunction } from './function.ts';
@@ -314,6 +315,7 @@ export function toJson(value: Value): Json {
   if (typeof value === 'string') return toText(value);
   if (typeof value === 'bigint') return Number(value);
   if (!(value instanceof Boxed)) return value;
+  noteAllocation(VALUE_BYTES);
   if (value instanceof Integer) return Number(value.value);
   if (value instanceof DefinedString) return toText(value.value);
   if (value instanceof Slice) return value.isNil ? null : value.items.map(toJson);

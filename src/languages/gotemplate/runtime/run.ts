@@ -1,3 +1,4 @@
+import { noteAllocation, VALUE_BYTES } from '../../../support/allocations.ts';
 import { UnsupportedError } from '../../../support/errors.ts';
 import type { Position } from '../../../support/location.ts';
 import { type Entropy, EntropySource } from '../../entropy.ts';
@@ -101,11 +102,12 @@ export class Run implements CallContext {
 
   write(bytes: string): undefined {
     this.output += bytes;
-    checkStringSize(this.output.length);
+    checkStringSize(this.output.length, bytes.length);
   }
 
   /** Counts a loop iteration or a template call, the only things that let a run take longer than its text is. */
   step(): void {
+    noteAllocation(VALUE_BYTES);
     if (++this.steps > MAX_STEPS) {
       throw new UnsupportedError(`loops and templates run more often than Crosscheck's limit of ${MAX_STEPS} times`);
     }

@@ -1,3 +1,4 @@
+import { noteAllocation, VALUE_BYTES } from '../../../support/allocations.ts';
 import { GoError } from '../../go/errors.ts';
 import { define, type FunctionTable, type GoFunction } from '../../go/function.ts';
 import { mergeInto } from '../../go/merge.ts';
@@ -93,6 +94,7 @@ function merging({ overwrite }: { readonly overwrite: boolean }): GoFunction {
 }
 
 function deepCopy(value: Value): Value {
+  noteAllocation(VALUE_BYTES);
   if (value instanceof StringMap && !value.isNil) {
     return new StringMap(
       value.entries().map(([key, member]) => [key, deepCopy(member)]),

@@ -1,3 +1,4 @@
+import { noteAllocation, VALUE_BYTES } from '../../../support/allocations.ts';
 import { UnsupportedError } from '../../../support/errors.ts';
 
 export const MAX_CALL_DEPTH = 500;
@@ -12,6 +13,7 @@ export function resetSteps(): void {
 
 /** A step is a call, a turn of a loop, or a value copied, compared or written out. */
 export function spend(steps: number): void {
+  noteAllocation(steps * VALUE_BYTES);
   stepsLeft -= steps;
   if (stepsLeft < 0) {
     throw new UnsupportedError(`the KCL program ran for more than ${MAX_STEPS.toLocaleString('en')} steps`);
