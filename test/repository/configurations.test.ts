@@ -240,6 +240,20 @@ describe('the version of a Configuration', () => {
     const report = await checkWith(files);
     expect([actionsOf(report.only), codesOf(report)]).toEqual([['create net', 'create net/vpc'], []]);
   });
+
+  const move = (from, to) => {
+    const downloads = downloadsOf({ ...sources, [`${NET}:>=v2.0.0`]: sources[`${NET}:>=v1.0.0`] });
+    return checkEdit(repository(from), { 'crossplane.yaml': dependingOn(`${NET}:${to}`) }, downloads);
+  };
+
+  it.each(['>=v2.0.0', 'v2.0.0'])("is the oldest of the base's range if %s leaves that behind", async (version) => {
+    const report = await move('>=v1.0.0', version);
+    expect(actionsOf(report.only)).toContain('delete net/vpc!');
+    expect(report.diagnostics.map(({ message }) => message).join()).toContain('with v1.0.0, the oldest');
+  });
+
+  it('stays where a range only widens', async () =>
+    expect((await move('>=v2.0.0', '>=v1.0.0')).verdict).toBe('passed'));
 });
 
 describe('an ImageConfig', () => {

@@ -11,6 +11,8 @@ export interface ResolvedPackage {
   readonly kind: string;
   /** With the locked version in place of a range, if there is one. */
   readonly reference: string;
+  /** Whether that version is instead the oldest of a range which the head has left behind. */
+  readonly isOldest: boolean;
   /** What is downloaded for it. */
   readonly source: string;
   /** Where the repository names it, or else names the package that brings it. */

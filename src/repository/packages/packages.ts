@@ -13,6 +13,7 @@ import { type ImageRewrite, imageRewriteOf } from './image-rewrites.ts';
 import { Installation, type Resolution, type ResolvedPackage } from './installation.ts';
 import { type Lock, lockOf } from './locks.ts';
 import { PackageContents } from './package-contents.ts';
+import { oldestLeftBehind } from './versions.ts';
 
 /** Kubernetes' own kinds are in no package. */
 const KUBERNETES_KIND = /^[^.]*\.?[^.]*$|\.k8s\.io$/;
@@ -31,6 +32,7 @@ export class Packages {
   readonly #configurations: readonly Dependency[];
   #lock: Lock | undefined;
   #other: Packages | undefined;
+  #isBase = false;
 
   constructor(manifests: readonly Manifest[], repository: Repository) {
     const named = manifests.flatMap(dependenciesOf).filter(({ kind }) => kind !== 'Function');
@@ -41,14 +43,16 @@ export class Packages {
     this.#configurations = named.filter((found) => found.kind === 'Configuration' && !this.#isOwn(found));
   }
 
-  compareWith(other: Packages): void {
-    this.#other = other;
-    other.#other = this;
+  compareWith(base: Packages): void {
+    this.#other = base;
+    base.#other = this;
+    base.#isBase = true;
   }
 
   /** Takes the other side of a comparison from these. */
   compareLike(model: Packages): void {
     this.#other = model.#other;
+    this.#isBase = model.#isBase;
   }
 
   /** Whether either side depends on a Configuration. */
@@ -124,15 +128,25 @@ export class Packages {
     return resolved;
   }
 
-  #open(written: string): Pick<ResolvedPackage, 'reference' | 'source' | 'isMapped' | 'contents'> {
+  #open(written: string): Pick<ResolvedPackage, 'reference' | 'source' | 'isOldest' | 'isMapped' | 'contents'> {
     const { config, downloads } = this.#repository;
-    const reference = this.locked(written);
+    const locked = this.locked(written);
+    const reference = this.#beforeMove(locked);
     const source = this.rewrite(reference);
     const isMapped = (config.sources ?? []).some((entry) => [written, source].some(nameMatcher(entry.source)));
     const download = isMapped ? undefined : downloads.get({ kind: 'package', source });
     const read = (files: Bundle): PackageContents => new PackageContents(parsePackage(source).name, files);
     const contents = download && 'files' in download ? remembered(opened, download.files, read) : undefined;
-    return { reference, source, isMapped, contents };
+    return { reference, source, isOldest: reference !== locked, isMapped, contents };
+  }
+
+  #beforeMove(reference: string): string {
+    if (!this.#isBase || this.#other === undefined) return reference;
+    const { name } = parsePackage(reference);
+    const replacements = this.#other.#configurations
+      .map((found) => found.reference)
+      .filter((other) => parsePackage(other).name === name);
+    return oldestLeftBehind(reference, replacements) ?? reference;
   }
 
   #isOwn({ kind, reference, manifest }: Dependency): boolean {

@@ -9,6 +9,9 @@ import type { Evidence, UnseenMove } from '../../evidence.ts';
 import type { Plan } from '../../plan.ts';
 import type { ForeignKind, PackagedXrs } from './packaged-xrs.ts';
 
+const ADD_LOCK =
+  'Name an exact version, or add the output of "kubectl get lock lock -o yaml" to the repository or the snapshot.';
+
 /** What a case has to say of the Configurations whose kinds it composes. */
 export function packageEvidence(plan: Plan, { kinds }: PackagedXrs): Pick<Evidence, 'packageNotes' | 'unseenMoves'> {
   const all = [...kinds.values()];
@@ -31,9 +34,15 @@ export function unseenMovesOf({ head, base }: Plan, kind: KindInUse, anchors: An
 
 const lacksContents = ({ was, now }: PackageMove): boolean => [was, now].some((side) => side && !side.contents);
 
-function notesOn({ head }: Plan, { groupKind, anchors, isRendered, whyOpaque }: ForeignKind): Diagnostic[] {
+function notesOn({ head, base }: Plan, { groupKind, anchors, isRendered, whyOpaque }: ForeignKind): Diagnostic[] {
   const suppliers = head.packages.installationFor(groupKind, anchors)?.suppliersOf(groupKind) ?? [];
-  if (isRendered) return suppliers.filter(({ reference }) => isOpen(reference)).map(assumedVersion);
+  if (isRendered) {
+    const earlier = base?.packages.installationFor(groupKind, anchors)?.suppliersOf(groupKind) ?? [];
+    return [
+      ...suppliers.filter(({ reference }) => isOpen(reference)).map(assumedVersion),
+      ...earlier.filter(({ isOldest }) => isOldest).map(assumedOldest),
+    ];
+  }
   return whyOpaque === undefined ? [] : suppliers.slice(0, 1).map((found) => notRendered(found, groupKind, whyOpaque));
 }
 
@@ -43,8 +52,18 @@ function assumedVersion({ name, reference, contents, declaration }: OpenedPackag
     code: 'assumed-version',
     severity: 'warning',
     message: `The XRs of ${name} were rendered with ${contents.version ?? 'the newest version'}, which "${range}" gives today. A cluster may have an older one.`,
-    fix: 'Name an exact version, or add the output of "kubectl get lock lock -o yaml" to the repository or the snapshot.',
+    fix: ADD_LOCK,
     ...locate(declaration.manifest, declaration.path),
+  };
+}
+
+function assumedOldest({ name, reference, declaration }: OpenedPackage): Diagnostic {
+  return {
+    code: 'assumed-version',
+    severity: 'warning',
+    message: `On the base, the XRs of ${name} were rendered with ${parsePackage(reference).versions[0]}, the oldest that its range allows. A cluster may have a newer one.`,
+    fix: ADD_LOCK,
+    file: declaration.file,
   };
 }
 
