@@ -132,6 +132,12 @@ describe('code that a build pastes in', () => {
     expect([valuesOf(report.only), report.verdict]).toEqual([['1 -> 2'], 'passed']);
   });
 
+  it('needs no setting if only one file beside it could be meant', async () => {
+    const { 'crosscheck.yaml': _, ...plain } = files;
+    expect(valuesOf((await checkEdit(plain, { 'app/step.k': kclDatabase(2) })).only)).toEqual(['1 -> 2']);
+    expect((await checkFiles({ ...plain, 'app/other.k': '' })).only.status).toBe('unchecked');
+  });
+
   it('has its errors placed in its own file, and must exist', async () => {
     expect(firstOf(await checkEdit(files, { 'app/step.k': 'a = 1\n\nb = nope\n' }))).toMatchObject({
       file: 'app/step.k',

@@ -1,9 +1,14 @@
+import { basename } from 'node:path/posix';
 import { CONFIG_FILE } from '../../config/config.ts';
 import { nameMatcher } from '../../config/name-matcher.ts';
 import type { Composition, Step } from '../../engine/composition.ts';
+import { placeholderOf } from '../../engine/placeholders.ts';
 import { isList, isObject, type Json, type JsonObject, mapValues } from '../../manifests/json.ts';
+import type { FileReader } from '../../support/bundle.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Location, Path, Position } from '../../support/location.ts';
+import { folderOf } from '../nearest.ts';
+import { isInPackage } from '../packages/package-contents.ts';
 import { findNear, type Repository } from './repository.ts';
 
 /** Where a line of a string comes from once code is pasted in. With no `file`, it is a line of the string as written. */
@@ -22,23 +27,32 @@ interface Paste {
 /** A Composition as its build would leave it. Throws an `InputError` for a file that is not there. */
 export function withPastedCode(composition: Composition, { config, files, pathOf, nameOf }: Repository): Composition {
   const { file: own } = composition.manifest;
-  const pastes = (config.paste ?? [])
-    .filter((entry) => nameMatcher(entry.composition)(composition.name))
-    .map(
-      ({ placeholder, file: wanted }): Paste => ({
-        placeholder,
-        read(at) {
-          const file = findNear(files, pathOf?.(own) ?? own, wanted) ?? wanted;
-          const text = files.get(file);
-          if (text !== undefined) return { file: nameOf?.(file) ?? file, text };
-          const message = `${CONFIG_FILE} has "${wanted}" pasted in for ${placeholder}, but that file is neither beside the Composition nor above it`;
-          throw new InputError('invalid-config', message, at);
-        },
-      }),
-    );
+  const named = (config.paste ?? []).filter((entry) => nameMatcher(entry.composition)(composition.name));
+  const pastes = (named.length > 0 ? named : evidentPaste(composition, pathOf?.(own) ?? own, files)).map(
+    ({ placeholder, file: wanted }): Paste => ({
+      placeholder,
+      read(at) {
+        const file = findNear(files, pathOf?.(own) ?? own, wanted) ?? wanted;
+        const text = files.get(file);
+        if (text !== undefined) return { file: nameOf?.(file) ?? file, text };
+        const message = `${CONFIG_FILE} has "${wanted}" pasted in for ${placeholder}, but that file is neither beside the Composition nor above it`;
+        throw new InputError('invalid-config', message, at);
+      },
+    }),
+  );
   return pastes.length === 0
     ? composition
     : { ...composition, steps: composition.steps.map((step) => pasteInto(step, pastes)) };
+}
+
+/** A Composition with one placeholder, and one file of that language beside it, needs no setting. */
+function evidentPaste({ steps }: Composition, own: string, files: FileReader): { placeholder: string; file: string }[] {
+  const [found, ...others] = steps.flatMap((step) => placeholderOf(step) ?? []);
+  if (found === undefined || others.length > 0 || isInPackage(own)) return [];
+  const beside = [...files.keys(folderOf(own))].filter(
+    (file) => folderOf(file) === folderOf(own) && found.fileName.test(file),
+  );
+  return beside.length === 1 ? beside.map((file) => ({ placeholder: found.word, file: basename(file) })) : [];
 }
 
 function pasteInto(step: Step, pastes: readonly Paste[]): Step {
