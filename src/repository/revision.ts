@@ -147,10 +147,10 @@ export class Revision<Files extends FileReader = Bundle> {
     return nearestCopy(this.#crds.get(groupKind), anchors) ?? this.packages.definitionOf(groupKind, anchors);
   }
 
-  provideModels({ project: file, location, names, language }: ModelRequest): Provision {
+  provideModels({ project: file, ...request }: ModelRequest): Provision {
     const project = this.documents.byRole.required.find((found) => found.file === file && isProject(found.object));
     if (project === undefined) return { reason: `there is no project in ${file}` };
-    return remembered(this.#models, project, () => new ProjectModels(project, this)).provide(location, names, language);
+    return remembered(this.#models, project, () => new ProjectModels(project, this)).provide(request);
   }
 
   givenXrOf(xr: Manifest, anchors: Anchors): GivenXr {

@@ -28,7 +28,7 @@ crossplane-models = { workspace = true }`,
 
 describe('the source of a function', () => {
   it('follows a Python workspace, its lock file and the imported models', () => {
-    const { build, files, missingModels } = read(inWorkspace);
+    const { build, files, models } = read(inWorkspace);
     expect(build).toMatchObject({ requirements: ['click>=8', 'pyyaml'], constraints: ['click==8.1.0'] });
     expect([...files.keys()].filter((file) => !file.startsWith('functions/')).sort()).toEqual([
       'libs/names/names.py',
@@ -36,7 +36,10 @@ describe('the source of a function', () => {
       'schemas/python/models/io/meta/v1.py',
       'schemas/python/models/org/db/v1.py',
     ]);
-    expect(missingModels).toEqual(['org/app/v1', 'org/db/v2']);
+    expect(models.filter(({ isCommitted }) => !isCommitted).map(({ location }) => location)).toEqual([
+      'org/app/v1',
+      'org/db/v2',
+    ]);
   });
 
   it('is read from a folder with all that it needs, and no other model', async () => {

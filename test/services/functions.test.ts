@@ -116,6 +116,13 @@ describe('a function in Python', () => {
     expect(await check(files, { 'tests/sized/main.py': upPythonTest(2) })).toMatchObject({ verdict: 'failed' });
   });
 
+  it('gets a new model in place of a committed one that its XRD has left behind', async () => {
+    const stale =
+      'import pydantic\nclass Spec(pydantic.BaseModel): pass\nclass XApp(pydantic.BaseModel):\n  spec: Spec';
+    const code = { ...upPython(), 'model/org/example/xapp/v1.py': stale };
+    expect(actionsOf((await check(projectWith(code, 'upbound.yaml'))).only)).toEqual(['create db']);
+  });
+
   it('gets an open model where there is no CRD, whose defaults it cannot read', async () => {
     const open = await check(projectWith(upPython(), 'upbound.yaml'));
     expect(actionsOf(open.only)).toEqual(['create db']);

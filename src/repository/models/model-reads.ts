@@ -10,6 +10,8 @@ export interface ModelRequest {
   readonly names: readonly string[];
   /** KCL by default. */
   readonly language?: 'Python';
+  /** Whether the repository has that module of Python, so that one is wanted only if a build would replace it. */
+  readonly isCommitted?: boolean;
 }
 
 export interface ModelProvider {

@@ -1,3 +1,4 @@
+import { parsePackage } from '../../engine/packages.ts';
 import { isManifestFile } from '../../engine/roles.ts';
 import { isWithin } from '../../functions/sources.ts';
 import { listAt, stringAt } from '../../manifests/json.ts';
@@ -9,7 +10,9 @@ import { apisFolderOf, modelFoldersOf } from '../code/projects.ts';
 import type { Repository } from '../code/repository.ts';
 import { type Documents, manifestsIn, parseFiles } from '../documents/documents.ts';
 import { nearestCopy } from '../nearest.ts';
-import type { Installation } from '../packages/installation.ts';
+import { dependenciesOf } from '../packages/dependencies.ts';
+import type { Installation, OpenedPackage } from '../packages/installation.ts';
+import { inLockFile, isLockedApis } from '../packages/locks.ts';
 import { kindDefinedBy, kindsDefinedBy } from '../packages/package-contents.ts';
 import type { Packages } from '../packages/packages.ts';
 
@@ -32,6 +35,7 @@ export class ModelSources {
   readonly #project: Manifest;
   readonly #inputs: ModelInputs;
   readonly #ownGroups: ReadonlySet<string>;
+  #isCurrent: boolean | undefined;
   /** Those of the repository's XRDs and CRDs. */
   readonly local: readonly KindSource[];
 
@@ -55,9 +59,29 @@ export class ModelSources {
 
   /** The kinds of the project's dependencies, which this downloads. */
   packaged(): KindSource[] {
-    return this.#installation().packages.flatMap(({ contents }) =>
-      contents.likelyKinds().map((groupKind) => sourceOf(groupKind, () => contents.definitionOf(groupKind))),
-    );
+    return this.#installation().packages.flatMap(kindsOf);
+  }
+
+  /** The project's own kinds, unless the lock file shows that models were last made from its APIs as they are. */
+  outdatedLocal(): readonly KindSource[] {
+    const { files } = this.#inputs.repository;
+    this.#isCurrent ??= isLockedApis(this.#project, files);
+    return this.#isCurrent ? [] : this.local.filter(({ group }) => this.#ownGroups.has(group));
+  }
+
+  /** The kinds of the dependencies that the lock file has only at other versions. It downloads nothing if there is none. */
+  outdatedPackaged(): KindSource[] {
+    const { packages, repository } = this.#inputs;
+    const locked = groupBy(inLockFile(this.#project, repository.files), (reference) => parsePackage(reference).name);
+    const moved = dependenciesOf(this.#project)
+      .map(({ reference }) => packages.locked(reference))
+      .filter((reference) => locked.get(parsePackage(reference).name)?.includes(reference) === false)
+      .map((reference) => parsePackage(reference).name);
+    return moved.length === 0
+      ? []
+      : this.#installation()
+          .packages.filter(({ name }) => moved.includes(name))
+          .flatMap(kindsOf);
   }
 
   /** Whether the tools would find no other kind in a group than those that are known here. */
@@ -96,6 +120,10 @@ export class ModelSources {
   #installation(): Installation {
     return this.#inputs.packages.installation([this.#project.file]);
   }
+}
+
+function kindsOf({ contents }: OpenedPackage): KindSource[] {
+  return contents.likelyKinds().map((groupKind) => sourceOf(groupKind, () => contents.definitionOf(groupKind)));
 }
 
 function sourceOf(groupKind: string, definition: KindSource['definition']): KindSource {

@@ -4,10 +4,11 @@ import type { Downloads } from '../downloads.ts';
 import { crdModel } from './crd-model.ts';
 import { IMPORT_META, META_MODELS, META_PACKAGE } from './fixed-models.ts';
 import type { Model, Provision } from './model.ts';
+import type { ModelRequest } from './model-reads.ts';
 import { type KindSource, type ModelInputs, ModelSources } from './model-sources.ts';
 import { foldersOf, type ModelPath, readModelPath } from './names.ts';
 import { kubernetesApiVersion, likelyGroup, openModel, TEST_GROUP } from './open-model.ts';
-import { pythonModels } from './python/python-models.ts';
+import { pythonModels, renewedModels } from './python/python-models.ts';
 import { versionSchema } from './version-schema.ts';
 
 const KUBERNETES_PACKAGE = /^io\/k8s\/(?:api\/(\w+)\/(\w+)|(?:apimachinery|apiextensions|kube)\w*\/.*)/;
@@ -24,11 +25,13 @@ export class ProjectModels {
   }
 
   /** For the package at a path such as `io/upbound/aws/s3/v1beta1`. A name that it would not have gets no file. */
-  provide(location: string, names: readonly string[], language?: 'Python'): Provision {
-    const key = [language, location, ...names].join(' ');
+  provide({ location, names, language, isCommitted }: Omit<ModelRequest, 'project'>): Provision {
+    const key = [language, isCommitted, location, ...names].join(' ');
     const known = this.#provisions.get(key);
     if (known) return known;
-    const provision = language ? pythonModels(location, this.#sources) : this.#make(location, names);
+    const provision = language
+      ? (isCommitted ? renewedModels : pythonModels)(location, this.#sources)
+      : this.#make(location, names);
     if (this.#downloads.isPending) return { reason: 'what it is made from has not been downloaded' };
     this.#provisions.set(key, provision);
     return provision;

@@ -1,11 +1,12 @@
+import { hash } from 'node:crypto';
 import { parsePackage } from '../../engine/packages.ts';
-import { fromRoot } from '../../functions/sources.ts';
-import { type Json, listAt, objectAt, stringAt } from '../../manifests/json.ts';
+import { fromRoot, isWithin } from '../../functions/sources.ts';
+import { compareBytewise, type Json, type JsonObject, listAt, objectAt, stringAt } from '../../manifests/json.ts';
 import { groupKindOf } from '../../manifests/kubernetes.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import type { FileReader } from '../../support/bundle.ts';
 import { groupBy } from '../../support/group-by.ts';
-import { schemasFolderOf } from '../code/projects.ts';
+import { apisFolderOf, schemasFolderOf } from '../code/projects.ts';
 import { dependenciesOf, isInstallation, isProject } from './dependencies.ts';
 import { isOpen, isRelease, newestThatFits } from './versions.ts';
 
@@ -39,12 +40,30 @@ function inClusterLock({ object }: Manifest): string[] {
   return entries.map((entry) => `${stringAt(entry, 'source')}:${stringAt(entry, 'version')}`);
 }
 
+/** The packages that a project's models were last made from. */
+export function inLockFile(project: Manifest, files: FileReader): string[] {
+  return Object.keys(lockFileOf(project, files)).map((id) => id.replace(/^xpkg:\/\//, ''));
+}
+
+/** Whether its models were last made from its APIs as they are. The tools record a digest of all YAML in that folder. */
+export function isLockedApis(project: Manifest, files: FileReader): boolean {
+  const folder = apisFolderOf(project);
+  const inWalkingOrder = (file: string): string => file.replaceAll('/', '\0');
+  const texts = [...files.keys(folder)]
+    .filter((file) => isWithin(folder, file) && /\.ya?ml$/i.test(file))
+    .sort((left, right) => compareBytewise(inWalkingOrder(left), inWalkingOrder(right)))
+    .map((file) => files.get(file) ?? '');
+  return Object.values(lockFileOf(project, files)).includes(hash('sha256', texts.join('')));
+}
+
 /** One that does not parse locks nothing, and the version that is then assumed is reported. */
-function inLockFile(project: Manifest, files: FileReader): string[] {
+function lockFileOf(project: Manifest, files: FileReader): JsonObject {
   try {
-    const lock = JSON.parse(files.get(fromRoot(schemasFolderOf(project), '.lock.json')) ?? '{}') as Json;
-    return Object.keys(objectAt(lock, 'packages') ?? {}).map((id) => id.replace(/^xpkg:\/\//, ''));
+    return (
+      objectAt(JSON.parse(files.get(fromRoot(schemasFolderOf(project), '.lock.json')) ?? '{}') as Json, 'packages') ??
+      {}
+    );
   } catch {
-    return [];
+    return {};
   }
 }

@@ -63,12 +63,12 @@ export function folderSource(
   return { folder, nameOf, read: () => (code ??= read()) };
 }
 
-function modelsFor({ missingModels = [] }: WrittenSource, project: string, models: ModelReads): Model[] {
+function modelsFor({ models: imported = [] }: WrittenSource, project: string, models: ModelReads): Model[] {
   // All are asked for before any is found lacking, so that they are downloaded together.
-  const provisions = missingModels.map((location) => models.read({ project, location, names: [], language: 'Python' }));
+  const provisions = imported.map((model) => models.read({ project, ...model, names: [], language: 'Python' }));
   return provisions.flatMap((provision, index) => {
     if (!('reason' in provision)) return provision;
-    throw new MissingSourceError(`cannot make the Python models of ${missingModels[index]}: ${provision.reason}`);
+    throw new MissingSourceError(`cannot make the Python models of ${imported[index]?.location}: ${provision.reason}`);
   });
 }
 

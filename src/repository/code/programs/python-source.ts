@@ -13,8 +13,13 @@ import type { SourceFiles } from './source-files.ts';
 
 export interface PythonSource {
   readonly build: PythonBuild;
-  /** The modules of the `models` package that are imported, and that the repository does not have. */
-  readonly missingModels: readonly string[];
+  readonly models: readonly ImportedModel[];
+}
+
+/** A module of the `models` package, such as `io/upbound/aws/s3/bucket/v1beta1`. */
+export interface ImportedModel {
+  readonly location: string;
+  readonly isCommitted: boolean;
 }
 
 const MODELS_PACKAGE = 'crossplane-models';
@@ -60,7 +65,7 @@ export function readPythonPackage(folder: string, files: SourceFiles): PythonSou
       modelsFolder,
       schemas: {},
     },
-    missingModels: takeModels(files, modelsFolder, (name) =>
+    models: takeModels(files, modelsFolder, (name) =>
       isWithin('models', name) ? fromRoot(modelsRoot, name) : undefined,
     ),
   };
@@ -89,25 +94,29 @@ export function readUpPython(folder: string, files: SourceFiles): PythonSource {
       modelsFolder,
       schemas: {},
     },
-    missingModels: takeModels(files, modelsFolder, (name) =>
+    models: takeModels(files, modelsFolder, (name) =>
       isWithin('function', name) ? fromRoot(folder, name.slice('function'.length)) : undefined,
     ),
   };
 }
 
-/** Takes only the models that are imported, of thousands. Gives those that are not there. */
-function takeModels(files: SourceFiles, modelsFolder: string, locate: (name: string) => string | undefined): string[] {
-  const missing = new Set<string>();
+/** Takes only the models that are imported, of thousands. */
+function takeModels(
+  files: SourceFiles,
+  modelsFolder: string,
+  locate: (name: string) => string | undefined,
+): ImportedModel[] {
+  const imported = new Map<string, boolean>();
   // The loop also visits the files that it adds.
   for (const [file, text] of files.taken) {
     if (!file.endsWith('.py')) continue;
     for (const location of importsOf(file, text, locate).filter((found) => isWithin(modelsFolder, found))) {
       const isThere = (files.take(`${location}.py`) ?? files.take(`${location}/__init__.py`)) !== undefined;
-      if (!isThere && API_VERSION.test(location.slice(location.lastIndexOf('/') + 1)))
-        missing.add(location.slice(modelsFolder.length + 1));
+      if (API_VERSION.test(location.slice(location.lastIndexOf('/') + 1)))
+        imported.set(location.slice(modelsFolder.length + 1), isThere);
     }
   }
-  return [...missing].sort();
+  return [...imported.keys()].sort().map((location) => ({ location, isCommitted: imported.get(location) ?? false }));
 }
 
 /** Installing from an address would run that package's build while the network is open. */

@@ -3,15 +3,14 @@ import { fromRoot } from '../../../functions/sources.ts';
 import type { Bundle, FileReader } from '../../../support/bundle.ts';
 import { readGo } from './go-source.ts';
 import { readNode } from './node-source.ts';
-import { readPythonPackage, readUpPython } from './python-source.ts';
+import { type ImportedModel, readPythonPackage, readUpPython } from './python-source.ts';
 import { SourceFiles } from './source-files.ts';
 
 /** A function as the repository has it. */
 export interface WrittenSource {
   readonly files: Bundle;
   readonly build: Build;
-  /** See `PythonSource`. */
-  readonly missingModels?: readonly string[];
+  readonly models?: readonly ImportedModel[];
 }
 
 type Reader = (folder: string, files: SourceFiles) => Omit<WrittenSource, 'files'>;

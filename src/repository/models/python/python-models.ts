@@ -38,6 +38,12 @@ export function pythonModels(location: string, sources: ModelSources): Model[] {
   return [META, OPEN, { ...openModule(location, { [kind]: apiVersion }), open }];
 }
 
+/** What a build would put in the place of a committed module. Nothing if it would keep it, or its CRD is not at hand. */
+export function renewedModels(location: string, sources: ModelSources): Model[] {
+  const made = modelAmong(sources.outdatedLocal(), location) ?? modelAmong(sources.outdatedPackaged(), location);
+  return made ? [META, made] : [];
+}
+
 function modelAmong(sources: readonly KindSource[], location: string): Model | undefined {
   const version = location.slice(location.lastIndexOf('/') + 1);
   for (const { group, kind, definition: open } of sources) {
