@@ -5,6 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { Reply } from '../engine/function-settings.ts';
 import { replaceFile } from '../fetch/downloads/cache.ts';
+import { markUsed } from './prune.ts';
 
 const MAX_CHARACTERS = 64 * 2 ** 20;
 const CIPHER = 'aes-256-gcm';
@@ -43,7 +44,8 @@ export class ReplyCache {
 
   async #load(digest: string): Promise<string | undefined> {
     if (this.#folder === undefined) return undefined;
-    const sealed = await readFile(path.join(this.#folder, hash('sha256', digest)));
+    const file = path.join(this.#folder, hash('sha256', digest));
+    const [sealed] = await Promise.all([readFile(file), markUsed(file)]);
     const cipher = createDecipheriv(CIPHER, Buffer.from(digest, 'hex'), sealed.subarray(0, NONCE_BYTES));
     cipher.setAuthTag(sealed.subarray(-TAG_BYTES));
     return gunzipSync(

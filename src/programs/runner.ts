@@ -11,6 +11,7 @@ import { prepare } from './builds/prepare.ts';
 import { type Runnable, Workshop, type WorkshopOptions } from './builds/workshop.ts';
 import { doubtAbout } from './crashes.ts';
 import { Bubblewrap } from './isolation/bubblewrap.ts';
+import { DAY_MS, prune } from './prune.ts';
 import { ReplyCache } from './reply-cache.ts';
 import type { Limits } from './server.ts';
 import { Servers } from './servers.ts';
@@ -30,6 +31,8 @@ export class ProgramRunner {
   readonly #replies: ReplyCache;
   /** Failures too, so that many cases cause one attempt. */
   readonly #prepared = new LRUCache<string, Promise<Runnable>>({ max: MAX_PREPARED, ttl: 5 * FORGET_MS });
+  /** For the service, which may never close. */
+  readonly #pruning = setInterval(() => void prune(this.#workshop.shelf.root), DAY_MS / 24).unref();
 
   private constructor(isolator: Bubblewrap, options: RunnerOptions) {
     this.#workshop = new Workshop(isolator, options);
@@ -57,7 +60,9 @@ export class ProgramRunner {
   }
 
   async close(): Promise<void> {
+    clearInterval(this.#pruning);
     await Promise.all([this.#workshop.close(), this.#servers.close()]);
+    await prune(this.#workshop.shelf.root);
   }
 
   async #call(program: Program, runnable: Runnable, request: RunFunctionRequest): Promise<Reply> {

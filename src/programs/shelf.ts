@@ -1,16 +1,15 @@
 import { hash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fromRoot } from '../functions/sources.ts';
+import { DRAFTS, discard, markUsed } from './prune.ts';
 
 export interface Shelved {
   readonly folder: string;
   /** New each time that it is made, since a range of versions may then give other packages. */
   readonly id: string;
 }
-
-const ABANDONED_MS = 86_400_000;
 
 /** Folders in the cache that are made once and never change: sources, dependencies, builds and images. */
 export class Shelf {
@@ -36,13 +35,16 @@ export class Shelf {
   async shared(name: string): Promise<string> {
     const folder = path.join(this.root, name);
     await mkdir(folder, { recursive: true, mode: 0o700 });
+    await markUsed(folder);
     return folder;
   }
 
   async #get(place: string, make: (folder: string) => Promise<void>): Promise<Shelved> {
+    await markUsed(place);
     if (!existsSync(place)) {
-      const draft = await this.#newDraft();
+      const draft = path.join(await this.shared(DRAFTS), randomUUID());
       try {
+        await mkdir(path.join(draft, 'files'), { recursive: true });
         await make(path.join(draft, 'files'));
         await writeFile(path.join(draft, 'id'), randomUUID());
         await mkdir(path.dirname(place), { recursive: true });
@@ -55,23 +57,6 @@ export class Shelf {
     }
     return { folder: path.join(place, 'files'), id: await readFile(path.join(place, 'id'), 'utf8') };
   }
-
-  /** Also clears away what a killed process has left. */
-  async #newDraft(): Promise<string> {
-    const drafts = await this.shared('drafts');
-    for (const name of await readdir(drafts)) {
-      const found = await stat(path.join(drafts, name)).catch(() => undefined);
-      if (found && Date.now() - found.mtimeMs > ABANDONED_MS) await discard(path.join(drafts, name));
-    }
-    const draft = path.join(drafts, randomUUID());
-    await mkdir(path.join(draft, 'files'), { recursive: true });
-    return draft;
-  }
-}
-
-/** A build can leave folders that cannot be emptied, which must not hide why it failed. */
-function discard(folder: string): Promise<void> {
-  return rm(folder, { recursive: true, force: true }).catch(() => {});
 }
 
 /** Only for a folder that holds no link. A bundle has no modes, so any file may be run. */
