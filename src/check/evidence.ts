@@ -23,6 +23,7 @@ export interface Evidence {
   /** The Compositions with which no generated XR renders, and why the plainest does not. */
   readonly unrendered: readonly (Reading & { readonly why: string })[];
   readonly coverage: readonly CodeEvidence[];
+  readonly untraced: readonly UntracedChange[];
   readonly namedObjects: readonly NamedObjects[];
   readonly handovers: readonly Handover[];
 }
@@ -49,6 +50,13 @@ export interface CodeEvidence extends Pick<Reading, 'side' | 'file'> {
   readonly id: string;
   /** If the case did not reach it. `branch` says what an XR does that takes it, such as `looks up "large"`. */
   readonly unreached?: { readonly digest: string; readonly branch?: string };
+}
+
+/** A change to a real function of which no trace can be had, and whether a case's step answered otherwise for it. Masked. */
+export interface UntracedChange {
+  readonly what: string;
+  readonly digest: string;
+  readonly hasEffect: boolean;
 }
 
 /** The objects and real resources whose names one XR's Composition chooses, so that another XR could be given the same. */
@@ -95,6 +103,7 @@ export const NO_EVIDENCE: Evidence = {
   changedCompositions: [],
   unrendered: [],
   coverage: [],
+  untraced: [],
   namedObjects: [],
   handovers: [],
 };
@@ -114,6 +123,7 @@ export function joinEvidence(all: readonly Evidence[]): Evidence {
     changedCompositions: distinct(({ changedCompositions }) => changedCompositions),
     unrendered: distinct(({ unrendered }) => unrendered),
     coverage: distinct(({ coverage }) => coverage),
+    untraced: distinct(({ untraced }) => untraced),
     namedObjects: all.flatMap(({ namedObjects }) => namedObjects),
     handovers: all.flatMap(({ handovers }) => handovers),
   };

@@ -1,4 +1,5 @@
 import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
+import type { Missed } from '../languages/outline/missed.ts';
 import type { Crash, Program } from './program.ts';
 
 /** Says who runs a package: a built-in under another name, an endpoint, or both, which can be compared. */
@@ -27,8 +28,8 @@ export interface FunctionSettings {
 
 export const defaultFunctionSettings: FunctionSettings = { mappings: [], conditionalSteps: false, verify: false };
 
-/** Only a program can crash: what goes wrong at an address says nothing of the function. */
-export type Reply = RunFunctionResponse & { readonly crash?: Crash };
+/** Only a program is traced, and only a program can crash: what goes wrong at an address says nothing of the function. */
+export type Reply = RunFunctionResponse & { readonly crash?: Crash; readonly missed?: Missed };
 
 /** Calls a function at an address, or starts a program for it. It rejects with an error that is fit for users. */
 export type EndpointCaller = (endpoint: string | Program, request: RunFunctionRequest) => Promise<Reply>;

@@ -13,6 +13,7 @@ import type { JsonObject } from '../manifests/json.ts';
 import { InputError, UnsupportedError } from '../support/errors.ts';
 import { type Location, POSITIONS } from '../support/location.ts';
 import type { Step } from './composition.ts';
+import type { Program } from './program.ts';
 import {
   type Cluster,
   callUntilSatisfied,
@@ -75,6 +76,7 @@ async function runStep(
   let lastRequest = state;
   let runner: Implementation | undefined;
   let pinned: string | undefined;
+  let program: Program | undefined;
   let disagreement: Disagreement | undefined;
   let unmet: ResourceSelector[] = [];
   const record = (status: StepTrace['status'], response?: RunFunctionResponse): StepTrace => ({
@@ -87,7 +89,7 @@ async function runStep(
     ...(response && { response }),
     notes: [...ownNotes, ...functionNotes],
     ...(disagreement && { disagreement }),
-    [RUN]: { step, request: lastRequest, asides, pinned },
+    [RUN]: { step, request: lastRequest, asides, pinned, program },
   });
 
   const stepSeed = `${seed}\0${step.name}`;
@@ -100,6 +102,7 @@ async function runStep(
     );
     runner = fn.implementation;
     pinned = fn.pinned;
+    program = fn.program;
     const credentials = credentialsOf(step, cluster.store);
     const request: RunFunctionRequest = {
       meta: { tag: hash('sha256', stepSeed), capabilities: CAPABILITIES },
@@ -109,7 +112,8 @@ async function runStep(
     };
     const response = await callUntilSatisfied(step, request, cluster, async (attempt) => {
       functionNotes = [];
-      asides = [];
+      // The code that asks for resources may run only in an earlier call.
+      asides = asides.filter(({ kind }) => kind === 'missed-code');
       lastRequest = attempt;
       const call = await fn.call(attempt);
       disagreement ??= call.disagreement;

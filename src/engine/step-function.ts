@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Builtin } from '../functions/builtins.ts';
-import type { CompositionFunction, FunctionHost, Note } from '../functions/function.ts';
+import type { CompositionFunction, FunctionHost } from '../functions/function.ts';
 import { isNativeInput } from '../functions/native-input.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
 import { canonicalJson, type JsonObject, jsonEqual } from '../manifests/json.ts';
@@ -24,6 +24,7 @@ export interface StepFunction {
   readonly implementation: Implementation;
   /** The release that a built-in follows. */
   readonly pinned?: string | undefined;
+  readonly program?: Program | undefined;
   call(request: RunFunctionRequest): Promise<Call>;
 }
 
@@ -35,7 +36,7 @@ export interface Call {
 /** Nobody can run a step. */
 export class UnknownFunctionError extends UnsupportedError {}
 
-export function stepFunction(step: Step, runtime: Runtime, seed: string, note: (note: Note) => void): StepFunction {
+export function stepFunction(step: Step, runtime: Runtime, seed: string, note: FunctionHost['note']): StepFunction {
   refusePlaceholder(step, note);
   // Crossplane does the work of a native step itself, whatever Functions are installed.
   const isNative = isNativeInput(step.input);
@@ -71,8 +72,10 @@ export function stepFunction(step: Step, runtime: Runtime, seed: string, note: (
           ? { kind: 'endpoint', endpoint: real }
           : { kind: 'program', from: nameOfCode(real.code) },
       pinned: rival && pinned,
+      program: typeof real === 'string' ? undefined : real,
       call: async (request) => {
-        const { crash, ...response } = await callEndpoint(runtime, real, request);
+        const { crash, missed, ...response } = await callEndpoint(runtime, real, request);
+        if (missed) note({ kind: 'missed-code', missed });
         if (crash) throw errorOfCrash(step, crash, source);
         return {
           response,

@@ -3,6 +3,7 @@ import type { Requirements, ResourceSelector, RunFunctionRequest, RunFunctionRes
 import type { JsonObject } from '../manifests/json.ts';
 import type { Location, QuotesPositions } from '../support/location.ts';
 import type { Step } from './composition.ts';
+import type { Program } from './program.ts';
 
 /** The key of a `StepRun`. As a symbol, it is left behind when a trace is stored or sent to another process. */
 export const RUN = Symbol('run');
@@ -15,6 +16,8 @@ export interface StepRun {
   readonly asides: readonly Aside[];
   /** The release that a built-in followed. */
   readonly pinned?: string | undefined;
+  /** The real function that ran. */
+  readonly program?: Program | undefined;
 }
 
 /** What stood for the function of a step: a built-in, a server at an endpoint, or the real one from a folder or an image. */

@@ -1,3 +1,4 @@
+import type { Missed } from '../languages/outline/missed.ts';
 import type { Position, QuotedPosition } from '../support/location.ts';
 import type { Chance, Delay, Inspect, KeyReference } from './inspection.ts';
 import type { Origin } from './origin.ts';
@@ -55,6 +56,8 @@ export type Note =
 export type Aside =
   | { readonly kind: 'inspectable'; readonly inspect: Inspect }
   | MissedChange
+  /** Of a real function, one for each call. */
+  | { readonly kind: 'missed-code'; readonly missed: Missed }
   | { readonly kind: 'key-patterns'; readonly references: () => readonly KeyReference[] }
   | { readonly kind: 'delays'; readonly delays: readonly Delay[] }
   /** Two runs with the same `code` and the same `route` ran the same lines. */
@@ -83,6 +86,7 @@ const ASIDES: ReadonlySet<string> = new Set<Aside['kind']>([
   'key-patterns',
   'delays',
   'missed-change',
+  'missed-code',
   'route',
   'summary',
   'missing-value',

@@ -4,15 +4,17 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ServiceError, status } from '@grpc/grpc-js';
+import type { Reply } from '../engine/function-settings.ts';
 import type { Program } from '../engine/program.ts';
-import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
+import type { RunFunctionRequest } from '../functions/protocol.ts';
 import { Connection } from '../remote/connection.ts';
 import { EndpointError } from '../remote/endpoint-error.ts';
 import { MAX_RESPONSE_BYTES } from '../remote/settings.ts';
 import { type Runnable, SOCKET_FOLDER } from './builds/workshop.ts';
-import { causeIn, earlyFailureOf, failureOf, oneLine } from './crashes.ts';
+import { CrashError, causeIn, earlyFailureOf, failureOf, oneLine } from './crashes.ts';
 import type { Bubblewrap, Launch } from './isolation/bubblewrap.ts';
 import { type Ending, IsolatedProcess, KILLED } from './isolation/isolated-process.ts';
+import { Tracer } from './tracing/tracer.ts';
 
 export interface Limits {
   /** For each call. */
@@ -40,13 +42,21 @@ export class Server {
   readonly #process: IsolatedProcess;
   readonly #connection: Connection;
   readonly #seconds: number;
+  readonly #tracer: Tracer | undefined;
   /** Settles once its files are gone too. */
   readonly ended: Promise<Ending>;
 
-  private constructor(code: Program['code'], running: IsolatedProcess, folder: string, seconds: number) {
+  private constructor(
+    { code }: Program,
+    { tracing }: Runnable,
+    running: IsolatedProcess,
+    folder: string,
+    seconds: number,
+  ) {
     this.#code = code;
     this.#process = running;
     this.#seconds = seconds;
+    this.#tracer = tracing && new Tracer(running.channel, tracing);
     const endpoint = `unix:${path.join(folder, 'socket')}`;
     const timeoutMs = 2 * seconds * 1000;
     this.#connection = new Connection({ endpoint, timeoutMs, maxResponseBytes: MAX_RESPONSE_BYTES, tls: undefined });
@@ -67,9 +77,10 @@ export class Server {
         command: [...launch.command, ...program.args, ...flags],
         env: { ...launch.env, ...program.env },
         mounts: [...launch.mounts, { from: shared, to: SOCKET_FOLDER, isWritable: true }],
+        hasChannel: runnable.tracing !== undefined,
       };
       const running = new IsolatedProcess(isolator, own, limits.megabytes);
-      const server = new Server(program.code, running, folder, limits.seconds);
+      const server = new Server(program, runnable, running, folder, limits.seconds);
       if (await running.within(START_SECONDS, 'did not listen', takeSocket(running, shared, folder))) return server;
       const { stoppedFor } = await server.ended;
       return stoppedFor ? new Error(stoppedFor) : earlyFailureOf(program.code, 'fails to start', running.takeOutput());
@@ -85,19 +96,26 @@ export class Server {
     return this.#process.isRunning;
   }
 
-  /** Rejects with a `CrashError` if the function is at fault. */
-  async call(request: RunFunctionRequest): Promise<RunFunctionResponse> {
+  /** Rejects unless the function answers, or is itself at fault. */
+  async call(request: RunFunctionRequest): Promise<Reply> {
+    await this.#inTime(this.#tracer?.begin());
     this.#process.takeOutput();
-    return this.#process
-      .within(this.#seconds, 'did not answer', this.#connection.call(request))
-      .catch(async (error: unknown) => {
-        throw error instanceof EndpointError ? await this.#explain(error) : error;
-      });
+    const reply = await this.#inTime<Reply>(this.#connection.call(request)).catch(async (error: unknown) => {
+      const failure = error instanceof EndpointError ? await this.#explain(error) : error;
+      if (failure instanceof CrashError) return { crash: failure.crash };
+      throw failure;
+    });
+    const missed = await this.#inTime(this.#tracer?.missed());
+    return { ...reply, ...(missed && { missed }) };
   }
 
   stop(reason: string): Promise<unknown> {
     this.#process.stop(reason);
     return this.ended;
+  }
+
+  #inTime<Result>(work: Promise<Result> | Result): Promise<Result> {
+    return this.#process.within(this.#seconds, 'did not answer', Promise.resolve(work));
   }
 
   async #explain({ cause, predicate }: EndpointError): Promise<Error> {

@@ -74,7 +74,7 @@ export class Servers {
     try {
       return await server.call(request);
     } catch (error) {
-      if (!server.isRunning && !(error instanceof CrashError)) slot.runaways = { count: earlier + 1, error };
+      if (!server.isRunning) slot.runaways = { count: earlier + 1, error };
       throw error;
     }
   }

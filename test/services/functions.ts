@@ -83,7 +83,8 @@ test = testing.CompositionTest(
 )
 `;
 
-export const typescript = (key = 'db', size = '1') => ({
+/** `body` starts at line 6 of src/main.ts. */
+export const typescript = (key = 'db', size = '1', body = '') => ({
   'package.json': JSON.stringify({
     type: 'module',
     main: 'dist/main.js',
@@ -104,8 +105,10 @@ export const typescript = (key = 'db', size = '1') => ({
   'src/main.ts': `import { Resource, serve } from '@crossplane-org/function-sdk-typescript';
 
 const size: number = ${size};
-serve((_, rsp) => {
-  const resource = { apiVersion: 'db.example.org/v1', kind: 'Database', spec: { forProvider: { size } } };
+serve((request, rsp) => {
+  const values: Record<string, unknown> = { size };
+  ${body}
+  const resource = { apiVersion: 'db.example.org/v1', kind: 'Database', spec: { forProvider: values } };
   rsp.desired.resources['${key}'] = Resource.fromPartial({ resource });
   return rsp;
 });
@@ -117,10 +120,10 @@ export const go = (key = 'db', statement = '') => ({
   'go.mod': 'module example.org/db\n\ngo 1.24\n',
   'fn.go': `package main
 
-func compose() []byte {
+func compose(request []byte, key string) []byte {
 	${statement}
 	database := join(text("apiVersion", "db.example.org/v1"), text("kind", "Database"))
-	return field(2, field(2, field(1, []byte("${key}")), field(2, field(1, database))))
+	return field(2, field(2, field(1, []byte(key)), field(2, field(1, database))))
 }
 `,
   'main.go': `package main
@@ -139,6 +142,8 @@ import (
 
 func join(parts ...[]byte) []byte { return bytes.Join(parts, nil) }
 
+func has(request []byte, text string) bool { return bytes.Contains(request, []byte(text)) }
+
 func field(number byte, parts ...[]byte) []byte {
 	return append(binary.AppendUvarint([]byte{number<<3 | 2}, uint64(len(join(parts...)))), join(parts...)...)
 }
@@ -154,8 +159,8 @@ func answer(w http.ResponseWriter, r *http.Request) {
 			log.New(os.Stderr, "", 0).Fatalf("panic: %v\\n\\n%s", cause, bytes.SplitN(debug.Stack(), []byte("panic("), 2)[1])
 		}
 	}()
-	io.Copy(io.Discard, r.Body)
-	response := compose()
+	request, _ := io.ReadAll(r.Body)
+	response := compose(request, "${key}")
 	w.Header().Set("Content-Type", "application/grpc")
 	w.Header().Set(http.TrailerPrefix+"Grpc-Status", "0")
 	w.Write(append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(response))), response...))

@@ -6,6 +6,7 @@ import { protectionLostWithin } from '../adoption/within-xr.ts';
 import { chosenComposition } from '../cases.ts';
 import { coverageOf } from '../coverage/changed.ts';
 import { asEvidence } from '../coverage/covered.ts';
+import { untracedChanges } from '../coverage/programs/untraced.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
@@ -109,6 +110,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
         prediction.inputsChanged && !(preexisting && status === 'failed')
           ? asEvidence(plan, coverageOf(plan, { base, head }), scope.masker)
           : [],
+      untraced: prediction.inputsChanged ? untracedChanges(base, head) : [],
       namedObjects: pair.isOfTest ? [] : namedObjectsOf(heading, prediction, plan.masker),
       handovers:
         after && !obstacle && (before || !base) ? handoverOf(heading, changes, [before, after], scope, plan) : [],

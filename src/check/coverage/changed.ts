@@ -14,6 +14,7 @@ import type { Plan } from '../plan.ts';
 import type { Covered } from './covered.ts';
 import { withoutDeadPatches } from './dead-patches.ts';
 import { type Point, type Reached, reachedInCode, reachedInConditions } from './points.ts';
+import { changedInProgram } from './programs/changed-code.ts';
 
 type SideName = Covered['side'];
 
@@ -77,7 +78,7 @@ export function coveredBy(
 export function changedIn(plan: Plan, side: SideName, record: StepTrace, world: World): Reached {
   const run = record[RUN];
   return [
-    ...withoutDeadPatches(changedInCode(plan, side, run), run, world),
+    ...(changedInProgram(plan, side, run) ?? withoutDeadPatches(changedInCode(plan, side, run), run, world)),
     ...changedAmong(plan, side, reachedInConditions(record)),
   ];
 }

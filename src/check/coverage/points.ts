@@ -3,8 +3,11 @@ import type { Step } from '../../engine/composition.ts';
 import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
 import type { Origin } from '../../functions/origin.ts';
 import { type Coverage, NO_COVERAGE, type Part } from '../../languages/coverage.ts';
+import type { Codebase } from '../../languages/outline/codebase.ts';
+import { type Demand, linesAndConditionsOf } from '../../languages/outline/demands.ts';
 import { remembered } from '../../support/remembered.ts';
 import { type Place, placeOf } from './places.ts';
+import { traceOf } from './programs/program-code.ts';
 
 /** A line of a step's code, or a branch on one, in the user's files. All runs of that step share the object. */
 export interface Point extends Place {
@@ -17,6 +20,8 @@ export interface Point extends Place {
   readonly conditions: Part<Origin>['conditions'];
   /** No XR can reach it, as nothing refers to it. */
   readonly isDead: boolean;
+  /** See `Demand`. */
+  readonly refuses?: boolean;
 }
 
 /** Whether a run reached each point. Undefined where it says nothing either way. */
@@ -25,6 +30,7 @@ export type Reached = readonly (readonly [Point, boolean | undefined])[];
 const MAX_CODE_LENGTH = 100;
 
 const ofParts = new WeakMap<Step, WeakMap<Part<Origin>, Point>>();
+const ofCodebases = new WeakMap<Codebase, readonly (readonly [Point, Demand])[]>();
 const ofConditions = new WeakMap<Step, Map<string, Point>>();
 
 /** The same in every process, and for the points of all steps that share a file. */
@@ -41,6 +47,8 @@ export const coverageOfRun = (run: StepRun): Coverage<Origin> => inspectionOf(ru
 
 /** Of a step's template, program or patches. */
 export function reachedInCode(run: StepRun): Reached {
+  const trace = traceOf(run);
+  if (trace) return pointsOf(trace.codebase).map(([point, demand]) => [point, demand.isMetBy(trace.traced)]);
   const known = remembered(ofParts, run.step, () => new WeakMap<Part<Origin>, Point>());
   const locate = (part: Part<Origin>): Point => pointOf(part, placeOf(run.step, part.at), placeOf(run.step, part.end));
   return Array.from(coverageOfRun(run).reached, ([part, reached]) => [remembered(known, part, locate), reached]);
@@ -72,6 +80,23 @@ export function reachedInConditions({ notes, [RUN]: { step } }: StepTrace): Reac
 
 export function reachedBy(record: StepTrace): Reached {
   return [...reachedInCode(record[RUN]), ...reachedInConditions(record)];
+}
+
+function pointsOf(codebase: Codebase): readonly (readonly [Point, Demand])[] {
+  return remembered(ofCodebases, codebase, () =>
+    [...codebase.files.keys()].flatMap((file) =>
+      linesAndConditionsOf(codebase, file).map((demand) => [pointInFile(file, demand), demand] as const),
+    ),
+  );
+}
+
+/** For the code of a real function. */
+export function pointInFile(file: string, { kind, line, code, outcome, refuses }: Demand): Point {
+  const [at, place] = [
+    { file, position: { line, column: 1 } },
+    { file, line, lastLine: line },
+  ];
+  return { ...pointOf({ kind, at, end: at, code, outcome }, place, place), refuses };
 }
 
 function pointOf(part: Part<Origin>, first: Place, last: Place): Point {

@@ -13,6 +13,7 @@ import { changedGaps } from './gaps.ts';
 import { unseenPackageMoves } from './package-moves.ts';
 import { removedXrds } from './removed-xrds.ts';
 import { clashesAmong, newClashes } from './shared-objects.ts';
+import { untracedWithoutEffect } from './sources/untraced-code.ts';
 import { unreachedCode } from './unexercised.ts';
 import { unreadChanges } from './unread.ts';
 import { unreadPatches } from './unread-patches.ts';
@@ -54,6 +55,7 @@ export function bundleFindings(
         ...removedXrds(plan),
         ...unreadChanges(plan, evidence),
         ...unreachedCode(plan, evidence.coverage),
+        ...untracedWithoutEffect(evidence.untraced),
         ...unreadPatches(plan),
         ...unseenPackageMoves(plan, evidence),
         ...definitions.concerns,

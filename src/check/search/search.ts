@@ -11,6 +11,7 @@ import { masked } from '../case/stand-ins/assumptions.ts';
 import type { Case } from '../cases.ts';
 import { coverageOf } from '../coverage/changed.ts';
 import { asEvidence, type Covered } from '../coverage/covered.ts';
+import { untracedChanges } from '../coverage/programs/untraced.ts';
 import { documentDigest } from '../digests.ts';
 import { type Evidence, joinEvidence, NO_EVIDENCE } from '../evidence.ts';
 import type { GeneratedCase, SearchResult } from '../outcome.ts';
@@ -150,7 +151,10 @@ async function evidenceOf(trials: Trials, frontier: Frontier, target: Target): P
   const settlements = frontier.reaching.flatMap(listOfSides).flatMap((side) => side.settlements);
   let masker: Masker | undefined;
   const maskerOf = (): Masker => (masker ??= new Masker(secretsOfRuns(settlements, trials.context.mocks), plan.masker));
-  return joinEvidence([...all, { ...NO_EVIDENCE, coverage: asEvidence(plan, coverage, maskerOf) }]);
+  const untraced = trials.all.flatMap(({ base, head, standing }) =>
+    standing === 'old' ? untracedChanges(base, head) : [],
+  );
+  return joinEvidence([...all, { ...NO_EVIDENCE, untraced, coverage: asEvidence(plan, coverage, maskerOf) }]);
 }
 
 /** Of an XR that fails on both sides, only the line that refuses it has had its effect, and the tests that led there. */
@@ -160,5 +164,8 @@ function refusals(sides: Sides): Covered[] {
     return file === undefined || line === undefined ? [] : [{ side, file, line, reached: true }];
   });
   const tests = failures.length > 0 ? reachOf(sides).changed : [];
-  return [...failures, ...tests.filter(({ branch, reached }) => reached && branch?.startsWith('makes'))];
+  return [
+    ...failures,
+    ...tests.filter(({ branch, reached, refuses }) => reached && (refuses || branch?.startsWith('makes'))),
+  ];
 }

@@ -10,6 +10,8 @@ import { SOURCE_ROOT } from '../crashes.ts';
 import { type Mount, SYSTEM } from '../isolation/bubblewrap.ts';
 import { findOnPath } from '../isolation/find-on-path.ts';
 import { type Shelved, writeFiles } from '../shelf.ts';
+import { NODE_TRACER } from '../tracing/node.ts';
+import { spansInJson } from '../tracing/tracer.ts';
 import { blameCode, inside, mountSources } from './sources.ts';
 import { type Job, missingToolchain, type Runnable, SYSTEM_PATH, toolchainMounts, type Workshop } from './workshop.ts';
 
@@ -44,8 +46,9 @@ export async function prepareNode(
   const env = { PATH: `${home}/node_modules/.bin:${node.path}`, ...NPM_SETTINGS };
   const id = JSON.stringify([code.digest, packages.id]);
   return {
-    id,
+    id: JSON.stringify([id, NODE_TRACER]),
     sdk: 'other',
+    tracing: code.command ? undefined : { files: code.files, columns: 'characters', spansIn: spansInJson(SOURCE_ROOT) },
     doubtAbout: () =>
       fits(node.version, versions) ? undefined : `It needs Node ${versions}, and the PATH has ${node.version}`,
     async launch() {
@@ -63,12 +66,15 @@ export async function prepareNode(
           .run('cannot be built', { command: ['npm', 'run', 'build', '--if-present'], cwd: home, env, mounts })
           .catch(blameCode(code));
       });
+      const tracer = await workshop.shelf.get('node-tracer', NODE_TRACER, (folder) =>
+        writeFiles(folder, [['tracer.cjs', NODE_TRACER]]),
+      );
       return {
-        command: code.command ?? ['node', '--', main],
+        command: code.command ?? ['node', '--require=/tracer/tracer.cjs', '--', main],
         cwd: home,
         env: { ...env, NODE_OPTIONS: '--enable-source-maps' },
         base: SYSTEM,
-        mounts: mountsWith({ from: built.folder, to: home }),
+        mounts: [...mountsWith({ from: built.folder, to: home }), { from: tracer.folder, to: '/tracer' }],
       };
     },
   };

@@ -1,14 +1,19 @@
 import { LIST_TESTS } from '../../engine/program.ts';
+import { PYTHON_TRACER } from '../tracing/python.ts';
 
-/** gRPC logs the traceback of an exception, but prints nothing until its logger has a handler. */
-const PREAMBLE = `
+/**
+ * The first argument is the folder of the models. gRPC logs the traceback of an exception, but prints nothing until its
+ * logger has a handler.
+ */
+const PREAMBLE = `${PYTHON_TRACER}
 import importlib, logging, site, sys
 site.addsitedir("/packages")
 logging.getLogger("grpc").addHandler(logging.StreamHandler())
+trace(sys.argv.pop(1))
 subject = sys.argv.pop(1)
 `;
 
-/** Its first argument is a script, such as `function.main:cli`. */
+/** Its next argument is a script, such as `function.main:cli`. */
 const PACKAGE = `${PREAMBLE}
 import functools
 module, _, name = subject.partition(":")
@@ -16,7 +21,7 @@ sys.argv[0] = "function"
 sys.exit(functools.reduce(getattr, name.split("."), importlib.import_module(module))())
 `;
 
-/** Its first argument is the folder of a main.py, whose `compose` it serves, or else the tests that it defines. */
+/** Its next argument is the folder of a main.py, whose `compose` it serves, or else the tests that it defines. */
 const UP = `${PREAMBLE}
 import asyncio, inspect, json, types, pydantic
 from crossplane.function import logging as function_logging, response, runtime

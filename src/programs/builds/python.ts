@@ -1,8 +1,10 @@
 import { readFile, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import type { PythonBuild, SourceCode } from '../../engine/program.ts';
+import { SOURCE_ROOT } from '../crashes.ts';
 import { type Mount, SYSTEM } from '../isolation/bubblewrap.ts';
 import { type Shelved, writeFiles } from '../shelf.ts';
+import { spansInJson } from '../tracing/tracer.ts';
 import { LAUNCHERS } from './python-launchers.ts';
 import { doubtAboutPython, findPython, type Python } from './python-toolchain.ts';
 import { inside, mountSources } from './sources.ts';
@@ -32,9 +34,10 @@ export async function preparePython(code: SourceCode, build: PythonBuild, worksh
   return {
     id: JSON.stringify([code.digest, packages.id, launcher, GENERATORS]),
     sdk: 'other',
+    tracing: code.command ? undefined : { files: code.files, columns: 'bytes', spansIn: spansInJson(SOURCE_ROOT) },
     doubtAbout: (failure) => doubtAboutPython(python, build, failure),
     launch: async () => ({
-      command: code.command ?? [python.program, '-S', '-c', launcher, subject],
+      command: code.command ?? [python.program, '-S', '-c', launcher, inside(build.modelsFolder), subject],
       cwd: code.command ? inside(code.folder) : '/',
       env: {
         PATH: `/python:${PACKAGES}/bin:${SYSTEM_PATH}`,

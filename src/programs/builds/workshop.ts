@@ -11,6 +11,7 @@ import { type Bubblewrap, type Launch, type Mount, SYSTEM } from '../isolation/b
 import { findOnPath, searchPath } from '../isolation/find-on-path.ts';
 import { IsolatedProcess } from '../isolation/isolated-process.ts';
 import { Shelf } from '../shelf.ts';
+import type { Tracing } from '../tracing/tracer.ts';
 import { Turns } from '../turns.ts';
 
 export interface WorkshopOptions extends DownloadOptions {
@@ -24,6 +25,8 @@ export interface Runnable {
   readonly id: string;
   /** Whose flags it is likely to have. */
   readonly sdk: 'Go' | 'other';
+  /** Set if what it launches tells which of its code has run. */
+  readonly tracing?: Tracing | undefined;
   launch(): Promise<Launch>;
   /** Why a failure may be due to the toolchain of this machine, if that is so. */
   doubtAbout?(failure: string): string | undefined;

@@ -22,6 +22,8 @@ export interface Launch {
   readonly mounts: readonly Mount[];
   /** Only for a package manager that runs none of the repository's code. */
   readonly hasNetwork?: boolean;
+  /** Whether it gets a socket to Crosscheck as its fourth descriptor. */
+  readonly hasChannel?: boolean;
 }
 
 const ISOLATION = [
@@ -77,8 +79,8 @@ export class Bubblewrap {
       cwd: '/',
       // Out of the reach of Ctrl-C, after which the service still finishes its work.
       detached: true,
-      stdio: ['ignore', 'pipe', 'pipe'],
-    });
+      stdio: ['ignore', 'pipe', 'pipe', launch.hasChannel ? 'pipe' : 'ignore'],
+    }) as ChildProcessByStdio<null, Readable, Readable>;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import type { Duplex } from 'node:stream';
 import type { Bubblewrap, Launch } from './bubblewrap.ts';
 import { watchUsage } from './usage.ts';
 
@@ -43,6 +44,11 @@ export class IsolatedProcess {
         resolve({ code: code ?? KILLED, stoppedFor: this.#stoppedFor });
       });
     });
+  }
+
+  /** See `hasChannel`. */
+  get channel(): Duplex {
+    return this.#process.stdio[3] as Duplex;
   }
 
   get isRunning(): boolean {

@@ -1,12 +1,13 @@
 import { compositesIn } from '../../../engine/settle/live.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
-import type { StepTrace } from '../../../engine/trace.ts';
+import { RUN, type StepTrace } from '../../../engine/trace.ts';
 import { kindOf } from '../../../manifests/kubernetes.ts';
 import type { Side } from '../../case/run/side.ts';
 import { textOfLine } from '../../changed-lines.ts';
 import { changedIn, coveredBy } from '../../coverage/changed.ts';
 import type { Covered } from '../../coverage/covered.ts';
 import { idOf, type Point, reachedBy } from '../../coverage/points.ts';
+import { changedInProgram } from '../../coverage/programs/changed-code.ts';
 import type { Sides } from '../trial.ts';
 
 /** How far a trial got, going by its last reconcile on each side. */
@@ -18,7 +19,7 @@ export interface Reach {
   readonly outcomes: readonly Outcome[];
 }
 
-export type Changed = Covered & Pick<Point, 'conditions'>;
+export type Changed = Covered & Pick<Point, 'conditions' | 'refuses'>;
 
 export interface Outcome extends Covered {
   readonly text: string;
@@ -40,9 +41,11 @@ export function lastStepsOf({ live }: Settlement): StepTrace[] {
 
 /** The lines and branches that one side of a trial reached, the kinds that it composed and the objects that it read. */
 export function marksOf(side: Side, settlement: Settlement): unknown[] {
+  const { plan } = side.context;
+  const name = side.inputs.revision === plan.head ? 'head' : 'base';
   return [
     ...lastStepsOf(settlement)
-      .flatMap(reachedBy)
+      .flatMap((record) => [...reachedBy(record), ...(changedInProgram(plan, name, record[RUN]) ?? [])])
       .flatMap(([point, reached]) => (reached ? point : [])),
     ...[...settlement.live.resources.values()].map(({ desired }) => kindOf(desired)),
     ...side.inputs.manifests.filter((manifest) => manifest !== side.case.xr),
@@ -68,7 +71,11 @@ export function reachOf(sides: Sides): Reach {
       }
       for (const [point, reached] of changedIn(side.context.plan, name, record, settlement.setup.world))
         changed.push(
-          ...coveredBy(record, name, point, reached).map((covered) => ({ ...covered, conditions: point.conditions })),
+          ...coveredBy(record, name, point, reached).map((covered) => ({
+            ...covered,
+            conditions: point.conditions,
+            refuses: point.refuses,
+          })),
         );
     }
   }

@@ -12,6 +12,7 @@ import { standInFieldsOf } from '../xrs/stand-in-fields.ts';
 import { Agenda } from './agenda.ts';
 import { Frontier } from './frontier.ts';
 import { Leads } from './leads.ts';
+import { tryLiterals } from './literals.ts';
 import { repair } from './repair.ts';
 import { excuseRuledOut } from './ruled-out.ts';
 
@@ -60,6 +61,7 @@ export class Exploration {
     const definitions = { base: definitionsIn(statements.base), head: definitionsIn(statements.head) };
     await this.#tryOtherForm(origin.candidate);
     await excuseRuledOut(frontier, origin.candidate, this.#shape, definitions);
+    await tryLiterals(frontier, this.#trials.context.plan, this.#shape.before);
     await this.#takeTurns(sitesOf(statements.base, statements.head), origin.candidate);
     await this.#tryProviderFaults();
     await this.#varyEachField(origin.candidate);
