@@ -13,7 +13,13 @@ function cacheWith(days, sincePruned = 2) {
   const { dir } = workspace({ pruned: '', ...Object.fromEntries(builds) });
   for (const age of days) makeOld(path.join(dir, 'builds', String(age)), age);
   makeOld(path.join(dir, 'pruned'), sincePruned);
-  return { dir, left: () => readdirSync(path.join(dir, 'builds')).map(Number).sort() };
+  return {
+    dir,
+    left: () =>
+      readdirSync(path.join(dir, 'builds'))
+        .map(Number)
+        .sort((a, b) => a - b),
+  };
 }
 
 describe('the cache of functions', () => {
