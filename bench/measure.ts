@@ -1,4 +1,5 @@
 import { execFile, execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 
 export const bin = path.resolve('dist/crosscheck.js');
@@ -53,6 +54,12 @@ export function peakMegabytes(args: readonly string[], cwd: string): number {
   return Number(stderr.trim().split('\n').at(-1)) / 1024;
 }
 
+/** Of the processes that this one has waited for, and theirs. Linux counts it in hundredths of a second. */
+export function cpuSecondsOfChildren(): number {
+  const fields = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ');
+  return (Number(fields[13]) + Number(fields[14])) / 100;
+}
+
 /** Runs a Node command once, and samples the memory of it and its children together. */
 export function runWatched(args: readonly string[]): Promise<{ seconds: number; megabytes: number; stdout: string }> {
   const start = performance.now();
@@ -60,7 +67,8 @@ export function runWatched(args: readonly string[]): Promise<{ seconds: number; 
   return new Promise((resolve, reject) => {
     const { pid } = execFile(process.execPath, args, { maxBuffer: 2 ** 30 }, (error, stdout) => {
       clearInterval(sampler);
-      if (error) reject(error);
+      // A check that needs approval has run to its end too.
+      if (error && error.code !== 3) reject(error);
       else resolve({ seconds: (performance.now() - start) / 1000, megabytes: kilobytes / 1024, stdout });
     });
     const sampler = setInterval(() => {

@@ -6,8 +6,10 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureFairness } from './fairness.ts';
 import { measureHistory } from './history.ts';
-import { bin, peakMegabytes, runWatched, wallTimes } from './measure.ts';
+import { bin, cpuSecondsOfChildren, peakMegabytes, runWatched, wallTimes } from './measure.ts';
 import { measureService } from './service.ts';
+import { shapes, writeShape } from './shapes.ts';
+import { measureUploads } from './uploads.ts';
 import { warmRender } from './warm.ts';
 import { type Language, languages, sizes, writeFleet, writeWorkload } from './workloads.ts';
 
@@ -15,7 +17,7 @@ const SECONDS = 3;
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { baseline: { type: 'string' }, workloads: { type: 'string' } },
+  options: { baseline: { type: 'string' }, workloads: { type: 'string' }, shape: { type: 'string' } },
 });
 const scratch = mkdtempSync(path.join(tmpdir(), 'crosscheck-bench-'));
 
@@ -99,6 +101,38 @@ const sections: Record<string, () => Promise<void> | void> = {
         floor && `${figure((seconds * 1e6) / (2 * count * floor))} of Go's time for ${figure(2 * count)} renders`,
         `${figure(megabytes)} MB`,
       );
+    }
+  },
+
+  async shapes() {
+    for (const [name, shape] of Object.entries(shapes).filter(([key]) => key.includes(options.shape ?? ''))) {
+      const checkOf = async (size: number): Promise<{ cpu: number; megabytes: number }> => {
+        const check = writeShape(path.join(scratch, `${name}-${size}`), shape, size);
+        const before = cpuSecondsOfChildren();
+        const { megabytes } = await runWatched([bin, ...check]);
+        return { cpu: cpuSecondsOfChildren() - before, megabytes };
+      };
+      const [quarter, whole] = [await checkOf(shape.size / 4), await checkOf(shape.size)];
+      print(
+        `check of ${figure(shape.size)} ${name}`,
+        `${figure(whole.cpu)} s of CPU`,
+        `${figure(whole.cpu / quarter.cpu)} times that of a quarter`,
+        whole.megabytes && `${figure(whole.megabytes)} MB`,
+      );
+    }
+  },
+
+  async uploads() {
+    for (const name of ['CRDs', 'unrelated files']) {
+      const { size } = shapes[name];
+      const { localSeconds, runs } = await measureUploads(writeShape(path.join(scratch, name), shapes[name], size));
+      for (const [index, { seconds, kilobytesSent }] of runs.entries())
+        print(
+          `check --server of ${figure(size)} ${name}${index > 0 ? ', again' : ''}`,
+          `${figure(seconds)} s`,
+          `${figure(seconds / localSeconds)} times the local check`,
+          `${figure(kilobytesSent)} KB sent`,
+        );
     }
   },
 

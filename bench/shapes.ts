@@ -1,6 +1,9 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { composing, databaseCrd, onceReady } from '../test/support/check.ts';
 import {
   autoReady,
+  bundleOf,
   composition,
   environmentStep,
   managed,
@@ -8,6 +11,7 @@ import {
   templateStep,
   xr,
   xrd,
+  yaml,
 } from '../test/support/manifests.ts';
 
 // Repositories that are large in one way each, to see whether a check grows faster than its job.
@@ -46,16 +50,25 @@ const environmentConfig = (name: string, data: object): object => ({
   data,
 });
 
-function crdOf(index: number): object {
+/** About 50 KB, which is the mean of the AWS provider's. */
+function crdTemplate(): string {
   const description = 'What the field is for, at the length of a provider.\n'.repeat(4);
   const fields = filesOf(60, (field) => [`field${field}`, { type: 'string', description }]);
   const { spec, ...crd } = databaseCrd({ ...fields, size: { type: 'integer' } }, fields);
-  const kind = index === 0 ? 'Database' : `Kind${index}`;
-  return { ...crd, metadata: { name: `${kind.toLowerCase()}s.db.example.org` }, spec: { ...spec, names: { kind } } };
+  return yaml({ ...crd, metadata: { name: 'NAME' }, spec: { ...spec, names: { kind: 'KIND' } } });
 }
 
 export const shapes: Record<string, Shape> = {
-  CRDs: shape(2000, (size) => filesOf(size, (index) => [`crds/${index}.yaml`, crdOf(index)])),
+  CRDs: shape(2000, (size) => {
+    const text = crdTemplate();
+    return filesOf(size, (index) => {
+      const kind = index === 0 ? 'Database' : `Kind${index}`;
+      return [
+        `crds/${index}.yaml`,
+        text.replace('KIND', kind).replace('NAME', `${kind.toLowerCase()}s.db.example.org`),
+      ];
+    });
+  }),
   'unrelated files': shape(20_000, (size, version) =>
     filesOf(size, (index) => [
       `apps/${index % 100}/${index}.yaml`,
@@ -66,7 +79,14 @@ export const shapes: Record<string, Shape> = {
     template(version, ...times(size, (index) => `# {{ $xr.spec.field${index} }}`)),
   ),
   'look-ups of missing resources': shape(6000, (size, version) =>
-    template(version, ...times(size, (index) => `# {{ getComposedResource $ "absent-${index}" }}`)),
+    template(
+      version,
+      ...times(size / 6, (index) => managed(`queue-${index.toString(36)}`)),
+      ...times(size, (index) => `# {{ getComposedResource $ "absent-${index}" }}`),
+    ),
+  ),
+  'look-ups on one line': shape(6000, (size, version) =>
+    template(version, managed('line', { text: times(size, (index) => `{{ $xr.spec.field${index} }}`).join('') })),
   ),
   'moved KCL files': shape(15_000, (size, version) =>
     filesOf(size, (index) => [`models-${version}/${index}.k`, `value = ${index}\n`]),
@@ -128,3 +148,14 @@ export const shapes: Record<string, Shape> = {
     ),
   ),
 };
+
+/** Writes both sides under a folder, and gives the arguments that check one against the other. */
+export function writeShape(dir: string, { sides }: Shape, size: number): string[] {
+  for (const [side, files] of Object.entries(sides(size))) {
+    for (const [file, text] of bundleOf(files)) {
+      mkdirSync(path.dirname(path.join(dir, side, file)), { recursive: true });
+      writeFileSync(path.join(dir, side, file), text);
+    }
+  }
+  return ['check', path.join(dir, 'head'), '--base', path.join(dir, 'base'), '--offline', '--format', 'json'];
+}

@@ -121,9 +121,9 @@ function unreadSources({ head, masker, notes }: Plan, base: Revision, wasRead: W
   const [wasMovedAway, wasMovedHere] = [movedFrom(base.bundle, head.bundle), movedFrom(head.bundle, base.bundle)];
   return [...new Set([...base.bundle.keys(), ...head.bundle.keys()])]
     .filter((file) => base.bundle.get(file) !== head.bundle.get(file))
+    .filter((file) => !wasMovedAway(file) && !wasMovedHere(file))
     .filter((file) => !isCovered(file))
     .filter((file) => (isSource(file, head) || isSource(file, base)) && isWanted(file))
-    .filter((file) => !wasMovedAway(file) && !wasMovedHere(file))
     .sort()
     .map((file) => ({
       what: file,

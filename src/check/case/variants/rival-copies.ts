@@ -40,6 +40,7 @@ export class RivalCopies {
   /** Those with both an XR and a Composition. */
   readonly #exampleFolders: ReadonlySet<string>;
   readonly #changed = new Map<string, Manifest[]>();
+  readonly #beforeByFile = new Map<string, Map<string, Manifest>>();
   readonly #inUse = new Map<string, Set<Manifest | undefined>>();
   readonly #narrowed = new Map<Revision, Map<Manifest, Revision>>();
 
@@ -90,7 +91,12 @@ export class RivalCopies {
   }
 
   #formerOf({ file, object }: Manifest): Manifest | undefined {
-    return this.#before.get(identityOf(object))?.findLast((copy) => copy.file === file);
+    const byFile = remembered(
+      this.#beforeByFile,
+      identityOf(object),
+      (identity) => new Map(this.#before.get(identity)?.map((copy) => [copy.file, copy])),
+    );
+    return byFile.get(file);
   }
 
   /** Whether the copy is there for other XRs, while this case keeps the one that it had. */

@@ -1,10 +1,11 @@
-import { basename } from 'node:path/posix';
+import { join } from 'node:path/posix';
 import type { Matcher } from '../../../config/name-matcher.ts';
 import { isList, isObject, type Json, jsonEqual, listAt } from '../../../manifests/json.ts';
 import type { Manifest } from '../../../manifests/manifest.ts';
 import { folderOf } from '../../../repository/nearest.ts';
 import type { Revision } from '../../../repository/revision.ts';
 import type { Bundle } from '../../../support/bundle.ts';
+import { groupBy } from '../../../support/group-by.ts';
 
 const WRITES_DEFINITION = /^[^#\n]*\b(Composition|CompositeResourceDefinition)("|\s*\{)/m;
 const READS_REQUEST = /\boption\(\s*["']params["']/;
@@ -29,9 +30,12 @@ export function builtCode(base: Revision, head: Revision): Matcher {
     const isStale = (code: string): boolean => hasOld(code) && !(is.includes(was) && hasNew(code));
     return (head.bundle.has(file) ? after.some(hasNew) : before.some(hasOld)) && !after.some(isStale);
   };
+  const sides = [base, head].map(({ bundle }) => ({ bundle, isBuildScript: buildScriptsIn(bundle) }));
   const isOnlyBuilding = (file: string): boolean =>
-    [base, head].every(({ bundle }) => !bundle.has(file) || isBuildScript(file, bundle));
-  return (file) => isInlined(file) || (isOnlyBuilding(file) && !jsonEqual(outputOf(base), outputOf(head)));
+    sides.every(({ bundle, isBuildScript }) => !bundle.has(file) || isBuildScript(file));
+  let isRebuilt: boolean | undefined;
+  return (file) =>
+    isInlined(file) || (isOnlyBuilding(file) && (isRebuilt ??= !jsonEqual(outputOf(base), outputOf(head))));
 }
 
 /** Tells whether some code has these lines, with anything in place of the placeholders that a build fills in. */
@@ -60,17 +64,28 @@ function consistsOf(line: string, [first = '', ...rest]: readonly string[]): boo
   return line.startsWith(first) && line.endsWith(last) && end <= line.length - last.length;
 }
 
-/** KCL that writes a Composition or XRD, or that only such files beside it import. */
-function isBuildScript(file: string, bundle: Bundle): boolean {
+/** Tells KCL that writes a Composition or XRD, or that only such files beside it import. */
+function buildScriptsIn(bundle: Bundle): Matcher {
   const codeOf = (path: string): string => bundle.get(path)?.replaceAll(LONG_STRING, '') ?? '';
   const writes = (code: string): boolean => WRITES_DEFINITION.test(code) && !READS_REQUEST.test(code);
-  if (!file.endsWith('.k') || READS_REQUEST.test(codeOf(file))) return false;
-  if (writes(codeOf(file))) return true;
-  const importers = [...bundle.keys()]
-    .filter((other) => other.endsWith('.k') && folderOf(other) === folderOf(file))
-    .map(codeOf)
-    .filter((code) => [...code.matchAll(LOCAL_IMPORT)].some(([, name]) => name === basename(file, '.k')));
-  return importers.length > 0 && importers.every(writes);
+  const importsOf = (file: string): { imported: string; isByBuild: boolean }[] => {
+    const code = codeOf(file);
+    const isByBuild = writes(code);
+    return [...code.matchAll(LOCAL_IMPORT)].map(([, name]) => ({
+      imported: join(folderOf(file), `${name}.k`),
+      isByBuild,
+    }));
+  };
+  let imports: Map<string, { isByBuild: boolean }[]> | undefined;
+  return (file) => {
+    if (!file.endsWith('.k') || READS_REQUEST.test(codeOf(file))) return false;
+    if (writes(codeOf(file))) return true;
+    imports ??= groupBy(
+      [...bundle.keys()].filter((path) => path.endsWith('.k')).flatMap(importsOf),
+      ({ imported }) => imported,
+    );
+    return imports.get(file)?.every(({ isByBuild }) => isByBuild) ?? false;
+  };
 }
 
 const objectsOf = (manifests: readonly Manifest[]): Json[] => manifests.map(({ object }) => object);
