@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { exampleOf } from '../../src/diagnostics/mocks/pattern-example.ts';
 import { checkEdit, checkFiles, codesOf, composing, databaseCrd } from '../support/check.ts';
 import { autoReady, composition, managed, observed, xr } from '../support/manifests.ts';
+import { kclComposition } from '../support/sources.ts';
 import { database, kclDatabase, kclStep, lineOf, patchStep } from './support.ts';
 
 const filesOf = (written, more = {}) => ({ 'xr.yaml': xr(), 'composition.yaml': written, ...more });
@@ -224,6 +225,22 @@ describe('a made-up value', () => {
     };
     const { only } = await checkFiles(filesOf(reporting(managed('replica', forProvider)), crd(fields)));
     expect(codesOf(only)).toEqual([code]);
+  });
+
+  it('may be a number where it is an id whose CRD is not at hand', async () => {
+    const code = (group, kind) => `_id = option("params").ocds?.owner?.Resource?.status?.atProvider?.id
+items = [
+  {apiVersion = "${group}.example.org/v1", kind = "${kind}", metadata.name = "owner", spec.forProvider = {}}
+  {apiVersion = "db.example.org/v1", kind = "Database", metadata.name = "db", spec.forProvider.owner = _id}
+]`;
+    const codesWith = async (source, more = {}) =>
+      codesOf(
+        (await checkFiles(filesOf(kclComposition(source), { ...crd({ owner: { type: 'integer' } }), ...more }))).only,
+      );
+    const ofOtherKind = { 'observed.yaml': observed('owner', { status: { atProvider: { id: 'db-1' } } }) };
+    expect(await codesWith(code('git', 'Group'))).toContain('mock-refused');
+    expect(await codesWith(code('git', 'Group'), ofOtherKind)).not.toContain('invalid-resource');
+    expect(await codesWith(code('db', 'Database'))).toContain('invalid-resource');
   });
 
   it.each([

@@ -42,9 +42,12 @@ export const scrambled: Form = ({ value }) => {
   return typeof value === 'string' ? value.replaceAll(/[a-z\d]/gi, next) : undefined;
 };
 
+/** Some providers count their ids, as GitLab's does. */
+export const numericId: Form = ({ field, isUntyped }) => (isUntyped && field.at(-1) === 'id' ? 4711 : undefined);
+
 /** The forms to try, in order. `hints` are values that the failing code or schema seems to expect. */
 export function formsToTry(hints: readonly string[]): Form[] {
-  return [...[...new Set([...REALISTIC, ...hints])].map(formOf), withManyParts, longerList];
+  return [...[...new Set([...REALISTIC, ...hints])].map(formOf), withManyParts, longerList, numericId];
 }
 
 function formOf(text: string): Form {

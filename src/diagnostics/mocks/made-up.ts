@@ -4,7 +4,7 @@ import type { Settlement } from '../../engine/settle/settle.ts';
 import type { World } from '../../engine/settle/world.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { isList, isObject, type Json, type JsonObject, objectAt } from '../../manifests/json.ts';
-import { annotationOf } from '../../manifests/kubernetes.ts';
+import { annotationOf, groupKindOf } from '../../manifests/kubernetes.ts';
 import type { Path } from '../../support/location.ts';
 import { schemaAt } from '../lists.ts';
 import { seedOf } from './mocked-paths.ts';
@@ -18,6 +18,8 @@ export interface MadeUp {
   readonly value: Json;
   /** The resource as a step observed it. */
   readonly observed: JsonObject;
+  /** Whether no CRD says of what type it is. */
+  readonly isUntyped?: boolean;
 }
 
 /** On a `missing-mock` warning, the values with which the XR got further. As a symbol, it is left out of reports. */
@@ -52,9 +54,11 @@ function* madeUpFor(observed: JsonObject, live: LiveComposite, settlement: Settl
   if (live.resources.get(keyOf(observed))?.nested) return;
   const key = live.lastPass.prefix + keyOf(observed);
   const { schema } = world.typeOf(observed);
+  const seed = seedOf(settlement, live, keyOf(observed))?.object;
   const usersOwn = [
     { status: world.mockOf(key, observed).status ?? {} },
-    seedOf(settlement, live, keyOf(observed))?.object,
+    // One of another kind is replaced, and gives the new resource nothing.
+    seed && groupKindOf(seed) === groupKindOf(observed) ? seed : undefined,
     ...['forProvider', 'initProvider'].map((name) => ({
       status: { atProvider: objectAt(observed, 'spec', name) ?? {} },
     })),
@@ -63,7 +67,8 @@ function* madeUpFor(observed: JsonObject, live: LiveComposite, settlement: Settl
     if (!isOutput(field) || isObject(value) || usersOwn.some((source) => fieldAt(source, field) !== undefined))
       continue;
     // A value taken from the schema's enum is one that the real provider reports too.
-    if (isList(value) || !schemaAt(schema, field)?.enum.length) yield { key, field, value, observed };
+    if (isList(value) || !schemaAt(schema, field)?.enum.length)
+      yield { key, field, value, observed, ...(schema === undefined && { isUntyped: true }) };
   }
 }
 

@@ -10,7 +10,7 @@ import type { Diagnostic } from '../diagnostic.ts';
 import { inspected, locateField } from '../inspect.ts';
 import { absentOutputs } from '../mocks/absent-outputs.ts';
 import { MockExperiment } from '../mocks/experiment.ts';
-import { scrambled } from '../mocks/forms.ts';
+import { numericId, scrambled } from '../mocks/forms.ts';
 
 /** The XRD refuses the status that an XR settles with, and does so whatever the mock provider reports. */
 export async function invalidStatus(settlement: Settlement): Promise<Diagnostic[]> {
@@ -18,7 +18,7 @@ export async function invalidStatus(settlement: Settlement): Promise<Diagnostic[
   if (refused.length === 0) return [];
   const absent = absentOutputs(settlement).flat();
   const experiment = new MockExperiment(settlement);
-  const trials = [await experiment.withAllIn(scrambled)];
+  const trials = [await experiment.withAllIn(scrambled), await experiment.withAllIn(numericId)];
   for (const output of absent) trials.push(await experiment.withAlso([output]));
 
   return refused.flatMap((live) => {
