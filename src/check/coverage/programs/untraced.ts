@@ -4,6 +4,7 @@ import { chooseFunction } from '../../../engine/function-catalog.ts';
 import { nameOfCode, type SourceCode } from '../../../engine/program.ts';
 import type { Pass } from '../../../engine/settle/live.ts';
 import { RUN, type StepTrace } from '../../../engine/trace.ts';
+import { walk } from '../../../functions/paths.ts';
 import { isKnownRelease } from '../../../functions/releases/history.ts';
 import { type Language, languageOf, tokensOf } from '../../../languages/outline/tokens.ts';
 import { canonicalJson, type Json, type JsonObject, jsonEqual } from '../../../manifests/json.ts';
@@ -83,10 +84,10 @@ function editsBetween(was: Ending, now: Ending): Edit[] {
   const hasTrace = isTraced(before) || isTraced(after);
   const script = /python/.test(nameOfCode(later)) ? 'Python' : undefined;
   const edits: Edit[] = [];
-  if (!hasTrace && inspectorOf(after) === undefined && !jsonEqual(before.step.input, after.step.input))
+  if (inspectorOf(after) === undefined && !jsonEqual(before.step.input, after.step.input))
     edits.push({
       what: `the input of step "${after.step.name}" in ${after.step.locate().file}`,
-      versions: [before, after].map(({ step }) => codeInInput(step.input, script)),
+      versions: [before, after].map(({ step }) => codeInInput(step.input, script, hasTrace)),
     });
   if ('files' in earlier && 'files' in later) edits.push(...editedFiles(earlier, later, hasTrace));
   else if (!(hasKnownRelease(was) && hasKnownRelease(now)))
@@ -126,10 +127,14 @@ function isNamedIn(code: readonly (readonly [string, string])[], file: string): 
   return code.some(([, text]) => [basename(file), ...endings, ...folders].some((name) => text.includes(name)));
 }
 
-function codeInInput(input: JsonObject | undefined, script: Language | undefined): string {
-  return JSON.stringify(JSON.parse(canonicalJson(input ?? {})), (_, value: unknown) =>
-    typeof value === 'string' && value.includes('\n') ? codeIn(value, script) : value,
-  );
+/** To a function that is traced, only a text of several lines is code, such as a template that it runs. */
+function codeInInput(input: JsonObject | undefined, script: Language | undefined, hasTrace: boolean): string {
+  const parts = [...walk(input ?? {})].flatMap(([path, value]) => {
+    const isText = typeof value === 'string' && value.includes('\n');
+    if (isText) return JSON.stringify([path, codeIn(value, script)]);
+    return hasTrace || typeof value === 'object' ? [] : JSON.stringify([path, value]);
+  });
+  return parts.sort().join('\n');
 }
 
 function codeIn(text: string, language: Language | undefined): string {
