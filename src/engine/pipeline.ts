@@ -13,7 +13,7 @@ import type { JsonObject } from '../manifests/json.ts';
 import { InputError, UnsupportedError } from '../support/errors.ts';
 import { type Location, POSITIONS } from '../support/location.ts';
 import type { Step } from './composition.ts';
-import type { Program } from './program.ts';
+import { FUNCTION_CRASHED, type Program } from './program.ts';
 import {
   type Cluster,
   callUntilSatisfied,
@@ -92,6 +92,9 @@ async function runStep(
     [RUN]: { step, request: lastRequest, asides, pinned, program },
   });
 
+  const unmetSoFar = (): ResourceSelector[] =>
+    unmetRequirements(step, calls.findLast((call) => call.requirements)?.requirements, cluster.store);
+
   const stepSeed = `${seed}\0${step.name}`;
   try {
     if (step.condition !== undefined && !(await shouldRun(step, state, runtime.settings, ownNotes))) {
@@ -123,7 +126,7 @@ async function runStep(
 
     if (Object.keys(response.desired?.resources ?? {}).length > MAX_RESOURCES)
       throw new UnsupportedError(`it composes more resources than Crosscheck's limit of ${MAX_RESOURCES}`);
-    unmet = unmetRequirements(step, calls.findLast((call) => call.requirements)?.requirements, cluster.store);
+    unmet = unmetSoFar();
     const fatal = response.results?.find(({ severity }) => severity === 'SEVERITY_FATAL');
     if (fatal === undefined) return { record: record('ran', response) };
     const message = `pipeline step "${step.name}" returned a fatal result: ${fatal.message ?? ''}`;
@@ -135,6 +138,8 @@ async function runStep(
     };
   } catch (error) {
     if (error instanceof MissingCredentialError) unmet = [error.selector];
+    // A real function may crash for want of what it has asked for.
+    else if (error instanceof InputError && error.code === FUNCTION_CRASHED) unmet = unmetSoFar();
     return { record: record('failed'), failure: failureOfStep(step, error, functionNotes) };
   }
 }

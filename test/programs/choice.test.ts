@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { actionsOf, checkEdit, checkFiles, reasonsOf } from '../support/check.ts';
 import { workspace } from '../support/cli.ts';
-import { composition, functionManifest, xr } from '../support/manifests.ts';
+import { composition, functionManifest, xr, xrd } from '../support/manifests.ts';
 import { project } from '../support/project.ts';
 
 const { 'functions/db/kcl.mod': _, 'functions/db/main.k': __, ...bare } = project();
@@ -44,6 +44,18 @@ describe('real functions', () => {
     const report = await checkEdit(inNode, { 'keys/key.txt': 'main' }, running());
     expect(actionsOf(report.only).sort()).toEqual(['create main', 'delete db!']);
     expect(reasonsOf(report)).not.toContain('unread');
+  });
+
+  it('get a stand-in with what its schema requires', async () => {
+    const peer = xrd({ kind: 'XPeer', spec: { required: ['url'], properties: { url: { type: 'string' } } } });
+    const remote = ({ requiredResources }) => ({
+      requirements: { resources: { peer: { apiVersion: 'example.org/v1', kind: 'XPeer', matchName: 'p' } } },
+      ...(requiredResources?.peer.items?.some(({ resource }) => !resource.spec?.url) && {
+        crash: { message: 'failed' },
+      }),
+    });
+    const { only } = await checkFiles({ ...inNode, 'peer.yaml': peer }, undefined, { ...running(), remote });
+    expect([only.status, only.assume.join()]).toEqual(['added', expect.stringContaining('url')]);
   });
 
   it('are run for the base too when only their command changes', async () => {

@@ -12,10 +12,11 @@ import { TooDeepError } from '../../../engine/settle/settler.ts';
 import { InputError, UnsupportedError } from '../../../support/errors.ts';
 import { lacksOf } from '../run/missing-inputs.ts';
 import type { CaseContext, Side } from '../run/side.ts';
+import { fieldsBySchema } from './by-schema.ts';
 import { compareRuns, isSound, remediesFor } from './faults.ts';
 import { fieldsWanted } from './reads.ts';
 import { HOLDERS } from './shapes.ts';
-import { StandIns, typeOf } from './stand-ins.ts';
+import { idOf, StandIns, typeOf } from './stand-ins.ts';
 
 export { assumptionsOf } from './assumptions.ts';
 
@@ -85,7 +86,9 @@ class Learner {
     const types = runs
       .flatMap((run) => lacksOf(run, plan).map(({ selector }) => typeOf(selector)))
       .filter((type) => !standIns.types.has(type));
-    const fields = fieldsWanted(runs, standIns, plan);
+    const known = new Set(standIns.fields.map(idOf));
+    const required = runs.flatMap((run) => fieldsBySchema(run, plan)).filter((field) => !known.has(idOf(field)));
+    const fields = [...required, ...fieldsWanted(runs, standIns, plan)];
     if (types.length + fields.length === 0) return trial;
     const more = standIns.with(fields, types);
     return this.#isSpent ? { ...trial, standIns: more } : this.#filled(await this.#trial(more));
