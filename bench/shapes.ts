@@ -20,7 +20,7 @@ type Files = Record<string, unknown>;
 
 export interface Shape {
   readonly size: number;
-  sides(size: number): { base: Files; head: Files };
+  readonly sides: (size: number) => { base: Files; head: Files };
 }
 
 const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
