@@ -22,6 +22,8 @@ export interface Evidence {
   readonly changedCompositions: readonly string[];
   /** The Compositions with which no generated XR renders, and why the plainest does not. */
   readonly unrendered: readonly (Reading & { readonly why: string })[];
+  /** The files whose edits the report may have to quote. */
+  readonly editedFiles: readonly string[];
   readonly coverage: readonly CodeEvidence[];
   readonly untraced: readonly UntracedChange[];
   readonly namedObjects: readonly NamedObjects[];
@@ -102,6 +104,7 @@ export const NO_EVIDENCE: Evidence = {
   openKinds: [],
   changedCompositions: [],
   unrendered: [],
+  editedFiles: [],
   coverage: [],
   untraced: [],
   namedObjects: [],
@@ -122,6 +125,7 @@ export function joinEvidence(all: readonly Evidence[]): Evidence {
     openKinds: distinct(({ openKinds }) => openKinds),
     changedCompositions: distinct(({ changedCompositions }) => changedCompositions),
     unrendered: distinct(({ unrendered }) => unrendered),
+    editedFiles: distinct(({ editedFiles }) => editedFiles),
     coverage: distinct(({ coverage }) => coverage),
     untraced: distinct(({ untraced }) => untraced),
     namedObjects: all.flatMap(({ namedObjects }) => namedObjects),

@@ -1,4 +1,5 @@
 import type { ResourceChange } from '../diff/change.ts';
+import type { Blame, HunkRange, NamedField } from './causes/suspects.ts';
 import type { Evidence, Reading } from './evidence.ts';
 import type { CaseReport, GroupReason } from './report.ts';
 
@@ -14,6 +15,9 @@ export interface CaseOutcome {
   readonly names?: readonly (readonly [key: string, name: string])[];
   /** What it shows apart from updates, named as `effectsOf` does. A generated case need not show that again. */
   readonly effects?: readonly string[];
+  /** The edits in what it read, if anything happens to it, and the fields of its XR that they read. */
+  readonly hunks?: readonly HunkRange[];
+  readonly namedFields?: readonly NamedField[];
   /** Expected output to write, by file. */
   readonly updates: readonly (readonly [file: string, text: string])[];
 }
@@ -31,12 +35,18 @@ export function signedChangesOf({ report, signatures }: CaseOutcome): SignedChan
   });
 }
 
+export function signaturesOf({ signatures, compositeSignature }: CaseOutcome): readonly Signature[] {
+  return compositeSignature ? [...signatures, compositeSignature] : signatures;
+}
+
 /** Digests of one change, for grouping and for fingerprints. They are made after masking, and give no secret away. */
 export interface Signature {
   /** Equal for identical changes. */
   readonly exact: string;
   /** Equal for changes that differ only in the XR's own name. */
   readonly loose: string;
+  /** Equal for changes that differ only in their values, and in the XR's own name within the key. */
+  readonly shape: string;
   /** For a resource that is deleted or abandoned: which real thing that is. */
   readonly target?: string;
   readonly isProtected: boolean;
@@ -64,6 +74,8 @@ export interface BundleConcern {
   readonly summary: string;
   /** Changes whenever an approval should lapse. */
   readonly digest: string;
+  /** The edits that it is about. */
+  readonly hunks?: readonly HunkRange[];
 }
 
 /** The rest of a sentence about one XR, and about several. */
@@ -89,4 +101,5 @@ export interface GeneratedCase {
   readonly couldExist: boolean;
   /** Whether a snapshot shows which XRs of its kind are live. */
   readonly isRuledOut: boolean;
+  readonly blame: Blame;
 }

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { FieldChange, ResourceChange } from '../diff/change.ts';
-import type { JsonObject } from '../manifests/json.ts';
+import type { Json, JsonObject } from '../manifests/json.ts';
 
 export type Verdict = 'passed' | 'needs-approval' | 'failed';
 export type CaseStatus = 'unchanged' | 'changed' | 'added' | 'removed' | 'failed' | 'unchecked';
@@ -77,7 +77,44 @@ export interface Group {
   readonly gate: Gate;
   readonly approved: boolean;
   readonly cases: readonly string[];
-  /** As the first case has them. */
-  readonly changes: readonly ResourceChange[];
-  readonly composite: readonly FieldChange[];
+  /** Each kind of change once. */
+  readonly changes: readonly GroupChange[];
+  readonly composite: readonly GroupField[];
+  /** The changed lines that bring it about. A check that an earlier release stored has none. */
+  readonly causes?: readonly Cause[];
+  readonly moreCauses?: number;
+  /** The causes are only the edits in what its XRs read, since no run told which of them matter. */
+  readonly areCausesUnsure?: true;
+}
+
+/** What sets a sample apart, where it does not hold for all XRs of its group. */
+interface Share {
+  /** How many XRs have it. */
+  readonly xrs?: number;
+  /** One that has it just as it is shown. */
+  readonly case?: string;
+}
+
+export interface GroupChange extends ResourceChange, Share {
+  readonly fields: readonly GroupField[];
+  /** How many more keys it happens to in the same way. */
+  readonly otherKeys?: number;
+}
+
+/** With the values that most XRs have. */
+export interface GroupField extends FieldChange, Share {
+  readonly variants?: readonly (FieldChange & Share)[];
+  readonly moreVariants?: number;
+}
+
+/** Changed lines with no unchanged one between them. */
+export interface Cause {
+  readonly file: string;
+  /** The first of them in the head or, if they are only removed, the line that now stands there. */
+  readonly line: number;
+  readonly isFileRemoved?: true;
+  /** The first few, each after a `-` or `+`. The line above them comes first, after a space. */
+  readonly diff: readonly string[];
+  /** The fields that they read, with the values that the group's XRs have most often. */
+  readonly reads?: readonly { readonly path: string; readonly values: readonly Json[]; readonly moreValues?: number }[];
 }

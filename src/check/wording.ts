@@ -34,8 +34,13 @@ function happeningOf({ action, destructive, replacing, predecessor, successor }:
   return action === 'abandon' && isAdopted ? 'leave' : action;
 }
 
-/** What some changes do to an XR, as the rest of a sentence about it. */
-export function describeChanges(changes: readonly ResourceChange[], composite: readonly FieldChange[]): Predicate {
+/** What some changes do to an XR, as the rest of a sentence about it. Those of several XRs are counted `inAll`. */
+export function describeChanges(
+  changes: readonly ResourceChange[],
+  composite: readonly FieldChange[],
+  { inAll = false } = {},
+): Predicate {
+  const resourcesPhrase = inAll ? totalPhrase : namesPhrase;
   const byVerb = groupBy(changes, happeningOf);
   // Within one XR, the adoption says it all.
   if (
@@ -49,7 +54,7 @@ export function describeChanges(changes: readonly ResourceChange[], composite: r
     ['possible', 'seem to adopt'],
   ] as const) {
     const adopted = byVerb.get(adoption);
-    if (adopted) parts.push([verb, adoptionPhrase(adopted)]);
+    if (adopted) parts.push([verb, `${resourcesPhrase(adopted)} ${adoptionPhrase(adopted)}`]);
   }
   for (const action of Object.keys(VERBS) as (keyof typeof VERBS)[]) {
     const affected = byVerb.get(action);
@@ -74,10 +79,15 @@ export function describeChanges(changes: readonly ResourceChange[], composite: r
       parts.map(([verb, object]) => `${verb.replace(/^\w+/, `$&${ending}`)} ${object}`),
       5,
     );
-  return { one: conjugated('s'), many: conjugated('') };
+  return { one: conjugated('s'), many: conjugated('') + (inAll ? ' between them' : '') };
 }
 
-function resourcesPhrase(changes: readonly ResourceChange[]): string {
+function totalPhrase(changes: readonly ResourceChange[]): string {
+  const [kind, other] = new Set(changes.map((change) => change.kind));
+  return counted(changes.length, other === undefined ? `${kind} resource` : 'resource');
+}
+
+function namesPhrase(changes: readonly ResourceChange[]): string {
   return changes.length > 2
     ? counted(changes.length, 'resource')
     : listed(changes.map(({ kind, resource }) => `${kind} "${resource}"`));
@@ -87,7 +97,7 @@ function adoptionPhrase(changes: readonly ResourceChange[]): string {
   const paths = changes.flatMap(({ predecessor }) => predecessor?.fields.map(({ path }) => path) ?? []);
   const refused = changes.flatMap(({ replacing = [] }) => replacing);
   const change = refused.length > 0 ? `${pathsPhrase(refused)} that the provider refuses` : pathsPhrase(paths);
-  return `${resourcesPhrase(changes)} ${paths.length === 0 ? 'unchanged' : `with a change to ${change}`}`;
+  return paths.length === 0 ? 'unchanged' : `with a change to ${change}`;
 }
 
 function fieldsPhrase(fields: readonly FieldChange[], holder: string): [verb: string, object: string] {

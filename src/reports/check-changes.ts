@@ -1,15 +1,16 @@
-import type { Group } from '../check/report.ts';
+import type { Group, GroupChange, GroupField } from '../check/report.ts';
 import type { FieldChange, ResourceChange } from '../diff/change.ts';
 import type { Json } from '../manifests/json.ts';
 import { writeYaml } from '../manifests/yaml/write.ts';
 import { abridged, type Detail, oneLine } from './check-lines.ts';
+import { shareOfChange, sharesOfField } from './check-shares.ts';
 
 /** Longer values get lines of their own. */
 const SHORT_VALUE = 60;
 const CONTEXT_CHARACTERS = 20;
 
-/** Added, removed, changed, abandoned or refused, or only there to explain. */
-export type Mark = '+' | '-' | '~' | '!' | ' ';
+/** Added, removed, changed, abandoned or refused, a place in a file, or only there to explain. */
+export type Mark = '+' | '-' | '~' | '!' | '@' | ' ';
 
 export interface ChangeLine {
   readonly mark: Mark;
@@ -41,13 +42,13 @@ export function changeLines(
   );
 }
 
-function resourceLines(change: ResourceChange, detail: Detail): ChangeLine[] {
+function resourceLines(change: GroupChange, detail: Detail): ChangeLine[] {
   const { kind, resource, action, reason, fields, predecessor } = change;
   const showsFields = detail.wholeResources || action === 'update' || action === 'abandon';
   const [mark, outcome] = outcomeOf(change);
   return [
     line(mark, 0, `${kind} "${resource}"${outcome}`),
-    ...(reason === undefined ? [] : reason.split('\n').map((text) => line(' ', 0, text))),
+    ...[shareOfChange(change) ?? [], reason?.split('\n') ?? []].flat().map((text) => line(' ', 0, text)),
     ...(predecessor?.fields ?? (showsFields ? fields : [])).flatMap((field) => fieldLines(field, detail)),
   ];
 }
@@ -60,7 +61,11 @@ function outcomeOf({ action, destructive, replacing, predecessor, successor }: R
   return ['-', successor?.adoption === 'certain' ? ' is handed over' : ' is no longer managed'];
 }
 
-function fieldLines({ path, before, after, lines }: FieldChange, detail: Detail): ChangeLine[] {
+function fieldLines(field: GroupField, detail: Detail): ChangeLine[] {
+  return [...valueLines(field, detail), ...sharesOfField(field).map((text) => line(' ', 2, text))];
+}
+
+function valueLines({ path, before, after, lines }: FieldChange, detail: Detail): ChangeLine[] {
   const heading = line('~', 1, `${path}:`);
   if (lines?.length) return [heading, ...lines.map(hunkLine)];
   if (before === undefined || after === undefined) {

@@ -2,7 +2,7 @@ import type { CaseReport, CheckDiagnostic, CheckReport } from '../check/report.t
 import { type ShownGroup, shownGroups, whyItFails, xrLines } from './check-generated.ts';
 import { type Detail, escapeCode, oneLine } from './check-lines.ts';
 import { awaitsApproval, causesOf, VERDICTS } from './check-sections.ts';
-import { changesText } from './check-text.ts';
+import { causesText, changesText } from './check-text.ts';
 import { diagnosticText, placeOf } from './diagnostic-text.ts';
 import { painter } from './terminal.ts';
 
@@ -64,9 +64,10 @@ function groupTest(group: ShownGroup): Test {
   const advice = awaitsApproval(group) ? [`To accept: --approve ${fingerprint}`] : [];
   return {
     name: `${summary} [${fingerprint}]`,
+    file: group.causes?.[0]?.file,
     result: gate === 'fail' || awaitsApproval(group) ? 'failure' : 'passed',
     message: `${gate === 'fail' ? 'Forbidden by policy' : 'Needs approval'}: ${summary}`,
-    text: [...who, ...changesText(group, DETAIL, paint), ...advice].join('\n'),
+    text: [...who, ...changesText(group, DETAIL, paint), ...causesText(group, DETAIL, paint), ...advice].join('\n'),
   };
 }
 

@@ -1,4 +1,4 @@
-import { counted } from '../support/text.ts';
+import { clipped, counted } from '../support/text.ts';
 import { printable } from './terminal.ts';
 
 /** How much of one entry to show. */
@@ -18,10 +18,6 @@ const BREAKS_A_LINE = /[\n\u2028\u2029\p{Bidi_Control}]/gu;
 
 export function escapeCode(character: string): string {
   return character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
-
-export function clipped(text: string, width: number): string {
-  return (text.length > width ? `${text.slice(0, width - 1).replace(/[\ud800-\udbff]$/, '')}…` : text).toWellFormed();
 }
 
 /** Text from a bundle, made fit to stand within a line. */

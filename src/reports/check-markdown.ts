@@ -1,6 +1,7 @@
 import { Buffer } from 'node:buffer';
 import type { CheckReport, Verdict } from '../check/report.ts';
 import { counted, listed } from '../support/text.ts';
+import { causeLines } from './check-causes.ts';
 import { changeLines } from './check-changes.ts';
 import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
 import { type Detail, firstLines } from './check-lines.ts';
@@ -144,8 +145,10 @@ function inFull(entry: Entry): string {
 }
 
 function groupDetail(group: ShownGroup): string {
-  const lines = changeLines(group, DETAIL).map(({ mark, depth, text }) => `${mark} ${'  '.repeat(depth)}${text}`);
-  return paragraphs(generatedDetail(group), lines.length > 0 && codeBlock('diff', lines));
+  const blocks = [changeLines(group, DETAIL), causeLines(group, DETAIL)].map((lines) =>
+    lines.map(({ mark, depth, text }) => `${mark} ${'  '.repeat(depth)}${text}`),
+  );
+  return paragraphs(generatedDetail(group), ...blocks.map((lines) => lines.length > 0 && codeBlock('diff', lines)));
 }
 
 function generatedDetail({ generated, gate }: ShownGroup): string | undefined {

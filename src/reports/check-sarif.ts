@@ -4,9 +4,8 @@ import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
 import type { CaseReport, CheckReport, GroupReason } from '../check/report.ts';
 import { CONFIG_FILE } from '../config/config.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import { counted, listed } from '../support/text.ts';
+import { clipped, counted, listed } from '../support/text.ts';
 import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
-import { clipped } from './check-lines.ts';
 import { awaitsApproval, type Finding, isGroup, sectionsOf, VERDICTS, type Weight } from './check-sections.ts';
 
 export interface SarifOptions {
@@ -92,7 +91,10 @@ function alertsOf(report: CheckReport): Alert[] {
   return sectionsOf(report).flatMap(({ weight, entries }) =>
     entries.flatMap((entry) => {
       const xr = cases.get(entry.cases[0]) ?? {};
-      return isGroup(entry) ? groupAlerts(entry, weight, entry.generated ?? xr) : findingAlerts(entry, weight, xr);
+      if (!isGroup(entry)) return findingAlerts(entry, weight, xr);
+      // A forge shows an annotation only on a line that the change touches.
+      const cause = entry.causes?.find(({ isFileRemoved }) => !isFileRemoved);
+      return groupAlerts(entry, weight, cause ?? entry.generated ?? xr);
     }),
   );
 }

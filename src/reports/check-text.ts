@@ -1,6 +1,7 @@
 import type { CaseReport, CheckDiagnostic, CheckReport, Group, Verdict } from '../check/report.ts';
 import { counted, indented, listed } from '../support/text.ts';
-import { changeLines, type Mark } from './check-changes.ts';
+import { causeLines } from './check-causes.ts';
+import { type ChangeLine, changeLines, type Mark } from './check-changes.ts';
 import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
 import { type Detail, EVERYTHING, escapeCode, firstLines, oneLine } from './check-lines.ts';
 import {
@@ -101,6 +102,7 @@ function groupText(group: ShownGroup, view: View): string {
     ...casesLines(group.cases, view),
     ...generatedLines(group, view),
     ...changesText(group, detail, paint),
+    ...causesText(group, detail, paint),
     ...(awaitsApproval(group) ? [`${paint('dim', 'To accept:')} ${approval(group, paint)}`] : []),
   ];
   const fingerprint = group.gate === 'pass' || awaitsApproval(group) ? '' : ` ${fingerprintText(group, paint)}`;
@@ -119,9 +121,15 @@ function generatedLines({ generated, gate }: ShownGroup, { paint, detail }: View
 }
 
 export function changesText(holder: Pick<Group, 'changes' | 'composite'>, detail: Detail, paint: Paint): string[] {
-  return changeLines(holder, detail).map(
-    ({ mark, depth, text }) => '  '.repeat(depth) + styled(MARK_STYLES[mark], `${mark} ${text}`, paint),
-  );
+  return diffText(changeLines(holder, detail), paint);
+}
+
+export function causesText(group: Group, detail: Detail, paint: Paint): string[] {
+  return diffText(causeLines(group, detail), paint);
+}
+
+function diffText(lines: readonly ChangeLine[], paint: Paint): string[] {
+  return lines.map(({ mark, depth, text }) => '  '.repeat(depth) + styled(MARK_STYLES[mark], `${mark} ${text}`, paint));
 }
 
 function findingText({ diagnostic, occurrences, cases }: Finding, view: View): string {

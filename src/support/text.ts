@@ -20,3 +20,7 @@ export function describeLines(lines: readonly number[]): string {
   const ranges = [...stretches].map((stretch) => [...new Set([stretch[0]?.[1], stretch.at(-1)?.[1]])].join('-'));
   return `${lines.length > 1 ? 'lines' : 'line'} ${ranges.join(', ')}`;
 }
+
+export function clipped(text: string, width: number): string {
+  return (text.length > width ? `${text.slice(0, width - 1).replace(/[\ud800-\udbff]$/, '')}…` : text).toWellFormed();
+}

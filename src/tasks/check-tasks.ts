@@ -1,6 +1,7 @@
 import { bareHeading, type Heading } from '../check/case/heading.ts';
 import { contextOf, Side } from '../check/case/run/side.ts';
 import { type KnownObstacles, runCase } from '../check/case/run-case.ts';
+import type { Trace } from '../check/causes/situations.ts';
 import type { Evidence } from '../check/evidence.ts';
 import { type BundleFindings, bundleFindings } from '../check/findings/findings.ts';
 import { type ListedDocument, listDocuments } from '../check/listing.ts';
@@ -84,13 +85,19 @@ export function packReportTask(
     readonly slices: readonly string[];
     readonly suites: SuiteResults;
     readonly searches: readonly SearchResult[];
+    readonly traces: readonly Trace[];
   },
   { download }: TaskHost,
 ): Promise<Answer<PackedReport>> {
   return withPlan(check, async (plan) => {
     const outcomes = outcomesIn(check.slices);
     return packReport(
-      await conclude(outcomes, (evidence) => bundleFindings(plan, evidence, check.suites, download), check.searches),
+      await conclude(
+        outcomes,
+        (evidence) => bundleFindings(plan, evidence, check.suites, download),
+        check.searches,
+        check.traces,
+      ),
     );
   });
 }

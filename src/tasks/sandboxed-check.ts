@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Heading } from '../check/case/heading.ts';
 import type { KnownObstacles } from '../check/case/run-case.ts';
+import { casesToTrace, type Trace } from '../check/causes/situations.ts';
 import { type Evidence, joinEvidence } from '../check/evidence.ts';
 import type { ListedDocument } from '../check/listing.ts';
 import type { CaseOutcome, SearchResult } from '../check/outcome.ts';
@@ -167,6 +168,7 @@ export class SandboxedCheck {
       outcomes,
       (evidence) => this.#ask((check) => this.#sandbox.run('findings', { ...check, evidence, suites })),
       await this.#searchAll({ evidence: joinEvidence(outcomes.map(({ evidence }) => evidence)) }),
+      await this.#traceAll(casesToTrace(outcomes)),
     );
   }
 
@@ -176,6 +178,14 @@ export class SandboxedCheck {
     const searchOf = ({ index }: { index: number }): Promise<SearchResult> =>
       this.#ask((check) => this.#sandbox.run('search', { ...check, index }));
     return eachOrStopped(targets, searchOf, stoppedSearch);
+  }
+
+  /** Finds the edits behind the changes of some cases. One that is stopped only leaves its causes unsure. */
+  async #traceAll(indexes: readonly number[]): Promise<Trace[]> {
+    const traceOf = async (index: number): Promise<Trace[]> => [
+      await this.#ask((check) => this.#sandbox.run('trace', { ...check, index })),
+    ];
+    return (await eachOrStopped(indexes, traceOf, () => [])).flat();
   }
 
   /** Runs examples and generated XRs through every Composition. */
@@ -214,7 +224,8 @@ export class SandboxedCheck {
   async pack(slices: readonly string[]): Promise<PackedReport> {
     const suites = await this.#runSuites();
     const searches = await this.#searchAll({ slices });
-    return this.#ask((check) => this.#sandbox.run('packReport', { ...check, slices, suites, searches }));
+    const traces = await this.#traceAll(await this.#sandbox.run('findTraces', { slices }));
+    return this.#ask((check) => this.#sandbox.run('packReport', { ...check, slices, suites, searches, traces }));
   }
 
   async #ask<Value>(task: (check: CheckRef) => Promise<Answer<Value>>): Promise<Value> {

@@ -15,6 +15,7 @@ import { nestedTask } from './nested-task.ts';
 import { renderTask } from './render-task.ts';
 import { findSurveysTask, findTargetsTask, searchTask, surveyTask } from './search-tasks.ts';
 import { readSnapshotTask } from './snapshot-task.ts';
+import { findTracesTask, traceTask } from './trace-tasks.ts';
 
 /** Everything that parses, runs or searches users' text. The parent process imports only the type of this. */
 export const tasks = {
@@ -29,6 +30,8 @@ export const tasks = {
   tryBase: tryBaseTask,
   findTargets: findTargetsTask,
   search: searchTask,
+  findTraces: findTracesTask,
+  trace: traceTask,
   findSurveys: findSurveysTask,
   survey: surveyTask,
   runSuites: runSuitesTask,

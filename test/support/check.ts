@@ -1,4 +1,6 @@
 import { runCase } from '../../src/check/case/run-case.ts';
+import { casesToTrace } from '../../src/check/causes/situations.ts';
+import { traceCase } from '../../src/check/causes/trace.ts';
 import { joinEvidence } from '../../src/check/evidence.ts';
 import { bundleFindings } from '../../src/check/findings/findings.ts';
 import { planCheck } from '../../src/check/plan.ts';
@@ -34,7 +36,15 @@ export async function checkFiles(
   const ofCases = joinEvidence(outcomes.map(({ evidence }) => evidence));
   for (const target of targetsOf(plan).filter((found) => isWorthSearching(found, ofCases)))
     searches.push(await plan.downloads.complete(download, () => search(plan, target, host)));
-  const report = await conclude(outcomes, (evidence) => bundleFindings(plan, evidence, suites, download), searches);
+  const traces = [];
+  for (const index of casesToTrace(outcomes))
+    traces.push(await plan.downloads.complete(download, () => traceCase(plan, plan.pairs[index], host)));
+  const report = await conclude(
+    outcomes,
+    (evidence) => bundleFindings(plan, evidence, suites, download),
+    searches,
+    traces,
+  );
   return { ...report, only: report.cases[0], outcomes };
 }
 

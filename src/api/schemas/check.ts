@@ -1,6 +1,7 @@
 import { Type } from 'typebox';
 import { AnyObject, described, Id, named, nullable, oneOf, Time } from './common.ts';
 import { FieldChange, ResourceChange } from './comparison.ts';
+import { Group } from './group.ts';
 import { Diagnostic, JobStatus } from './render.ts';
 
 const VERDICTS = ['passed', 'needs-approval', 'failed'] as const;
@@ -47,35 +48,6 @@ export const CaseHeading = named(
     destructive: Type.Boolean(),
     counts: Type.Object({ changes: Type.Integer(), errors: Type.Integer(), warnings: Type.Integer() }),
   }),
-);
-
-const Group = named(
-  'Group',
-  Type.Object(
-    {
-      fingerprint: Type.String(),
-      reason: oneOf(
-        'change',
-        'destructive',
-        'protected',
-        'removed',
-        'migration',
-        'unknown-effect',
-        'existing-xr',
-        'generated',
-        'unread',
-        'rules',
-        'warning',
-      ),
-      summary: Type.String(),
-      destructive: Type.Boolean(),
-      gate: oneOf('pass', 'needs-approval', 'fail'),
-      approved: Type.Boolean(),
-      cases: Type.Array(Type.String()),
-      ...changeFields,
-    },
-    { description: 'Cases with the same change, which is shown as the first of them has it.' },
-  ),
 );
 
 const SnapshotAge = Type.Object(

@@ -2,17 +2,16 @@ import { Type } from 'typebox';
 import type { Json } from '../../manifests/json.ts';
 import { described, Id, named, oneOf, Time } from './common.ts';
 
-export const FieldChange = named(
-  'FieldChange',
-  Type.Object({
-    path: Type.String(),
-    before: Type.Optional(Type.Unsafe<Json>({ description: 'Absent when the field is new.' })),
-    after: Type.Optional(Type.Unsafe<Json>({ description: 'Absent when the field is gone.' })),
-    lines: Type.Optional(
-      Type.Array(Type.String(), { description: 'For text: the lines that differ, in unified format.' }),
-    ),
-  }),
-);
+export const ofFieldChange = {
+  path: Type.String(),
+  before: Type.Optional(Type.Unsafe<Json>({ description: 'Absent when the field is new.' })),
+  after: Type.Optional(Type.Unsafe<Json>({ description: 'Absent when the field is gone.' })),
+  lines: Type.Optional(
+    Type.Array(Type.String(), { description: 'For text: the lines that differ, in unified format.' }),
+  ),
+};
+
+export const FieldChange = named('FieldChange', Type.Object(ofFieldChange));
 
 const counterpartFields = {
   case: Type.Optional(Type.String({ description: 'The id of its case, if that is another.' })),
@@ -25,37 +24,36 @@ const counterpartFields = {
   ),
 };
 
-export const ResourceChange = named(
-  'ResourceChange',
-  Type.Object({
-    resource: Type.String({ description: "The resource's name in the pipeline." }),
-    apiVersion: Type.String(),
-    kind: Type.String(),
-    action: oneOf('create', 'update', 'delete', 'abandon'),
-    destructive: Type.Boolean(),
-    replacing: Type.Optional(
-      Type.Array(Type.String(), {
-        description: 'For an update or an adoption: the fields that force a replacement, which the provider refuses.',
-      }),
+export const ofResourceChange = {
+  resource: Type.String({ description: "The resource's name in the pipeline." }),
+  apiVersion: Type.String(),
+  kind: Type.String(),
+  action: oneOf('create', 'update', 'delete', 'abandon'),
+  destructive: Type.Boolean(),
+  replacing: Type.Optional(
+    Type.Array(Type.String(), {
+      description: 'For an update or an adoption: the fields that force a replacement, which the provider refuses.',
+    }),
+  ),
+  unlessSame: Type.Optional(
+    Type.Boolean({ description: 'No replacement is needed if the real resource has these values already.' }),
+  ),
+  reason: Type.Optional(Type.String()),
+  fields: Type.Array(FieldChange),
+  predecessor: Type.Optional(
+    Type.Object(
+      { ...counterpartFields, fields: Type.Array(FieldChange) },
+      { description: 'For a creation: the object whose place it takes, and the fields in which the two differ.' },
     ),
-    unlessSame: Type.Optional(
-      Type.Boolean({ description: 'No replacement is needed if the real resource has these values already.' }),
-    ),
-    reason: Type.Optional(Type.String()),
-    fields: Type.Array(FieldChange),
-    predecessor: Type.Optional(
-      Type.Object(
-        { ...counterpartFields, fields: Type.Array(FieldChange) },
-        { description: 'For a creation: the object whose place it takes, and the fields in which the two differ.' },
-      ),
-    ),
-    successor: Type.Optional(
-      Type.Object(counterpartFields, {
-        description: 'For a deletion or an abandonment: the object that takes its place.',
-      }),
-    ),
-  }),
-);
+  ),
+  successor: Type.Optional(
+    Type.Object(counterpartFields, {
+      description: 'For a deletion or an abandonment: the object that takes its place.',
+    }),
+  ),
+};
+
+export const ResourceChange = named('ResourceChange', Type.Object(ofResourceChange));
 
 export const Comparison = named(
   'Comparison',

@@ -83,6 +83,7 @@ export function asNewcomer(
     signature: {
       exact: digestOf(signature.exact, mark),
       loose: digestOf(signature.loose, mark),
+      shape: signature.shape,
       isProtected,
       ...(joinsLoss && { joinsLoss }),
     },

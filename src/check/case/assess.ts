@@ -4,6 +4,9 @@ import { Masker } from '../../secrets/masker.ts';
 import { handoverOf } from '../adoption/handover.ts';
 import { protectionLostWithin } from '../adoption/within-xr.ts';
 import { chosenComposition } from '../cases.ts';
+import { hunksIn, hunksOfDocument, hunksReadBy } from '../causes/hunks.ts';
+import { fieldsNamedBy } from '../causes/named-fields.ts';
+import { PLAYED, type Played } from '../causes/played.ts';
 import { coverageOf } from '../coverage/changed.ts';
 import { asEvidence } from '../coverage/covered.ts';
 import { untracedChanges } from '../coverage/programs/untraced.ts';
@@ -88,6 +91,9 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
   ];
 
   const heading = headingOf(pair, head, after ?? alone.settlement);
+  const hasNews = resources.length + concerns.length > 0 || composite !== undefined;
+  const hunks = !hasNews ? [] : base ? hunksReadBy(plan, { base, head }) : hunksOfDocument(plan, 'head', head.case.xr);
+  const namedFields = after ? fieldsNamedBy(plan, hunksIn(plan, hunks), after.live.object, scope.masker) : [];
   return {
     report: {
       ...heading,
@@ -101,8 +107,11 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     ...(composite && { compositeSignature: composite.signature }),
     concerns,
     ...(effects.length > 0 && { effects }),
+    ...(hunks.length > 0 && { hunks, namedFields }),
+    ...(before && { [PLAYED]: { head, before, scope } satisfies Played }),
     evidence: {
       ...readEvidence({ base, head }),
+      editedFiles: hunks.map(({ file }) => file),
       changedCompositions: prediction.inputsChanged ? [chosenComposition(head.case)?.file ?? []].flat() : [],
       compared: base && before && after && !obstacle && !baseObstacle ? comparedInputs(base, head) : [],
       // What a case runs on its way to an old failure shows nothing of the change.
@@ -145,11 +154,17 @@ export async function assessRemoval(pair: CasePair, base: Side): Promise<CaseOut
   const last = restored ?? (obstacle ? undefined : settlement);
   const { resources } = last ? changesBetween(last, undefined, scope) : NO_CHANGES;
   const changes = resources.map(({ change }) => change);
+  const hunks = pair.head ? hunksReadBy(plan, { base }) : hunksOfDocument(plan, 'base', xr);
   return {
     ...outcome,
-    evidence: { ...outcome.evidence, handovers: handoverOf(report, changes, [last, undefined], scope, plan) },
+    evidence: {
+      ...outcome.evidence,
+      editedFiles: hunks.map(({ file }) => file),
+      handovers: handoverOf(report, changes, [last, undefined], scope, plan),
+    },
     names: namesOf(xr.object, changes, [last], scope),
     report: { ...report, status: 'removed', changes },
+    hunks,
     concerns: [removal(resources, xr.object, plan.masker, pair.head !== undefined)],
   };
 }

@@ -5,6 +5,7 @@ import { canonicalJson, type Json, jsonEqual } from '../../manifests/json.ts';
 import { demandsOf } from '../../repository/documents/xprin-suites.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import { counted, listed } from '../../support/text.ts';
+import { hunksAt } from '../causes/hunks.ts';
 import { digestOf } from '../digests.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
@@ -14,7 +15,8 @@ export function changedRules(plan: Plan): BundleConcern[] {
   return [...changedSettings(plan), ...changedSuites(plan), ...removedCompositionTests(plan)];
 }
 
-function changedSettings({ head, base, masker }: Plan): BundleConcern[] {
+function changedSettings(plan: Plan): BundleConcern[] {
+  const { head, base, masker } = plan;
   if (base === undefined) return [];
   const sectionOf = (config: Config, name: keyof Config): Json => config[name] ?? null;
   // Every setting counts, so that none added later is forgotten. Adding to the tests takes nothing away.
@@ -37,6 +39,7 @@ function changedSettings({ head, base, masker }: Plan): BundleConcern[] {
       reason: 'rules',
       summary: `${CONFIG_FILE} ${listed(what, what.length)}.`,
       digest: digestOf(...versions, ...dropped, ...inTheirPlace(dropped, assertionsOf(base.config, masker), kept)),
+      hunks: hunksAt(plan, { side: 'head', file: CONFIG_FILE }),
     },
   ];
 }

@@ -2,6 +2,7 @@ import type { Config } from '../../config/schema.ts';
 import type { Downloader } from '../../repository/downloads.ts';
 import { describeTests, type SuiteResults } from '../../suites/results.ts';
 import { type Move, movesAmong } from '../adoption/across-xrs.ts';
+import { type QuotedHunk, quoteHunks } from '../causes/quote.ts';
 import type { Evidence } from '../evidence.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
@@ -29,6 +30,7 @@ export interface BundleFindings {
   readonly tests: readonly string[];
   readonly concerns: readonly BundleConcern[];
   readonly moves: readonly Move[];
+  readonly hunks: readonly QuotedHunk[];
 }
 
 /** `evidence` is that of all cases. */
@@ -43,6 +45,18 @@ export function bundleFindings(
     const clashes = clashesAmong(evidence.namedObjects);
     const moves = await movesAmong(evidence.handovers, plan.masker);
     const { byRole } = plan.head.documents;
+    const concerns = [
+      ...changedRules(plan),
+      ...removedXrds(plan),
+      ...unreadChanges(plan, evidence),
+      ...unreachedCode(plan, evidence.coverage),
+      ...untracedWithoutEffect(evidence.untraced),
+      ...unreadPatches(plan),
+      ...unseenPackageMoves(plan, evidence),
+      ...definitions.concerns,
+      ...changedGaps(plan),
+      ...newClashes(plan, clashes),
+    ];
     return {
       hasBase: plan.base !== undefined,
       definesXrs: plan.base !== undefined && byRole.xrd.length > 0 && byRole.composition.length > 0,
@@ -50,18 +64,10 @@ export function bundleFindings(
       diagnostics: bundleDiagnostics(plan, evidence, suites, definitions, { clashes, moves }),
       tests: describeTests(suites.head),
       moves,
-      concerns: [
-        ...changedRules(plan),
-        ...removedXrds(plan),
-        ...unreadChanges(plan, evidence),
-        ...unreachedCode(plan, evidence.coverage),
-        ...untracedWithoutEffect(evidence.untraced),
-        ...unreadPatches(plan),
-        ...unseenPackageMoves(plan, evidence),
-        ...definitions.concerns,
-        ...changedGaps(plan),
-        ...newClashes(plan, clashes),
-      ],
+      concerns,
+      hunks: quoteHunks(plan, [
+        ...new Set([...evidence.editedFiles, ...concerns.flatMap(({ hunks = [] }) => hunks.map(({ file }) => file))]),
+      ]),
     };
   });
 }

@@ -2,6 +2,7 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { compareBytewise } from '../../manifests/json.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { counted, describeLines } from '../../support/text.ts';
+import { hunksAt } from '../causes/hunks.ts';
 import { counterpartOf } from '../changed-lines.ts';
 import { digestOf } from '../digests.ts';
 import type { CodeEvidence } from '../evidence.ts';
@@ -32,7 +33,8 @@ export function unexercisedChanges(coverage: readonly CodeEvidence[]): Diagnosti
 }
 
 /** Changed or removed code that neither a real nor a generated XR reached. No XR depends on a new Composition yet. */
-export function unreachedCode({ head, base, masker }: Plan, coverage: readonly CodeEvidence[]): BundleConcern[] {
+export function unreachedCode(plan: Plan, coverage: readonly CodeEvidence[]): BundleConcern[] {
+  const { head, base, masker } = plan;
   if (base === undefined) return [];
   const isNewComposition = (file: string): boolean =>
     head.documents.byRole.composition.some((found) => found.file === file) &&
@@ -50,6 +52,7 @@ export function unreachedCode({ head, base, masker }: Plan, coverage: readonly C
       summary: `No XR ${branch ? `${masker.text(branch)}${others} in` : 'reaches'} ${place}, so the effect of that change is unknown.`,
       // By their text, so that an approval outlasts an edit above them.
       digest: digestOf(...sides.flat().map(({ digest }) => digest)),
+      hunks: sides.flat().flatMap((point) => hunksAt(plan, point, point.line, point.line)),
     };
   });
 }

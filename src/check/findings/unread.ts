@@ -11,6 +11,8 @@ import { isProject } from '../../repository/packages/dependencies.ts';
 import type { Revision } from '../../repository/revision.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { groupBy } from '../../support/group-by.ts';
+import { hunksAt, hunksOfDocument } from '../causes/hunks.ts';
+import type { HunkRange } from '../causes/suspects.ts';
 import { digestOf, documentDigest } from '../digests.ts';
 import type { Evidence, Reading } from '../evidence.ts';
 import type { BundleConcern } from '../outcome.ts';
@@ -26,6 +28,7 @@ const DEFINES_XRS = /^\s*"?kind"?:\s*["']?(Composition|CompositeResourceDefiniti
 interface Unread {
   readonly what: string;
   readonly digest: string;
+  readonly hunks: readonly HunkRange[];
   /** The rest of a sentence, where the effect is known all the same. */
   readonly effect?: string | undefined;
   readonly document?: Pick<Reading, 'file' | 'identity'>;
@@ -44,12 +47,12 @@ export function unreadChanges(plan: Plan, { reads, unrendered }: Evidence): Bund
   const wasRead: WasRead = (side, file, identity) =>
     (byFile.get(file) ?? []).some((read) => read.side === side && read.identity === identity);
   return [...unreadDocuments(plan, plan.base, wasRead), ...unreadSources(plan, plan.base, wasRead)].map(
-    ({ what, digest, document, effect }) => {
-      if (effect) return { reason: 'unread', summary: `${plan.masker.name(what)} ${effect}`, digest };
+    ({ what, digest, hunks, document, effect }) => {
+      if (effect) return { reason: 'unread', summary: `${plan.masker.name(what)} ${effect}`, digest, hunks };
       const { why } =
         unrendered.find(({ file, identity }) => file === document?.file && identity === document.identity) ?? {};
       const summary = `No case reads ${plan.masker.name(what)}, so the effect of its change is unknown.`;
-      return { reason: 'unread', summary: why ? `${summary} ${why}` : summary, digest };
+      return { reason: 'unread', summary: why ? `${summary} ${why}` : summary, digest, hunks };
     },
   );
 }
@@ -73,7 +76,8 @@ function unreadDocuments({ head, masker }: Plan, base: Revision, wasRead: WasRea
     .flatMap(([, copies]) => copies.filter((copy) => isUnread('base', copy, copies)))
     // What removing an XRD does is known, and has its own concern.
     .filter(({ object }) => !isDefinition(object));
-  return [...changed, ...removed].map(({ object, file }) => {
+  return [...changed, ...removed].map((manifest) => {
+    const { object, file } = manifest;
     const isGone = isComposition(object) && !after.has(identityOf(object));
     const versions = [...(before.get(identityOf(object)) ?? []), { object }].map((version) =>
       documentDigest(version.object, masker),
@@ -81,6 +85,7 @@ function unreadDocuments({ head, masker }: Plan, base: Revision, wasRead: WasRea
     return {
       what: `${displayName(object)} in ${file}`,
       digest: digestOf(...versions),
+      hunks: hunksOfDocument({ head, base }, after.has(identityOf(object)) ? 'head' : 'base', manifest),
       effect: isGone ? 'is removed. No case uses it, but any live XR that has chosen it would fail.' : undefined,
       document: { file, identity: identityOf(object) },
     };
@@ -127,6 +132,7 @@ function unreadSources({ head, masker, notes }: Plan, base: Revision, wasRead: W
     .sort()
     .map((file) => ({
       what: file,
+      hunks: hunksAt({ head, base }, { side: 'head', file }),
       digest: digestOf(...[base, head].map(({ bundle }) => masker.text(bundle.get(file) ?? ''))),
     }));
 }

@@ -15,13 +15,16 @@ import type { CaseContext } from '../case/run/side.ts';
 import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
 import { learnStandIns } from '../case/stand-ins/learn.ts';
 import { describeOutput } from '../case/stand-ins/with-outputs.ts';
+import { hunksIn, hunksReadBy } from '../causes/hunks.ts';
+import { type Blame, blameOnAny } from '../causes/suspects.ts';
+import { blameHunks } from '../causes/trace.ts';
 import { digestOf } from '../digests.ts';
 import type { GeneratedCase, SignedChange } from '../outcome.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CheckDiagnostic } from '../report.ts';
-import { effectsOf, effectsOnXr, FAILS, PRUNES, UNSYNCED } from './effects.ts';
+import { effectsOf, effectsOnXr, FAILS, isHarmful, PRUNES, UNSYNCED } from './effects.ts';
 import type { Target } from './targets.ts';
-import { listOfSides, type Sides, type Trial, type Trials } from './trial.ts';
+import { listOfSides, type Sides, type Trial, type Trials, withoutPlace } from './trial.ts';
 import { type Candidate, type Edit, editsBetween, OUTPUTS, STAND_INS, xrOf } from './xrs/candidate.ts';
 
 const ID_LENGTH = 6;
@@ -82,6 +85,7 @@ export async function generatedCase(
     subject,
     couldExist: standing === 'old',
     isRuledOut: target.isInSnapshot,
+    blame: await blameFor(trials, trial, { base, head }),
     signed: resources
       .filter((signed) => exists(signed) && isPossible(signed))
       .map((signed) => ({ ...signed, effects: effectsOf([signed.change], candidate) })),
@@ -109,6 +113,16 @@ export async function generatedCase(
       })),
     },
   };
+}
+
+/** Only a harm is worth the runs that tell its causes. The XR's fields are in its description already. */
+async function blameFor(trials: Trials, trial: Trial, sides: Sides): Promise<Blame> {
+  const { plan } = trials.context;
+  const ranges = hunksReadBy(plan, sides);
+  const [any, harms] = [blameOnAny(ranges), trial.effects.filter(isHarmful).map(withoutPlace)];
+  if (any.isSure || harms.length === 0 || trial.standing !== 'old') return any;
+  const blamed = await blameHunks(trial.head, hunksIn(plan, ranges), harms, (head) => trials.effectsWith(head, trial));
+  return blamed.size < new Set(harms).size ? any : { hunkIds: [...new Set([...blamed.values()].flat())], isSure: true };
 }
 
 /** Such as `spec.ha: true`. */

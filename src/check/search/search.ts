@@ -9,6 +9,7 @@ import { readEvidence } from '../case/leave-evidence.ts';
 import { contextOf } from '../case/run/side.ts';
 import { masked } from '../case/stand-ins/assumptions.ts';
 import type { Case } from '../cases.ts';
+import { fileOfHunk } from '../causes/suspects.ts';
 import { coverageOf } from '../coverage/changed.ts';
 import { asEvidence, type Covered } from '../coverage/covered.ts';
 import { untracedChanges } from '../coverage/programs/untraced.ts';
@@ -90,7 +91,9 @@ export async function search(plan: Plan, target: Target, host: SearchHost): Prom
     if (found) cases.push(found);
     await host.onTrial();
   }
-  return { cases, evidence: await evidenceOf(trials, exploration.frontier, target), concerns: [] };
+  const evidence = await evidenceOf(trials, exploration.frontier, target);
+  const editedFiles = cases.flatMap(({ blame }) => blame.hunkIds.map(fileOfHunk));
+  return { cases, evidence: { ...evidence, editedFiles: [...new Set(editedFiles)] }, concerns: [] };
 }
 
 /** With a base, a change that nothing has read is held in any case, and only lacks the reason. */

@@ -116,6 +116,16 @@ export class Trials {
     return trial;
   }
 
+  /** What a trial would have shown with another head. Nothing if its XR then has another standing, or another failure. */
+  async effectsWith(head: Side, { candidate, standing, effects }: Trial): Promise<Set<string> | undefined> {
+    const other = await this.#compare({ base: this.sidesOf(candidate).base, head }, candidate);
+    await this.#onTrial();
+    const placeless = other.effects.map(withoutPlace);
+    const isNewFailure = (effect: string): boolean =>
+      effect.startsWith(FAILS) && !effects.map(withoutPlace).includes(effect);
+    return other.standing === standing && !placeless.some(isNewFailure) ? new Set(placeless) : undefined;
+  }
+
   /** Gives the error if the XR is refused, and nothing if Crosscheck cannot tell what it does. */
   async settle(side: Side, earlier?: Settlement): Promise<Settlement | InputError | undefined> {
     try {
@@ -176,6 +186,10 @@ export class Trials {
     );
   }
 }
+
+/** A failure moves with the lines above it. */
+export const withoutPlace = (effect: string): string =>
+  effect.startsWith(FAILS) ? effect.replace(/:\d+$/, '') : effect;
 
 /** The XR's fields that its XRD drops, but for Crossplane's own, which differ between its versions. */
 const prunedIn = ({ pruned }: Settlement): Path[] => pruned.filter((path) => !isReserved(path[1] ?? ''));

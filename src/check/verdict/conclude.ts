@@ -1,6 +1,8 @@
 import { compareBytewise } from '../../manifests/json.ts';
 import { InputError } from '../../support/errors.ts';
 import { withMoves } from '../adoption/migrations.ts';
+import { Attribution } from '../causes/attribution.ts';
+import type { Trace } from '../causes/situations.ts';
 import { type Evidence, joinEvidence } from '../evidence.ts';
 import type { BundleFindings } from '../findings/findings.ts';
 import type { CaseOutcome, SearchResult } from '../outcome.ts';
@@ -19,6 +21,7 @@ export async function conclude(
   outcomes: readonly CaseOutcome[],
   findingsOf: (evidence: Evidence) => Promise<BundleFindings>,
   searches: readonly SearchResult[],
+  traces: readonly Trace[],
 ): Promise<CheckReport> {
   const joined = joinEvidence([...outcomes, ...searches].map(({ evidence }) => evidence));
   const findings = await findingsOf(joined);
@@ -46,10 +49,15 @@ export async function conclude(
     cases: [...reported, ...generated]
       .map(({ report }) => report)
       .sort((left, right) => compareBytewise(left.id, right.id)),
-    groups: groupOutcomes(excuseBrokenExamples(grouped, joined.compared), generated, {
-      ...findings,
-      concerns: [...findings.concerns, ...searches.flatMap(({ concerns }) => concerns)],
-    }),
+    groups: groupOutcomes(
+      excuseBrokenExamples(grouped, joined.compared),
+      generated,
+      {
+        ...findings,
+        concerns: [...findings.concerns, ...searches.flatMap(({ concerns }) => concerns)],
+      },
+      new Attribution(traces, findings.hunks),
+    ),
     diagnostics: findings.diagnostics,
   };
   const sentence = summarise({ ...parts, cases: parts.cases.filter(({ id }) => !told.has(id)) });

@@ -1,7 +1,7 @@
 import type { FieldChange } from '../../diff/change.ts';
 import { FieldPathError, findField, parseFieldPath } from '../../manifests/fieldpath.ts';
 import { type Json, jsonEqual } from '../../manifests/json.ts';
-import type { CaseReport, Group } from '../report.ts';
+import type { CaseReport, Group, GroupChange } from '../report.ts';
 
 type CaseChanges = Pick<CaseReport, 'changes' | 'composite'>;
 
@@ -35,7 +35,9 @@ export function narrowed({ changes, composite }: CaseChanges, { keys, field }: F
 export function covers({ cases, changes, reason }: Group, caseId: string, wanted: CaseChanges['changes']): boolean {
   const keys = new Set(wanted.map(({ resource }) => resource));
   const isAboutAll = changes.length === 0 || reason === 'removed' || reason === 'migration';
-  return cases.includes(caseId) && (isAboutAll || changes.some(({ resource }) => keys.has(resource)));
+  const standsFor = ({ resource, otherKeys, kind, action }: GroupChange): boolean =>
+    otherKeys ? wanted.some((change) => change.kind === kind && change.action === action) : keys.has(resource);
+  return cases.includes(caseId) && (isAboutAll || changes.some(standsFor));
 }
 
 const isWithin = (path: string, outer: string): boolean =>

@@ -1,5 +1,6 @@
 import { groupBy } from '../../support/group-by.ts';
 import { remembered } from '../../support/remembered.ts';
+import type { Blame } from '../causes/suspects.ts';
 import { digestOf } from '../digests.ts';
 import type { CaseOutcome, GeneratedCase } from '../outcome.ts';
 import type { CaseReport, Group } from '../report.ts';
@@ -10,13 +11,14 @@ import { describeChanges } from '../wording.ts';
 export interface Shown extends Pick<Group, 'reason' | 'summary'> {
   readonly report: CaseReport;
   readonly digest: string;
+  readonly blame: Blame;
 }
 
 /** Leaves of each generated case only what no real case of its Composition shows, nor an earlier generated one. */
 export function whatIsNew(generated: readonly GeneratedCase[], real: readonly CaseOutcome[]): Shown[] {
   const byComposition = new Map<string, Set<string>>();
   const refusals = new Set<string>();
-  const all = generated.flatMap(({ report, signed, subject, couldExist, isRuledOut }): Shown[] => {
+  const all = generated.flatMap(({ report, signed, subject, couldExist, isRuledOut, blame }): Shown[] => {
     const shown = remembered(byComposition, `${report.composition} ${report.file}`, () =>
       shownByRealCases(report, real),
     );
@@ -52,6 +54,7 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
         },
         reason: isHarm && !isRuledOut ? 'generated' : 'change',
         summary: `${subject} would ${effect}${excuse ? `, but ${excuse}` : ''}.`,
+        blame,
         digest: digestOf(report.id, ...digests, ...diagnostics.map(({ code }) => code)),
       },
     ];

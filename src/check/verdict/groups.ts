@@ -1,14 +1,11 @@
-import type { FieldChange, ResourceChange } from '../../diff/change.ts';
 import { compareBytewise } from '../../manifests/json.ts';
-import { groupBy } from '../../support/group-by.ts';
-import { digestOf } from '../digests.ts';
+import type { Attribution } from '../causes/attribution.ts';
+import { blameOnAny } from '../causes/suspects.ts';
 import type { BundleFindings } from '../findings/findings.ts';
-import type { CaseOutcome, Predicate, Signature } from '../outcome.ts';
+import type { CaseOutcome } from '../outcome.ts';
 import type { Gate, Group, GroupReason } from '../report.ts';
-import { clause, describeChanges } from '../wording.ts';
+import { changeGroups, concernGroups, type Draft, fingerprintOf } from './case-groups.ts';
 import type { Shown } from './generated.ts';
-
-const FINGERPRINT_LENGTH = 16;
 
 /** The order of groups in a report. */
 const REASONS: readonly GroupReason[] = [
@@ -25,43 +22,36 @@ const REASONS: readonly GroupReason[] = [
   'change',
 ];
 
-/** One change to one case. */
-interface Member {
-  readonly id: string;
-  readonly reason: GroupReason;
-  readonly signature: Signature;
-  readonly change?: ResourceChange;
-  readonly composite?: readonly FieldChange[];
-}
-
-type Draft = Omit<Group, 'gate' | 'approved' | 'destructive'>;
-
 export function groupOutcomes(
   outcomes: readonly CaseOutcome[],
   generated: readonly Shown[],
   { concerns, policy }: BundleFindings,
+  attribution: Attribution,
 ): Group[] {
   const ofBundle = concerns.map(
-    ({ reason, summary, digest }): Draft => ({
+    ({ reason, summary, digest, hunks }): Draft => ({
       fingerprint: fingerprintOf(reason, digest),
       reason,
       summary,
       cases: [],
       changes: [],
       composite: [],
+      ...attribution.causesOf([{ ...blameOnAny(hunks), isSure: true }]),
     }),
   );
   const ofGenerated = generated.map(
-    ({ reason, summary, digest, report: { id, changes, composite } }): Draft => ({
+    ({ reason, summary, digest, blame, report: { id, changes, composite } }): Draft => ({
       fingerprint: fingerprintOf(reason, digest),
       reason,
       summary,
       cases: [id],
       changes,
       composite,
+      // Lines that only may be behind a harmless change are not worth a reader's time.
+      ...attribution.causesOf(blame.isSure || reason === 'generated' ? [blame] : []),
     }),
   );
-  return [...changeGroups(outcomes), ...concernGroups(outcomes), ...ofGenerated, ...ofBundle]
+  return [...changeGroups(outcomes, attribution), ...concernGroups(outcomes, attribution), ...ofGenerated, ...ofBundle]
     .map((draft) => ({
       ...draft,
       destructive: draft.reason === 'removed' || draft.changes.some(({ destructive }) => destructive),
@@ -97,76 +87,4 @@ function gateOf(reason: GroupReason, policy: BundleFindings['policy'] = {}): Gat
     case 'rules':
       return 'needs-approval';
   }
-}
-
-/** Identical changes form a group. Groups with the very same cases are then joined. */
-function changeGroups(outcomes: readonly CaseOutcome[]): Draft[] {
-  const members = outcomes.flatMap(membersOf);
-  const exactly = groupBy(members, ({ signature }) => signature.exact);
-  // A change that only one case has is grouped with those that differ from it only in the XR's name.
-  const alike = groupBy(
-    members,
-    ({ reason, signature: { exact, loose } }) => reason + (exactly.get(exact)?.length === 1 ? loose : exact),
-  );
-  const together = groupBy(alike.values(), (same) => digestOf(same[0]?.reason ?? '', ...same.map(({ id }) => id)));
-
-  return [...together.values()].map((sets) => {
-    const all = sets.flat();
-    const samples = sets.flatMap((same) => same[0] ?? []);
-    const changes = samples.flatMap(({ change }) => change ?? []);
-    const composite = samples.flatMap((sample) => sample.composite ?? []);
-    const digests = all.map(({ id, signature }) => `${id} ${signature.exact}${signature.target ?? ''}`);
-    return draftOf(
-      samples[0]?.reason ?? 'change',
-      all,
-      describeChanges(changes, composite),
-      digests,
-      changes,
-      composite,
-    );
-  });
-}
-
-function membersOf({ report: { id, changes, composite }, signatures, compositeSignature }: CaseOutcome): Member[] {
-  const reasonOf = (signature: Signature, destructive = false): GroupReason =>
-    destructive || signature.joinsLoss ? 'destructive' : signature.isProtected ? 'protected' : 'change';
-  const members = signatures.map(
-    (signature, index): Member => ({
-      id,
-      signature,
-      change: changes[index],
-      reason: reasonOf(signature, changes[index]?.destructive),
-    }),
-  );
-  return compositeSignature
-    ? [...members, { id, signature: compositeSignature, composite, reason: reasonOf(compositeSignature) }]
-    : members;
-}
-
-function concernGroups(outcomes: readonly CaseOutcome[]): Draft[] {
-  const members = outcomes.flatMap(({ report: { id }, concerns }) => concerns.map((concern) => ({ id, ...concern })));
-  return [
-    ...groupBy(members, ({ reason, predicate, variety = '' }) => reason + predicate.many + variety).values(),
-  ].flatMap((same) => {
-    const [first] = same;
-    const digests = same.map(({ id, digest }) => `${id} ${digest}`);
-    return first ? [draftOf(first.reason, same, first.predicate, digests, first.changes ?? [], [])] : [];
-  });
-}
-
-function draftOf(
-  reason: GroupReason,
-  members: readonly { readonly id: string }[],
-  predicate: Predicate,
-  digests: readonly string[],
-  changes: Group['changes'],
-  composite: Group['composite'],
-): Draft {
-  const cases = [...new Set(members.map(({ id }) => id))];
-  const fingerprint = fingerprintOf(reason, digests.toSorted().join('\n'));
-  return { fingerprint, reason, summary: `${clause(cases.length, predicate, 'XR')}.`, cases, changes, composite };
-}
-
-function fingerprintOf(reason: GroupReason, digest: string): string {
-  return digestOf(reason, digest).slice(0, FINGERPRINT_LENGTH);
 }

@@ -1,9 +1,11 @@
+import type { ResourceChange } from '../../diff/change.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { counted, listed } from '../../support/text.ts';
 import { describeMigrations } from '../adoption/migrations.ts';
 import type { Predicate } from '../outcome.ts';
 import type { CaseReport, CheckReport, Group } from '../report.ts';
 import { clause, describeChanges, predicate } from '../wording.ts';
+import { isUneven } from './samples.ts';
 
 /** With more kinds of change than this, the sentence only counts them. */
 const KINDS_SPELLED_OUT = 2;
@@ -120,6 +122,21 @@ function spelledOut(
       .flatMap((group) => group.cases.map((id) => ({ id, group }))),
     ({ id }) => id,
   );
+  const all = new Set(reports.flatMap(({ id }) => (memberships.get(id) ?? []).map(({ group }) => group)));
+  if ([...all].some(({ changes }) => isUneven(changes))) {
+    const isTold = ({ destructive }: ResourceChange): boolean => destructive === reasons.includes('destructive');
+    const changes = reports.flatMap((report) => report.changes.filter(isTold));
+    return [
+      {
+        fate: describeChanges(
+          changes,
+          [...all].flatMap(({ composite }) => composite),
+          { inAll: reports.length > 1 },
+        ),
+        count: reports.length,
+      },
+    ];
+  }
   const fates = reports.map(({ id }) => {
     const own = (memberships.get(id) ?? []).map(({ group }) => group);
     return own.length === 0

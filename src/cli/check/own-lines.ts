@@ -19,6 +19,7 @@ export function withOwnLines(report: CheckReport, merged: Bundle, own: Bundle): 
   return {
     ...report,
     diagnostics: report.diagnostics.map(moved),
+    groups: report.groups.map((group) => ({ ...group, causes: group.causes?.map(moved) })),
     cases: report.cases.map((found) => ({ ...moved(found), diagnostics: found.diagnostics.map(moved) })),
   };
 }

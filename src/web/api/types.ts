@@ -3,7 +3,7 @@ import type * as check from '../../api/schemas/check.ts';
 import type * as project from '../../api/schemas/project.ts';
 import type * as render from '../../api/schemas/render.ts';
 
-export type { Verdict } from '../../check/report.ts';
+export type { GroupChange, GroupField, Verdict } from '../../check/report.ts';
 export type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 export type { FieldChange, ResourceChange } from '../../diff/change.ts';
 export type { Json, JsonObject } from '../../manifests/json.ts';

@@ -8,6 +8,7 @@ import { visible } from '../ui/words.ts';
 import { ApprovalNote } from './approval-note.tsx';
 import { ApproveButton, awaitsApproval } from './approve-button.tsx';
 import { CaseLinks } from './case-links.tsx';
+import { Causes } from './causes.tsx';
 import { GeneratedCase } from './made-up.tsx';
 
 export const DESTRUCTIVE: Look = { label: 'Destructive', icon: TriangleAlert, tone: 'bad' };
@@ -16,6 +17,8 @@ const FORBIDDEN: Look = { label: 'Forbidden', icon: Ban, tone: 'bad' };
 export function GroupCard({ check, group }: { check: Check; group: Group }): ReactNode {
   const { fingerprint, summary, destructive, gate, cases } = group;
   const approval = check.approvals?.find((given) => given.fingerprint === fingerprint);
+  // An earlier release stored only the first XR's changes, and no causes.
+  const isOfFirstXr = group.causes === undefined && cases.length > 1 && hasChanges(group);
   const generated = check.headings?.find(({ id }) => id === cases[0])?.generated ? cases[0] : undefined;
   return (
     <article className="card divided">
@@ -27,23 +30,14 @@ export function GroupCard({ check, group }: { check: Check; group: Group }): Rea
             {gate === 'fail' && <Status look={FORBIDDEN} as="badge" />}
           </div>
           <CaseLinks cases={cases} tab={generated ? 'generated' : 'xrs'} />
-          {isParticular(group) && <p className="muted small">Shown as {cases[0]} has it</p>}
+          {isOfFirstXr && <p className="muted small">Shown as {cases[0]} has it</p>}
           {approval && <ApprovalNote approval={approval} />}
         </div>
         {awaitsApproval(group) && <ApproveButton check={check} groups={[group]} />}
       </header>
       {generated && gate !== 'pass' && <GeneratedCase checkId={check.id} caseId={generated} />}
       {hasChanges(group) && <ChangeList {...group} />}
+      <Causes {...group} />
     </article>
   );
-}
-
-/** A group's changes are those of its first XR, which shows where they hold that XR's name. */
-function isParticular({ cases: [first = '', second], changes, composite }: Group): boolean {
-  const name =
-    first
-      .replace(/[@#~].*/, '')
-      .split('/')
-      .at(-1) ?? '';
-  return second !== undefined && JSON.stringify([changes, composite]).includes(`"${name}`);
 }

@@ -1,13 +1,14 @@
 import { ArrowRightLeft, ChevronRight, Diff, History, Minus, Plus, Replace, Unlink } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import type { ResourceChange } from '../api/types.ts';
+import type { GroupChange, ResourceChange } from '../api/types.ts';
 import { Paged } from '../ui/paged.tsx';
 import { type Look, Status } from '../ui/status.tsx';
 import { visible } from '../ui/words.ts';
 import { useDiffOptions } from './diff-controls.tsx';
 import { FieldDiff } from './field-diff.tsx';
 import type { Changes } from './search.ts';
+import { FieldShares, shareOf } from './shares.tsx';
 
 /** In a longer list, whole resources start folded. */
 const FEW_RESOURCES = 3;
@@ -53,6 +54,7 @@ export function ChangeList({ changes, composite, timelineOf }: ChangeListProps):
       {composite.length > 0 && (
         <Disclosure opens look={ACTION_LOOKS.update} title={<strong>The XR itself</strong>}>
           <FieldDiff fields={composite} />
+          <FieldShares fields={composite} />
         </Disclosure>
       )}
     </div>
@@ -64,7 +66,7 @@ function ResourceDiff({
   opens,
   timeline,
 }: {
-  change: ResourceChange;
+  change: GroupChange;
   opens: boolean;
   timeline?: string;
 }): ReactNode {
@@ -85,8 +87,15 @@ function ResourceDiff({
     </Link>
   );
   return (
-    <Disclosure link={link} opens={opens || !isWhole} look={lookOfChange(change)} title={title} note={reason}>
+    <Disclosure
+      link={link}
+      opens={opens || !isWhole}
+      look={lookOfChange(change)}
+      title={title}
+      note={[shareOf(change), reason].filter(Boolean).join('\n')}
+    >
       <FieldDiff fields={predecessor?.fields ?? fields} isOneSided={isWhole} replacing={change.replacing} />
+      <FieldShares fields={fields} />
     </Disclosure>
   );
 }

@@ -1,3 +1,4 @@
+import { CONFIG_FILE } from '../../../config/config.ts';
 import { applicable, fieldMatcher } from '../../../config/globs.ts';
 import type { FieldChange, ResourceChange } from '../../../diff/change.ts';
 import { diffComposites } from '../../../diff/composite.ts';
@@ -9,6 +10,7 @@ import type { Keyed } from '../../../functions/protocol.ts';
 import type { JsonObject } from '../../../manifests/json.ts';
 import { apiVersionOf, kindOf } from '../../../manifests/kubernetes.ts';
 import { ChangeMasker } from '../../../secrets/changes.ts';
+import { listed } from '../../../support/text.ts';
 import { withTakeovers } from '../../adoption/within-xr.ts';
 import type { SignedChange } from '../../outcome.ts';
 import { changesField } from './protection.ts';
@@ -40,12 +42,13 @@ export function changesBetween(
   const sign = signer(xr);
 
   const present = (change: ResourceChange, real: RealSides): SignedChange[] => {
-    const isProtected = change.action === 'update' && touchesProtected(change, real, scope);
+    const guarded = change.action === 'update' ? protectedFieldsIn(change, real, scope) : [];
+    const isProtected = guarded.length > 0;
     // An update that is held for approval shows all its fields, ignored ones too.
     const fields =
       change.action === 'update' && !isProtected && !change.destructive ? unignored(change, scope) : change.fields;
     if (change.action === 'update' && fields.length === 0) return [];
-    const masked = sides.resource({ ...change, fields });
+    const masked = sides.resource({ ...change, fields, ...(isProtected && { reason: protectionOf(change, guarded) }) });
     const isLost = change.action === 'delete' || change.action === 'abandon';
     const target = isLost ? scope.masker().json(externalIdentityOf(real.before ?? {})) : undefined;
     return [{ change: masked, signature: { ...sign(masked, target), isProtected } }];
@@ -82,11 +85,14 @@ function updateOfXr(xr: JsonObject, fields: readonly FieldChange[]): ResourceCha
   return { resource: '', apiVersion: apiVersionOf(xr), kind: kindOf(xr), action: 'update', destructive: false, fields };
 }
 
-function touchesProtected({ resource, kind }: ResourceChange, real: RealSides, scope: ChangeScope): boolean {
+const protectionOf = ({ reason }: ResourceChange, guarded: readonly string[]): string =>
+  [reason ?? [], `${CONFIG_FILE} protects ${listed(guarded)}.`].flat().join('\n');
+
+function protectedFieldsIn({ resource, kind }: ResourceChange, real: RealSides, scope: ChangeScope): string[] {
   const guarded = applicable(scope.rules.policy?.protect, scope.caseNames, resource, kind);
-  if (guarded.length === 0) return false;
+  if (guarded.length === 0) return [];
   const update = { before: real.before ?? {}, after: real.after ?? {}, fields: real.fields() };
-  return guarded.some(({ field }) => changesField(field, update));
+  return [...new Set(guarded.map(({ field }) => field))].filter((field) => changesField(field, update));
 }
 
 function unignored({ resource, kind, fields }: ResourceChange, { caseNames, rules }: ChangeScope): FieldChange[] {

@@ -16,10 +16,12 @@ export function signer(xr: JsonObject): Sign {
   return ({ resource, kind, action, destructive, fields }, target) => {
     // What a created or deleted resource holds differs from XR to XR, and would give each a group of its own.
     const content = action === 'update' || action === 'abandon' ? canonicalJson(fields as unknown as Json) : '';
+    const paths = fields.map(({ path }) => path);
     const sign = (text: string): string => shortDigest([resource, kind, action, destructive, text]);
     return {
       exact: sign(content),
       loose: sign(content.replaceAll(ownWord, '\0')),
+      shape: shortDigest([resource.replaceAll(ownWord, '\0'), kind, action, destructive, content && paths]),
       ...(target !== undefined && { target: shortDigest(target) }),
     };
   };

@@ -60,6 +60,7 @@ function withChanges(
     ...main,
     report: { ...asChanged(main.report), changes: [...main.report.changes, ...explained] },
     signatures: [...main.signatures, ...added.map(({ signature }) => signature)],
+    hunks: [...(main.hunks ?? []), ...(other.hunks ?? [])],
     names: [...(main.names ?? []), ...(other.names ?? [])],
   };
 }

@@ -1,0 +1,61 @@
+import { walk } from '../../functions/paths.ts';
+import { formatFieldPath } from '../../manifests/fieldpath.ts';
+import { isList, isObject, type Json, type JsonObject, valueAt } from '../../manifests/json.ts';
+import type { Masker } from '../../secrets/masker.ts';
+import type { Path } from '../../support/location.ts';
+import { remembered } from '../../support/remembered.ts';
+import type { Plan } from '../plan.ts';
+import { editedFile, type Hunk } from './hunks.ts';
+import type { NamedField } from './suspects.ts';
+
+const MAX_FIELDS = 12;
+/** In a longer hunk, no few fields tell what happens. */
+const MAX_LINES = 30;
+
+/** The last name of a chain such as `$xr.spec.size`, or one that is looked up as text. A longer word may hold dots. */
+const FIELD = /\.([A-Za-z_]\w*)(?![\w/-]|\??\.\w)|(?:\b(?:index|dig|get|hasKey)\b[^|)}]*|\[)["'](\w+)["']/g;
+const DEFINITION = /(\$\w+) *:?=(?!=)|^\s*(\w+) *=(?!=)/g;
+const WORD = /(?<![.\w])\$?\w+/g;
+
+const byHunk = new WeakMap<Hunk, ReadonlySet<string>>();
+
+/** The names of the fields that a hunk reads: itself, through the variables that it uses, or where its own are used. */
+export function fieldNamesIn(plan: Plan, hunk: Hunk): ReadonlySet<string> {
+  return remembered(byHunk, hunk, () => {
+    const lines = (['base', 'head'] as const).flatMap((side) => {
+      const all = editedFile(plan, hunk.file)[side] ?? [];
+      const own = all.slice(hunk[side].start, hunk[side].end);
+      if (own.length === 0 || own.length > MAX_LINES) return [];
+      const [used, defined] = [new Set(own.flatMap(wordsIn)), new Set(own.flatMap(variablesDefinedBy))];
+      const isRelated = (line: string): boolean =>
+        variablesDefinedBy(line).some((name) => used.has(name)) || wordsIn(line).some((word) => defined.has(word));
+      return [...own, ...all.filter(isRelated)];
+    });
+    return new Set(
+      lines.flatMap((line) => [...line.matchAll(FIELD)].map(([, chained, quoted = '']) => chained ?? quoted)),
+    );
+  });
+}
+
+const wordsIn = (line: string): string[] => line.match(WORD) ?? [];
+
+/** KCL writes a key as it does a variable, so only its private names count. */
+const variablesDefinedBy = (line: string): string[] =>
+  [...line.matchAll(DEFINITION)].flatMap(
+    ([, ofTemplate, ofKcl]) => ofTemplate ?? (ofKcl?.startsWith('_') ? ofKcl : []),
+  );
+
+export function fieldsNamedBy(plan: Plan, hunks: readonly Hunk[], xr: JsonObject, masker: () => Masker): NamedField[] {
+  const names = hunks.map((hunk) => fieldNamesIn(plan, hunk)).filter(({ size }) => size > 0);
+  const isNamed = ([path, value]: readonly [Path, Json]): boolean =>
+    isShort(value) && path.every((key) => typeof key === 'string') && names.some((set) => set.has(String(path.at(-1))));
+  if (names.length === 0 || ![...walk(xr.spec ?? null, ['spec'])].some(isNamed)) return [];
+  // A value may be secret by the name of its field, so the whole XR is masked first.
+  return [...walk(valueAt(masker().json(xr), 'spec') ?? null, ['spec'])]
+    .filter(isNamed)
+    .slice(0, MAX_FIELDS)
+    .map(([path, value]) => ({ name: String(path.at(-1)), path: formatFieldPath(path), value }));
+}
+
+const isShort = (value: Json): boolean =>
+  !isObject(value) && JSON.stringify(value).length <= (isList(value) ? 60 : 120);

@@ -1,0 +1,40 @@
+import type { Json } from '../../manifests/json.ts';
+
+/* What a case says of the edits that may be behind its changes. Plain data, because cases run in different processes. */
+
+/** Consecutive hunks of one file, from `start` up to but not including `end`. It is small however many they are. */
+export interface HunkRange {
+  readonly file: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A field of an XR's spec that changed code reads. Masked. */
+export interface NamedField {
+  readonly name: string;
+  readonly path: string;
+  readonly value: Json;
+}
+
+/** The hunks behind something. Unless that `isSure`, they are only all that could be. */
+export interface Blame {
+  readonly hunkIds: readonly string[];
+  readonly isSure: boolean;
+  /** Of the XR that it happens to. */
+  readonly fields?: readonly NamedField[] | undefined;
+}
+
+export const hunkIdOf = (file: string, index: number): string => `${file}#${index}`;
+export const fileOfHunk = (id: string): string => id.slice(0, id.lastIndexOf('#'));
+
+export function hunkIdsIn(ranges: readonly HunkRange[]): string[] {
+  const ids = ranges.flatMap(({ file, start, end }) =>
+    Array.from({ length: end - start }, (_, offset) => hunkIdOf(file, start + offset)),
+  );
+  return [...new Set(ids)];
+}
+
+export function blameOnAny(ranges: readonly HunkRange[] = [], fields?: readonly NamedField[]): Blame {
+  const hunkIds = hunkIdsIn(ranges);
+  return { hunkIds, isSure: hunkIds.length <= 1, fields };
+}

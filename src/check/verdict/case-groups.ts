@@ -1,0 +1,148 @@
+import type { FieldChange, ResourceChange } from '../../diff/change.ts';
+import { compareBytewise } from '../../manifests/json.ts';
+import { groupBy } from '../../support/group-by.ts';
+import type { Attribution } from '../causes/attribution.ts';
+import type { Blame } from '../causes/suspects.ts';
+import { digestOf } from '../digests.ts';
+import type { CaseOutcome, Concern, Predicate, Signature } from '../outcome.ts';
+import type { Group, GroupReason } from '../report.ts';
+import { clause, describeChanges } from '../wording.ts';
+import { type Had, isUneven, sampleChanges, sampleFields } from './samples.ts';
+
+const FINGERPRINT_LENGTH = 16;
+
+export type Draft = Omit<Group, 'gate' | 'approved' | 'destructive'>;
+
+/** What one case brings to a group. */
+interface Member {
+  readonly id: string;
+  readonly reason: GroupReason;
+  /** Changes whenever an approval should lapse. */
+  readonly digest: string;
+  readonly blame: Blame;
+  readonly changes: readonly ResourceChange[];
+  readonly composite: readonly FieldChange[];
+}
+
+interface SignedMember extends Member {
+  readonly signature: Signature;
+}
+
+export function fingerprintOf(reason: GroupReason, digest: string): string {
+  return digestOf(reason, digest).slice(0, FINGERPRINT_LENGTH);
+}
+
+/** Identical changes belong together. So do all that come of the same edits, and then all that the very same cases have. */
+export function changeGroups(outcomes: readonly CaseOutcome[], attribution: Attribution): Draft[] {
+  const members = outcomes.flatMap((outcome) => membersOf(outcome, attribution));
+  const exactly = groupBy(members, ({ signature }) => signature.exact);
+  // A change that only one case has is grouped with those that differ from it only in the XR's name.
+  const alike = groupBy(
+    members,
+    ({ reason, signature: { exact, loose } }) => reason + (exactly.get(exact)?.length === 1 ? loose : exact),
+  );
+  const byCause = joined([...alike.values()], (same) => {
+    const hunkIds = distinct([...new Set(same.map(({ blame }) => blame.hunkIds))].flat());
+    return hunkIds.length > 0 ? hunkIds : [same[0]?.signature.exact ?? ''];
+  });
+  return joined(byCause, (same) => distinct(same.map(({ id }) => id))).map((all) =>
+    draftOf(all, attribution, ({ changes, composite }) =>
+      isUneven(changes) || composite.some(({ xrs, variants }) => xrs !== undefined && !variants)
+        ? describeChanges(
+            all.flatMap((member) => member.changes),
+            composite,
+            { inAll: true },
+          )
+        : describeChanges(changes, composite),
+    ),
+  );
+}
+
+const distinct = (ids: readonly string[]): string[] => [...new Set(ids)].sort();
+
+function joined<Item extends Member>(sets: readonly Item[][], keyOf: (set: Item[]) => readonly string[]): Item[][] {
+  return [...groupBy(sets, (set) => digestOf(set[0]?.reason ?? '', keyOf(set).join('\n'))).values()].map((same) =>
+    same.flat(),
+  );
+}
+
+function membersOf(outcome: CaseOutcome, attribution: Attribution): SignedMember[] {
+  const { report, signatures, compositeSignature } = outcome;
+  const memberOf = (
+    signature: Signature,
+    changes: Member['changes'],
+    composite: Member['composite'],
+  ): SignedMember => ({
+    id: report.id,
+    reason: reasonOf(signature, changes[0]?.destructive),
+    digest: signature.exact + (signature.target ?? ''),
+    blame: attribution.blameOf(outcome, signature),
+    signature,
+    changes,
+    composite,
+  });
+  return [
+    ...signatures.map((signature, index) => memberOf(signature, report.changes.slice(index, index + 1), [])),
+    ...(compositeSignature ? [memberOf(compositeSignature, [], report.composite)] : []),
+  ];
+}
+
+const reasonOf = (signature: Signature, destructive = false): GroupReason =>
+  destructive || signature.joinsLoss ? 'destructive' : signature.isProtected ? 'protected' : 'change';
+
+const keepsAll = ({ reason, changes = [] }: Concern): boolean =>
+  reason === 'removed' &&
+  changes.length > 0 &&
+  !changes.some(({ action, destructive }) => action === 'delete' && destructive);
+
+/** XRs whose removal deletes nothing real are never in one group with those whose removal does. */
+export function concernGroups(outcomes: readonly CaseOutcome[], attribution: Attribution): Draft[] {
+  const members = outcomes.flatMap((outcome) =>
+    outcome.concerns.map((concern) => ({
+      ...concern,
+      id: outcome.report.id,
+      predicate: keepsAll(concern) ? keeping(concern.predicate) : concern.predicate,
+      blame: attribution.blameOf(outcome),
+      changes: concern.changes ?? [],
+      composite: [],
+    })),
+  );
+  return [...groupBy(members, ({ reason, predicate, variety = '' }) => reason + predicate.many + variety).values()].map(
+    (same) => draftOf(same, attribution, () => same[0]?.predicate ?? { one: '', many: '' }),
+  );
+}
+
+const keeping = ({ one, many }: Predicate): Predicate => ({
+  one: `${one}, but no real resource is deleted`,
+  many: `${many}, but no real resource is deleted`,
+});
+
+function draftOf(
+  members: readonly Member[],
+  attribution: Attribution,
+  describe: (samples: Pick<Group, 'changes' | 'composite'>) => Predicate,
+): Draft {
+  const reason = members[0]?.reason ?? 'change';
+  const cases = [...new Set(members.map(({ id }) => id))].sort(compareBytewise);
+  const had = <Item>(itemsOf: (member: Member) => readonly Item[]): Had<Item>[] =>
+    members.flatMap((member) => itemsOf(member).map((item) => ({ id: member.id, item })));
+  const samples = {
+    changes: sampleChanges(
+      had(({ changes }) => changes),
+      cases.length,
+    ),
+    composite: sampleFields(
+      had(({ composite }) => composite),
+      cases.length,
+    ),
+  };
+  const digests = members.map(({ id, digest }) => `${id} ${digest}`);
+  return {
+    fingerprint: fingerprintOf(reason, digests.toSorted().join('\n')),
+    reason,
+    summary: `${clause(cases.length, describe(samples), 'XR')}.`,
+    cases,
+    ...samples,
+    ...attribution.causesOf(members.map(({ blame }) => blame)),
+  };
+}

@@ -1,0 +1,88 @@
+import type { FieldChange, ResourceChange } from '../../diff/change.ts';
+import { canonicalJson } from '../../manifests/json.ts';
+import { groupBy } from '../../support/group-by.ts';
+import type { GroupChange, GroupField } from '../report.ts';
+
+/* A group shows each kind of change once, and says wherever that does not hold for all its XRs. */
+
+/** Something that one case has. */
+export interface Had<Item> {
+  readonly id: string;
+  readonly item: Item;
+}
+
+/** With more samples than any one XR has, and than this, resources that differ only in their keys are shown as one. */
+const MAX_SAMPLES = 20;
+const VARIANTS_SHOWN = 3;
+
+const countOfXrs = (all: readonly Had<unknown>[]): number => new Set(all.map(({ id }) => id)).size;
+
+/** The content of a resource that comes or goes differs from XR to XR, and is not what happens to it. */
+const showsFields = ({ action }: ResourceChange): boolean => action === 'update' || action === 'abandon';
+
+function kindOfChange(change: ResourceChange): string {
+  const { kind, action, destructive, replacing, predecessor, successor, fields } = change;
+  const paths = showsFields(change) ? fields.map(({ path }) => path) : [];
+  return JSON.stringify([kind, action, destructive, replacing, predecessor?.adoption, successor?.adoption, paths]);
+}
+
+const withKey = (change: ResourceChange): string => `${change.resource} ${kindOfChange(change)}`;
+
+export function sampleChanges(all: readonly Had<ResourceChange>[], xrs: number): GroupChange[] {
+  if (xrs === 1) return all.map(({ item }) => item);
+  const byKey = groupBy(all, ({ item }) => withKey(item));
+  const mostOfOneXr = [...groupBy(all, ({ id }) => id).values()].reduce(
+    (most, { length }) => Math.max(most, length),
+    0,
+  );
+  const alike =
+    byKey.size > Math.max(MAX_SAMPLES, mostOfOneXr) ? groupBy(all, ({ item }) => kindOfChange(item)) : byKey;
+  return [...alike.values()].flatMap((same): GroupChange[] => {
+    const [first] = same;
+    if (first === undefined) return [];
+    const holders = countOfXrs(same);
+    const keys = new Set(same.map(({ item }) => item.resource)).size;
+    const ofFields = same.flatMap(({ id, item }) => item.fields.map((field) => ({ id, item: field })));
+    const isParticular = keys > 1 || same.some(({ item }) => item.reason !== first.item.reason);
+    return [
+      {
+        ...first.item,
+        ...(showsFields(first.item) && { fields: sampleFields(ofFields, holders) }),
+        ...(holders < xrs && { xrs: holders }),
+        ...(keys > 1 && { otherKeys: keys - 1 }),
+        ...((isParticular || holders < xrs) && { case: first.id }),
+      },
+    ];
+  });
+}
+
+export function sampleFields(all: readonly Had<FieldChange>[], xrs: number): GroupField[] {
+  return [...groupBy(all, ({ item }) => item.path).values()].flatMap((same): GroupField[] => {
+    const variants = [
+      ...groupBy(same, ({ item: { before, after } }) =>
+        canonicalJson({ ...(before !== undefined && { before }), ...(after !== undefined && { after }) }),
+      ).values(),
+    ]
+      .flatMap((equal) => (equal[0] ? { ...equal[0], xrs: countOfXrs(equal) } : []))
+      .sort((left, right) => right.xrs - left.xrs);
+    const [commonest, ...others] = variants;
+    if (commonest === undefined) return [];
+    if (others.length === 0 && commonest.xrs === xrs) return [commonest.item];
+    const shown = others
+      .slice(0, VARIANTS_SHOWN)
+      .map(({ id, item, xrs: count }) => ({ ...item, xrs: count, case: id }));
+    return [
+      {
+        ...commonest.item,
+        xrs: commonest.xrs,
+        case: commonest.id,
+        ...(shown.length > 0 && { variants: shown }),
+        ...(others.length > shown.length && { moreVariants: others.length - shown.length }),
+      },
+    ];
+  });
+}
+
+/** Whether some XR lacks a change that another has, so that a sentence about them all must give totals. */
+export const isUneven = (samples: readonly GroupChange[]): boolean =>
+  samples.some(({ xrs, otherKeys }) => xrs !== undefined || otherKeys !== undefined);

@@ -1,0 +1,33 @@
+import type { GroupChange, GroupField } from '../check/report.ts';
+import type { Json } from '../manifests/json.ts';
+import { counted } from '../support/text.ts';
+
+/* Says where a group's sample does not hold for all its XRs. */
+
+const VALUE_WIDTH = 60;
+
+const whose = ({ xrs, case: id }: Pick<GroupField, 'xrs' | 'case'>): string =>
+  xrs === 1 ? `${id}` : `${xrs === undefined ? 'each XR' : counted(xrs, 'XR')}, such as ${id}`;
+
+export function shareOfChange(change: GroupChange): string | undefined {
+  if (change.case === undefined) return undefined;
+  const others = change.otherKeys ? `, and the same for ${counted(change.otherKeys, 'other key')}` : '';
+  return `In ${whose(change)}${others}`;
+}
+
+export function sharesOfField(field: GroupField): string[] {
+  if (field.case === undefined) return [];
+  const { variants = [], moreVariants } = field;
+  return [
+    `in ${whose(field)}`,
+    ...variants.map((variant) => `${brief(variant.before)} → ${brief(variant.after)} in ${whose(variant)}`),
+    ...(moreVariants ? [`and ${counted(moreVariants, 'other value')}`] : []),
+  ];
+}
+
+function brief(value: Json | undefined): string {
+  const text = value === undefined ? 'nothing' : JSON.stringify(value);
+  return text.length > VALUE_WIDTH
+    ? `${text.slice(0, VALUE_WIDTH / 2)}…${text.slice(-VALUE_WIDTH / 2)}`.toWellFormed()
+    : text;
+}

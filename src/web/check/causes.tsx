@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { Group } from '../api/types.ts';
+import { textLine } from '../code/yaml-lines.ts';
+import { DiffLine } from '../diff/diff-line.tsx';
+import { Paged } from '../ui/paged.tsx';
+import { counted, visible } from '../ui/words.ts';
+
+type Cause = NonNullable<Group['causes']>[number];
+
+const SIDES: Readonly<Record<string, 'added' | 'removed'>> = { '+': 'added', '-': 'removed' };
+
+/** The changed lines behind a group, with the values of its XRs that they read. */
+export function Causes({ causes = [], moreCauses, areCausesUnsure }: Group): ReactNode {
+  if (causes.length === 0) return null;
+  return (
+    <section className="divided" aria-label="Causes">
+      <Paged items={causes} size={3} noun="edit">
+        {(cause) => <CauseDiff key={`${cause.file}:${cause.line}`} cause={cause} isSure={!areCausesUnsure} />}
+      </Paged>
+      {moreCauses && <p className="cause-heading muted">And {counted(moreCauses, 'other edit')}</p>}
+    </section>
+  );
+}
+
+function CauseDiff({ cause, isSure }: { cause: Cause; isSure: boolean }): ReactNode {
+  const { file, line, isFileRemoved, diff, reads = [] } = cause;
+  return (
+    <div>
+      <p className="cause-heading">
+        {isSure ? 'Because of' : 'May come from'} {isFileRemoved && 'the removal of '}
+        <code>{visible(isFileRemoved ? file : `${file}:${line}`)}</code>
+      </p>
+      <div className="diff">
+        {diff.map((text, index) => (
+          <DiffLine key={index} side={SIDES[text.charAt(0)] ?? 'same'} line={textLine(text.slice(1), '')} />
+        ))}
+      </div>
+      {reads.length > 0 && (
+        <ul className="cause-reads">
+          {reads.map(({ path, values, moreValues }) => (
+            <li key={path}>
+              <code>{visible(path)}</code> is{' '}
+              <code>{visible(values.map((value) => JSON.stringify(value)).join(' or '))}</code>
+              {moreValues && `, or ${counted(moreValues, 'other value')}`}
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}

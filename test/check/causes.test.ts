@@ -1,0 +1,206 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { blame } from '../../src/check/causes/blame.ts';
+import { writeYaml } from '../../src/manifests/yaml/write.ts';
+import { checkSarif } from '../../src/reports/check-sarif.ts';
+import { checkText } from '../../src/reports/check-text.ts';
+import { painter } from '../../src/reports/terminal.ts';
+import { checkEdit } from '../support/check.ts';
+import { xr, xrd } from '../support/manifests.ts';
+
+const HEADER = `apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata: {name: app}
+spec:
+  compositeTypeRef: {apiVersion: ${xr().apiVersion}, kind: XApp}
+  mode: Pipeline
+  pipeline:
+    - step: resources
+      functionRef: {name: function-go-templating}
+      input:
+        apiVersion: gotemplating.fn.crossplane.io/v1beta1
+        kind: GoTemplate
+        source: Inline
+        inline:
+          template: |
+            {{- $xr := .observed.composite.resource }}`;
+const written = (...lines) => `${[HEADER, ...lines.flat().map((line) => `            ${line}`)].join('\n')}\n    - {step: ready, functionRef: {name: function-auto-ready}}\n`;
+const database = (key, ...fields) => [
+  '---',
+  'apiVersion: db.example.org/v1',
+  'kind: Database',
+  `metadata: {annotations: {gotemplating.fn.crossplane.io/composition-resource-name: "${key}"}}`,
+  'spec:',
+  '  forProvider:',
+  '    region: north',
+  ...fields.map((field) => `    ${field}`),
+];
+const fleetOf = (...specs) =>
+  Object.fromEntries(specs.map((spec, n) => [`xr-${n}.yaml`, xr(spec, { name: `app-${n}` })]));
+const edit = (before, after, files = fleetOf({})) => checkEdit({ ...files, 'c.yaml': before }, { 'c.yaml': after });
+const addedBy = ({ causes }) =>
+  causes.flatMap(({ diff }) => diff.filter((line) => line.startsWith('+')).map((line) => line.slice(1).trim()));
+const ofReason = ({ groups }, wanted) => groups.find(({ reason }) => reason === wanted);
+
+describe('the causes of a group', () => {
+  const replica = (condition) => ['# A copy', `{{- if ${condition} }}`, ...database('replica'), '{{- end }}'];
+  const strict = 'eq $xr.spec.stage "production"';
+  const [before, after] = [
+    written(database('db'), replica('true')),
+    written(database('db', 'backup: daily'), replica(strict)),
+  ];
+
+  it('are its own lines, with the values that they read', async () => {
+    const report = await edit(before, after, fleetOf({ stage: 'prod', size: 1 }, { stage: 'production' }));
+    const line = after.split('\n').findIndex((text) => text.includes(strict)) + 1;
+    expect(ofReason(report, 'destructive').causes).toMatchObject([
+      { file: 'c.yaml', line, reads: [{ path: 'spec.stage', values: ['prod'] }] },
+    ]);
+    expect(addedBy(ofReason(report, 'change'))).toEqual(['backup: daily']);
+    expect(checkText(report, { paint: painter(false) })).toContain(
+      `Because of c.yaml:${line}, where spec.stage is "prod"`,
+    );
+    const [alert] = JSON.parse(checkSarif(report, { version: '1' })).runs[0].results;
+    expect(alert.locations[0].physicalLocation).toMatchObject({
+      artifactLocation: { uri: 'c.yaml' },
+      region: { startLine: line },
+    });
+  });
+
+  it('are found for a generated XR', async () => {
+    const files = {
+      ...fleetOf({ stage: 'production' }),
+      'xrd.yaml': xrd({ spec: { properties: { stage: { type: 'string', default: 'dev' } } } }),
+    };
+    const group = ofReason(await edit(before, after, files), 'generated');
+    expect([addedBy(group), group.areCausesUnsure]).toEqual([[`{{- if ${strict} }}`], undefined]);
+  });
+
+  it('include the edits that one depends on, and no others', async () => {
+    const report = await edit(
+      written(database('db'), '# A copy', database('replica')),
+      written('{{- $wanted := false }}', database('db', 'backup: daily'), '# A copy', '{{- if $wanted }}', database('replica'), '{{- end }}'),
+    );
+    expect(addedBy(ofReason(report, 'destructive'))).toEqual([
+      '{{- $wanted := false }}',
+      '{{- if $wanted }}',
+      '{{- end }}',
+    ]);
+    expect(addedBy(ofReason(report, 'change'))).toEqual(['backup: daily']);
+  });
+
+  it('can be in an XR, beside an edit to its Composition that does nothing', async () => {
+    const sized = (comment) => written(comment, database('db', 'size: {{ $xr.spec.size }}'));
+    const files = (size, comment) => ({
+      'xrs.yaml': [xr({ size }, { name: 'a' }), xr({ size: 1, note: size }, { name: 'b' })]
+        .map((each) => writeYaml(each))
+        .join('---\n'),
+      'c.yaml': sized(comment),
+    });
+    const { groups } = await checkEdit(files(1, '# Old'), files(2, '# New'));
+    expect(groups.map((group) => [group.cases, addedBy(group)])).toEqual([
+      [['XApp/a'], ['size: 2']],
+      [['XApp/b'], ['note: 2']],
+    ]);
+  });
+
+  it('show the old and new values of a rule, and a protected field says that it is', async () => {
+    const rules = (field) => `policy:\n  protect:\n    - { kind: Database, field: ${field} }\n`;
+    const base = {
+      ...fleetOf({}),
+      'c.yaml': written(database('db', 'tier: a')),
+      'crosscheck.yaml': rules('spec.forProvider.tier'),
+    };
+    const report = await checkEdit(base, {
+      'c.yaml': written(database('db', 'tier: b')),
+      'crosscheck.yaml': rules('spec.other'),
+    });
+    expect(ofReason(report, 'protected').changes[0].reason).toContain('crosscheck.yaml protects spec.forProvider.tier.');
+    expect(ofReason(report, 'rules').causes[0].diff.slice(1)).toEqual([
+      '-  - { kind: Database, field: spec.forProvider.tier }',
+      '+  - { kind: Database, field: spec.other }',
+    ]);
+  });
+
+  it('keep a secret masked', async () => {
+    const secret = (value) => [
+      '---',
+      'apiVersion: v1',
+      'kind: Secret',
+      'metadata: {namespace: a, annotations: {gotemplating.fn.crossplane.io/composition-resource-name: s}}',
+      'stringData:',
+      '  a: one',
+      `  b: ${value}`,
+    ];
+    const report = await edit(written(secret('hunter2-old')), written(secret('hunter2-new')));
+    expect(report.groups[0].causes).toHaveLength(1);
+    expect(JSON.stringify(report.groups)).not.toContain('hunter2');
+  });
+});
+
+describe('one edit', () => {
+  const zones = (tier) => written('{{- range $xr.spec.zones }}', database('db-{{ . }}', `tier: ${tier}`), '{{- end }}');
+  const fleet = fleetOf(
+    { zones: ['a'], size: 's' },
+    { zones: ['a', 'b'], size: 's' },
+    { zones: ['a', 'b', 'c'], size: 'l' },
+  );
+
+  it('is one group, which says how many XRs have each change', async () => {
+    const { groups, summary } = await edit(zones('old'), zones('new'), fleet);
+    expect(summary).toBe('3 XRs change spec.forProvider.tier on 6 Database resources between them.');
+    expect(groups).toHaveLength(1);
+    expect(groups[0].changes.map(({ resource, xrs }) => [resource, xrs])).toEqual([
+      ['db-a', undefined],
+      ['db-b', 2],
+      ['db-c', 1],
+    ]);
+  });
+
+  it('shows where the values differ', async () => {
+    const { groups } = await edit(zones('old'), zones('{{ $xr.spec.size }}'), fleet);
+    expect(groups[0].changes[0].fields).toMatchObject([
+      { after: 's', xrs: 2, variants: [{ after: 'l', xrs: 1, case: 'XApp/app-2' }] },
+    ]);
+  });
+
+  it('has a fingerprint that covers the values of every XR', async () => {
+    const fingerprintWith = async (size) =>
+      (await edit(zones('old'), zones('{{ $xr.spec.size }}'), { ...fleet, ...fleetOf({ zones: ['a'], size }) }))
+        .groups[0].fingerprint;
+    expect(await fingerprintWith('s')).not.toBe(await fingerprintWith('m'));
+  });
+
+  it('that removes XRs keeps apart those whose real resources stay', async () => {
+    const composition = written(database('db'), '  deletionPolicy: {{ $xr.spec.policy }}');
+    const xrs = ['Orphan', 'Delete', 'Delete'].map((policy, n) => xr({ policy }, { name: `app-${n}` }));
+    const { groups } = await checkEdit({ 'c.yaml': composition, 'xrs.yaml': xrs }, { 'xrs.yaml': undefined });
+    expect(groups.map(({ summary, changes }) => [summary, changes[0].destructive])).toEqual([
+      ['2 XRs are removed.', true],
+      ['1 XR is removed, but no real resource is deleted.', false],
+    ]);
+  });
+});
+
+it('blames exactly the parts that an effect needs, whatever they depend on', async () => {
+  const parts = [0, 1, 2, 3, 4, 5, 6, 7];
+  const needs = fc.array(fc.subarray(parts, { minLength: 1, maxLength: 3 }), { minLength: 1, maxLength: 3 });
+  // The second of a pair does not work without the first, as a variable's use without its definition.
+  const dependency = fc.subarray(parts, { minLength: 2, maxLength: 2 });
+  await fc.assert(
+    fc.asyncProperty(needs, dependency, async (ofEffects, [first, second]) => {
+      const experiment = async (undone) =>
+        undone.includes(first) && !undone.includes(second)
+          ? undefined
+          : new Set(
+              ofEffects.flatMap((needed, effect) => (needed.some((part) => undone.includes(part)) ? [] : `${effect}`)),
+            );
+      const blamed = await blame(parts, Object.keys(ofEffects), experiment, () => true);
+      const expected = ofEffects.map((needed) =>
+        parts.filter((part) => needed.includes(part) || (part === first && needed.includes(second))),
+      );
+      expect([...blamed.values()]).toEqual(expected);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
