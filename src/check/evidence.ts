@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { Parties } from '../diff/adoption/parties.ts';
 import type { OpenKind } from '../repository/models/model.ts';
+import type { SecretLine } from './causes/suspects.ts';
 import type { CaseReport } from './report.ts';
 
 /**
@@ -24,6 +25,7 @@ export interface Evidence {
   readonly unrendered: readonly (Reading & { readonly why: string })[];
   /** The files whose edits the report may have to quote. */
   readonly editedFiles: readonly string[];
+  readonly secretLines: readonly SecretLine[];
   readonly coverage: readonly CodeEvidence[];
   readonly untraced: readonly UntracedChange[];
   readonly namedObjects: readonly NamedObjects[];
@@ -105,6 +107,7 @@ export const NO_EVIDENCE: Evidence = {
   changedCompositions: [],
   unrendered: [],
   editedFiles: [],
+  secretLines: [],
   coverage: [],
   untraced: [],
   namedObjects: [],
@@ -126,6 +129,7 @@ export function joinEvidence(all: readonly Evidence[]): Evidence {
     changedCompositions: distinct(({ changedCompositions }) => changedCompositions),
     unrendered: distinct(({ unrendered }) => unrendered),
     editedFiles: distinct(({ editedFiles }) => editedFiles),
+    secretLines: distinct(({ secretLines }) => secretLines),
     coverage: distinct(({ coverage }) => coverage),
     untraced: distinct(({ untraced }) => untraced),
     namedObjects: all.flatMap(({ namedObjects }) => namedObjects),

@@ -24,7 +24,8 @@ spec:
         inline:
           template: |
             {{- $xr := .observed.composite.resource }}`;
-const written = (...lines) => `${[HEADER, ...lines.flat().map((line) => `            ${line}`)].join('\n')}\n    - {step: ready, functionRef: {name: function-auto-ready}}\n`;
+const written = (...lines) =>
+  `${[HEADER, ...lines.flat().map((line) => `            ${line}`)].join('\n')}\n    - {step: ready, functionRef: {name: function-auto-ready}}\n`;
 const database = (key, ...fields) => [
   '---',
   'apiVersion: db.example.org/v1',
@@ -79,7 +80,14 @@ describe('the causes of a group', () => {
   it('include the edits that one depends on, and no others', async () => {
     const report = await edit(
       written(database('db'), '# A copy', database('replica')),
-      written('{{- $wanted := false }}', database('db', 'backup: daily'), '# A copy', '{{- if $wanted }}', database('replica'), '{{- end }}'),
+      written(
+        '{{- $wanted := false }}',
+        database('db', 'backup: daily'),
+        '# A copy',
+        '{{- if $wanted }}',
+        database('replica'),
+        '{{- end }}',
+      ),
     );
     expect(addedBy(ofReason(report, 'destructive'))).toEqual([
       '{{- $wanted := false }}',
@@ -115,11 +123,27 @@ describe('the causes of a group', () => {
       'c.yaml': written(database('db', 'tier: b')),
       'crosscheck.yaml': rules('spec.other'),
     });
-    expect(ofReason(report, 'protected').changes[0].reason).toContain('crosscheck.yaml protects spec.forProvider.tier.');
+    expect(ofReason(report, 'protected').changes[0].reason).toContain(
+      'crosscheck.yaml protects spec.forProvider.tier.',
+    );
     expect(ofReason(report, 'rules').causes[0].diff.slice(1)).toEqual([
       '-  - { kind: Database, field: spec.forProvider.tier }',
       '+  - { kind: Database, field: spec.other }',
     ]);
+  });
+
+  it('mask a value that only a run shows to be secret', async () => {
+    const kept = written(
+      'apiVersion: v1',
+      'kind: Secret',
+      'metadata: {namespace: a, annotations: {gotemplating.fn.crossplane.io/composition-resource-name: s}}',
+      'stringData: {a: "{{ $xr.spec.motto }}"}',
+    );
+    const { groups } = await checkEdit(
+      { 'c.yaml': kept, ...fleetOf({ motto: 'hunter2-old' }) },
+      fleetOf({ motto: 'hunter2-new' }),
+    );
+    expect(groups[0].causes[0].diff).toEqual([' spec:', '-  motto: [secret]', '+  motto: [secret]']);
   });
 
   it('keep a secret masked', async () => {

@@ -7,6 +7,8 @@ import { chosenComposition } from '../cases.ts';
 import { hunksIn, hunksOfDocument, hunksReadBy } from '../causes/hunks.ts';
 import { fieldsNamedBy } from '../causes/named-fields.ts';
 import { PLAYED, type Played } from '../causes/played.ts';
+import { quotingEvidence } from '../causes/quote.ts';
+import type { HunkRange } from '../causes/suspects.ts';
 import { coverageOf } from '../coverage/changed.ts';
 import { asEvidence } from '../coverage/covered.ts';
 import { untracedChanges } from '../coverage/programs/untraced.ts';
@@ -14,7 +16,7 @@ import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CaseStatus, CheckDiagnostic } from '../report.ts';
-import { effectsOf, FAILS } from '../search/effects.ts';
+import { effectsOf, FAILS, MOVES } from '../search/effects.ts';
 import { runTests } from '../tests/assertions.ts';
 import { absentPaths } from './absent-paths.ts';
 import { comparedInputs } from './changed-inputs.ts';
@@ -88,12 +90,17 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     ...effectsOf(ofKeys, {}),
     ...effectsOf(ofKeys, (pair.base ?? pair.either).xr.object),
     ...failures.map(({ code }) => FAILS + code),
+    ...(prediction.overwritesName ? [FAILS + MOVES] : []),
   ];
 
   const heading = headingOf(pair, head, after ?? alone.settlement);
-  const hasNews = resources.length + concerns.length > 0 || composite !== undefined;
-  const hunks = !hasNews ? [] : base ? hunksReadBy(plan, { base, head }) : hunksOfDocument(plan, 'head', head.case.xr);
-  const namedFields = after ? fieldsNamedBy(plan, hunksIn(plan, hunks), after.live.object, scope.masker) : [];
+  const edits = (): HunkRange[] =>
+    base ? hunksReadBy(plan, { base, head }) : hunksOfDocument(plan, 'head', head.case.xr);
+  const hunks = prediction.inputsChanged ? edits() : [];
+  const namedFields =
+    after && (status !== 'unchanged' || concerns.length > 0)
+      ? fieldsNamedBy(plan, hunksIn(plan, hunks), after.live.object, scope.masker)
+      : [];
   return {
     report: {
       ...heading,
@@ -111,7 +118,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     ...(before && { [PLAYED]: { head, before, scope } satisfies Played }),
     evidence: {
       ...readEvidence({ base, head }),
-      editedFiles: hunks.map(({ file }) => file),
+      ...quotingEvidence(plan, hunks, scope.masker),
       changedCompositions: prediction.inputsChanged ? [chosenComposition(head.case)?.file ?? []].flat() : [],
       compared: base && before && after && !obstacle && !baseObstacle ? comparedInputs(base, head) : [],
       // What a case runs on its way to an old failure shows nothing of the change.
@@ -159,7 +166,7 @@ export async function assessRemoval(pair: CasePair, base: Side): Promise<CaseOut
     ...outcome,
     evidence: {
       ...outcome.evidence,
-      editedFiles: hunks.map(({ file }) => file),
+      ...quotingEvidence(plan, hunks, scope.masker),
       handovers: handoverOf(report, changes, [last, undefined], scope, plan),
     },
     names: namesOf(xr.object, changes, [last], scope),

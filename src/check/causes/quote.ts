@@ -1,8 +1,12 @@
+import { MASK, type Masker } from '../../secrets/masker.ts';
+import { groupBy } from '../../support/group-by.ts';
 import { clipped } from '../../support/text.ts';
+import type { Evidence } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
 import type { Cause } from '../report.ts';
-import { editedFile } from './hunks.ts';
+import { editedFile, type Hunk, hunksIn } from './hunks.ts';
 import { fieldNamesIn } from './named-fields.ts';
+import type { HunkRange, SecretLine } from './suspects.ts';
 
 /** A hunk as a report shows it, with the names of the fields that it reads. Masked. */
 export interface QuotedHunk {
@@ -15,11 +19,38 @@ const LINES_OF_A_SIDE = 8;
 const MAX_WIDTH = 240;
 const CONTEXT_CHARACTERS = 40;
 
-/** Each file is masked whole, because a few lines alone do not show that they are in a Secret. */
-export function quoteHunks(plan: Plan, files: readonly string[]): QuotedHunk[] {
+const SIDES = ['base', 'head'] as const;
+
+/** The lines of these hunks that hold what only a run showed to be secret, such as a value that went into a Secret. */
+function secretLinesIn(plan: Plan, hunks: readonly Hunk[], masker: () => Masker): SecretLine[] {
+  return hunks.flatMap((hunk) =>
+    SIDES.flatMap((side) => {
+      const { file } = hunk;
+      const first = Math.max(hunk[side].start - 1, 0);
+      const lines =
+        editedFile(plan, file)[side]?.slice(first, Math.min(hunk[side].end, first + LINES_OF_A_SIDE + 2)) ?? [];
+      const [byRun, byPlan] = [masker(), plan.masker].map((each) => each.source(lines.join('\n')).split('\n'));
+      return (byRun ?? []).flatMap((text, offset) =>
+        text === byPlan?.[offset] ? [] : { side, file, index: first + offset, text },
+      );
+    }),
+  );
+}
+
+/** A file is masked whole, because a few lines alone do not show that they are in a Secret. */
+function maskedLines(plan: Plan, file: string, side: SecretLine['side'], secret: readonly SecretLine[]): string[] {
+  const real = editedFile(plan, file)[side] ?? [];
+  const lines = plan.masker.source(real.join('\n')).split('\n');
+  for (const { index, text } of secret.filter((line) => line.side === side))
+    lines[index] = lines[index] === real[index] ? text : text.replace(/\S.*/, MASK);
+  return lines;
+}
+
+export function quoteHunks(plan: Plan, files: readonly string[], secretLines: readonly SecretLine[]): QuotedHunk[] {
+  const secretByFile = groupBy(secretLines, ({ file }) => file);
   return files.flatMap((file) => {
-    const { base = [], head = [], hunks } = editedFile(plan, file);
-    const [was = [], now = []] = [base, head].map((lines) => plan.masker.source(lines.join('\n')).split('\n'));
+    const { head = [], hunks } = editedFile(plan, file);
+    const [was = [], now = []] = SIDES.map((side) => maskedLines(plan, file, side, secretByFile.get(file) ?? []));
     return hunks.map((hunk): QuotedHunk => {
       const [removed, added] = [was.slice(hunk.base.start, hunk.base.end), now.slice(hunk.head.start, hunk.head.end)];
       // A setting is often a value under a key, which alone would say little.
@@ -50,5 +81,17 @@ function shower(all: readonly string[], was = '', now = ''): (mark: string, line
       return mark + clipped(rest, MAX_WIDTH);
     });
     return kept.length > shown.length ? [...shown, `${mark}… and ${kept.length - shown.length} more`] : shown;
+  };
+}
+
+/** What a case must leave so that the edits which it read can be quoted. */
+export function quotingEvidence(
+  plan: Plan,
+  ranges: readonly HunkRange[],
+  masker: () => Masker,
+): Pick<Evidence, 'editedFiles' | 'secretLines'> {
+  return {
+    editedFiles: ranges.map(({ file }) => file),
+    secretLines: secretLinesIn(plan, hunksIn(plan, ranges), masker),
   };
 }

@@ -16,6 +16,14 @@ export interface NamedField {
   readonly value: Json;
 }
 
+/** A line of a file as one case masks it. */
+export interface SecretLine {
+  readonly side: 'base' | 'head';
+  readonly file: string;
+  readonly index: number;
+  readonly text: string;
+}
+
 /** The hunks behind something. Unless that `isSure`, they are only all that could be. */
 export interface Blame {
   readonly hunkIds: readonly string[];
@@ -25,7 +33,6 @@ export interface Blame {
 }
 
 export const hunkIdOf = (file: string, index: number): string => `${file}#${index}`;
-export const fileOfHunk = (id: string): string => id.slice(0, id.lastIndexOf('#'));
 
 export function hunkIdsIn(ranges: readonly HunkRange[]): string[] {
   const ids = ranges.flatMap(({ file, start, end }) =>

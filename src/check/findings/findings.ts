@@ -57,6 +57,7 @@ export function bundleFindings(
       ...changedGaps(plan),
       ...newClashes(plan, clashes),
     ];
+    const ofConcerns = concerns.flatMap(({ hunks = [] }) => hunks.map(({ file }) => file));
     return {
       hasBase: plan.base !== undefined,
       definesXrs: plan.base !== undefined && byRole.xrd.length > 0 && byRole.composition.length > 0,
@@ -65,9 +66,7 @@ export function bundleFindings(
       tests: describeTests(suites.head),
       moves,
       concerns,
-      hunks: quoteHunks(plan, [
-        ...new Set([...evidence.editedFiles, ...concerns.flatMap(({ hunks = [] }) => hunks.map(({ file }) => file))]),
-      ]),
+      hunks: quoteHunks(plan, [...new Set([...evidence.editedFiles, ...ofConcerns])], evidence.secretLines),
     };
   });
 }

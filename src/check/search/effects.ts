@@ -14,6 +14,9 @@ export const PUBLISHES = 'publishes ';
 /** A failure in which a patch fails, and leaves its resource behind. */
 export const UNSYNCED = 'unsynced';
 
+/** A failure in which the provider loses track of a real resource. It is the code of that warning. */
+export const MOVES = 'may-move-resource';
+
 export const isHarmful = (effect: string): boolean => effect.startsWith(LOSES) || effect.startsWith(FAILS);
 
 /** Stands for a key that is made from a value of the XR or of a provider. */

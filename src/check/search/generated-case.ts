@@ -22,7 +22,7 @@ import { digestOf } from '../digests.ts';
 import type { GeneratedCase, SignedChange } from '../outcome.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CheckDiagnostic } from '../report.ts';
-import { effectsOf, effectsOnXr, FAILS, isHarmful, PRUNES, UNSYNCED } from './effects.ts';
+import { effectsOf, effectsOnXr, FAILS, isHarmful, MOVES, PRUNES, UNSYNCED } from './effects.ts';
 import type { Target } from './targets.ts';
 import { listOfSides, type Sides, type Trial, type Trials, withoutPlace } from './trial.ts';
 import { type Candidate, type Edit, editsBetween, OUTPUTS, STAND_INS, xrOf } from './xrs/candidate.ts';
@@ -68,6 +68,7 @@ export async function generatedCase(
     !preexisting &&
     (severity === 'error' ||
       code === DOES_NOT_SETTLE ||
+      (code === MOVES && effects.includes(FAILS + MOVES)) ||
       (code === 'function-warning' && effects.some((effect) => effect.startsWith(FAILS + UNSYNCED))));
   const errors = effects.some((effect) => effect.startsWith(FAILS))
     ? presentDiagnostics(plan, () => masker, {

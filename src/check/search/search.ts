@@ -9,7 +9,8 @@ import { readEvidence } from '../case/leave-evidence.ts';
 import { contextOf } from '../case/run/side.ts';
 import { masked } from '../case/stand-ins/assumptions.ts';
 import type { Case } from '../cases.ts';
-import { fileOfHunk } from '../causes/suspects.ts';
+import { hunksReadBy } from '../causes/hunks.ts';
+import { quotingEvidence } from '../causes/quote.ts';
 import { coverageOf } from '../coverage/changed.ts';
 import { asEvidence, type Covered } from '../coverage/covered.ts';
 import { untracedChanges } from '../coverage/programs/untraced.ts';
@@ -91,9 +92,7 @@ export async function search(plan: Plan, target: Target, host: SearchHost): Prom
     if (found) cases.push(found);
     await host.onTrial();
   }
-  const evidence = await evidenceOf(trials, exploration.frontier, target);
-  const editedFiles = cases.flatMap(({ blame }) => blame.hunkIds.map(fileOfHunk));
-  return { cases, evidence: { ...evidence, editedFiles: [...new Set(editedFiles)] }, concerns: [] };
+  return { cases, evidence: await evidenceOf(trials, exploration.frontier, target), concerns: [] };
 }
 
 /** With a base, a change that nothing has read is held in any case, and only lacks the reason. */
@@ -157,7 +156,16 @@ async function evidenceOf(trials: Trials, frontier: Frontier, target: Target): P
   const untraced = trials.all.flatMap(({ base, head, standing }) =>
     standing === 'old' ? untracedChanges(base, head) : [],
   );
-  return joinEvidence([...all, { ...NO_EVIDENCE, untraced, coverage: asEvidence(plan, coverage, maskerOf) }]);
+  const hunks = frontier.reaching.flatMap((trial) => hunksReadBy(plan, trial));
+  return joinEvidence([
+    ...all,
+    {
+      ...NO_EVIDENCE,
+      untraced,
+      ...quotingEvidence(plan, hunks, maskerOf),
+      coverage: asEvidence(plan, coverage, maskerOf),
+    },
+  ]);
 }
 
 /** Of an XR that fails on both sides, only the line that refuses it has had its effect, and the tests that led there. */

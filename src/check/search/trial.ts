@@ -1,3 +1,4 @@
+import { externalNameOverwritten } from '../../diagnostics/rules/external-name-overwritten.ts';
 import type { FieldChange, ResourceChange } from '../../diff/change.ts';
 import { diffComposites } from '../../diff/composite.ts';
 import { diffConnectionDetails } from '../../diff/connection-details.ts';
@@ -18,7 +19,7 @@ import { lacksOf } from '../case/run/missing-inputs.ts';
 import { type CaseContext, Side } from '../case/run/side.ts';
 import { learnStandIns } from '../case/stand-ins/learn.ts';
 import { unsyncedIn } from '../case/unsynced.ts';
-import { effectsOf, effectsOnXr, FAILS, PRUNES, UNSYNCED } from './effects.ts';
+import { effectsOf, effectsOnXr, FAILS, MOVES, PRUNES, UNSYNCED } from './effects.ts';
 import type { Target } from './targets.ts';
 import { type Candidate, isReserved, mocksOf, xrOf } from './xrs/candidate.ts';
 import { standInsFor } from './xrs/stand-in-fields.ts';
@@ -170,11 +171,22 @@ export class Trials {
       failureOf(after, before) ?? (this.#hasNewXrd ? failureOf(await this.settle(head), before) : undefined);
     const effects = [
       ...(failure === undefined ? [] : [FAILS + failure]),
+      ...(failure === undefined && isRendered(after) && (await this.#overwritesName(head, before, after))
+        ? [FAILS + MOVES]
+        : []),
       ...(isRendered(after) ? effectsOf(changesBetween(before, after), xr) : []),
       ...(isRendered(after) ? effectsOnXr(changesToXr(before, after)) : []),
       ...(isRendered(after) ? prunedIn(after).map((path) => PRUNES + formatFieldPath(path)) : []),
     ];
     return { standing: 'old', effects };
+  }
+
+  /** Only a run from nothing tells for sure, which is spared where nothing looks like it. */
+  async #overwritesName(head: Side, before: Settlement, after: Settlement): Promise<boolean> {
+    const isSeenWith = (fresh: Settlement): boolean =>
+      [...externalNameOverwritten({ base: before, head: after }, fresh)].length > 0;
+    const fresh = isSeenWith(after) ? await this.settle(head) : undefined;
+    return isRendered(fresh) && isSeenWith(fresh);
   }
 
   #isKnown(settlement: Settlement): boolean {

@@ -268,3 +268,13 @@ describe('an approval is not asked', () => {
     expect(heldIn(report)).toEqual([]);
   });
 });
+
+it('holds an id that is written over in a resource that no example has', async () => {
+  const vpc = (annotations) =>
+    withDb(
+      `{{- if $xr.spec.ha }}\n${managed('vpc', { region: 'a' }, { apiVersion: 'ec2.aws.upbound.io/v1beta1', kind: 'VPC', metadata: { name: 'main', annotations } })}\n{{- end }}`,
+    );
+  const report = await checkComposition({ ha: flag }, vpc({}), vpc({ 'crossplane.io/external-name': 'main' }));
+  expect(heldIn(report)).toEqual(['An XR with spec.ha: true would fail.']);
+  expect(generatedIn(report)[0].diagnostics).toMatchObject([{ code: 'may-move-resource' }]);
+});
