@@ -9,6 +9,7 @@ import { messageOf } from '../support/errors.ts';
 import { fileText } from '../support/file-text.ts';
 import { counted } from '../support/text.ts';
 import { EXIT_CODES } from './check/flags.ts';
+import { print, printAside } from './output.ts';
 import { projectRoute, ServerClient } from './server-client.ts';
 
 export interface ApproveFlags {
@@ -24,10 +25,10 @@ export interface SnapshotFlags {
 /** Prints what an action says or throws, and gives the exit code. */
 export async function reported(action: Promise<string>): Promise<number> {
   try {
-    process.stdout.write(`${await action}\n`);
+    print(`${await action}\n`);
     return 0;
   } catch (error) {
-    process.stderr.write(`crosscheck: ${printable(messageOf(error))}\n`);
+    printAside(`crosscheck: ${printable(messageOf(error))}\n`);
     return EXIT_CODES['could-not-run'];
   }
 }

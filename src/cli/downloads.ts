@@ -4,6 +4,7 @@ import type { DownloadOptions } from '../fetch/downloads/downloader.ts';
 import { withoutPassword } from '../functions/sources.ts';
 import { printable } from '../reports/terminal.ts';
 import type { Downloader } from '../repository/downloads.ts';
+import { printAside } from './output.ts';
 
 /** A downloader whose code is loaded on first use, since most runs download nothing. */
 export function lazyDownloader(options: DownloadOptions): Downloader {
@@ -26,6 +27,6 @@ export function localDownloadOptions(workingTree: string, offline: boolean | und
     offline,
     cacheFolder: CROSSCHECK_CACHE_DIR || path.join(XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'crosscheck'),
     dockerConfig: path.join(DOCKER_CONFIG || path.join(homedir(), '.docker'), 'config.json'),
-    onDownload: (source) => process.stderr.write(`Downloading ${printable(withoutPassword(source))}\n`),
+    onDownload: (source) => printAside(`Downloading ${printable(withoutPassword(source))}\n`),
   };
 }

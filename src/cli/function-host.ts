@@ -5,6 +5,7 @@ import { printable } from '../reports/terminal.ts';
 import { InputError, messageOf } from '../support/errors.ts';
 import { localDownloadOptions } from './downloads.ts';
 import { Environment } from './environment.ts';
+import { printAside } from './output.ts';
 
 /** Whoever runs the functions that are not built in. */
 export interface FunctionHost {
@@ -48,6 +49,6 @@ export function localPrograms(
     ...localDownloadOptions(workingTree, flags.offline),
     limits: new Environment(process.env).sandboxLimits(),
     keepsReplies: true,
-    onWork: (work) => process.stderr.write(`${printable(work)}\n`),
+    onWork: (work) => printAside(`${printable(work)}\n`),
   };
 }

@@ -1,6 +1,7 @@
 import { SetupError } from '../store/errors.ts';
 import { InputError } from '../support/errors.ts';
 import { formatLocation } from '../support/location.ts';
+import { printAside } from './output.ts';
 
 /** Registers a step of shutting down. The steps run one by one, last first. */
 export type OnStop = (stop: () => unknown) => void;
@@ -23,7 +24,7 @@ export async function runToEnd(work: (onStop: OnStop) => Promise<void>): Promise
   } catch (error) {
     if (!isOperatorsToFix(error)) throw error;
     const place = error instanceof InputError && error.location ? `${formatLocation(error.location)}: ` : '';
-    process.stderr.write(`crosscheck: ${place}${error.message}\n`);
+    printAside(`crosscheck: ${place}${error.message}\n`);
     process.exitCode = 1;
   } finally {
     for (const stop of stops) await stop();

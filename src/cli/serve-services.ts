@@ -7,6 +7,7 @@ import { Metrics } from '../jobs/metrics.ts';
 import { startEvictingMirrors } from '../jobs/mirrors.ts';
 import type { Queue } from '../jobs/queue.ts';
 import type { Services } from '../jobs/services.ts';
+import { inertJson } from '../reports/runner-commands.ts';
 import { onlyMappedEndpoints } from '../sandbox/endpoints.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
 import { openStore, type Store } from '../store/store.ts';
@@ -19,7 +20,7 @@ import type { Settings } from './settings.ts';
 /** Opens what `serve` and `worker` both need. */
 export async function openServices(settings: Settings, onStop: OnStop): Promise<Services> {
   const { functionsFile, limits, publicUrl, runsFunctionsFor } = settings;
-  const log = pino({ level: settings.logLevel });
+  const log = pino({ level: settings.logLevel, hooks: { streamWrite: inertJson } });
   const { settings: functions, tls } =
     functionsFile === undefined
       ? { settings: defaultFunctionSettings, tls: {} }

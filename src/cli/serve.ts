@@ -6,6 +6,7 @@ import { startWorker } from '../jobs/worker.ts';
 import { keptSecret, TOKEN_FILE } from '../store/data-folder.ts';
 import { SetupError } from '../store/errors.ts';
 import { messageOf } from '../support/errors.ts';
+import { print } from './output.ts';
 import { runUntilStopped } from './serve-lifecycle.ts';
 import { openServices } from './serve-services.ts';
 import { welcome } from './serve-welcome.ts';
@@ -30,8 +31,6 @@ export function serve(options: { readonly worker: boolean }): Promise<void> {
     // Stopped before the server, so that requests that wait for the jobs in hand get their results.
     if (options.worker) onStop(startWorker(services, settings.concurrency));
 
-    process.stdout.write(
-      welcome(app.server.address() as AddressInfo, adminToken === undefined ? tokenFile : undefined),
-    );
+    print(welcome(app.server.address() as AddressInfo, adminToken === undefined ? tokenFile : undefined));
   });
 }

@@ -8,6 +8,7 @@ import { connectEmbedded } from '../store/embedded.ts';
 import { SetupError } from '../store/errors.ts';
 import type { Session } from '../store/migrations.ts';
 import { connectPostgres } from '../store/postgres.ts';
+import { print } from './output.ts';
 import { type OnStop, runToEnd } from './serve-lifecycle.ts';
 import { readSettings, type Settings } from './settings.ts';
 
@@ -20,7 +21,7 @@ export function backup(folder: string): Promise<void> {
       settings.encryptionKey === undefined && existsSync(path.join(folder, KEY_FILE))
         ? 'It holds the encryption key, so guard it as you do the data folder.'
         : 'It can be read only with CROSSCHECK_ENCRYPTION_KEY, so keep that too.';
-    process.stdout.write(`Wrote ${folder}. ${advice}\n`);
+    print(`Wrote ${folder}. ${advice}\n`);
   });
 }
 
@@ -28,7 +29,7 @@ export function restore(folder: string): Promise<void> {
   return runToEnd(async (onStop) => {
     const settings = readSettings(process.env);
     const count = await restoreBackup(await connect(settings, onStop), settings.dataFolder, folder);
-    process.stdout.write(`Restored ${count} rows.\n`);
+    print(`Restored ${count} rows.\n`);
   });
 }
 
@@ -39,7 +40,7 @@ export function moveToPostgres(): Promise<void> {
     requireEmbeddedDatabase(settings);
     const embedded = await connect({ ...settings, databaseUrl: undefined }, onStop);
     const count = await load(await connect(settings, onStop), dump(embedded));
-    process.stdout.write(
+    print(
       `Copied ${count} rows. Start the service with this DATABASE_URL, and with the same key as before.\n` +
         `${path.join(settings.dataFolder, DATABASE_FOLDER)} is unchanged, and is no longer needed.\n`,
     );

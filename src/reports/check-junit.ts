@@ -4,6 +4,7 @@ import { type Detail, escapeCode, oneLine } from './check-lines.ts';
 import { awaitsApproval, causesOf, VERDICTS } from './check-sections.ts';
 import { causesText, changesText } from './check-text.ts';
 import { diagnosticText, placeOf } from './diagnostic-text.ts';
+import { inertXml } from './runner-commands.ts';
 import { painter } from './terminal.ts';
 
 const DETAIL: Detail = { cases: Infinity, lines: 100, width: 200, wholeResources: false };
@@ -52,7 +53,7 @@ export function checkJunit(report: CheckReport): string {
     ...suites.flatMap(([name, tests]) => (tests.length === 0 ? [] : suiteLines(`crosscheck.${name}`, tests))),
     '</testsuites>',
   ];
-  return `${lines.join('\n')}\n`;
+  return inertXml(`${lines.join('\n')}\n`);
 }
 
 function groupTest(group: ShownGroup): Test {

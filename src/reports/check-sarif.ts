@@ -7,6 +7,7 @@ import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { clipped, counted, listed } from '../support/text.ts';
 import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
 import { awaitsApproval, type Finding, isGroup, sectionsOf, VERDICTS, type Weight } from './check-sections.ts';
+import { jsonText } from './runner-commands.ts';
 
 export interface SarifOptions {
   /** Of Crosscheck. */
@@ -83,7 +84,7 @@ export function checkSarif(report: CheckReport, { version, root = '' }: SarifOpt
       },
     ],
   };
-  return `${JSON.stringify(log, null, 2)}\n`;
+  return jsonText(log);
 }
 
 function alertsOf(report: CheckReport): Alert[] {

@@ -2,6 +2,7 @@ import { withStableConditions } from '../engine/conditions.ts';
 import type { RenderResult } from '../engine/reconcile.ts';
 import { type JsonObject, overlay, sortedKeys } from '../manifests/json.ts';
 import { writeYaml } from '../manifests/yaml/write.ts';
+import { inertYaml } from './runner-commands.ts';
 
 const API_VERSION = 'render.crossplane.io/v1beta1';
 
@@ -23,5 +24,5 @@ export function renderDocuments({ composite, resources, events, context }: Rende
       documents.push({ apiVersion: API_VERSION, kind: 'Result', severity, reason, message });
   }
   if (extras.context && context) documents.push({ apiVersion: API_VERSION, kind: 'Context', fields: context });
-  return documents.map((document) => `---\n${writeYaml(document)}`).join('');
+  return documents.map((document) => `---\n${inertYaml(document, writeYaml)}`).join('');
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { CaseOutcome } from '../../check/outcome.ts';
 import { printable } from '../../reports/terminal.ts';
 import { InputError } from '../../support/errors.ts';
+import { printAside } from '../output.ts';
 
 /** Writes the expected output that `--update` produced. The paths come from the repository, so they must stay in it. */
 export function writeExpected(dir: string, outcomes: readonly CaseOutcome[]): void {
@@ -19,6 +20,6 @@ export function writeExpected(dir: string, outcomes: readonly CaseOutcome[]): vo
       );
     mkdirSync(path.dirname(target), { recursive: true });
     writeFileSync(target, text);
-    process.stderr.write(`Wrote ${printable(file)}\n`);
+    printAside(`Wrote ${printable(file)}\n`);
   }
 }

@@ -7,15 +7,14 @@ import { checkMarkdown } from '../../reports/check-markdown.ts';
 import { checkSarif } from '../../reports/check-sarif.ts';
 import { checkText } from '../../reports/check-text.ts';
 import { listingText } from '../../reports/listing-text.ts';
+import { jsonText } from '../../reports/runner-commands.ts';
 import { paintFor } from '../output.ts';
 import { version } from '../version.ts';
 import type { CheckFlags } from './flags.ts';
 import { withOwnLines } from './own-lines.ts';
 
-const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-
 export function formatListing(documents: readonly ListedDocument[], { format }: CheckFlags): string {
-  return format === 'json' ? json({ documents }) : listingText(documents, paintFor(process.stdout));
+  return format === 'json' ? jsonText({ documents }) : listingText(documents, paintFor(process.stdout));
 }
 
 export async function formatReport(
@@ -28,7 +27,7 @@ export async function formatReport(
     case 'text':
       return checkText(report, { paint: paintFor(process.stdout), verbose });
     case 'json':
-      return json(report);
+      return jsonText(report);
     case 'markdown':
       return checkMarkdown(report);
     case 'junit':

@@ -3,6 +3,7 @@ import type { Static } from 'typebox';
 import type { CheckSummary } from '../../api/schemas/check.ts';
 import type { CheckReport } from '../../check/report.ts';
 import type { Comparison } from '../../fetch/compare.ts';
+import { printAside } from '../output.ts';
 import { projectRoute, ServerClient } from '../server-client.ts';
 import { Uploader } from '../uploader.ts';
 import type { CheckFlags } from './flags.ts';
@@ -34,7 +35,7 @@ export async function checkOnServer(
     body,
     headers: { 'idempotency-key': randomUUID() },
   });
-  process.stderr.write(`Check ${client.url}/checks/${check.id}\n`);
+  printAside(`Check ${client.url}/checks/${check.id}\n`);
 
   const onProgress = showProgress();
   while (check.status === 'queued' || check.status === 'running') {
@@ -44,7 +45,7 @@ export async function checkOnServer(
   if (check.status === 'failed') throw new Error(check.error);
   const report = await client.get<CheckReport>(`/checks/${check.id}/report`);
   if (report.verdict === 'needs-approval') {
-    process.stderr.write(`Approve it on that page, or with: crosscheck approve ${check.id} --server ${client.url}\n`);
+    printAside(`Approve it on that page, or with: crosscheck approve ${check.id} --server ${client.url}\n`);
   }
   return report;
 }

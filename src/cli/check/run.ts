@@ -2,6 +2,7 @@ import type { CheckReport } from '../../check/report.ts';
 import { withApprovals } from '../../check/verdict/verdict.ts';
 import { checkedSides, type Sides } from '../../fetch/sides.ts';
 import { printable } from '../../reports/terminal.ts';
+import { print, printAside } from '../output.ts';
 import { folderOfHead, readBundles } from './bundles.ts';
 import { writeExpected } from './expected-files.ts';
 import { type CheckFlags, EXIT_CODES } from './flags.ts';
@@ -20,7 +21,7 @@ export function runCheck(target: string, flags: CheckFlags): Promise<number> {
     if (server !== undefined && flags.hooks)
       throw new Error('hooks never run in the service. Leave out --hooks or --server');
     const bundles = await readBundles(target, flags);
-    if (bundles.merged) process.stderr.write(MERGE_NOTE);
+    if (bundles.merged) printAside(MERGE_NOTE);
     const dir = folderOfHead(target);
     if (server === undefined) return checkLocally(dir, bundles, flags);
     const { checkOnServer } = await import('./on-server.ts');
@@ -31,7 +32,7 @@ export function runCheck(target: string, flags: CheckFlags): Promise<number> {
 function checkLocally(dir: string, sides: Sides, flags: CheckFlags): Promise<number> {
   return withLocalCheck(dir, sides, flags, async ({ check, input, processes, host }) => {
     if (flags.list) {
-      process.stdout.write(formatListing(await check.documents(), flags));
+      print(formatListing(await check.documents(), flags));
       return EXIT_CODES.passed;
     }
     const outcomes = await check.runAll(processes, showProgress());
@@ -47,11 +48,11 @@ function approved(unapproved: CheckReport, flags: CheckFlags): CheckReport {
   const approvals = new Set(flags.approve);
   const report = withApprovals(unapproved, approvals);
   for (const { fingerprint } of report.groups) approvals.delete(fingerprint);
-  for (const stale of approvals) process.stderr.write(`crosscheck: no group has the fingerprint ${printable(stale)}\n`);
+  for (const stale of approvals) printAside(`crosscheck: no group has the fingerprint ${printable(stale)}\n`);
   return report;
 }
 
 async function present(report: CheckReport, dir: string, sides: Sides, flags: CheckFlags): Promise<number> {
-  process.stdout.write(await formatReport(report, dir, sides, flags));
+  print(await formatReport(report, dir, sides, flags));
   return EXIT_CODES[report.verdict];
 }

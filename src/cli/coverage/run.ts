@@ -2,10 +2,11 @@ import { type CoverageReport, joinSurveys } from '../../check/survey/report.ts';
 import { gitLine } from '../../fetch/git/command.ts';
 import { coverageLcov } from '../../reports/coverage-lcov.ts';
 import { coverageText } from '../../reports/coverage-text.ts';
+import { jsonText } from '../../reports/runner-commands.ts';
 import { InputError } from '../../support/errors.ts';
 import { folderOfHead, readBundles } from '../check/bundles.ts';
 import { orCouldNotRun, withLocalCheck } from '../check/local.ts';
-import { paintFor } from '../output.ts';
+import { paintFor, print } from '../output.ts';
 import type { CoverageFlags } from './flags.ts';
 import { writeExamples } from './write-examples.ts';
 
@@ -22,7 +23,7 @@ export function runCoverage(target: string, flags: CoverageFlags): Promise<numbe
         'there is no Composition. "crosscheck check --list" shows what each document was taken for.',
       );
     if (flags.write !== undefined) writeExamples(flags.write, surveys);
-    process.stdout.write(await format(joinSurveys(surveys), dir, flags));
+    print(await format(joinSurveys(surveys), dir, flags));
     return 0;
   });
 }
@@ -32,7 +33,7 @@ async function format(report: CoverageReport, dir: string, { format: name, verbo
     case 'text':
       return coverageText(report, { paint: paintFor(process.stdout), verbose });
     case 'json':
-      return `${JSON.stringify(report, null, 2)}\n`;
+      return jsonText(report);
     case 'lcov':
       return coverageLcov(report, await gitLine(dir, 'rev-parse', '--show-prefix').catch(() => ''));
   }

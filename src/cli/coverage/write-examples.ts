@@ -4,6 +4,7 @@ import { EXAMPLE_HEADER, type Survey } from '../../check/survey/report.ts';
 import { printable } from '../../reports/terminal.ts';
 import { InputError } from '../../support/errors.ts';
 import { counted } from '../../support/text.ts';
+import { printAside } from '../output.ts';
 
 /** Writes nothing if that would replace a file which someone has made their own. */
 export function writeExamples(dir: string, surveys: readonly Survey[]): void {
@@ -16,7 +17,7 @@ export function writeExamples(dir: string, surveys: readonly Survey[]): void {
     );
   mkdirSync(dir, { recursive: true });
   for (const [file, text] of files) writeFileSync(file, text);
-  process.stderr.write(`Wrote ${counted(files.length, 'example')} to ${printable(dir)}\n`);
+  printAside(`Wrote ${counted(files.length, 'example')} to ${printable(dir)}\n`);
 }
 
 function isFree(file: string): boolean {

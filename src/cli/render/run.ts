@@ -6,7 +6,7 @@ import type { Bundle, FileReader } from '../../support/bundle.ts';
 import { localDownloader } from '../downloads.ts';
 import { Environment } from '../environment.ts';
 import { localPrograms, openFunctionHost } from '../function-host.ts';
-import { printDiagnostics } from '../output.ts';
+import { print, printAside, printDiagnostics } from '../output.ts';
 import { type RenderArguments, USAGE_EXIT_CODE } from './flags.ts';
 import { Guard } from './guard.ts';
 import { InputFiles } from './input-files.ts';
@@ -21,7 +21,7 @@ interface RenderedFiles {
   readonly named: Bundle;
 }
 
-type Work = (report: RenderReport, request: RenderRequest, files: RenderedFiles) => number;
+type Work = (report: RenderReport, request: RenderRequest, files: RenderedFiles) => number | Promise<number>;
 
 /** Gives the exit code. */
 export function runRender(args: RenderArguments): Promise<number> {
@@ -29,9 +29,7 @@ export function runRender(args: RenderArguments): Promise<number> {
     printDiagnostics(diagnostics);
     if (result === undefined) return 1;
     const fullXr = args.includeFullXr ? request.given.composite : undefined;
-    process.stdout.write(
-      renderDocuments(result, { fullXr, results: args.includeFunctionResults, context: args.includeContext }),
-    );
+    print(renderDocuments(result, { fullXr, results: args.includeFunctionResults, context: args.includeContext }));
     return trace.some(({ disagreement }) => disagreement) ? 1 : 0;
   });
 }
@@ -40,7 +38,7 @@ export function runRender(args: RenderArguments): Promise<number> {
 export async function withRender(args: RenderArguments, work: Work): Promise<number> {
   const problem = usageProblem(args);
   if (problem !== undefined) {
-    process.stderr.write(`crosscheck: error: ${printable(problem)}\n`);
+    printAside(`crosscheck: error: ${printable(problem)}\n`);
     return USAGE_EXIT_CODE;
   }
   const inputs = new InputFiles();
@@ -78,7 +76,7 @@ export async function withRender(args: RenderArguments, work: Work): Promise<num
     const report = await render(request, host, sources)
       .then(advised)
       .finally(() => client.close());
-    return work(report, request, { sources, named: inputs.texts });
+    return await work(report, request, { sources, named: inputs.texts });
   } catch (error) {
     printDiagnostics(refusal(error, sources).diagnostics);
     return 1;
