@@ -1,8 +1,9 @@
 import { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
 import type { Static } from 'typebox';
+import { openShownReport, type Readers } from '../jobs/stored-results.ts';
 import { approvalsOf, type StoredApproval } from '../store/approvals.ts';
-import { openReport, type StoredReport, snapshotAge } from '../store/check-reports.ts';
+import { type StoredReport, snapshotAge } from '../store/check-reports.ts';
 import { findCheck, type StoredCheck } from '../store/checks.ts';
 import { hasEnded } from '../store/jobs.ts';
 import type { Store } from '../store/store.ts';
@@ -19,9 +20,9 @@ export async function requireCheck(store: Store, caller: Caller, id: string): Pr
   return check;
 }
 
-export async function requireReport(store: Store, check: StoredCheck): Promise<StoredReport> {
+export async function requireReport(readers: Readers, check: StoredCheck): Promise<StoredReport> {
   const { id, status } = check.job;
-  const report = await openReport(store, check);
+  const report = await openShownReport(readers, check);
   if (report) return report;
   const why = hasEnded(status)
     ? 'could not run, so it has no report'
@@ -59,14 +60,14 @@ export function approvalView(approval: StoredApproval): Static<typeof Approval> 
 }
 
 export async function sendCheck(
-  store: Store,
+  readers: Readers,
   reply: FastifyReply,
   check: StoredCheck,
   view: Static<typeof CheckView> = 'full',
 ): Promise<void> {
-  const report = view === 'summary' ? undefined : await openReport(store, check);
+  const report = view === 'summary' ? undefined : await openShownReport(readers, check);
   if (report === undefined) return reply.send(checkSummary(check));
-  const approvals = (await approvalsOf(store, check.id)).map(approvalView);
+  const approvals = (await approvalsOf(readers.store, check.id)).map(approvalView);
   const fields = { ...checkSummary(check), ...(await report.overview()), approvals };
   if (view === 'outline') return reply.send({ ...fields, headings: await report.headings() });
   return sendWithCases(reply, fields, report);

@@ -1,8 +1,10 @@
 import type { Static } from 'typebox';
+import { type Readers, readShownRender } from '../jobs/stored-results.ts';
 import { hasEnded } from '../store/jobs.ts';
 import type { Page } from '../store/pages.ts';
 import { findRender, type StoredRender } from '../store/renders.ts';
 import type { Store } from '../store/store.ts';
+import type { ShownRender } from '../tasks/remask-tasks.ts';
 import { type Caller, maySee } from './auth.ts';
 import { MAX_PAGE_MEGABYTES } from './limits.ts';
 import { Problem } from './problems.ts';
@@ -24,7 +26,7 @@ export async function requireEndedRender(store: Store, caller: Caller, id: strin
   return render;
 }
 
-export function summaryOf({ id, job, apiVersion, kind, namespace, name, composition }: StoredRender): RenderView {
+function headingOf({ id, job, apiVersion, kind, namespace, name, composition }: StoredRender): RenderView {
   const hasSubject = apiVersion !== null && kind !== null && name !== null && composition !== null;
   return {
     id,
@@ -33,31 +35,32 @@ export function summaryOf({ id, job, apiVersion, kind, namespace, name, composit
     startedAt: job.startedAt?.toISOString(),
     finishedAt: job.finishedAt?.toISOString(),
     subject: hasSubject ? { apiVersion, kind, namespace: namespace ?? undefined, name, composition } : undefined,
-    error: job.error ?? undefined,
   };
 }
 
-export async function viewOf(store: Store, render: StoredRender): Promise<RenderView> {
-  return withOutput(render, await readOutput(store, render));
+export async function summaryOf(readers: Readers, render: StoredRender): Promise<RenderView> {
+  const error = render.job.error === null ? undefined : (await readShownRender(readers, render)).error;
+  return { ...headingOf(render), error };
+}
+
+export async function viewOf(readers: Readers, render: StoredRender): Promise<RenderView> {
+  return withOutput(render, await readShownRender(readers, render));
 }
 
 /** Ends the page early where the results are large. */
-export async function viewsOf(store: Store, { items, next }: Page<StoredRender>): Promise<Page<RenderView>> {
+export async function viewsOf(readers: Readers, { items, next }: Page<StoredRender>): Promise<Page<RenderView>> {
   const views: RenderView[] = [];
   let characters = 0;
   for (const render of items) {
     if (characters > MAX_PAGE_MEGABYTES * 2 ** 20) return { items: views, next: views.at(-1)?.id ?? null };
-    const output = await readOutput(store, render);
-    characters += output.length;
-    views.push(withOutput(render, output));
+    const shown = await readShownRender(readers, render);
+    characters += shown.output.length;
+    views.push(withOutput(render, shown));
   }
   return { items: views, next };
 }
 
-async function readOutput({ blobs }: Store, { outputBlob }: StoredRender): Promise<string> {
-  return outputBlob === null ? '{"diagnostics":[]}' : blobs.read(outputBlob);
-}
-
-function withOutput(render: StoredRender, output: string): RenderView {
-  return { ...summaryOf(render), ...(JSON.parse(output) as Pick<RenderView, 'diagnostics' | 'result'>) };
+function withOutput(render: StoredRender, { output, error }: Omit<ShownRender, 'trace'>): RenderView {
+  const { diagnostics, result } = JSON.parse(output) as RenderView;
+  return { ...headingOf(render), error, diagnostics, result };
 }

@@ -1,12 +1,12 @@
 import { conditionsOf } from '../engine/conditions.ts';
 import { type JsonObject, objectAt, without } from '../manifests/json.ts';
 import type { FieldChange } from './change.ts';
-import { type DiffOptions, diffFields } from './fields.ts';
+import { diffFields } from './fields.ts';
 import { SERVER_FIELDS } from './resources.ts';
 
 /** Changes to the XR itself. Its references to resources and to a revision follow from other changes, so they are left out. */
-export function diffComposites(before: JsonObject, after: JsonObject, options: DiffOptions): FieldChange[] {
-  return diffFields(comparable(before), comparable(after), options);
+export function diffComposites(before: JsonObject, after: JsonObject): FieldChange[] {
+  return diffFields(comparable(before), comparable(after));
 }
 
 function comparable(composite: JsonObject): JsonObject {

@@ -16,13 +16,13 @@ import { changedLines, embeddedPair } from './text.ts';
 export interface DiffOptions {
   /** Says how the items of each list are told apart. Without it, their fields suggest a key. */
   readonly schema?: Schema | undefined;
-  /** Text that is compared only as a whole, because masking would not recognise its pieces. */
-  readonly isSecret?: ((text: string) => boolean) | undefined;
+  /** Compares text only as a whole, and not by its lines or as the document that it holds. */
+  readonly wholeTexts?: boolean;
 }
 
 /** The fields that differ between two objects, in a stable order. */
 export function diffFields(before: JsonObject, after: JsonObject, options: DiffOptions = {}): FieldChange[] {
-  const differ = new Differ(options.isSecret);
+  const differ = new Differ(options.wholeTexts === true);
   differ.compare('', before, after, options.schema);
   return differ.changes;
 }
@@ -35,10 +35,10 @@ export function childPath(path: string, key: string): string {
 
 class Differ {
   readonly changes: FieldChange[] = [];
-  readonly #isSecret: DiffOptions['isSecret'];
+  readonly #wholeTexts: boolean;
 
-  constructor(isSecret: DiffOptions['isSecret']) {
-    this.#isSecret = isSecret;
+  constructor(wholeTexts: boolean) {
+    this.#wholeTexts = wholeTexts;
   }
 
   compare(path: string, before: Json | undefined, after: Json | undefined, schema: Schema | undefined): void {
@@ -89,7 +89,7 @@ class Differ {
   }
 
   #texts(path: string, before: string, after: string): void {
-    if (this.#isSecret?.(before) || this.#isSecret?.(after)) return this.#whole(path, before, after);
+    if (this.#wholeTexts) return this.#whole(path, before, after);
     const embedded = embeddedPair(before, after);
     if (embedded) return this.compare(path, embedded.before, embedded.after, undefined);
     const lines = changedLines(before, after);

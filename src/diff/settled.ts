@@ -6,7 +6,6 @@ import { groupKindOf } from '../manifests/kubernetes.ts';
 import type { ResourceChange } from './change.ts';
 import { type ProviderOutcome, providerOutcomeOf, withOutcome } from './consequences.ts';
 import { type Fate, fateOf } from './deletion.ts';
-import type { DiffOptions } from './fields.ts';
 import { creation, deletion, transition } from './resources.ts';
 
 /** The resource under one key, in two states of a cluster. */
@@ -114,11 +113,11 @@ function worstFate(resources: readonly LiveResource[]): Fate {
   return (['deleted', 'paused'] as const).find((fate) => fates.includes(fate)) ?? 'kept';
 }
 
-export function changesOf(pair: ResourcePair, options: DiffOptions): ResourceChange[] {
+export function changesOf(pair: ResourcePair): ResourceChange[] {
   const { key, before, after, schema, fate } = pair;
   if (before && !after && pair.doubt) return [{ ...deletion(key, before, fate), reason: pair.doubt }];
   if (before && after && fate === undefined)
-    return transition(key, before, after, { ...options, schema }, pair.leftBehind).map((change) =>
+    return transition(key, before, after, { schema }, pair.leftBehind).map((change) =>
       withOutcome(change, pair.outcome),
     );
   if (before && !after && pair.leftBehind)

@@ -3,11 +3,11 @@ import type { CommitStatus } from '../forges/forge.ts';
 import { checkMarkdown } from '../reports/check-markdown.ts';
 import { code, link, prose } from '../reports/check-markdown-text.ts';
 import { approvalsOf } from '../store/approvals.ts';
-import { openReport } from '../store/check-reports.ts';
 import type { StoredCheck } from '../store/checks.ts';
 import { groupBy } from '../support/group-by.ts';
 import { listed } from '../support/text.ts';
 import type { Services } from './services.ts';
+import { openShownReport } from './stored-results.ts';
 
 const WORST_FIRST: readonly CommitStatus['state'][] = ['error', 'failure', 'needs-approval', 'pending', 'success'];
 const LEADS: Readonly<Record<CommitStatus['state'], string>> = {
@@ -50,7 +50,7 @@ export function statusOf(check: StoredCheck, services: Services): CommitStatus {
 
 export async function commentOn(check: StoredCheck, services: Services, maxLength: number): Promise<string> {
   const url = pageOf(check, services);
-  const report = await openReport(services.store, check);
+  const report = await openShownReport(services, check);
   const approvers = new Set(
     (await approvalsOf(services.store, check.id)).map(({ approver }) => code(approver, NAME_WIDTH)),
   );

@@ -1,7 +1,7 @@
-import type { Json } from '../manifests/json.ts';
-import { replaceSecretFields } from './fields.ts';
-import { Masker } from './masker.ts';
-import { SHORTEST_COPY } from './spellings.ts';
+import { isList, isObject, type Json } from '../manifests/json.ts';
+import { remembered } from '../support/remembered.ts';
+import { replaceSecretFields, secrecyAt } from './fields.ts';
+import { MASK, type Masker } from './masker.ts';
 
 interface FieldChange {
   readonly path: string;
@@ -19,50 +19,56 @@ interface ResourceChange {
   readonly fields: readonly FieldChange[];
 }
 
+/** Characters for private use, which are a plain value in YAML and in a string of JSON. */
+const STAND_IN = /\uE000\d+\uE001/g;
+
 /**
- * Masks the comparison of two sides, in which a changed secret must still show as a change.
- *
- * A changed field no longer says that it sits in a Secret. So compare `base` and `head` as they are here, where each
- * distinct secret value has a stand-in that is long enough to be masked as a copy.
+ * Two sides to compare, in which each distinct secret has a stand-in. So a changed secret still shows as a change, and
+ * no piece of one is in the result: a changed field or line no longer says what it sits in.
  */
-export class ChangeMasker<Side extends Json> {
-  readonly base: Side;
-  readonly head: Side;
-  readonly #masker: Masker;
+export function withStandIns<Side extends Json>(base: Side, head: Side, masker: Masker): { base: Side; head: Side } {
+  const standIns = new Map<Json, string>();
+  const secret = (value: Json): string => remembered(standIns, value, () => `\uE000${standIns.size}\uE001`);
+  // Only documents and text of several lines are compared in pieces. Rules need the real value of any other.
+  const text = (value: string): string => {
+    if (!/\n|^\s*[[{]/.test(value)) return value;
+    // Text that imitates a stand-in could otherwise hide its own change.
+    return value.includes('\uE000') ? secret(value) : masker.replace(value, secret);
+  };
+  const hidden = (side: Side): Side => replaceSecretFields(side, { secret, text }) as Side;
+  return { base: hidden(base), head: hidden(head) };
+}
 
-  constructor(base: Side, head: Side, known: Masker) {
-    const standIns = new Map<Json, string>();
-    const standInFor = (secret: Json): string => {
-      const standIn = standIns.get(secret) ?? `\uE000${String(standIns.size).padEnd(SHORTEST_COPY, '\uE001')}`;
-      standIns.set(secret, standIn);
-      return standIn;
-    };
-    this.base = replaceSecretFields(base, standInFor) as Side;
-    this.head = replaceSecretFields(head, standInFor) as Side;
-    this.#masker = new Masker(standIns.values(), known);
-  }
+/** Masks a change, which was found between sides that had stand-ins. */
+export function maskChange<T extends ResourceChange>(change: T, masker: Masker): T {
+  return {
+    ...change,
+    resource: masker.name(change.resource),
+    apiVersion: masker.name(change.apiVersion),
+    kind: masker.name(change.kind),
+    ...(change.reason !== undefined && { reason: masker.text(withMasks(change.reason)) }),
+    ...(change.replacing && { replacing: change.replacing.map((path) => masker.path(withMasks(path))) }),
+    fields: change.fields.map((field) => maskField(field, masker)),
+  };
+}
 
-  /** Such text must be compared whole: its lines or fields, taken alone, might not be recognised. */
-  readonly holdsSecret = (text: string): boolean => this.#masker.text(text) !== text;
+export function maskField({ path, before, after, lines }: FieldChange, masker: Masker): FieldChange {
+  const masked = (value: Json): Json => masker.json(withMasksIn(value), secrecyAt(path));
+  return {
+    path: masker.path(withMasks(path)),
+    ...(before !== undefined && { before: masked(before) }),
+    ...(after !== undefined && { after: masked(after) }),
+    ...(lines && { lines: lines.map((line) => masker.text(withMasks(line))) }),
+  };
+}
 
-  resource<T extends ResourceChange>(change: T): T {
-    return {
-      ...change,
-      resource: this.#masker.name(change.resource),
-      apiVersion: this.#masker.name(change.apiVersion),
-      kind: this.#masker.name(change.kind),
-      ...(change.reason !== undefined && { reason: this.#masker.text(change.reason) }),
-      ...(change.replacing && { replacing: change.replacing.map((path) => this.#masker.path(path)) }),
-      fields: change.fields.map((field) => this.field(field)),
-    };
-  }
+function withMasks(text: string): string {
+  return text.replaceAll(STAND_IN, MASK);
+}
 
-  field({ path, before, after, lines }: FieldChange): FieldChange {
-    return {
-      path: this.#masker.path(path),
-      ...(before !== undefined && { before: this.#masker.json(before) }),
-      ...(after !== undefined && { after: this.#masker.json(after) }),
-      ...(lines && { lines: lines.map((line) => this.#masker.text(line)) }),
-    };
-  }
+function withMasksIn(value: Json): Json {
+  if (typeof value === 'string') return withMasks(value);
+  if (isList(value)) return value.map(withMasksIn);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [withMasks(key), withMasksIn(member)]));
 }

@@ -1,5 +1,5 @@
-import type { Span } from './source-spans.ts';
 import { SHORTEST_COPY, spellingsOf } from './spellings.ts';
+import type { Span } from './text/span.ts';
 
 /** Finds copies of any number of secrets in one pass over a text. */
 export class CopyFinder {

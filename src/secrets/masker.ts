@@ -1,29 +1,29 @@
 import { isList, isObject, type Json, setOwn } from '../manifests/json.ts';
-import { CopyFinder } from './copy-finder.ts';
+import { Copies } from './copies.ts';
 import { replaceSecretFields } from './fields.ts';
-import { type Span, secretSpans } from './source-spans.ts';
+import type { Secrecy } from './names.ts';
+import { secretSpans } from './text/secret-spans.ts';
+import { joined, type Span } from './text/span.ts';
+import { isPlainWord, MASK } from './values.ts';
 
-export const MASK = '[secret]';
+export { MASK };
 
-/** Such as `postgres`, `Database` or `adminUser`: what field names are made of, and strong secrets are not. */
-const PLAIN_WORD = /^(?=.{1,16}$)([A-Z]+|[A-Za-z][a-z]+([A-Z][a-z]{2,})*)$/;
-
-/** Hides what is secret by its place, however short, and copies of the given secrets wherever they are. */
+/** Hides what is secret by its place, name or form, and copies of the given secrets wherever they are. */
 export class Masker {
-  readonly #finders: readonly CopyFinder[];
+  readonly #finders: readonly Copies[];
 
   /** It also hides all that `inherited` does, at no cost for setting that up again. */
   constructor(secrets: Iterable<string>, inherited?: Masker) {
-    this.#finders = [new CopyFinder(secrets), ...(inherited ? inherited.#finders : [])];
+    this.#finders = [new Copies(secrets), ...(inherited ? inherited.#finders : [])];
   }
 
   text(text: string): string {
-    return this.#replace(text, () => MASK);
+    return this.replace(text, () => MASK);
   }
 
   /** For a field name, key, kind or file. It stays readable when a secret happens to be a word that is in it. */
   name(name: string): string {
-    return this.#replace(name, (secret) => (PLAIN_WORD.test(secret) ? secret : MASK));
+    return this.replace(name, (secret) => (isPlainWord(secret) ? secret : MASK));
   }
 
   /** For a field path, in which `[name=app]` holds a value. */
@@ -33,12 +33,12 @@ export class Masker {
 
   /** For a file: every line keeps its number. */
   source(text: string): string {
-    return this.#replace(text, (secret) => secret.replaceAll(/\S(?:[^\r\n]*\S)?/g, MASK));
+    return this.replace(text, (secret) => secret.replaceAll(/\S(?:[^\r\n]*\S)?/g, MASK));
   }
 
-  /** Masks values, and keys as `name` does. */
-  json(value: Json): Json {
-    return this.#copiesIn(replaceSecretFields(value, () => MASK));
+  /** Masks values, and keys as `name` does. `secrecy` is that of the name which the value stands under. */
+  json(value: Json, secrecy?: Secrecy): Json {
+    return this.#copiesIn(replaceSecretFields(value, { secret: () => MASK }, secrecy));
   }
 
   #copySpans(text: string): Span[] {
@@ -64,7 +64,7 @@ export class Masker {
     return masked;
   }
 
-  #replace(text: string, maskOf: (secret: string) => string): string {
+  replace(text: string, maskOf: (secret: string) => string): string {
     let masked = '';
     let position = 0;
     for (const { start, end } of joined([...secretSpans(text), ...this.#copySpans(text)])) {
@@ -73,15 +73,4 @@ export class Masker {
     }
     return masked + text.slice(position);
   }
-}
-
-/** In order, with those that overlap or touch made one. */
-function joined(spans: Span[]): Span[] {
-  const result: { start: number; end: number }[] = [];
-  for (const { start, end } of spans.sort((left, right) => left.start - right.start)) {
-    const last = result.at(-1);
-    if (last && start <= last.end) last.end = Math.max(last.end, end);
-    else result.push({ start, end });
-  }
-  return result;
 }

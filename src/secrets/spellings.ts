@@ -1,10 +1,13 @@
 import { Buffer } from 'node:buffer';
-import type { Json } from '../manifests/json.ts';
+import { isList, isObject, type Json } from '../manifests/json.ts';
+import { isPublicValue } from './values.ts';
 
 /** A shorter copy is too likely to be something else. */
 export const SHORTEST_COPY = 8;
 
-const ASSIGNED_VALUE = /^[\w.-]+[ \t]*(?:=|:[ \t])[ \t]*["']?(.*?)["']?$/;
+const ASSIGNED_VALUE = /^(?:- )?"?([\w.-]+)"?[ \t]*(?:=|:(?:[ \t]|$))[ \t]*["']?(.*?)["']?,?$/;
+/** These lines are in every key and credentials file. */
+const HEADING = /^(?:-----(?:BEGIN|END) [A-Z ]+-----|\[[a-z -]+\])$/;
 const URL_PASSWORD = /:\/\/[^/:@\s]*:([^/@\s]+)@/g;
 
 /** The texts by which a copy of a secret, or of a part of it, is recognised. */
@@ -16,16 +19,33 @@ export function spellingsOf(secret: string): string[] {
 
 /** Text is indented line by line, and templates take credentials files and URLs apart. */
 function partsOf(secret: string): string[] {
-  const lines = secret.split('\n').map((line) => line.trim());
-  const values = lines.flatMap((line) => ASSIGNED_VALUE.exec(line)?.[1] ?? []);
+  const lines = secret.split('\n');
   const passwords = [...secret.matchAll(URL_PASSWORD)].map((match) => match[1] ?? '');
-  return [...lines, ...values, ...passwords, ...stringsOfJson(secret)].filter((part) => part.length >= SHORTEST_COPY);
+  return [...lines.flatMap(partsOfLine), ...passwords, ...stringsOfJson(secret)].filter(
+    (part) => part.length >= SHORTEST_COPY,
+  );
+}
+
+export function partsOfLine(written: string): string[] {
+  const line = written.trim();
+  const [, name, value = ''] = ASSIGNED_VALUE.exec(line) ?? [];
+  if (name === undefined) return HEADING.test(line) ? [] : [line];
+  // A line of base64 can end in `=`. Any other without a long value, such as `kind: Config`, is in many files.
+  if (value.length < SHORTEST_COPY) return line.endsWith('=') ? [line] : [];
+  return isPublicValue(name, value) ? [] : [line, value];
 }
 
 function stringsOfJson(text: string): string[] {
   if (!/^\s*[{[]/.test(text)) return [];
+  const within = (value: Json, name: string): string[] => {
+    if (isList(value)) return value.flatMap((item) => within(item, name));
+    if (isObject(value)) return Object.entries(value).flatMap(([key, member]) => within(member, key));
+    return typeof value !== 'string' || isPublicValue(name, value)
+      ? []
+      : [value, ...value.split('\n').flatMap(partsOfLine)];
+  };
   try {
-    return stringsIn(JSON.parse(text) as Json).flatMap((member) => [member, ...member.split('\n')]);
+    return within(JSON.parse(text) as Json, '');
   } catch {
     return [];
   }

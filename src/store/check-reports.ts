@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CaseReport, CheckReport } from '../check/report.ts';
 import { verdictOf } from '../check/verdict/verdict.ts';
 import { compareBytewise } from '../manifests/json.ts';
+import { MASKING_EDITION } from '../secrets/edition.ts';
 import type { CaseHeading, PackedReport } from '../tasks/packed-report.ts';
 import { approvalsOf } from './approvals.ts';
 import type { BlobBatch, Blobs } from './blobs.ts';
@@ -11,6 +12,7 @@ import type { Store } from './store.ts';
 /** Where the parts of a report are. Parts that two reports share are stored once. */
 interface ReportIndex {
   readonly format: 1;
+  readonly masking?: number;
   readonly overview: string;
   readonly headings: string;
   /** In order of id. */
@@ -27,13 +29,23 @@ export async function addReport(batch: BlobBatch, report: PackedReport): Promise
     if (pages.push([firstCase, batch.add(text)]) % PAGES_PER_QUERY === 0) await nextTurn();
   }
   const [overview, headings] = [batch.add(report.overview), batch.add(report.headings)];
-  const index: ReportIndex = { format: 1, overview, headings, pages };
+  const index: ReportIndex = { format: 1, masking: MASKING_EDITION, overview, headings, pages };
   return batch.add(JSON.stringify(index), [overview, headings, ...pages.map(([, address]) => address)]);
 }
 
-export async function openReport(store: Store, check: StoredCheck): Promise<StoredReport | undefined> {
+/** Takes and gives the JSON text of an overview or a page. */
+type Remask = (text: string) => Promise<string>;
+
+/** `remask` is used only if an earlier release masked the report. */
+export async function openReport(store: Store, check: StoredCheck, remask: Remask): Promise<StoredReport | undefined> {
   if (check.reportBlob === null) return undefined;
-  return new StoredReport(store, check, await store.blobs.readJson<ReportIndex>(check.reportBlob));
+  const index = await store.blobs.readJson<ReportIndex>(check.reportBlob);
+  return new StoredReport(
+    store,
+    check,
+    index,
+    index.masking === MASKING_EDITION ? (text) => Promise.resolve(text) : remask,
+  );
 }
 
 /** A report, of which only the parts that are asked for are read. */
@@ -42,8 +54,10 @@ export class StoredReport {
   readonly #blobs: Blobs;
   readonly #check: StoredCheck;
   readonly #index: ReportIndex;
+  readonly #shown: Remask;
 
-  constructor(store: Store, check: StoredCheck, index: ReportIndex) {
+  constructor(store: Store, check: StoredCheck, index: ReportIndex, shown: Remask) {
+    this.#shown = shown;
     this.#store = store;
     this.#blobs = store.blobs;
     this.#check = check;
@@ -53,7 +67,7 @@ export class StoredReport {
   /** With the approvals so far. */
   async overview(): Promise<Overview> {
     const { id, snapshotTakenAt, job } = this.#check;
-    const stored = await this.#blobs.readJson<Overview>(this.#index.overview);
+    const stored = await this.#read<Overview>(this.#index.overview);
     const approved = new Set((await approvalsOf(this.#store, id)).map(({ fingerprint }) => fingerprint));
     const groups = stored.groups.map((group) => ({ ...group, approved: approved.has(group.fingerprint) }));
     return {
@@ -70,7 +84,7 @@ export class StoredReport {
 
   async case(id: string): Promise<CaseReport | undefined> {
     const page = this.#index.pages.findLast(([firstCase]) => compareBytewise(firstCase, id) <= 0);
-    return page && (await this.#blobs.readJson<CaseReport[]>(page[1])).find((report) => report.id === id);
+    return page && (await this.#read<CaseReport[]>(page[1])).find((report) => report.id === id);
   }
 
   /** The cases, as the JSON text of one list after another. */
@@ -78,7 +92,7 @@ export class StoredReport {
     const addresses = this.#index.pages.map(([, address]) => address);
     for (let first = 0; first < addresses.length; first += PAGES_PER_QUERY) {
       const portion = addresses.slice(first, first + PAGES_PER_QUERY);
-      yield* portion.map(await this.#blobs.readAll(portion));
+      for (const page of portion.map(await this.#blobs.readAll(portion))) yield await this.#shown(page);
       await nextTurn();
     }
   }
@@ -90,6 +104,10 @@ export class StoredReport {
       cases.push(...(JSON.parse(page) as CaseReport[]).map((report) => ({ ...report, changes: [], composite: [] })));
     }
     return { ...(await this.overview()), cases };
+  }
+
+  async #read<Part>(address: string): Promise<Part> {
+    return JSON.parse(await this.#shown(await this.#blobs.read(address))) as Part;
   }
 }
 

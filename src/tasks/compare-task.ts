@@ -1,6 +1,8 @@
 import { compareRenders, type RenderComparison } from '../diff/renders.ts';
 import type { RenderResult } from '../engine/reconcile.ts';
-import { ChangeMasker } from '../secrets/changes.ts';
+import { maskChange, maskField, withStandIns } from '../secrets/changes.ts';
+import { withEdition } from '../secrets/edition.ts';
+import { secretsIn } from '../secrets/find.ts';
 import { Masker } from '../secrets/masker.ts';
 
 /** An `UnmaskedOutput` or, for a render without secrets, a `RenderOutput`. */
@@ -13,15 +15,14 @@ interface Side {
 export function compareTask(sides: { readonly base: string; readonly head: string }): string {
   const base = JSON.parse(sides.base) as Side;
   const head = JSON.parse(sides.head) as Side;
-  const masker = new ChangeMasker(
-    base.result,
-    head.result,
-    new Masker([...(base.secrets ?? []), ...(head.secrets ?? [])]),
-  );
-  const { changes, composite } = compareRenders(masker.base, masker.head, { isSecret: masker.holdsSecret });
+  // An earlier release stored fewer secrets beside a result.
+  const results = [base.result, head.result];
+  const masker = new Masker([...(base.secrets ?? []), ...(head.secrets ?? []), ...secretsIn(results)]);
+  const hidden = withStandIns(base.result, head.result, masker);
+  const { changes, composite } = compareRenders(hidden.base, hidden.head);
   const masked: RenderComparison = {
-    changes: changes.map((change) => masker.resource(change)),
-    composite: composite.map((field) => masker.field(field)),
+    changes: changes.map((change) => maskChange(change, masker)),
+    composite: composite.map((field) => maskField(field, masker)),
   };
-  return JSON.stringify(masked);
+  return withEdition(masked);
 }

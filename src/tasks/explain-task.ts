@@ -26,7 +26,7 @@ export async function explainTask(
   const { report } = (nested === undefined ? root : below.find(({ resource }) => resource === nested)) ?? {};
   if (!report) return { refusal: `The render has no nested XR with the key "${nested}".` };
   const reports = [root, ...below].map((rendered) => rendered.report);
-  const secrets = secretsOfRenders(bundle, options.context, reports);
+  const secrets = await secretsOfRenders(bundle, options.context, reports);
   try {
     return { explanation: withinOutputLimit(explain(report, question, { sources: bundle, secrets })) };
   } catch (error) {

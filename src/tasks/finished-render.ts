@@ -2,6 +2,7 @@ import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { RenderResult } from '../engine/reconcile.ts';
 import type { RenderReport } from '../render/render.ts';
 import type { TaskError } from '../sandbox/errors.ts';
+import { withEdition } from '../secrets/edition.ts';
 
 export interface RenderOutput {
   readonly diagnostics: readonly Diagnostic[];
@@ -31,5 +32,5 @@ export interface FinishedRender {
 /** For a render that the sandbox stopped. */
 export function failedRender({ code, message, fix }: TaskError): FinishedRender {
   const output: RenderOutput = { diagnostics: [{ code, severity: 'error', message, fix }] };
-  return { error: message, output: JSON.stringify(output), trace: '[]' };
+  return { error: message, output: withEdition(output), trace: '[]' };
 }

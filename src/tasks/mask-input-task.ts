@@ -1,5 +1,5 @@
 import type { JsonObject } from '../manifests/json.ts';
-import { secretsOfRenders } from '../render/secrets.ts';
+import { secretsIn, secretsInBundle } from '../secrets/find.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { UnmaskedOutput } from './finished-render.ts';
 import type { RenderInput } from './render-task.ts';
@@ -10,15 +10,15 @@ export interface MaskedInput {
   readonly context?: JsonObject;
 }
 
-/** `unmasked` tells which of the input's values the render put into a Secret. */
+/** `unmasked` tells which of the input's values the render put into a Secret or a secret field. */
 export function maskInputTask({
   bundle,
   options,
   unmasked,
 }: RenderInput & { readonly unmasked?: string }): MaskedInput {
   const { xr, context } = options;
-  const produced = unmasked === undefined ? [] : (JSON.parse(unmasked) as UnmaskedOutput).secrets;
-  const masker = new Masker([...produced, ...secretsOfRenders(bundle, context, [])]);
+  const { secrets = [], result = null } = unmasked === undefined ? {} : (JSON.parse(unmasked) as UnmaskedOutput);
+  const masker = new Masker([...secrets, ...secretsInBundle(bundle), ...secretsIn([context ?? null, result])]);
   return {
     files: masker.record(Object.fromEntries(bundle), (text) => masker.source(text)),
     xr: xr && masker.text(xr),

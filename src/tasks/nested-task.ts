@@ -17,7 +17,7 @@ export async function nestedTask(
   const nested = await root.nested();
   if (nested.length === 0) return [];
   const reports = [root, ...nested].map(({ report }) => report);
-  const masker = new Masker(secretsOfRenders(bundle, options.context, reports));
+  const masker = new Masker(await secretsOfRenders(bundle, options.context, reports));
   const outputs = nested.map(({ resource, report: { result, diagnostics } }) => ({
     resource: masker.name(resource),
     diagnostics: maskDiagnostics(diagnostics, bundle, masker),

@@ -7,6 +7,7 @@ import { renderBundle } from '../render/render-bundle.ts';
 import { secretsOfRenders } from '../render/secrets.ts';
 import type { TaskHost } from '../sandbox/protocol.ts';
 import { maskDiagnostics } from '../secrets/diagnostics.ts';
+import { withEdition } from '../secrets/edition.ts';
 import { MASK, Masker } from '../secrets/masker.ts';
 import type { Bundle } from '../support/bundle.ts';
 import { formatLocation } from '../support/location.ts';
@@ -26,7 +27,7 @@ export async function renderTask(
 ): Promise<FinishedRender> {
   const { report } = await renderBundle(bundle, { ...options, settings, callEndpoint, download });
   const { subject, result, failure, trace, diagnostics } = report;
-  const secrets = secretsOfRenders(bundle, options.context, [report]);
+  const secrets = await secretsOfRenders(bundle, options.context, [report]);
   const masker = new Masker(secrets);
 
   const shown = result && maskResult(result, masker);
@@ -35,7 +36,7 @@ export async function renderTask(
   const finished = {
     subject: subject && maskSubject(subject, masker),
     error: failure && describe(failure, masker),
-    output: JSON.stringify(output),
+    output: withEdition(output),
     trace: JSON.stringify(trace.map((step) => maskStep(step, masker))),
     unmasked: secrets.length > 0 || !jsonEqual(shown, result) ? JSON.stringify(unmasked) : undefined,
   };
@@ -75,7 +76,7 @@ export function maskResult(result: RenderResult, masker: Masker): RenderResult {
 }
 
 /** Masks every field but the two that hold only our own words, so that a field added later is masked too. */
-function maskStep({ status, runner, ...rest }: StepTrace, masker: Masker): object {
+export function maskStep({ status, runner, ...rest }: StepTrace, masker: Masker): object {
   const masked = mapValues<unknown, Json>(rest, (part) => masker.json(part as Json));
   return { ...masked, status, runner };
 }

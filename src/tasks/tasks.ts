@@ -12,6 +12,7 @@ import { compareTask } from './compare-task.ts';
 import { explainTask } from './explain-task.ts';
 import { maskInputTask } from './mask-input-task.ts';
 import { nestedTask } from './nested-task.ts';
+import { findSecretsTask, remaskRenderTask, remaskReportTask } from './remask-tasks.ts';
 import { renderTask } from './render-task.ts';
 import { findSurveysTask, findTargetsTask, searchTask, surveyTask } from './search-tasks.ts';
 import { readSnapshotTask } from './snapshot-task.ts';
@@ -24,6 +25,9 @@ export const tasks = {
   nested: nestedTask,
   compare: compareTask,
   maskInput: maskInputTask,
+  findSecrets: findSecretsTask,
+  remaskRender: remaskRenderTask,
+  remaskReport: remaskReportTask,
   findCases: findCasesTask,
   listDocuments: listDocumentsTask,
   runCases: runCasesTask,

@@ -17,7 +17,7 @@ describe('a protected field', () => {
     expect(reasonsOf(report)).toEqual(['protected']);
     expect(report.only.changes[0].fields).toEqual([
       { path: 'spec.forProvider.postgresVersion', before: '15', after: '16' },
-      { path: 'spec.forProvider.user', before: 'a', after: '[secret]' },
+      { path: 'spec.forProvider.user', before: 'a', after: 'postgres' },
     ]);
   });
 

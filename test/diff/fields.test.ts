@@ -65,10 +65,10 @@ describe('field changes', () => {
     expect(diff(before, after)).toMatchObject([{ path: 'v', before, after }]);
   });
 
-  it('show long text by line, but never a secret', () => {
+  it('show long text by line, unless it is wanted whole', () => {
     const [before, after] = ['one\ntwo\nthree\n', 'one\n2\nthree\n'];
     expect(diff(before, after)[0].lines).toEqual(['@@ -1,3 +1,3 @@', ' one', '-two', '+2', ' three']);
-    expect(diff(before, after, { isSecret: () => true })).toEqual([{ path: 'v', before, after }]);
+    expect(diff(before, after, { wholeTexts: true })).toEqual([{ path: 'v', before, after }]);
   });
 
   it('exist exactly when two values differ', () => {

@@ -30,18 +30,19 @@ describe('masking values', () => {
   });
 
   it("hides connection details, but not a manifest's field of that name", () => {
-    const resource = { status: { connectionDetails: { port: '5432' }, host: 'db.internal' } };
-    expect(masked({ composite: { resource, connectionDetails: { host: base64('db.internal') } } })).toEqual({
+    const resource = { status: { connectionDetails: { port: '5432' }, host: 'db.internal', id: 'k7Hq2mZx' } };
+    const connectionDetails = { host: base64('db.internal'), login: base64('k7Hq2mZx') };
+    expect(masked({ composite: { resource, connectionDetails } })).toEqual({
       composite: {
-        resource: { status: { ...resource.status, host: '[secret]' } },
-        connectionDetails: { host: '[secret]' },
+        resource: { status: { ...resource.status, id: '[secret]' } },
+        connectionDetails: { host: '[secret]', login: '[secret]' },
       },
     });
   });
 
   it('keeps every key', () => {
-    const value = JSON.parse('{"password-1": 1, "password-2": 2, "__proto__": 3}');
-    expect(JSON.stringify(new Masker(['password-1', 'password-2']).json(value))).toBe(
+    const value = JSON.parse('{"x7Kq2mZ9-1": 1, "x7Kq2mZ9-2": 2, "__proto__": 3}');
+    expect(JSON.stringify(new Masker(['x7Kq2mZ9-1', 'x7Kq2mZ9-2']).json(value))).toBe(
       '{"[secret]":1,"[secret] (2)":2,"__proto__":3}',
     );
   });

@@ -15,7 +15,7 @@ export function approvalRoutes(scope: Scope, services: ApiServices): void {
   for (const add of [create, list]) add(scope, services);
 }
 
-function create(scope: Scope, { store, queue }: ApiServices): void {
+function create(scope: Scope, { store, sandbox, queue }: ApiServices): void {
   const schema = {
     tags,
     operationId: 'approveCheck',
@@ -31,7 +31,7 @@ function create(scope: Scope, { store, queue }: ApiServices): void {
   scope.post('/checks/:id/approvals', { schema, config: { role: 'approve' } }, async (request, reply) => {
     const { caller, body } = request;
     const check = await requireCheck(store, caller, request.params.id);
-    const { verdict, groups } = await (await requireReport(store, check)).overview();
+    const { verdict, groups } = await (await requireReport({ store, sandbox }, check)).overview();
     if (check.trigger === 'comparison') throw new Problem(409, 'A comparison holds nothing, so it cannot be approved.');
     if (verdict === 'failed') throw new Problem(409, 'A failed check cannot be approved. Mend the failure first.');
     const known = new Set(groups.map(({ fingerprint }) => fingerprint));
@@ -41,7 +41,7 @@ function create(scope: Scope, { store, queue }: ApiServices): void {
     }
     const fingerprints = body.fingerprints && [...new Set(body.fingerprints)];
     queue.offer(await approve(store, check, { fingerprints, reason: body.reason, approver: caller.name }));
-    await sendCheck(store, reply, await getCheck(store, check.id), request.query.view);
+    await sendCheck({ store, sandbox }, reply, await getCheck(store, check.id), request.query.view);
   });
 }
 

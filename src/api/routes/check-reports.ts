@@ -16,16 +16,16 @@ export function checkReportRoutes(scope: Scope, services: ApiServices): void {
   for (const add of [getReport, getFindings, getCase, getDeliveries]) add(scope, services);
 }
 
-function getReport(scope: Scope, { store }: ApiServices): void {
+function getReport(scope: Scope, { store, sandbox }: ApiServices): void {
   const response = { 200: described('What `crosscheck check --format json` prints.', CheckReport), ...problems };
   const schema = { tags, operationId: 'getCheckReport', summary: "Get a check's report", params: IdParams, response };
   scope.get('/checks/:id/report', { schema }, async ({ params, caller }, reply) => {
-    const report = await requireReport(store, await requireCheck(store, caller, params.id));
+    const report = await requireReport({ store, sandbox }, await requireCheck(store, caller, params.id));
     await sendWithCases(reply, await report.overview(), report);
   });
 }
 
-function getFindings(scope: Scope, { store }: ApiServices): void {
+function getFindings(scope: Scope, { store, sandbox }: ApiServices): void {
   const response = { 200: described('Each diagnostic once, with the cases that have it.', Findings), ...problems };
   const schema = {
     tags,
@@ -35,7 +35,7 @@ function getFindings(scope: Scope, { store }: ApiServices): void {
     response,
   };
   scope.get('/checks/:id/findings', { schema }, async ({ params, caller }) => {
-    const stored = await requireReport(store, await requireCheck(store, caller, params.id));
+    const stored = await requireReport({ store, sandbox }, await requireCheck(store, caller, params.id));
     const report = await stored.withoutChanges();
     const sections = sectionsOf({ ...report, groups: [] }).map(({ title, weight, entries }) => ({
       title,
@@ -51,12 +51,12 @@ function findingView({ diagnostic, occurrences, cases }: Finding): Static<typeof
   return { diagnostic, otherPlaces: occurrences.slice(1).flatMap((other) => placeOf(other) ?? []), cases: [...cases] };
 }
 
-function getCase(scope: Scope, { store }: ApiServices): void {
+function getCase(scope: Scope, { store, sandbox }: ApiServices): void {
   const params = Type.Object({ id: Type.String(), case: Type.String({ description: 'Its id, with `/` as `%2F`.' }) });
   const response = { 200: described('The case in full.', Case), ...problems };
   const schema = { tags, operationId: 'getCheckCase', summary: 'Get one case of a check', params, response };
   scope.get('/checks/:id/cases/:case', { schema }, async ({ params: { id, case: caseId }, caller }) => {
-    const report = await requireReport(store, await requireCheck(store, caller, id));
+    const report = await requireReport({ store, sandbox }, await requireCheck(store, caller, id));
     const found = await report.case(caseId);
     if (!found) throw new Problem(404, `The check has no case ${JSON.stringify(caseId)}.`);
     return found as Static<typeof Case>;

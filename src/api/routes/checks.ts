@@ -100,7 +100,7 @@ async function filesOf(store: Store, check: StoredCheck): Promise<OwnFiles> {
 }
 
 async function answer(
-  { store, queue, watcher }: ApiServices,
+  { store, sandbox, queue, watcher }: ApiServices,
   request: FastifyRequest,
   reply: FastifyReply,
   { id, isNew, jobs }: SubmittedCheck,
@@ -111,7 +111,7 @@ async function answer(
   await watcher.waitFor(id, seconds);
   const check = await getCheck(store, id);
   reply.code((seconds > 0 || !isNew) && hasEnded(check.job.status) ? 200 : 202).header('location', `/v1/checks/${id}`);
-  return sendCheck(store, reply, check, view);
+  return sendCheck({ store, sandbox }, reply, check, view);
 }
 
 function list(scope: Scope, { store }: ApiServices): void {
@@ -134,7 +134,7 @@ function list(scope: Scope, { store }: ApiServices): void {
   });
 }
 
-function get(scope: Scope, { store, watcher }: ApiServices): void {
+function get(scope: Scope, { store, sandbox, watcher }: ApiServices): void {
   const schema = {
     tags,
     operationId: 'getCheck',
@@ -150,6 +150,6 @@ function get(scope: Scope, { store, watcher }: ApiServices): void {
       await watcher.waitFor(check.id, secondsToWait(request));
       check = await getCheck(store, check.id);
     }
-    await sendCheck(store, reply, check, request.query.view);
+    await sendCheck({ store, sandbox }, reply, check, request.query.view);
   });
 }

@@ -1,4 +1,5 @@
 import { type Static, Type } from 'typebox';
+import { type Readers, readShownComparison } from '../../jobs/stored-results.ts';
 import { findComparison, listComparisons, type StoredComparison, saveComparison } from '../../store/comparisons.ts';
 import type { Store } from '../../store/store.ts';
 import { type Caller, maySee } from '../auth.ts';
@@ -51,11 +52,11 @@ function create(scope: Scope, { store, sandbox }: ApiServices): void {
       reply.code(201);
     }
     reply.header('location', `/v1/comparisons/${comparison.id}`);
-    return viewOf(store, comparison);
+    return viewOf({ store, sandbox }, comparison);
   });
 }
 
-function list(scope: Scope, { store }: ApiServices): void {
+function list(scope: Scope, { store, sandbox }: ApiServices): void {
   const filters = { base: Type.Optional(Id), head: Type.Optional(Id) };
   const querystring = exactly({ ...filters, ...pageParameters });
   const response = { 200: pageOf(Comparison), ...problems };
@@ -66,18 +67,18 @@ function list(scope: Scope, { store }: ApiServices): void {
       { baseId: query.base, headId: query.head, projectId: caller.project?.id },
       pageRequestOf(query),
     );
-    return { items: await Promise.all(items.map((comparison) => viewOf(store, comparison))), next };
+    return { items: await Promise.all(items.map((comparison) => viewOf({ store, sandbox }, comparison))), next };
   });
 }
 
-function get(scope: Scope, { store }: ApiServices): void {
+function get(scope: Scope, { store, sandbox }: ApiServices): void {
   const response = { 200: described('The comparison.', Comparison), ...problems };
   const schema = { tags, operationId: 'getComparison', summary: 'Get a comparison', params: IdParams, response };
   scope.get('/comparisons/:id', { schema }, async ({ params: { id }, caller }) => {
     const comparison = isId(id) ? await findComparison(store, { id }) : undefined;
     if (!comparison || !maySee(caller, comparison.projectId))
       throw new Problem(404, `There is no comparison ${JSON.stringify(id)}.`);
-    return viewOf(store, comparison);
+    return viewOf({ store, sandbox }, comparison);
   });
 }
 
@@ -94,8 +95,8 @@ async function comparableSide(
   return { id, projectId, realBlob };
 }
 
-async function viewOf({ blobs }: Store, comparison: StoredComparison): Promise<ComparisonView> {
-  const { id, baseId, headId, createdAt, changesBlob } = comparison;
-  const changes = JSON.parse(await blobs.read(changesBlob)) as Pick<ComparisonView, 'changes' | 'composite'>;
-  return { id, base: baseId, head: headId, createdAt: createdAt.toISOString(), ...changes };
+async function viewOf(readers: Readers, comparison: StoredComparison): Promise<ComparisonView> {
+  const { id, baseId, headId, createdAt } = comparison;
+  const { changes, composite } = JSON.parse(await readShownComparison(readers, comparison)) as ComparisonView;
+  return { id, base: baseId, head: headId, createdAt: createdAt.toISOString(), changes, composite };
 }

@@ -1,5 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Static, Type } from 'typebox';
+import { readShownRender } from '../../jobs/stored-results.ts';
 import { hasEnded } from '../../store/jobs.ts';
 import { listRenders, readRenderInput, submitRender } from '../../store/renders.ts';
 import type { RenderInput as TaskInput } from '../../tasks/render-task.ts';
@@ -71,7 +72,7 @@ function replay(scope: Scope, services: ApiServices): void {
 }
 
 async function start(
-  { store, queue, watcher }: ApiServices,
+  { store, sandbox, queue, watcher }: ApiServices,
   request: FastifyRequest,
   reply: FastifyReply,
   input: TaskInput,
@@ -87,7 +88,7 @@ async function start(
   const render = await requireRender(store, request.caller, job.id);
   reply.code((seconds > 0 || !job.isNew) && hasEnded(render.job.status) ? 200 : 202);
   reply.header('location', `/v1/renders/${job.id}`);
-  return viewOf(store, render);
+  return viewOf({ store, sandbox }, render);
 }
 
 function inputOf(body: Posted | string | undefined, xrInQuery: string | undefined): TaskInput {
@@ -98,7 +99,7 @@ function inputOf(body: Posted | string | undefined, xrInQuery: string | undefine
   return { bundle, options: { xr: posted.xr ?? xrInQuery, context: posted.context } };
 }
 
-function list(scope: Scope, { store }: ApiServices): void {
+function list(scope: Scope, { store, sandbox }: ApiServices): void {
   const querystring = exactly({
     project: Type.Optional(ProjectChoice),
     status: Type.Optional(JobStatus),
@@ -114,16 +115,17 @@ function list(scope: Scope, { store }: ApiServices): void {
   scope.get('/renders', { schema }, async ({ query, caller }) => {
     const projectId = await projectIdOf(store, caller, query.project);
     const { items, next } = await listRenders(store, { ...query, projectId }, pageRequestOf(query));
-    if (query.view === 'summary') return { items: items.map(summaryOf), next };
-    return viewsOf(store, { items, next });
+    if (query.view === 'summary')
+      return { items: await Promise.all(items.map((render) => summaryOf({ store, sandbox }, render))), next };
+    return viewsOf({ store, sandbox }, { items, next });
   });
 }
 
-function get(scope: Scope, { store }: ApiServices): void {
+function get(scope: Scope, { store, sandbox }: ApiServices): void {
   const response = { 200: described('The render.', Render), ...problems };
   const schema = { tags, operationId: 'getRender', summary: 'Get a render', params: IdParams, response };
   scope.get('/renders/:id', { schema }, async ({ params, caller }) =>
-    viewOf(store, await requireRender(store, caller, params.id)),
+    viewOf({ store, sandbox }, await requireRender(store, caller, params.id)),
   );
 }
 
@@ -138,12 +140,12 @@ function getInput(scope: Scope, { store, sandbox }: ApiServices): void {
   });
 }
 
-function getTrace(scope: Scope, { store }: ApiServices): void {
+function getTrace(scope: Scope, { store, sandbox }: ApiServices): void {
   const response = { 200: described('What each step did, masked.', Trace), ...problems };
   const schema = { tags, operationId: 'getRenderTrace', summary: "Get a render's trace", params: IdParams, response };
   scope.get('/renders/:id/trace', { schema }, async ({ params, caller }) => {
-    const { traceBlob } = await requireEndedRender(store, caller, params.id);
-    const steps = traceBlob === null ? '[]' : await store.blobs.read(traceBlob);
+    const render = await requireEndedRender(store, caller, params.id);
+    const steps = await (await readShownRender({ store, sandbox }, render)).trace();
     return { steps: JSON.parse(steps) as Static<typeof Trace>['steps'] };
   });
 }

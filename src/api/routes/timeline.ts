@@ -1,10 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Static } from 'typebox';
 import { covers, type Focus, narrowed } from '../../check/verdict/focus.ts';
+import { openShownReport, type Readers } from '../../jobs/stored-results.ts';
 import { approvalsOf } from '../../store/approvals.ts';
-import { openReport } from '../../store/check-reports.ts';
 import type { PageRequest } from '../../store/pages.ts';
-import type { Store } from '../../store/store.ts';
 import { readTimeline, type Sighting, type TimelineFilter } from '../../store/timeline.ts';
 import { approvalView, checkSummary } from '../check-views.ts';
 import { requireProject } from '../project-views.ts';
@@ -19,7 +18,7 @@ type Query = TimelineFilter & Pick<Focus, 'field'>;
 /** Fields are not indexed, so a search for one reads entries, and gives a short page after this many. */
 const MOST_ENTRIES_READ = 1000;
 
-export function timelineRoutes(scope: Scope, { store }: ApiServices): void {
+export function timelineRoutes(scope: Scope, services: ApiServices): void {
   const schema = {
     tags: ['Checks'],
     operationId: 'getTimeline',
@@ -36,24 +35,24 @@ export function timelineRoutes(scope: Scope, { store }: ApiServices): void {
     response: { 200: pageOf(TimelineEntry), ...problems },
   };
   scope.get('/projects/:name/timeline', { schema }, async ({ params, query, caller }) => {
-    const project = await requireProject(store, caller, params.name);
-    return readEntries(store, project.id, query, pageRequestOf(query));
+    const project = await requireProject(services.store, caller, params.name);
+    return readEntries(services, project.id, query, pageRequestOf(query));
   });
 }
 
 async function readEntries(
-  store: Store,
+  readers: Readers,
   projectId: string,
   query: Query,
   page: PageRequest,
 ): Promise<{ items: Entry[]; next: string | null }> {
   const items: Entry[] = [];
   const limit = query.field === undefined ? page.limit : MOST_ENTRIES_READ;
-  const sightings = await readTimeline(store, projectId, query, { ...page, limit });
+  const sightings = await readTimeline(readers.store, projectId, query, { ...page, limit });
   for (const sighting of sightings.items) {
     // Reports that were read lately come without any wait, and other requests need their turn.
     await nextTurn();
-    const entry = await entryOf(store, sighting, query);
+    const entry = await entryOf(readers, sighting, query);
     const isFull = entry && items.push(entry) === page.limit;
     if (isFull && sighting !== sightings.items.at(-1)) return { items, next: sighting.id };
   }
@@ -61,18 +60,18 @@ async function readEntries(
 }
 
 async function entryOf(
-  store: Store,
+  readers: Readers,
   { check, caseId, keys }: Sighting,
   { resource, field }: Query,
 ): Promise<Entry | undefined> {
-  const report = await openReport(store, check);
+  const report = await openShownReport(readers, check);
   const found = await report?.case(caseId);
   if (!report || !found) return undefined;
   const focus = { keys: resource === undefined ? keys : (keys ?? [resource]).filter((key) => key === resource), field };
   const { changes, composite } = narrowed(found, focus);
   if (changes.length + composite.length === 0 && (focus.keys ?? field) !== undefined) return undefined;
 
-  const approvals = await approvalsOf(store, check.id);
+  const approvals = await approvalsOf(readers.store, check.id);
   const { groups = [] } = approvals.length > 0 ? await report.overview() : {};
   const allowing = groups.filter((group) => covers(group, caseId, changes)).map(({ fingerprint }) => fingerprint);
   return {

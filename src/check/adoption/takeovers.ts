@@ -6,7 +6,7 @@ import { type Circumstances, type Takeover, takeoverOf } from '../../diff/adopti
 import type { FieldChange, ResourceChange } from '../../diff/change.ts';
 import { diffFields } from '../../diff/fields.ts';
 import { canonicalJson, type Json } from '../../manifests/json.ts';
-import { ChangeMasker } from '../../secrets/changes.ts';
+import { maskField, withStandIns } from '../../secrets/changes.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import { changesField } from '../case/changes/protection.ts';
 import { digestOf } from '../digests.ts';
@@ -50,8 +50,8 @@ export function judge(
 function maskedFields({ newcomer: { object } }: Pair, { before, after }: Comparable, masker: Masker): FieldChange[] {
   // The type tells the masker where an object keeps its secrets.
   const type = { apiVersion: object.apiVersion ?? null, kind: object.kind ?? null };
-  const sides = new ChangeMasker({ ...before, ...type }, { ...after, ...type }, masker);
-  return diffFields(sides.base, sides.head, { isSecret: sides.holdsSecret }).map((field) => sides.field(field));
+  const sides = withStandIns({ ...before, ...type }, { ...after, ...type }, masker);
+  return diffFields(sides.base, sides.head).map((field) => maskField(field, masker));
 }
 
 export const isLoss = ({ action }: ResourceChange): boolean => action === 'delete' || action === 'abandon';

@@ -1,6 +1,6 @@
 import { isDefinition } from '../../engine/crossplane.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
-import { type JsonObject, without } from '../../manifests/json.ts';
+import { without } from '../../manifests/json.ts';
 import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { locate } from '../../manifests/manifest.ts';
 import { Masker } from '../../secrets/masker.ts';
@@ -23,9 +23,11 @@ import type { GeneratedCase, SignedChange } from '../outcome.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CheckDiagnostic } from '../report.ts';
 import { effectsOf, effectsOnXr, FAILS, isHarmful, MOVES, PRUNES, UNSYNCED } from './effects.ts';
+import { shownCandidate } from './shown-xr.ts';
 import type { Target } from './targets.ts';
 import { listOfSides, type Sides, type Trial, type Trials, withoutPlace } from './trial.ts';
 import { type Candidate, type Edit, editsBetween, OUTPUTS, STAND_INS, xrOf } from './xrs/candidate.ts';
+import type { Shape } from './xrs/shape.ts';
 
 const ID_LENGTH = 6;
 const FIELDS_NAMED = 3;
@@ -34,6 +36,7 @@ const FIELDS_NAMED = 3;
 export async function generatedCase(
   trials: Trials,
   target: Target,
+  shape: Shape,
   origin: Candidate,
   trial: Trial,
 ): Promise<GeneratedCase | undefined> {
@@ -53,7 +56,9 @@ export async function generatedCase(
     return undefined;
 
   const masker = new Masker(secretsOfRuns([...(base?.settlements ?? []), ...head.settlements], mocks), plan.masker);
-  const differences = editsBetween(masker.json(origin) as JsonObject, masker.json(candidate) as JsonObject);
+  const shown = (one: Candidate): Candidate =>
+    shownCandidate(one, shape, { ofRepository: plan.masker, ofRuns: masker });
+  const differences = editsBetween(shown(origin), shown(candidate));
   const phrases = phrasesOf(differences);
   const subject = phrases.length > 0 ? `An XR with ${listed(phrases, FIELDS_NAMED)}` : `A minimal ${kindOf(origin)}`;
   const id = `generated/${kindOf(candidate)}/${digestOf(target.label, ...phrases).slice(0, ID_LENGTH)}`;
@@ -98,7 +103,7 @@ export async function generatedCase(
       composition: nameOf(target.head.object),
       ...inputsOf(head, after),
       generated: true,
-      xr: masker.json(xrOf(candidate)) as JsonObject,
+      xr: xrOf(shown(candidate)),
       assume,
       changes: [],
       composite: (composite?.change.fields ?? []).filter(

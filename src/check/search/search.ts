@@ -88,7 +88,7 @@ export async function search(plan: Plan, target: Target, host: SearchHost): Prom
   // A new Composition breaks no XR that exists.
   const telling = exploration.frontier.telling.filter(({ base, effects }) => base || !effects.some(isHarmful));
   for (const finding of await distil(trials, shape, origin, telling, known)) {
-    const found = await generatedCase(trials, target, origin.candidate, finding);
+    const found = await generatedCase(trials, target, shape, origin.candidate, finding);
     if (found) cases.push(found);
     await host.onTrial();
   }

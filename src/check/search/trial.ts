@@ -240,13 +240,13 @@ const GARBLED = /%!\w\(|<no value>|<nil>/;
 function changesBetween(before: Settlement | undefined, after: Settlement): ResourceChange[] {
   return differingResources(before?.live, after.live, after.deleted)
     .filter(({ doubt }) => doubt === undefined)
-    .flatMap((pair) => changesOf(pair, {}))
+    .flatMap((pair) => changesOf(pair))
     .filter(({ resource }) => !GARBLED.test(resource));
 }
 
 function changesToXr(before: Settlement, after: Settlement): FieldChange[] {
   return [
-    ...diffComposites(before.live.object, after.live.object, {}),
+    ...diffComposites(before.live.object, after.live.object),
     ...diffConnectionDetails(publishedBy(before), publishedBy(after)),
   ];
 }

@@ -87,7 +87,7 @@ async function failuresAmong(
     .filter(({ effects }) => effects.length > 0);
   const failures: FailingXr[] = [];
   for (const finding of await distil(trials, shape, origin, failing, [])) {
-    const found = await generatedCase(trials, target, origin.candidate, finding);
+    const found = await generatedCase(trials, target, shape, origin.candidate, finding);
     const { xr = {}, assume = [], diagnostics: [cause] = [] } = found?.report ?? {};
     if (found && cause)
       failures.push({ subject: found.subject, message: cause.message, file: cause.file, line: cause.line, xr, assume });

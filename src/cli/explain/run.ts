@@ -1,7 +1,8 @@
 import { explain } from '../../render/explain/explain.ts';
 import type { Question } from '../../render/explain/explanation.ts';
 import { secretsOfRenders } from '../../render/secrets.ts';
-import { paintFor, printDiagnostics } from '../output.ts';
+import { jsonText } from '../../reports/runner-commands.ts';
+import { paintFor, print, printDiagnostics } from '../output.ts';
 import type { RenderArguments, RenderFlags } from '../render/flags.ts';
 import { withRender } from '../render/run.ts';
 import { explanationText } from './text.ts';
@@ -12,13 +13,13 @@ export interface ExplainFlags extends RenderFlags, Question {
 
 /** Gives the exit code. A render that fails is explained as far as it got. */
 export function runExplain(args: RenderArguments & ExplainFlags): Promise<number> {
-  return withRender(args, (report, request, { sources, named }) => {
-    const secrets = secretsOfRenders(named, request.context, [report]);
+  return withRender(args, async (report, request, { sources, named }) => {
+    const secrets = await secretsOfRenders(named, request.context, [report]);
     const explanation = explain(report, args, { sources, secrets });
     if (args.format === 'json') {
-      process.stdout.write(`${JSON.stringify(explanation, null, 2)}\n`);
+      print(jsonText(explanation));
     } else {
-      process.stdout.write(explanationText(explanation, paintFor(process.stdout)));
+      print(explanationText(explanation, paintFor(process.stdout)));
       printDiagnostics(explanation.diagnostics);
     }
     return report.result ? 0 : 1;

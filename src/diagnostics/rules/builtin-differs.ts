@@ -9,7 +9,7 @@ const FIELDS_SHOWN = 10;
 export function* builtinDiffers({ input, reconciliation }: RenderEvidence): Iterable<Diagnostic> {
   for (const [index, { step, disagreement }] of reconciliation.trace.entries()) {
     if (disagreement === undefined) continue;
-    const fields = diffFields(disagreement.fromBuiltin, disagreement.fromEndpoint, { isSecret: () => true });
+    const fields = diffFields(disagreement.fromBuiltin, disagreement.fromEndpoint, { wholeTexts: true });
     const lines = fields
       .slice(0, FIELDS_SHOWN)
       .map(({ path, before, after }) => `\n  ${path}: built-in ${shown(before)}, endpoint ${shown(after)}`);

@@ -1,4 +1,7 @@
+import type { FieldChange } from '../../diff/change.ts';
+import { diffFields } from '../../diff/fields.ts';
 import type { JsonObject } from '../../manifests/json.ts';
+import { maskField, withStandIns } from '../../secrets/changes.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import type { FileReader } from '../../support/bundle.ts';
 import { excerptOf } from '../../support/excerpt.ts';
@@ -27,6 +30,11 @@ export class Presenter {
 
   object(object: JsonObject): JsonObject {
     return this.#masker.json(object) as JsonObject;
+  }
+
+  changes(before: JsonObject, after: JsonObject): FieldChange[] {
+    const { base, head } = withStandIns(before, after, this.#masker);
+    return diffFields(base, head, { wholeTexts: true }).map((field) => maskField(field, this.#masker));
   }
 
   place(location: Location | undefined): Place {

@@ -1,7 +1,5 @@
 import { locateHolder, objectIn } from '../../diagnostics/inspect.ts';
-import type { FieldChange } from '../../diff/change.ts';
 import { diffConnectionDetails } from '../../diff/connection-details.ts';
-import { diffFields } from '../../diff/fields.ts';
 import { locateOrigin } from '../../engine/pipeline.ts';
 import { RUN, type StepTrace } from '../../engine/trace.ts';
 import type { Resource } from '../../functions/protocol.ts';
@@ -39,8 +37,7 @@ export function explainStep(record: StepTrace, only: string | undefined, shown: 
       .map((key) => ({ ...effectOn(key), ...shown.place(locateHolder([record], key)) })),
     changed: keys.filter((key) => differ(own(was, key), own(now, key))).map(effectOn),
     removed: keys.filter((key) => !own(now, key)).map(effectOn),
-    composite:
-      only === undefined ? [...maskedChanges(compositeOf(request), compositeOf(after), shown), ...details] : [],
+    composite: only === undefined ? [...shown.changes(compositeOf(request), compositeOf(after)), ...details] : [],
     context: sortedKeys({ ...request.context, ...after.context })
       .filter((key) => !jsonEqual(own(request.context, key), own(after.context, key)))
       .map((key) => shown.name(key)),
@@ -64,14 +61,9 @@ function effectOf(
   return {
     resource: shown.name(key),
     kind: shown.name(kindOf((after ?? before)?.resource ?? {})),
-    fields: hasFields ? maskedChanges(before?.resource ?? {}, after.resource ?? {}, shown) : [],
+    fields: hasFields ? shown.changes(before?.resource ?? {}, after.resource ?? {}) : [],
     ...(after && after.ready !== before?.ready && { ready: after.ready ? READINESS[after.ready] : 'Unspecified' }),
   };
-}
-
-/** Masking comes first, since only a whole object shows which of its fields are secret. */
-function maskedChanges(before: JsonObject, after: JsonObject, shown: Presenter): FieldChange[] {
-  return diffFields(shown.object(before), shown.object(after), { isSecret: () => true });
 }
 
 function conditionsOf({ notes, [RUN]: { step } }: StepTrace, shown: Presenter): StepExplanation['conditions'] {

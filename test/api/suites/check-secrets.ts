@@ -90,7 +90,6 @@ export function describeCheckSecrets(service) {
       }
       expect(shown.join()).toContain('refused [secret]');
       expect(leaksIn(shown.join() + service.logs())).toEqual([]);
-      // Only the mirror of the repository holds them, and git compresses its files.
       expect(await service.textsInStore(secrets)).toEqual([]);
     });
 

@@ -9,7 +9,7 @@ import type { Settlement } from '../../../engine/settle/settle.ts';
 import type { Keyed } from '../../../functions/protocol.ts';
 import type { JsonObject } from '../../../manifests/json.ts';
 import { apiVersionOf, kindOf } from '../../../manifests/kubernetes.ts';
-import { ChangeMasker } from '../../../secrets/changes.ts';
+import { maskChange, withStandIns } from '../../../secrets/changes.ts';
 import { listed } from '../../../support/text.ts';
 import { withTakeovers } from '../../adoption/within-xr.ts';
 import type { SignedChange } from '../../outcome.ts';
@@ -32,12 +32,11 @@ export function changesBetween(
   scope: ChangeScope,
 ): CaseChanges {
   const pairs = differingResources(before?.live, after?.live, after?.deleted ?? new Map());
-  const sides = new ChangeMasker(
+  const sides = withStandIns(
     pairs.map((pair) => pair.before ?? null),
     pairs.map((pair) => pair.after ?? null),
     scope.masker(),
   );
-  const options = { isSecret: sides.holdsSecret };
   const xr = (after ?? before)?.live.object ?? {};
   const sign = signer(xr);
 
@@ -48,25 +47,29 @@ export function changesBetween(
     const fields =
       change.action === 'update' && !isProtected && !change.destructive ? unignored(change, scope) : change.fields;
     if (change.action === 'update' && fields.length === 0) return [];
-    const masked = sides.resource({ ...change, fields, ...(isProtected && { reason: protectionOf(change, guarded) }) });
+    const masked = maskChange(
+      { ...change, fields, ...(isProtected && { reason: protectionOf(change, guarded) }) },
+      scope.masker(),
+    );
     const isLost = change.action === 'delete' || change.action === 'abandon';
     const target = isLost ? scope.masker().json(externalIdentityOf(real.before ?? {})) : undefined;
     return [{ change: masked, signature: { ...sign(masked, target), isProtected } }];
   };
 
   const resources = pairs.flatMap((pair, index) => {
-    const withStandIns = { ...pair, before: sides.base[index] ?? undefined, after: sides.head[index] ?? undefined };
-    const fields = (): FieldChange[] => changesOf(pair, {}).flatMap((change) => change.fields);
-    return changesOf(withStandIns, options).flatMap((change) => present(change, { ...pair, fields }));
+    const hidden = { ...pair, before: sides.base[index] ?? undefined, after: sides.head[index] ?? undefined };
+    const fields = (): FieldChange[] => changesOf(pair).flatMap((change) => change.fields);
+    return changesOf(hidden).flatMap((change) => present(change, { ...pair, fields }));
   });
   if (before === undefined || after === undefined) return { resources };
 
   const [was, now] = [before.live.object, after.live.object];
   const details = diffConnectionDetails(publishedBy(before), publishedBy(after));
-  const [composite] = present(updateOfXr(xr, [...diffComposites(was, now, options), ...details]), {
+  const ofXr = withStandIns(was, now, scope.masker());
+  const [composite] = present(updateOfXr(xr, [...diffComposites(ofXr.base, ofXr.head), ...details]), {
     before: was,
     after: now,
-    fields: () => [...diffComposites(was, now, {}), ...details],
+    fields: () => [...diffComposites(was, now), ...details],
   });
   return { resources: withTakeovers(resources, before, after, scope), composite };
 }

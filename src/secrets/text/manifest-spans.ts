@@ -1,19 +1,10 @@
-import { SECRET_KINDS } from './fields.ts';
+import { SECRET_KINDS } from '../fields.ts';
+import type { SecretSpan } from './span.ts';
 
 /*
  * Finds the values of Secrets in text that need not parse: broken YAML, JSON, a Go template or KCL.
  * It goes by keys and indentation alone, and where it is in doubt it takes too much.
  */
-
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
-
-export interface SecretSpan extends Span {
-  /** It may be a secret, but more likely names or describes one, so its copies are not worth hiding. */
-  readonly isCode: boolean;
-}
 
 interface Line {
   readonly start: number;
@@ -36,15 +27,15 @@ const SECRET_FIELD_LINE = /^\s*["']?(?:apiVersion|kind|metadata|type|immutable|d
 const DOCUMENT_START = /^[ \t]*---(?:\s|$)/;
 /** Says nothing about the structure around it. */
 const LOOSE_LINE = /^\s*(?:#|\{\{.*\}\}\s*$|$)/;
-const ENTRY_KEY = /^\s*(?:"[^"]*"|'[^']*'|\{\{.*?\}\}|[\w.-]+)[ \t]*:(?:[ \t]+|$)/;
+const ENTRY_KEY = /^\s*(?:"[^"]*"|'[^']*'|\{\{(?:(?!\{\{).)*?\}\}|[\w.-]+)[ \t]*:(?:[ \t]+|$)/;
 const BLOCK_HEADER = /^(?:[&!]\S*\s*)*(?:[|>][\d+-]*)?$/;
 const FLOW_START = /(?:\s|[&!]\S+\s)*\{(?!\{)/y;
 const QUOTED = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*'`;
 const FLOW_TOKEN = new RegExp(
-  String.raw`(?<key>(?:${QUOTED})[ \t]*[:=]|[\w.-]+(?::\s|[ \t]+=))|(?<scalar>${QUOTED}|\{\{.*?\}\}|[^\s{},][^\n{},]*)|[{}]`,
+  String.raw`(?<key>(?:${QUOTED})[ \t]*[:=]|[\w.-]+(?::\s|[ \t]+=))|(?<scalar>${QUOTED}|\{\{(?:(?!\{\{).)*?\}\}|[^\s{},][^\n{},]*)|[{}]`,
   'g',
 );
-const TEMPLATE_ACTION = /\{\{.*?\}\}/g;
+const TEMPLATE_ACTION = /\{\{(?:(?!\{\{).)*?\}\}/g;
 const STRING_LITERAL = /"(?:[^"\\]|\\.)+"|`[^`]+`/g;
 const KEY = String.raw`"[^"\\]*"`;
 /** The strings by which code looks a value up. They name a resource or a field, and are not the value. */
@@ -57,12 +48,12 @@ const LOOK_UPS = [
 ];
 const LOOK_UP_OR_LITERAL = new RegExp(`${LOOK_UPS.join('|')}|(?<literal>${STRING_LITERAL.source})`, 'g');
 
-export function mayHoldSecret(text: string): boolean {
+export function mentionsSecretKind(text: string): boolean {
   return SECRET_KIND.test(text);
 }
 
-export function secretSpans(text: string): SecretSpan[] {
-  if (!mayHoldSecret(text)) return [];
+export function manifestSpans(text: string): SecretSpan[] {
+  if (!mentionsSecretKind(text)) return [];
   const lines = splitLines(text);
   const inSecretDocument = markSecretDocuments(lines);
   const spans: SecretSpan[] = [];
@@ -147,7 +138,9 @@ function addBlockValues(spans: SecretSpan[], lines: readonly Line[], first: numb
     }
     const keyLength = margin <= entryMargin ? (ENTRY_KEY.exec(text)?.[0].length ?? 0) : 0;
     const value = text.slice(keyLength);
+    const count = spans.length;
     if (keyLength === 0 || !BLOCK_HEADER.test(value)) addValue(spans, value, start + keyLength);
+    nameSpans(spans, count, text.slice(0, keyLength));
   }
 }
 
@@ -159,10 +152,18 @@ function addFlowValues(spans: SecretSpan[], text: string, start: number): void {
   for (let token = FLOW_TOKEN.exec(text); token && depth > 0; token = FLOW_TOKEN.exec(text)) {
     const { key, scalar } = token.groups ?? {};
     if (scalar !== undefined && DOCUMENT_START.test(scalar)) return;
+    const count = spans.length;
     if (scalar !== undefined) addValue(spans, scalar, token.index, readingOf(scalar, lastKey));
     else if (key === undefined) depth += token[0] === '{' ? 1 : -1;
+    nameSpans(spans, count, lastKey);
     lastKey = key ?? '';
   }
+}
+
+/** Gives the spans from `first` on the name in a key as it is written. */
+function nameSpans(spans: SecretSpan[], first: number, key: string): void {
+  const name = /[\w.-]+/.exec(key)?.[0];
+  for (const span of spans.splice(first)) spans.push({ ...span, name });
 }
 
 /** Without quotes, a value is KCL after `=`. After a quoted key it is KCL or broken JSON. */

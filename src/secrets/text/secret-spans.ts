@@ -1,0 +1,43 @@
+import { BoundedCache } from '../../support/bounded-cache.ts';
+import { remembered } from '../../support/remembered.ts';
+import { formSpans } from './form-spans.ts';
+import { manifestSpans } from './manifest-spans.ts';
+import { namedSpans } from './named-spans.ts';
+import type { SecretSpan } from './span.ts';
+
+/** Every secret has one of these in or beside it. Most values of a manifest have none. */
+const HINT = /[:=@\s]|[\w.-]{23}/;
+const DOUBLE_QUOTED = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"?/g;
+const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
+/** Such as JSON in Helm's values in kubectl's annotation in a JSON file. */
+const DEEPEST_QUOTING = 4;
+const NONE: readonly SecretSpan[] = [];
+
+/** The cases of a fleet repeat the same texts and files. */
+const known = new BoundedCache<readonly SecretSpan[]>(20_000);
+
+/** Where a text has secrets by their place, name or form. They are in no order, and may overlap. */
+export function secretSpans(text: string): readonly SecretSpan[] {
+  return HINT.test(text) ? remembered(known, text, () => spansIn(text, 0)) : NONE;
+}
+
+function spansIn(text: string, depth: number): SecretSpan[] {
+  const certain = [...namedSpans(text), ...formSpans(text)].map((span) => ({ ...span, isCertain: true }));
+  const quoted = depth < DEEPEST_QUOTING && /\\["n]/.test(text) ? [...text.matchAll(DOUBLE_QUOTED)] : [];
+  return [
+    ...manifestSpans(text),
+    ...certain,
+    ...quoted.flatMap(({ 1: content = '', index }) => spansInQuoted(content, index + 1, depth)),
+  ];
+}
+
+/** A document in a quoted string is searched with its escapes undone. */
+function spansInQuoted(content: string, offset: number, depth: number): SecretSpan[] {
+  if (!content.includes('\\')) return [];
+  const plain = content.replaceAll(/\\([nrt"\\])/g, (_, letter: string) => ESCAPES[letter] ?? letter);
+  const spans = spansIn(plain, depth + 1);
+  if (spans.length === 0) return [];
+  const positions = [...content.matchAll(/\\[nrt"\\]|[^]/g)].map(({ index }) => index);
+  const written = (position: number): number => offset + (positions[position] ?? content.length);
+  return spans.map((span) => ({ ...span, start: written(span.start), end: written(span.end) }));
+}
