@@ -60,24 +60,50 @@ export function cpuSecondsOfChildren(): number {
   return (Number(fields[13]) + Number(fields[14])) / 100;
 }
 
-/** Runs a Node command once, and samples the memory of it and its children together. */
-export function runWatched(args: readonly string[]): Promise<{ seconds: number; megabytes: number; stdout: string }> {
+export interface Usage {
+  readonly seconds: number;
+  readonly cpuSeconds: number;
+  readonly megabytes: number;
+}
+
+/** Samples a process and its children together, from now until `stop`. */
+export function watch(pid: number | undefined): { stop(): Usage } {
   const start = performance.now();
+  const cpu = new Map<number, number>();
   let kilobytes = 0;
+  const args = ['-o', 'pid=,rss=,cputimes=', '--pid', `${pid}`, '--ppid', `${pid}`];
+  const cpuSoFar = (): number => [...cpu.values()].reduce((sum, seconds) => sum + seconds, 0);
+  const note = (table: string): void => {
+    const rows = table.match(/\d.*/g)?.map((row) => row.split(/ +/).map(Number)) ?? [];
+    for (const [id, , seconds] of rows) cpu.set(id, seconds);
+    kilobytes = Math.max(
+      kilobytes,
+      rows.reduce((sum, [, size]) => sum + size, 0),
+    );
+  };
+  note(spawnSync('ps', args, { encoding: 'utf8' }).stdout);
+  const before = cpuSoFar();
+  const sampler = setInterval(() => execFile('ps', args, (_, table) => note(table)), 500);
+  return {
+    stop() {
+      clearInterval(sampler);
+      return {
+        seconds: (performance.now() - start) / 1000,
+        cpuSeconds: cpuSoFar() - before,
+        megabytes: kilobytes / 1024,
+      };
+    },
+  };
+}
+
+/** Runs a Node command once, and watches it. */
+export function runWatched(args: readonly string[]): Promise<Usage & { stdout: string }> {
   return new Promise((resolve, reject) => {
     const { pid } = execFile(process.execPath, args, { maxBuffer: 2 ** 30 }, (error, stdout) => {
-      clearInterval(sampler);
-      // A check that needs approval has run to its end too.
-      if (error && error.code !== 3) reject(error);
-      else resolve({ seconds: (performance.now() - start) / 1000, megabytes: kilobytes / 1024, stdout });
+      const usage = watcher.stop();
+      if (error) reject(error);
+      else resolve({ ...usage, stdout });
     });
-    const sampler = setInterval(() => {
-      execFile('ps', ['-o', 'rss=', '--pid', `${pid}`, '--ppid', `${pid}`], (_, sizes) => {
-        kilobytes = Math.max(
-          kilobytes,
-          sizes.split('\n').reduce((sum, size) => sum + Number(size), 0),
-        );
-      });
-    }, 500);
+    const watcher = watch(pid);
   });
 }

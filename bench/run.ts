@@ -1,14 +1,17 @@
 // Times each feature through each interface. docs/performance.md has the method and the current figures.
+
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureFairness } from './fairness.ts';
 import { measureHistory } from './history.ts';
-import { bin, cpuSecondsOfChildren, peakMegabytes, runWatched, wallTimes } from './measure.ts';
+import { writeLiveFleet } from './live-fleet.ts';
+import { bin, cpuSecondsOfChildren, peakMegabytes, runWatched, type Usage, wallTimes } from './measure.ts';
 import { measureService } from './service.ts';
 import { shapes, writeShape } from './shapes.ts';
+import { measureLocalSnapshot, measureServedSnapshot } from './snapshots.ts';
 import { measureUploads } from './uploads.ts';
 import { warmRender } from './warm.ts';
 import { type Language, languages, sizes, writeFleet, writeWorkload } from './workloads.ts';
@@ -35,6 +38,9 @@ function floorOf(dir: string): number | undefined {
 const figure = (value: number): string => Number(value.toPrecision(3)).toLocaleString('en');
 const print = (what: string, ...parts: (string | undefined | 0)[]): void =>
   console.log(`${what.padEnd(48)}${parts.filter(Boolean).join(', ')}`);
+
+const usageOf = ({ seconds, cpuSeconds, megabytes }: Usage): string =>
+  `${figure(seconds)} s, ${figure(cpuSeconds)} s of CPU, ${figure(megabytes)} MB`;
 
 const sections: Record<string, () => Promise<void> | void> = {
   async warm() {
@@ -134,6 +140,26 @@ const sections: Record<string, () => Promise<void> | void> = {
           `${figure(kilobytesSent)} KB sent`,
         );
     }
+  },
+
+  async snapshots() {
+    let first: Usage | undefined;
+    for (const count of [1000, 10_000]) {
+      const fleet = writeLiveFleet(path.join(scratch, `live-${count}`), count);
+      const usage = await measureLocalSnapshot(fleet, count);
+      print(
+        `check of ${figure(count)} XRs, ${figure(statSync(fleet.exported).size / 1e6)} MB exported`,
+        usageOf(usage),
+        first &&
+          `${figure(usage.seconds / first.seconds)} times as long, ${figure(usage.cpuSeconds / first.cpuSeconds)} times the CPU`,
+      );
+      first ??= usage;
+    }
+  },
+
+  async 'served-snapshots'() {
+    for await (const [what, usage] of measureServedSnapshot(writeLiveFleet(path.join(scratch, 'served'), 1000), 1000))
+      print(`the service, ${what} of 1,000 XRs`, usageOf(usage));
   },
 
   async service() {

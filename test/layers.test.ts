@@ -11,7 +11,7 @@ const pureRows = [
   ['functions'],
   ['providers'],
   ['engine'],
-  ['diff'],
+  ['diff', 'snapshots'],
   ['diagnostics'],
   ['config'],
   ['repository'],

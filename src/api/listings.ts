@@ -1,6 +1,5 @@
 import { Ajv } from 'ajv';
 import { MAX_BYTES } from '../fetch/files/tree.ts';
-import type { StorableBundle } from '../store/blobs.ts';
 import type { Store } from '../store/store.ts';
 import type { Sender } from '../store/uploads.ts';
 import { MAX_CHECK_FILES, MAX_LISTING_CHARACTERS, MAX_PATH_LENGTH } from './limits.ts';
@@ -27,12 +26,17 @@ const isPage = new Ajv().compile<ListedFile[]>({
 });
 
 /** The limits are those on a folder, and order and paths stay as they are, so the bundle is the one that was read. */
-export async function bundleOfListing(store: Store, sender: Sender, pages: readonly string[]): Promise<StorableBundle> {
+export async function bundleOfListing(
+  store: Store,
+  sender: Sender,
+  pages: readonly string[],
+  maxBytes = MAX_BYTES,
+): Promise<Map<string, string[]>> {
   const files = await readListing(store, sender, pages);
   const digests = files.flatMap(({ pieces }) => pieces);
   const textOf = await requireUploads(store, sender, digests);
-  if (digests.reduce((sum, digest) => sum + textOf(digest).characters, 0) > MAX_BYTES)
-    throw new Problem(413, `The files of one side are over the limit of ${MAX_BYTES / 1e6} MB.`);
+  if (digests.reduce((sum, digest) => sum + textOf(digest).characters, 0) > maxBytes)
+    throw new Problem(413, `The files of one side are over the limit of ${Math.round(maxBytes / 1e6)} MB.`);
 
   const bundle = new Map<string, string[]>();
   for (const { path, pieces } of files) {

@@ -64,7 +64,7 @@ export interface UntracedChange {
 }
 
 /** The objects and real resources whose names one XR's Composition chooses, so that another XR could be given the same. */
-export interface NamedObjects extends Pick<CaseReport, 'id' | 'file' | 'line'> {
+export interface NamedObjects extends Pick<CaseReport, 'id' | 'cluster' | 'file' | 'line'> {
   /** The XR's identity, which its copies share. */
   readonly xr: string;
   /** A digest of its kind and of the id that its spec gives it, if any. */
@@ -86,7 +86,7 @@ export interface Named {
 }
 
 /** What one case gives up or gains that another case may account for. Masked. */
-export interface Handover extends Pick<CaseReport, 'id' | 'file' | 'line'>, Parties {
+export interface Handover extends Pick<CaseReport, 'id' | 'cluster' | 'file' | 'line'>, Parties {
   readonly xr: {
     readonly apiVersion: string;
     readonly kind: string;

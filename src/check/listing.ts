@@ -3,6 +3,7 @@ import type { Role } from '../engine/roles.ts';
 import { compareBytewise } from '../manifests/json.ts';
 import { displayName, kindOf, nameOf } from '../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../manifests/manifest.ts';
+import { isPlaceholder } from '../snapshots/open.ts';
 import { groupBy } from '../support/group-by.ts';
 import { listed } from '../support/text.ts';
 import { chosenComposition } from './cases.ts';
@@ -44,6 +45,7 @@ export function listDocuments({ head, pairs, masker }: Plan): ListedDocument[] {
       case 'composition':
         return ids ? `chosen for ${ids}` : 'chosen for no case, though a nested XR may use it';
       case 'observed':
+        if (isPlaceholder(manifest)) return `live resources of ${ids || 'no XR'}, which are loaded when it runs`;
         return `it has the key "${keyOf(manifest.object)}", and belongs to ${ids || 'no XR'}`;
       case 'required':
         return `no Composition or XRD is for ${kindOf(manifest.object)}, so it is there for functions to ask for`;
@@ -56,13 +58,15 @@ export function listDocuments({ head, pairs, masker }: Plan): ListedDocument[] {
   const { byRole, skipped, samples, unreadable } = head.documents;
   const documents: ListedDocument[] = [
     ...(Object.entries(byRole) as [Role, Manifest[]][]).flatMap(([role, manifests]) =>
-      manifests.map((manifest) => ({
-        file: manifest.file,
-        line: locate(manifest).line,
-        ...(kindOf(manifest.object) !== '' && { name: displayName(manifest.object) }),
-        role,
-        why: why(role, manifest),
-      })),
+      manifests
+        .filter((manifest) => !isPlaceholder(manifest) || manifest.part)
+        .map((manifest) => ({
+          file: manifest.file,
+          line: locate(manifest).line,
+          ...(kindOf(manifest.object) !== '' && !isPlaceholder(manifest) && { name: displayName(manifest.object) }),
+          role,
+          why: why(role, manifest),
+        })),
     ),
     ...[...skipped].map(([file, reason]) => ({ file, role: 'skipped' as const, why: `it is ${reason}` })),
     ...[...samples].map(([manifest, reason]) => ({

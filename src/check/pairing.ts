@@ -17,6 +17,8 @@ export interface CasePair {
   readonly isRivalCopy: boolean;
   /** Its XR is written in a composition test. */
   readonly isOfTest?: boolean;
+  /** The cluster that its XR is in, if the snapshot has a name. */
+  readonly cluster?: string;
 }
 
 type Trait = (found: Case) => string;

@@ -12,13 +12,16 @@ import type { ReadingNotes } from '../repository/reading-notes.ts';
 import { Revision } from '../repository/revision.ts';
 import { secretsIn, secretsInBundle } from '../secrets/find.ts';
 import { Masker } from '../secrets/masker.ts';
+import { isInSnapshot, type Snapshot, sharedManifestsOf } from '../snapshots/open.ts';
 import type { Bundle } from '../support/bundle.ts';
 import { RivalCopies } from './case/variants/rival-copies.ts';
 import { findCases } from './cases.ts';
+import { pairsOfAllClusters, withoutOtherClusters } from './live/clusters.ts';
+import { type Files, type Sides, withSnapshot } from './live/join.ts';
+import { secretsOfLive } from './live/resources.ts';
 import { type CasePair, pairCases } from './pairing.ts';
 import { onceEach, rulesOf, withStandIns } from './reading.ts';
 import { removedDefinitions } from './removed-definitions.ts';
-import { type Files, isInSnapshot, type Sides, withSnapshot } from './snapshot.ts';
 import { NO_FIXTURES, type RevisionFixtures, readFixtures } from './tests/fixtures.ts';
 import { pairTestCases } from './tests/test-cases.ts';
 
@@ -27,8 +30,8 @@ export interface CheckInput {
   readonly head: Bundle;
   readonly base?: Bundle | undefined;
   readonly notes?: ReadingNotes | undefined;
-  /** An export of a cluster, whose objects join both sides. */
-  readonly snapshot?: Bundle | undefined;
+  /** One for each cluster. Their objects join both sides. */
+  readonly snapshots?: readonly Snapshot[] | undefined;
   /** Set when nothing may be downloaded. */
   readonly whyNoDownloads?: string | undefined;
   /** From the operator, or from the base's settings. A change cannot choose the endpoints that it is run by. */
@@ -60,6 +63,15 @@ export interface Plan {
   readonly unattachedOnBase: readonly Manifest[];
   /** Knows the secrets that are written in either revision. */
   readonly masker: Masker;
+  /** The same plan as each named cluster sees it, with its own objects. `planFor` picks the one for a case. */
+  readonly clusters: ReadonlyMap<string, Plan>;
+}
+
+/** The part of a plan that depends on the cluster. */
+type View = Pick<Plan, 'head' | 'base' | 'pairs' | 'rivals' | 'removedXrds' | 'unattached' | 'unattachedOnBase'>;
+
+export function planFor(plan: Plan, { cluster }: Pick<CasePair, 'cluster'>): Plan {
+  return (cluster !== undefined && plan.clusters.get(cluster)) || plan;
 }
 
 /** Throws an `InputError` when the check cannot run at all. */
@@ -69,12 +81,19 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
   const baseConfig = input.base && (await readBaseConfig(input.base));
   const rules = input.notes?.unmerged ? await rulesOf(input) : (baseConfig ?? headConfig);
   const downloads = new Downloads(input.whyNoDownloads);
-  const { head, base } = readRevisions(input, headConfig, baseConfig ?? headConfig, downloads);
-  const { cases, unattached } = findCases(head);
+  const inGit = parseSides(input, headConfig, baseConfig ?? headConfig);
+  const live = (input.snapshots ?? []).map((snapshot) => ({ ...snapshot, manifests: sharedManifestsOf(snapshot) }));
+  const main = viewOf(live[0] ? withSnapshot(live[0].manifests, inGit) : inGit, downloads);
+  const names = live.map(({ cluster }) => cluster);
+  const clusters = live.map(({ cluster, manifests }, index) => {
+    const own = withoutOtherClusters(inGit, cluster, names);
+    const view = index === 0 && own === inGit ? main : viewOf(withSnapshot(manifests, own), downloads);
+    return { cluster, manifests, view };
+  });
+  const { head, base } = main;
   const settings = withBundleSettings(input.settings, rules);
   const earlier = [...(input.base ?? [])].filter(([file, text]) => input.head.get(file) !== text);
-  const onBase = base ? findCases(base) : { cases: [], unattached: [] };
-  const pairs = pairCases(onBase.cases, cases);
+  const pairs = pairsOfAllClusters(main.pairs, clusters);
   const isWanted = wantedBy([headConfig, rules]);
   const fixtures = {
     head: await readFixtures(head, isWanted),
@@ -84,9 +103,8 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
   const inTests = [...fixtures.head.tests, ...fixtures.base.tests].flatMap(({ xr, observed, extra }) =>
     [xr, ...observed, ...extra].map(({ object }) => object),
   );
-  return {
-    head,
-    base,
+  const plan: Plan = {
+    ...main,
     rules,
     notes: input.notes ?? {},
     // The head's setting counts too. Otherwise the change that turns it on would fail, and a failure cannot be approved.
@@ -99,31 +117,50 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
     downloads,
     pairs: [...pairs, ...ofTests].sort((left, right) => compareBytewise(left.id, right.id)),
     fixtures,
-    removedXrds: base ? removedDefinitions(base, head) : [],
-    rivals: base && new RivalCopies(base, head, pairs),
-    // A snapshot also has the resources of other repositories, which are no mistake.
-    unattached: unattached.filter((resource) => !isInSnapshot(resource)),
-    unattachedOnBase: onBase.unattached,
-    masker: new Masker([...secretsInBundle(head.bundle), ...secretsInBundle(new Map(earlier)), ...secretsIn(inTests)]),
+    masker: new Masker([
+      ...secretsInBundle(head.bundle),
+      ...secretsInBundle(new Map(earlier)),
+      ...secretsIn(inTests),
+      ...secretsOfLive(live.flatMap(({ manifests }) => manifests)),
+    ]),
+    clusters: new Map(),
+  };
+  return {
+    ...plan,
+    clusters: new Map(clusters.map(({ cluster, view }) => [cluster, { ...plan, ...view, pairs: plan.pairs }])),
   };
 }
 
-function readRevisions(
-  input: CheckInput,
-  headConfig: Config,
-  baseConfig: Config,
-  downloads: Downloads,
-): Pick<Plan, 'head' | 'base'> {
+function viewOf(sides: Sides, downloads: Downloads): View {
+  const { head, base } = readRevisions(sides, downloads);
+  const { cases, unattached } = findCases(head);
+  const onBase = base ? findCases(base) : { cases: [], unattached: [] };
+  const pairs = pairCases(onBase.cases, cases);
+  // A snapshot also has the resources of other repositories, which are no mistake.
+  const isInGit = (resource: Manifest): boolean => !isInSnapshot(resource);
+  return {
+    head,
+    base,
+    pairs,
+    removedXrds: base ? removedDefinitions(base, head) : [],
+    rivals: base && new RivalCopies(base, head, pairs),
+    unattached: unattached.filter(isInGit),
+    unattachedOnBase: onBase.unattached.filter(isInGit),
+  };
+}
+
+function parseSides(input: CheckInput, headConfig: Config, baseConfig: Config): Sides {
   const isWanted = wantedBy([headConfig, baseConfig]);
   const parsed = parseFiles(input.head, onceEach(isWanted, input.notes?.head));
   const baseParsed =
     input.base && parseFiles(input.base, onceEach(isWanted, input.notes?.base), { bundle: input.head, parsed });
-  const inGit: Sides = {
+  return {
     head: { bundle: input.head, config: headConfig, parsed },
     base: input.base && baseParsed && { bundle: input.base, config: baseConfig, parsed: baseParsed },
   };
-  const { head, base } = input.snapshot ? withSnapshot(input.snapshot, inGit) : inGit;
+}
 
+function readRevisions({ head, base }: Sides, downloads: Downloads): Pick<Plan, 'head' | 'base'> {
   const xrs = base ? takeInventory([...manifestsIn(base.parsed), ...manifestsIn(head.parsed)]).byRole.xr : [];
   const xrKinds = new Set(xrs.map(({ object }) => groupKindOf(object)));
   const revisionOf = ({ bundle, config, parsed: files }: Files, earlier?: Revision): Revision =>

@@ -19,13 +19,25 @@ export interface CheckReport {
   readonly groups: readonly Group[];
   /** What is wrong with the files themselves, rather than with one case. */
   readonly diagnostics: readonly CheckDiagnostic[];
-  /** The export of a cluster that was checked too, and how old it then was. Only the service has one. */
-  readonly snapshot?: { readonly takenAt: string; readonly ageSeconds: number };
+  /** How the clusters differ from the base. It has no bearing on the verdict. Absent if there is none. */
+  readonly drift?: readonly DriftGroup[];
+  /** The oldest of the snapshots that were checked too. Only the service knows their age. */
+  readonly snapshot?: SnapshotAge;
+  /** All of them, if any has a cluster's name. */
+  readonly clusters?: readonly (SnapshotAge & { readonly name: string })[];
+}
+
+export interface SnapshotAge {
+  readonly takenAt: string;
+  /** When the check began. */
+  readonly ageSeconds: number;
 }
 
 export interface CaseReport {
   readonly id: string;
   readonly status: CaseStatus;
+  /** The cluster that the XR is in, if its snapshot has a name. */
+  readonly cluster?: string;
   /** Where the XR is written. */
   readonly file: string;
   readonly line: number;
@@ -34,6 +46,8 @@ export interface CaseReport {
   /** Changes to the XR itself. */
   readonly composite: readonly FieldChange[];
   readonly diagnostics: readonly CheckDiagnostic[];
+  /** Its live resources that are not as the base has them. */
+  readonly drift?: readonly Drift[];
   /** It failed, or was unchecked, on the base too. */
   readonly preexisting?: true;
   /** Its XR is in no file: the search made it up. It never fails a check, and `file` is that of its Composition. */
@@ -46,6 +60,20 @@ export interface CaseReport {
   readonly inputs: readonly string[];
   /** The kinds that had no CRD, and so were neither defaulted nor validated. */
   readonly withoutSchema: readonly string[];
+}
+
+export interface Drift extends Pick<ResourceChange, 'resource' | 'apiVersion' | 'kind'> {
+  /** Its `metadata.name`. */
+  readonly name: string;
+  readonly state: 'not-composed' | 'differs';
+  /** `before` is live, and `after` is what the base renders. */
+  readonly fields: readonly FieldChange[];
+}
+
+/** Cases whose resource under one key has drifted in the same fields. The resource is that of the first. */
+export interface DriftGroup extends Drift {
+  readonly summary: string;
+  readonly cases: readonly string[];
 }
 
 export interface CheckDiagnostic extends Diagnostic {

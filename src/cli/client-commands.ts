@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ApproveFlags, SnapshotFlags } from './client-actions.ts';
+import type { ApproveFlags } from './client-actions.ts';
 
 const SERVER = ['--server <url>', 'the address of the service; the token is read from CROSSCHECK_TOKEN'] as const;
 
@@ -15,15 +15,5 @@ export function addClientCommands(program: Command): void {
     .action(async (id: string, fingerprints: string[], flags: ApproveFlags) => {
       const { approve, reported } = await import('./client-actions.ts');
       process.exitCode = await reported(approve(id, fingerprints, flags));
-    });
-  program
-    .command('snapshot')
-    .description("Send the service an export of a cluster, so that a project's checks cover its live XRs")
-    .argument('<files...>', 'what "kubectl get -o yaml" printed; - for standard input')
-    .requiredOption(...SERVER)
-    .option('--project <name>', "the project, if not the token's own")
-    .action(async (files: string[], flags: SnapshotFlags) => {
-      const { reported, sendSnapshot } = await import('./client-actions.ts');
-      process.exitCode = await reported(sendSnapshot(files, flags));
     });
 }

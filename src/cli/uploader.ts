@@ -24,9 +24,9 @@ export class Uploader {
   }
 
   /** Gives the digests of the pages of its listing. */
-  async addBundle(bundle: Bundle): Promise<string[]> {
+  async addBundle(bundle: Bundle | AsyncIterable<readonly [path: string, text: string]>): Promise<string[]> {
     const files: ListedFile[] = [];
-    for (const [path, text] of bundle) files.push({ path, pieces: await this.addInPieces(text) });
+    for await (const [path, text] of bundle) files.push({ path, pieces: await this.addInPieces(text) });
     const pages: string[] = [];
     for (const page of contentPages(files, ({ path }) => path)) pages.push(await this.add(JSON.stringify(page)));
     return pages;

@@ -3,6 +3,8 @@ import type { Heading } from '../check/case/heading.ts';
 import type { CheckInput } from '../check/plan.ts';
 import { readCheckFiles, type StoredCheck } from '../store/checks.ts';
 import { SandboxedCheck } from '../tasks/sandboxed-check.ts';
+import { withExportsAsSnapshots } from '../tasks/snapshots/exports-in-files.ts';
+import { openSnapshots } from './check-snapshots.ts';
 import type { Services } from './services.ts';
 
 export interface PlannedCheck {
@@ -32,7 +34,13 @@ async function plan(check: StoredCheck, services: Services): Promise<PlannedChec
   const { store, sandbox, functions, runsFunctionsFor } = services;
   const runFunctions = runsFunctionsFor?.includes(check.project.name);
   const rights = check.fromFork ? rightsOfForks(services) : { settings: { ...functions, runFunctions } };
-  const sandboxed = new SandboxedCheck(sandbox, { ...(await readCheckFiles(store, check)), ...rights }, check.id);
+  const snapshots = await openSnapshots(store, sandbox, check);
+  const input = await withExportsAsSnapshots(sandbox, {
+    ...(await readCheckFiles(store, check)),
+    ...rights,
+    snapshots,
+  });
+  const sandboxed = new SandboxedCheck(sandbox, input, check.id);
   return { sandboxed, cases: await sandboxed.cases() };
 }
 

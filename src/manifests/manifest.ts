@@ -11,6 +11,14 @@ export interface Manifest {
   readonly file: string;
   /** What `locate` needs. A manifest that was not read from text has none. */
   readonly source?: ManifestSource;
+  /** An object of a snapshot has this instead. Its text is not kept, so nothing can quote it. */
+  readonly exported?: Exported;
+}
+
+export interface Exported {
+  readonly line: number;
+  /** Where it has stand-ins for the values of Secrets. */
+  readonly standIns?: readonly Path[] | undefined;
 }
 
 export interface ManifestSource {
@@ -57,8 +65,8 @@ const outlines = new WeakMap<DocumentSource, Outline>();
  * Where the key or item at a path is written, or its nearest ancestor that exists. `within` is a position inside
  * the string at that path, such as a line and column of a template, and gives that character's place in the file.
  */
-export function locate({ file, source }: Manifest, path: Path = [], within?: Position): Location {
-  if (source === undefined) return { file, line: 1 };
+export function locate({ file, source, exported }: Manifest, path: Path = [], within?: Position): Location {
+  if (source === undefined) return { file, line: exported?.line ?? 1 };
   const outline = outlines.get(source.document) ?? new Outline(source.document);
   outlines.set(source.document, outline);
   return { file, ...outline.positionOf([...source.path, ...path], within) };

@@ -1,7 +1,8 @@
-import type { CaseReport, CheckDiagnostic, CheckReport } from '../check/report.ts';
+import type { CaseReport, CheckDiagnostic, CheckReport, DriftGroup } from '../check/report.ts';
 import { type ShownGroup, shownGroups, whyItFails, xrLines } from './check-generated.ts';
 import { type Detail, escapeCode, oneLine } from './check-lines.ts';
 import { awaitsApproval, causesOf, VERDICTS } from './check-sections.ts';
+import { correctionOf, withClusterLabels } from './check-snapshot.ts';
 import { causesText, changesText } from './check-text.ts';
 import { diagnosticText, placeOf } from './diagnostic-text.ts';
 import { inertXml } from './runner-commands.ts';
@@ -23,7 +24,8 @@ interface Test {
 type Attributes = Readonly<Record<string, string | number | undefined>>;
 
 /** A check as JUnit XML. It has a failure unless the verdict is `passed`. Old failures and unchecked cases are skipped. */
-export function checkJunit(report: CheckReport): string {
+export function checkJunit(checked: CheckReport): string {
+  const report = withClusterLabels(checked);
   const verdict = `${VERDICTS[report.verdict]}: ${report.summary}`;
   const suites: [name: string, tests: Test[]][] = [
     [
@@ -46,6 +48,7 @@ export function checkJunit(report: CheckReport): string {
     ['files', report.diagnostics.map(fileTest)],
     ['cases', report.cases.filter(({ generated }) => !generated).map(caseTest)],
     ['generated', report.cases.filter(({ generated }) => generated).map(caseTest)],
+    ['drift', (report.drift ?? []).map(driftTest)],
   ];
   const lines = [
     '<?xml version="1.0" encoding="UTF-8"?>',
@@ -70,6 +73,11 @@ function groupTest(group: ShownGroup): Test {
     message: `${gate === 'fail' ? 'Forbidden by policy' : 'Needs approval'}: ${summary}`,
     text: [...who, ...changesText(group, DETAIL, paint), ...causesText(group, DETAIL, paint), ...advice].join('\n'),
   };
+}
+
+function driftTest(group: DriftGroup): Test {
+  const lines = [...group.cases.map((id) => oneLine(id)), ...changesText(correctionOf(group), DETAIL, painter(false))];
+  return { name: group.summary, result: 'passed', message: group.summary, text: lines.join('\n') };
 }
 
 function fileTest(diagnostic: CheckDiagnostic): Test {

@@ -1,8 +1,8 @@
 import { Buffer } from 'node:buffer';
-import type { CheckReport, Verdict } from '../check/report.ts';
+import type { CheckReport, DriftGroup, Verdict } from '../check/report.ts';
 import { counted, listed } from '../support/text.ts';
 import { causeLines } from './check-causes.ts';
-import { changeLines } from './check-changes.ts';
+import { type ChangeLine, changeLines } from './check-changes.ts';
 import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
 import { type Detail, firstLines } from './check-lines.ts';
 import { code, codeBlock, link, prose } from './check-markdown-text.ts';
@@ -18,7 +18,7 @@ import {
   tally,
   VERDICTS,
 } from './check-sections.ts';
-import { snapshotNote } from './check-snapshot.ts';
+import { correctionOf, DRIFT_TITLE, snapshotNote, withClusterLabels } from './check-snapshot.ts';
 import { placeOf } from './diagnostic-text.ts';
 
 export interface MarkdownOptions {
@@ -33,6 +33,7 @@ const SENTENCE_WIDTH = 600;
 const SHORT_SENTENCE_WIDTH = 100;
 /** A longer section is folded, unless it decides the verdict. */
 const OPEN_ENTRIES = 5;
+const DRIFT_GROUPS = 10;
 const XR_LINES = 60;
 const GAP = '\n\n';
 const ICONS: Readonly<Record<Verdict, string>> = { passed: '✅', 'needs-approval': '✋', failed: '❌' };
@@ -44,7 +45,9 @@ const bytesOf = (text: string): number => Buffer.byteLength(text);
 const paragraphs = (...parts: readonly (string | false | undefined)[]): string => parts.filter(Boolean).join(GAP);
 
 /** A check as a comment on a pull request. */
-export function checkMarkdown(report: CheckReport, { maxLength = 65_000, url }: MarkdownOptions = {}): string {
+export function checkMarkdown(checked: CheckReport, { maxLength = 65_000, url }: MarkdownOptions = {}): string {
+  const report = withClusterLabels(checked);
+  const ages = snapshotNote(report);
   const sections = sectionsOf(report);
   const verdict = `Crosscheck: ${VERDICTS[report.verdict].toLowerCase()}`;
   const title = `## ${ICONS[report.verdict]} ${verdict}`;
@@ -52,19 +55,22 @@ export function checkMarkdown(report: CheckReport, { maxLength = 65_000, url }: 
   const assumed = assumptionNotes(report, DETAIL.cases);
   const whole = url === undefined ? undefined : link('Full report', url);
   const apology = `_Shortened to fit._ ${whole ?? `${code('crosscheck check --verbose')} shows everything.`}`;
-  const comment = (shown: Shown, ending: string | undefined): string =>
+  const comment = (shown: Shown, ending: string | undefined, driftGroups = 0): string =>
     `${paragraphs(
       title,
       prose(report.summary, SENTENCE_WIDTH),
       ...sections.map((section) => sectionMarkdown(section, shown)),
+      report.drift && driftMarkdown(report.drift, driftGroups),
       ...assumed.map((line) => prose(line, SENTENCE_WIDTH)),
       note && prose(note, SENTENCE_WIDTH),
-      snapshotNote(report),
+      ages && prose(ages, SENTENCE_WIDTH),
       ending,
     )}\n`;
 
   const everything = new Map(sections.flatMap(({ entries }) => entries).map((entry) => [entry, inFull(entry)]));
   const attempts = [
+    () => comment(everything, whole, DRIFT_GROUPS),
+    // Drift is the first to go.
     () => comment(everything, whole),
     // The counts of what is left out only get shorter as entries are added.
     () => comment(mostImportant(sections, everything, maxLength - bytesOf(comment(new Map(), apology))), apology),
@@ -125,6 +131,24 @@ function sectionMarkdown(section: Section, shown: Shown): string {
     : paragraphs(`<details><summary>${heading}</summary>`, body, '</details>');
 }
 
+function driftMarkdown(groups: readonly DriftGroup[], room: number): string {
+  const hidden = groups.slice(room);
+  return paragraphs(
+    `<details><summary>${DRIFT_TITLE} (${tally(groups, 'group')})</summary>`,
+    ...groups
+      .slice(0, room)
+      .map((group) =>
+        paragraphs(
+          prose(group.summary, SENTENCE_WIDTH),
+          casesQuote(group.cases),
+          diffBlock(changeLines(correctionOf(group), DETAIL)),
+        ),
+      ),
+    hidden.length > 0 && `_Not shown: ${tally(hidden, 'group')}._`,
+    '</details>',
+  );
+}
+
 function headline(entry: Entry): string {
   if (!isGroup(entry)) {
     const { message, code: name } = entry.diagnostic;
@@ -136,19 +160,31 @@ function headline(entry: Entry): string {
 }
 
 function inFull(entry: Entry): string {
-  const ids = entry.cases.map((id) => code(id, DETAIL.width));
-  return paragraphs(
-    headline(entry),
-    ids.length > 0 && `> ${listed(ids, DETAIL.cases)}`,
-    isGroup(entry) ? groupDetail(entry) : findingDetail(entry),
+  const detail = isGroup(entry) ? groupDetail(entry) : findingDetail(entry);
+  return paragraphs(headline(entry), casesQuote(entry.cases), detail);
+}
+
+function casesQuote(cases: readonly string[]): string | false {
+  return (
+    cases.length > 0 &&
+    `> ${listed(
+      cases.map((id) => code(id, DETAIL.width)),
+      DETAIL.cases,
+    )}`
   );
 }
 
 function groupDetail(group: ShownGroup): string {
-  const blocks = [changeLines(group, DETAIL), causeLines(group, DETAIL)].map((lines) =>
-    lines.map(({ mark, depth, text }) => `${mark} ${'  '.repeat(depth)}${text}`),
+  return paragraphs(
+    generatedDetail(group),
+    diffBlock(changeLines(group, DETAIL)),
+    diffBlock(causeLines(group, DETAIL)),
   );
-  return paragraphs(generatedDetail(group), ...blocks.map((lines) => lines.length > 0 && codeBlock('diff', lines)));
+}
+
+function diffBlock(lines: readonly ChangeLine[]): string | false {
+  const texts = lines.map(({ mark, depth, text }) => `${mark} ${'  '.repeat(depth)}${text}`);
+  return texts.length > 0 && codeBlock('diff', texts);
 }
 
 function generatedDetail({ generated, gate }: ShownGroup): string | undefined {

@@ -7,6 +7,7 @@ import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { clipped, counted, listed } from '../support/text.ts';
 import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
 import { awaitsApproval, type Finding, isGroup, sectionsOf, VERDICTS, type Weight } from './check-sections.ts';
+import { withClusterLabels } from './check-snapshot.ts';
 import { jsonText } from './runner-commands.ts';
 
 export interface SarifOptions {
@@ -48,7 +49,7 @@ interface Alert {
 
 /** A check as SARIF 2.1.0: its diagnostics, and the groups that are destructive or hold up the verdict. */
 export function checkSarif(report: CheckReport, { version, root = '' }: SarifOptions): string {
-  const all = alertsOf(report);
+  const all = alertsOf(withClusterLabels(report));
   const alerts = all.slice(0, MAX_RESULTS);
   const omitted = all.length - alerts.length;
   const notices = [
@@ -89,7 +90,7 @@ export function checkSarif(report: CheckReport, { version, root = '' }: SarifOpt
 
 function alertsOf(report: CheckReport): Alert[] {
   const cases = new Map<string | undefined, CaseReport>(report.cases.map((found) => [found.id, found]));
-  return sectionsOf(report).flatMap(({ weight, entries }) =>
+  const ofChange = sectionsOf(report).flatMap(({ weight, entries }) =>
     entries.flatMap((entry) => {
       const xr = cases.get(entry.cases[0]) ?? {};
       if (!isGroup(entry)) return findingAlerts(entry, weight, xr);
@@ -98,6 +99,16 @@ function alertsOf(report: CheckReport): Alert[] {
       return groupAlerts(entry, weight, cause ?? entry.generated ?? xr);
     }),
   );
+  const ofDrift = (report.drift ?? []).map(
+    ({ summary, cases: ids, resource, state, fields }): Alert => ({
+      rule: ruleOf('drift', 'A live resource is not as the base has it. That is no part of the change.'),
+      level: 'note',
+      text: summary + casesLine(ids),
+      place: cases.get(ids[0]) ?? {},
+      identity: JSON.stringify([resource, state, fields.map((field) => field.path)]),
+    }),
+  );
+  return [...ofChange, ...ofDrift];
 }
 
 function groupAlerts(group: ShownGroup, weight: Weight, place: Place): Alert[] {

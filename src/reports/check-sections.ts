@@ -1,4 +1,4 @@
-import type { CaseReport, CheckDiagnostic, CheckReport, Group, Verdict } from '../check/report.ts';
+import type { CaseReport, CheckDiagnostic, CheckReport, DriftGroup, Group, Verdict } from '../check/report.ts';
 import { groupBy } from '../support/group-by.ts';
 import { remembered } from '../support/remembered.ts';
 import { counted, listed } from '../support/text.ts';
@@ -80,9 +80,9 @@ export function sectionsOf({ cases, groups, diagnostics }: CheckReport): Section
 }
 
 /** Such as `3 groups, 12 XRs, 1 generated XR`. */
-export function tally(entries: readonly Entry[], noun: string): string {
+export function tally(entries: readonly (Entry | DriftGroup)[], noun: string): string {
   const xrs = new Set(entries.flatMap(({ cases }) => cases)).size;
-  const generated = entries.filter((entry) => isGroup(entry) && entry.generated).length;
+  const generated = entries.filter((entry) => 'generated' in entry && entry.generated).length;
   return [
     counted(entries.length, noun),
     ...(xrs > 0 ? [counted(xrs, 'XR')] : []),

@@ -1,4 +1,4 @@
-import type { CaseReport, CheckDiagnostic, CheckReport, Group, Verdict } from '../check/report.ts';
+import type { CaseReport, CheckDiagnostic, CheckReport, DriftGroup, Group, Verdict } from '../check/report.ts';
 import { counted, indented, listed } from '../support/text.ts';
 import { causeLines } from './check-causes.ts';
 import { type ChangeLine, changeLines, type Mark } from './check-changes.ts';
@@ -16,7 +16,7 @@ import {
   VERDICTS,
   type Weight,
 } from './check-sections.ts';
-import { snapshotNote } from './check-snapshot.ts';
+import { correctionOf, DRIFT_TITLE, snapshotNote, withClusterLabels } from './check-snapshot.ts';
 import { diagnosticText, placeOf } from './diagnostic-text.ts';
 import type { Paint, Style } from './terminal.ts';
 
@@ -41,6 +41,7 @@ const SENTENCE_WIDTH = 600;
 const SCREEN_LINES = 40;
 const XR_LINES = 60;
 const ASSUMPTIONS = 10;
+const DRIFT_GROUPS = 3;
 const ROOM: Readonly<Record<Weight, Room>> = {
   fails: { lines: 24, headlines: 5 },
   holds: { lines: 24, headlines: 10 },
@@ -57,7 +58,8 @@ const MARK_STYLES: Partial<Record<Mark, Style>> = { '+': 'green', '-': 'red', '!
 const LOG_COMMAND = /:(?=:)(?<=^[^\S\n]*:)|#(?=#(?:vso)?\[)/gm;
 
 /** A check for a terminal or the log of a CI job. */
-export function checkText(report: CheckReport, { paint, verbose = false }: TextOptions): string {
+export function checkText(checked: CheckReport, { paint, verbose = false }: TextOptions): string {
+  const report = withClusterLabels(checked);
   const view = { paint, detail: verbose ? EVERYTHING : BRIEF };
   const verdict = paint('bold', paint(VERDICT_STYLES[report.verdict], `${VERDICTS[report.verdict]}:`));
   const heading = `${verdict} ${sentence(report.summary, view)}`;
@@ -68,6 +70,7 @@ export function checkText(report: CheckReport, { paint, verbose = false }: TextO
     ...sectionsOf(report).map((section) =>
       sectionText(section, verbose ? { lines: Infinity, headlines: 0 } : ROOM[section.weight], view),
     ),
+    ...(report.drift ? [driftText(report.drift, verbose ? Infinity : DRIFT_GROUPS, view)] : []),
     ...(assumed.length > 0 ? [assumed.map((line) => sentence(line, view)).join('\n')] : []),
     ...[note, snapshotNote(report)].flatMap((line) => (line === undefined ? [] : paint('dim', sentence(line, view)))),
     ...(verbose && report.cases.length > 0 ? [inputsText(report.cases, view)] : []),
@@ -94,6 +97,17 @@ function sectionText({ title, weight, noun, entries }: Section, room: Room, view
   const heading = `${paint('bold', styled(TITLE_STYLES[weight], title, paint))} ${paint('dim', `(${tally(entries, noun)})`)}`;
   const blocks = [...full, headlines.join('\n')].filter((block) => block !== '');
   return `${heading}\n${indented(blocks.join('\n\n'), 2)}`;
+}
+
+function driftText(groups: readonly DriftGroup[], room: number, view: View): string {
+  const { paint, detail } = view;
+  const blocks = groups.slice(0, room).map((group) => {
+    const body = [...casesLines(group.cases, view), ...changesText(correctionOf(group), detail, paint)];
+    return [sentence(group.summary, view), ...body.map((line) => `  ${line}`)].join('\n');
+  });
+  const hidden = groups.slice(room);
+  if (hidden.length > 0) blocks.push(paint('dim', `… and ${tally(hidden, 'more group')}. --verbose shows all.`));
+  return `${paint('bold', DRIFT_TITLE)} ${paint('dim', `(${tally(groups, 'group')})`)}\n${indented(blocks.join('\n\n'), 2)}`;
 }
 
 function groupText(group: ShownGroup, view: View): string {

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import type { EndpointCaller } from '../engine/function-settings.ts';
 import type { RunFunctionResponse } from '../functions/protocol.ts';
 import { type Downloader, noDownloads } from '../repository/downloads.ts';
+import type { PartReader } from '../snapshots/open.ts';
 import type { Bundle } from '../support/bundle.ts';
 import { messageOf } from '../support/errors.ts';
 import { TaskError } from './errors.ts';
@@ -24,7 +25,15 @@ export interface ChildOptions {
   readonly onTimes?: (times: readonly FunctionTime[]) => void;
 }
 
+export interface RunOptions {
+  /** The part of the time limit that the task gets. */
+  readonly timeShare?: number | undefined;
+  /** Serves the task's reads from snapshots. It is the task's own, so that no task can read another project's. */
+  readonly readParts?: PartReader;
+}
+
 interface Running {
+  readonly readParts: PartReader | undefined;
   readonly timer: TimeLimit;
   readonly onProgress: ((progress: never) => void) | undefined;
   resolve(output: unknown): void;
@@ -82,13 +91,18 @@ export class Child {
     return this.#isUsable;
   }
 
-  run(task: string, input: unknown, onProgress?: (progress: never) => void, timeShare = 1): Promise<unknown> {
+  run(
+    task: string,
+    input: unknown,
+    onProgress?: (progress: never) => void,
+    { timeShare = 1, readParts }: RunOptions = {},
+  ): Promise<unknown> {
     const seconds = this.#options.seconds * timeShare;
     const timer = new TimeLimit(seconds * 1000, () => {
       this.stop(new TaskError('time-limit', `Stopped at the time limit of ${seconds} s.`));
     });
     return new Promise((resolve, reject) => {
-      this.#running = { timer, onProgress, resolve, reject };
+      this.#running = { timer, onProgress, readParts, resolve, reject };
       this.#send({ kind: 'run', task, input });
     }).finally(() => {
       timer.cancel();
@@ -136,6 +150,17 @@ export class Child {
         const resume = this.#running?.timer.pause();
         const { download = noDownloads } = this.#options;
         void this.#answer(message.call, download(message.request)).finally(resume);
+        break;
+      }
+      case 'read': {
+        const resume = this.#running?.timer.pause();
+        // A store that fails is not the task's fault either, so the task ends with that error and not one of its own.
+        void (this.#running?.readParts?.(message.parts) ?? Promise.reject(new Error('This task has no snapshot.')))
+          .then(
+            (response) => this.#send({ kind: 'answered', call: message.call, response }),
+            (error: unknown) => this.stop(error),
+          )
+          .finally(resume);
         break;
       }
     }

@@ -2,6 +2,7 @@ import type { EndpointCaller } from '../engine/function-settings.ts';
 import type { Program } from '../engine/program.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
 import type { Downloader, DownloadRequest } from '../repository/downloads.ts';
+import type { PartReader, PartRef } from '../snapshots/open.ts';
 import type { Bundle } from '../support/bundle.ts';
 import type { TaskError } from './errors.ts';
 
@@ -9,6 +10,7 @@ import type { TaskError } from './errors.ts';
 export interface TaskHost<Progress = never> {
   readonly callEndpoint: EndpointCaller;
   readonly download: Downloader;
+  readonly readParts: PartReader;
   /** Resolves once the message has left, which it might not while the task is busy. */
   readonly report: (progress: Progress) => Promise<void>;
 }
@@ -23,9 +25,11 @@ export type ProgressOf<T extends Task> = T extends (input: never, host: TaskHost
   ? Progress
   : never;
 
+export type Response = RunFunctionResponse | Bundle | readonly string[];
+
 export type ToChild =
   | { readonly kind: 'run'; readonly task: string; readonly input: unknown }
-  | { readonly kind: 'answered'; readonly call: number; readonly response: RunFunctionResponse | Bundle }
+  | { readonly kind: 'answered'; readonly call: number; readonly response: Response }
   | { readonly kind: 'refused'; readonly call: number; readonly message: string };
 
 /** Source code is sent once for each task, and its digest after that. */
@@ -42,6 +46,7 @@ export type ToParent =
       readonly request: RunFunctionRequest;
     }
   | { readonly kind: 'download'; readonly call: number; readonly request: DownloadRequest }
+  | { readonly kind: 'read'; readonly call: number; readonly parts: readonly PartRef[] }
   | { readonly kind: 'returned'; readonly output: unknown; readonly times: readonly FunctionTime[] }
   | { readonly kind: 'exceeded'; readonly code: TaskError['code']; readonly message: string }
   /** Where it threw. The error's message stays behind, because it may quote a secret. */

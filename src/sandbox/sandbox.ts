@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Owner } from '../support/fair-share.ts';
+import type { RunOptions } from './child.ts';
 import { Pool, type PoolOptions } from './pool.ts';
 import type { InputOf, OutputOf, ProgressOf, TaskSet } from './protocol.ts';
 
@@ -34,15 +35,14 @@ export class Sandbox<Tasks extends TaskSet> {
 
   /**
    * Rejects with a `TaskError` if the task is at fault, and with another error if its process was ended from outside.
-   * `timeShare` is the part of the time limit that it gets.
    */
   async run<Name extends keyof Tasks & string>(
     task: Name,
     input: InputOf<Tasks[Name]>,
     onProgress?: (progress: ProgressOf<Tasks[Name]>) => void,
-    timeShare?: number,
+    options?: RunOptions,
   ): Promise<OutputOf<Tasks[Name]>> {
-    const output = await this.#pool.use(this.#owner, (child) => child.run(task, input, onProgress, timeShare));
+    const output = await this.#pool.use(this.#owner, (child) => child.run(task, input, onProgress, options));
     return output as OutputOf<Tasks[Name]>;
   }
 

@@ -36,6 +36,7 @@ export function serveTasks(tasks: TaskSet): void {
       return times.ofEndpoint(ask((call) => ({ kind: 'call', call, endpoint, request })));
     },
     download: (request) => ask((call) => ({ kind: 'download', call, request })),
+    readParts: (parts) => ask((call) => ({ kind: 'read', call, parts })),
   };
 
   async function run(name: string, input: unknown): Promise<void> {

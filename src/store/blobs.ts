@@ -131,13 +131,22 @@ export class Blobs {
   }
 
   async readBundle(address: string): Promise<Bundle> {
+    return this.readFiles([...(await this.readListing(address))]);
+  }
+
+  /** The paths of a bundle, each with the addresses of its pieces. */
+  async readListing(address: string): Promise<Map<string, readonly string[]>> {
     const list = await this.readJson<FileList>(address);
     const pageAt = await this.readAll(list.filter((entry) => typeof entry === 'string'));
     const files = list.flatMap((entry) =>
       typeof entry === 'string' ? (JSON.parse(pageAt(entry)) as FileEntry[]) : [entry],
     );
-    const textAt = await this.readAll(files.flatMap(([, ...pieces]) => pieces));
-    return new Map(files.map(([path, ...pieces]) => [path, pieces.map(textAt).join('')]));
+    return new Map(files.map(([path, ...pieces]) => [path, pieces]));
+  }
+
+  async readFiles(files: readonly (readonly [path: string, pieces: readonly string[]])[]): Promise<Bundle> {
+    const textAt = await this.readAll(files.flatMap(([, pieces]) => pieces));
+    return new Map(files.map(([path, pieces]) => [path, pieces.map(textAt).join('')]));
   }
 
   /** Reads many blobs in few queries, and returns a function to look them up. */

@@ -7,6 +7,7 @@ import type { CaseHeading, PackedReport } from '../tasks/packed-report.ts';
 import { approvalsOf } from './approvals.ts';
 import type { BlobBatch, Blobs } from './blobs.ts';
 import type { StoredCheck } from './checks.ts';
+import { snapshotsOfCheck } from './snapshots.ts';
 import type { Store } from './store.ts';
 
 /** Where the parts of a report are. Parts that two reports share are stored once. */
@@ -70,11 +71,16 @@ export class StoredReport {
     const stored = await this.#read<Overview>(this.#index.overview);
     const approved = new Set((await approvalsOf(this.#store, id)).map(({ fingerprint }) => fingerprint));
     const groups = stored.groups.map((group) => ({ ...group, approved: approved.has(group.fingerprint) }));
+    const clusters = (await snapshotsOfCheck(this.#store, this.#check)).map(({ cluster, takenAt }) => ({
+      name: cluster,
+      ...snapshotAge(new Date(takenAt), job.createdAt),
+    }));
     return {
       ...stored,
       verdict: stored.verdict === 'failed' ? 'failed' : verdictOf({ cases: [], diagnostics: [], groups }),
       groups,
       ...(snapshotTakenAt && { snapshot: snapshotAge(snapshotTakenAt, job.createdAt) }),
+      ...(clusters.some(({ name }) => name !== '') && { clusters }),
     };
   }
 
@@ -101,7 +107,14 @@ export class StoredReport {
   async withoutChanges(): Promise<CheckReport> {
     const cases: CaseReport[] = [];
     for await (const page of this.pages()) {
-      cases.push(...(JSON.parse(page) as CaseReport[]).map((report) => ({ ...report, changes: [], composite: [] })));
+      cases.push(
+        ...(JSON.parse(page) as CaseReport[]).map((report) => ({
+          ...report,
+          changes: [],
+          composite: [],
+          drift: undefined,
+        })),
+      );
     }
     return { ...(await this.overview()), cases };
   }

@@ -10,7 +10,7 @@ import type { Check, Job, JobStatus, Prisma } from './generated/client.ts';
 import type { JobRef } from './jobs.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';
 import { type JoinedProject, joinedProject } from './projects.ts';
-import { holdLatestSnapshot } from './snapshots.ts';
+import { holdLatestSnapshots } from './snapshots.ts';
 import type { Store } from './store.ts';
 import { submitJob } from './submissions.ts';
 
@@ -71,8 +71,8 @@ export async function submitCheck(
     idempotencyKey,
     blobs,
     async write(transaction, id) {
-      const snapshot = fromFork ? undefined : await holdLatestSnapshot(transaction, projectId);
-      const data = { id, ...columns, snapshotBlob: snapshot?.filesBlob, snapshotTakenAt: snapshot?.takenAt };
+      const snapshots = fromFork ? undefined : await holdLatestSnapshots(store, transaction, projectId);
+      const data = { id, ...columns, ...snapshots };
       await transaction.check.createMany({ data });
       if (isEvent) jobs.push(await addDelivery(transaction, { id, projectId }));
       jobs.push({ id, kind: 'check', projectId });
@@ -112,14 +112,14 @@ export async function saveSides(
 export async function readCheckFiles(
   { blobs }: Store,
   check: Check,
-): Promise<Pick<CheckInput, 'head' | 'base' | 'notes' | 'snapshot'>> {
+): Promise<Pick<CheckInput, 'head' | 'base' | 'notes'>> {
   const read = async (address: string | null): Promise<Bundle | undefined> =>
     address === null ? undefined : blobs.readBundle(address);
   const head = await read(check.mergedBlob ?? check.headBlob);
   if (head === undefined) throw new Error(`check ${check.id} has no files yet`);
   const merged = check.mergedBlob === null ? undefined : head;
   const sides = { head, merged, base: await read(check.baseBlob), notes: await readNotes(blobs, check) };
-  return { ...checkedSides(sides), snapshot: await read(check.snapshotBlob) };
+  return checkedSides(sides);
 }
 
 /** The files of a commit or an upload, with nothing merged into them. */

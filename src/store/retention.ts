@@ -31,7 +31,7 @@ export async function retentionDaysOf({ prisma }: Store, id: string): Promise<nu
   return (await prisma.project.findUniqueOrThrow({ where: { id } })).retentionDays;
 }
 
-/** Deletes what is older than the period, but for the newest snapshot. Gives whether any blob may be unused now. */
+/** Deletes what is older than the period, but for each cluster's newest snapshot. Gives whether any blob may be unused now. */
 export async function deleteExpired({ prisma }: Store, projectId: string, days: number): Promise<boolean> {
   const cutoff = new Date(Date.now() - days * DAY_MS);
   const isOld = { lt: idBoundaryAt(cutoff) };
@@ -45,7 +45,7 @@ export async function deleteExpired({ prisma }: Store, projectId: string, days: 
   }
   const snapshots = await prisma.$executeRaw`
     DELETE FROM "Snapshot" AS old WHERE "projectId" = ${projectId}::uuid AND id < ${isOld.lt}::uuid
-      AND EXISTS (SELECT FROM "Snapshot" WHERE "projectId" = old."projectId" AND id > old.id)`;
+      AND EXISTS (SELECT FROM "Snapshot" WHERE "projectId" = old."projectId" AND cluster = old.cluster AND id > old.id)`;
   await prisma.approval.deleteMany({ where: { projectId, id: isOld, gates: { none: {} } } });
   await prisma.forgeNote.deleteMany({ where: { projectId, updatedAt: { lt: cutoff } } });
   if (jobs > 0) {

@@ -5,7 +5,9 @@ import type { Trace } from '../check/causes/situations.ts';
 import type { Evidence } from '../check/evidence.ts';
 import { type BundleFindings, bundleFindings } from '../check/findings/findings.ts';
 import { type ListedDocument, listDocuments } from '../check/listing.ts';
+import { loadedPair, withLiveResources } from '../check/live/resources.ts';
 import type { CaseOutcome, SearchResult } from '../check/outcome.ts';
+import { planFor } from '../check/plan.ts';
 import { conclude } from '../check/verdict/conclude.ts';
 import type { TaskHost } from '../sandbox/protocol.ts';
 import type { SuiteResults } from '../suites/results.ts';
@@ -30,10 +32,11 @@ export interface MeasuredOutcome {
 /** Reports each outcome as it comes, so that a case which kills the process can be named. */
 export function runCasesTask(
   check: CheckRef & { readonly indexes: readonly number[]; readonly known?: KnownObstacles },
-  { callEndpoint, download, report }: TaskHost<MeasuredOutcome>,
+  { callEndpoint, download, readParts, report }: TaskHost<MeasuredOutcome>,
 ): Promise<Answer<true>> {
   return withPlan(check, async (plan) => {
-    for (const pair of check.indexes.flatMap((index) => plan.pairs[index] ?? [])) {
+    const pairs = check.indexes.flatMap((index) => plan.pairs[index] ?? []);
+    for await (const pair of withLiveResources(pairs, readParts)) {
       const outcome = await plan.downloads.complete(download, () => runCase(plan, pair, callEndpoint, check.known));
       const characters = JSON.stringify(outcome).length;
       limitOutput(characters);
@@ -46,13 +49,13 @@ export function runCasesTask(
 /** Runs only the base of a case, to see whether that side passes a limit. */
 export function tryBaseTask(
   check: CheckRef & { readonly index: number },
-  { callEndpoint, download }: TaskHost,
+  { callEndpoint, download, readParts }: TaskHost,
 ): Promise<Answer<true>> {
-  return withPlan(check, async (plan) => {
-    const { base: revision } = plan;
-    const pair = plan.pairs[check.index];
-    const found = pair?.base;
-    if (revision && pair && found) {
+  return withPlan(check, async (whole) => {
+    const pair = await loadedPair(whole.pairs, check.index, readParts);
+    const plan = planFor(whole, pair);
+    const [revision, found] = [plan.base, pair.base];
+    if (revision && found) {
       await plan.downloads.complete(download, () =>
         new Side(contextOf(plan, pair, callEndpoint), revision, found).alone(true),
       );
@@ -64,11 +67,11 @@ export function tryBaseTask(
 /** Reports after each test, which restarts the time limit. */
 export function runSuitesTask(
   check: CheckRef,
-  { callEndpoint, download, report }: TaskHost<true>,
+  { callEndpoint, download, readParts, report }: TaskHost<true>,
 ): Promise<Answer<SuiteResults>> {
   return withPlan(check, async (plan) => {
     const { runSeparateTests } = await import('../check/tests/own-runs.ts');
-    return runSeparateTests(plan, { callEndpoint, download, onTest: () => report(true) });
+    return runSeparateTests(plan, { callEndpoint, download, onTest: () => report(true) }, readParts);
   });
 }
 

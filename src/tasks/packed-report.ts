@@ -3,7 +3,10 @@ import { compareBytewise } from '../manifests/json.ts';
 import { contentPages } from './content-pages.ts';
 
 export interface CaseHeading
-  extends Pick<CaseReport, 'id' | 'status' | 'file' | 'line' | 'composition' | 'preexisting' | 'generated'> {
+  extends Pick<
+    CaseReport,
+    'id' | 'status' | 'cluster' | 'file' | 'line' | 'composition' | 'preexisting' | 'generated'
+  > {
   readonly destructive: boolean;
   readonly counts: { readonly changes: number; readonly errors: number; readonly warnings: number };
 }
@@ -43,6 +46,7 @@ export function packReport({ cases, ...overview }: CheckReport): PackedReport {
 function headingOf({
   id,
   status,
+  cluster,
   file,
   line,
   composition,
@@ -54,5 +58,5 @@ function headingOf({
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   const counts = { changes: changes.length, errors, warnings: diagnostics.length - errors };
   const destructive = changes.some((change) => change.destructive);
-  return { id, status, file, line, composition, preexisting, generated, destructive, counts };
+  return { id, status, cluster, file, line, composition, preexisting, generated, destructive, counts };
 }

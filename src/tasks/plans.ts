@@ -28,6 +28,12 @@ export interface Answer<Value> {
   readonly failure?: Failure;
 }
 
+/** Throws the answer's failure as an `InputError`. */
+export function valueOf<Value>({ value, failure }: Answer<Value>): Value {
+  if (failure) throw new InputError(failure.code, failure.message, failure.location);
+  return value as Value;
+}
+
 const PLANS_KEPT = 2;
 const plans = new Map<string, Plan>();
 

@@ -14,12 +14,12 @@ import { isProjectFile } from '../repository/code/projects.ts';
 import { isSuiteFile } from '../repository/documents/xprin-suites.ts';
 import { TaskError } from '../sandbox/errors.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import type { PartReader } from '../snapshots/open.ts';
 import { NO_SUITES, type SuiteResults } from '../suites/results.ts';
-import { InputError } from '../support/errors.ts';
 import type { MeasuredOutcome } from './check-tasks.ts';
 import { limitReport } from './output-limits.ts';
 import type { PackedReport } from './packed-report.ts';
-import { type Answer, asSent, type CheckRef } from './plans.ts';
+import { type Answer, asSent, type CheckRef, valueOf } from './plans.ts';
 import {
   BRIEF_SHARE,
   NOT_RUN,
@@ -30,16 +30,20 @@ import {
   stoppedSearch,
   stoppedSurvey,
 } from './runaways.ts';
+import { type OpenSnapshot, partReaderOf } from './snapshots/open-snapshot.ts';
 import type { Tasks } from './tasks.ts';
 
 /** Small enough to share work evenly, and large enough that asking for it costs nothing. */
 const CASES_PER_TASK = 20;
 const SEARCHES_AT_ONCE = 2;
 
+export type SandboxedInput = Omit<CheckInput, 'snapshots'> & { readonly snapshots?: readonly OpenSnapshot[] };
+
 /** A check whose files are parsed and run only in a sandbox. Its methods throw an `InputError` if it cannot run. */
 export class SandboxedCheck {
   readonly #sandbox: Sandbox<Tasks>;
   readonly #input: CheckInput;
+  readonly #readParts: PartReader;
   readonly #id: string;
   readonly #runaways = new Runaways();
   /** The length of each outcome as JSON, by the index of its case. */
@@ -47,9 +51,10 @@ export class SandboxedCheck {
   #characters = 0;
 
   /** One `id` must always stand for the same input. */
-  constructor(sandbox: Sandbox<Tasks>, input: CheckInput, id: string = randomUUID()) {
+  constructor(sandbox: Sandbox<Tasks>, { snapshots = [], ...input }: SandboxedInput, id: string = randomUUID()) {
     this.#sandbox = sandbox;
-    this.#input = input;
+    this.#input = { ...input, snapshots: snapshots.map(({ cluster, files }) => ({ cluster, files })) };
+    this.#readParts = partReaderOf(snapshots);
     this.#id = id;
   }
 
@@ -119,7 +124,11 @@ export class SandboxedCheck {
    * Runs the base alone to find out which side was stopped, since a change is not to blame if its base is stopped too.
    */
   async #afterStop(index: number, heading: Heading, error: TaskError): Promise<CaseOutcome> {
-    const base = await stopOf(this.#ask((check) => this.#sandbox.run('tryBase', { ...check, index })));
+    const base = await stopOf(
+      this.#ask((check) =>
+        this.#sandbox.run('tryBase', { ...check, index }, undefined, { readParts: this.#readParts }),
+      ),
+    );
     const { outcome, runaway } = await this.#runAround(index, heading, base ? { base } : { head: error }, '');
     this.#runaways.add(heading, runaway);
     return outcome;
@@ -158,7 +167,12 @@ export class SandboxedCheck {
       limitReport(this.#characters);
       onOutcome(outcome);
     };
-    return this.#ask((check) => this.#sandbox.run('runCases', { ...check, indexes, known }, onProgress, timeShare));
+    return this.#ask((check) =>
+      this.#sandbox.run('runCases', { ...check, indexes, known }, onProgress, {
+        timeShare,
+        readParts: this.#readParts,
+      }),
+    );
   }
 
   /** Runs the test suites too, unless it is given their results. */
@@ -183,7 +197,9 @@ export class SandboxedCheck {
   /** Finds the edits behind the changes of some cases. One that is stopped only leaves its causes unsure. */
   async #traceAll(indexes: readonly number[]): Promise<Trace[]> {
     const traceOf = async (index: number): Promise<Trace[]> => [
-      await this.#ask((check) => this.#sandbox.run('trace', { ...check, index })),
+      await this.#ask((check) =>
+        this.#sandbox.run('trace', { ...check, index }, undefined, { readParts: this.#readParts }),
+      ),
     ];
     return (await eachOrStopped(indexes, traceOf, () => [])).flat();
   }
@@ -202,7 +218,9 @@ export class SandboxedCheck {
     const file = [...head.keys()].find((name) => isSuiteFile(name) || isProjectFile(name) || hasTests(name));
     if (file === undefined) return NO_SUITES;
     try {
-      return await this.#ask((check) => this.#sandbox.run('runSuites', check));
+      return await this.#ask((check) =>
+        this.#sandbox.run('runSuites', check, undefined, { readParts: this.#readParts }),
+      );
     } catch (error) {
       if (!(error instanceof TaskError)) throw error;
       const at = { file, line: 1 };
@@ -229,11 +247,9 @@ export class SandboxedCheck {
   }
 
   async #ask<Value>(task: (check: CheckRef) => Promise<Answer<Value>>): Promise<Value> {
-    let { value, failure } = await task({ id: this.#id });
-    if (value === undefined && failure === undefined)
-      ({ value, failure } = await task({ id: this.#id, input: asSent(this.#input) }));
-    if (failure) throw new InputError(failure.code, failure.message, failure.location);
-    return value as Value;
+    const answer = await task({ id: this.#id });
+    const lacksPlan = answer.value === undefined && answer.failure === undefined;
+    return valueOf(lacksPlan ? await task({ id: this.#id, input: asSent(this.#input) }) : answer);
   }
 }
 

@@ -15,7 +15,13 @@ import { nestedTask } from './nested-task.ts';
 import { findSecretsTask, remaskRenderTask, remaskReportTask } from './remask-tasks.ts';
 import { renderTask } from './render-task.ts';
 import { findSurveysTask, findTargetsTask, searchTask, surveyTask } from './search-tasks.ts';
-import { readSnapshotTask } from './snapshot-task.ts';
+import {
+  packPagesTask,
+  readPiecesTask,
+  replaceSecretsTask,
+  verifySnapshotTask,
+  wantedKindsTask,
+} from './snapshots/snapshot-tasks.ts';
 import { findTracesTask, traceTask } from './trace-tasks.ts';
 
 /** Everything that parses, runs or searches users' text. The parent process imports only the type of this. */
@@ -41,7 +47,11 @@ export const tasks = {
   runSuites: runSuitesTask,
   findings: findingsTask,
   packReport: packReportTask,
-  readSnapshot: readSnapshotTask,
+  readPieces: readPiecesTask,
+  replaceSecrets: replaceSecretsTask,
+  packPages: packPagesTask,
+  wantedKinds: wantedKindsTask,
+  verifySnapshot: verifySnapshotTask,
 } satisfies TaskSet;
 
 export type Tasks = typeof tasks;

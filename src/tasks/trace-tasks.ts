@@ -1,4 +1,5 @@
 import { casesToTrace, type Trace } from '../check/causes/situations.ts';
+import { loadedPair } from '../check/live/resources.ts';
 import type { TaskHost } from '../sandbox/protocol.ts';
 import { type Answer, type CheckRef, outcomesIn, withPlan } from './plans.ts';
 
@@ -10,11 +11,10 @@ export async function findTracesTask({ slices }: { readonly slices: readonly str
 /** Reports after each run, which restarts the time limit. */
 export function traceTask(
   check: CheckRef & { readonly index: number },
-  { callEndpoint, download, report }: TaskHost<true>,
+  { callEndpoint, download, readParts, report }: TaskHost<true>,
 ): Promise<Answer<Trace>> {
   return withPlan(check, async (plan) => {
-    const pair = plan.pairs[check.index];
-    if (pair === undefined) throw new Error(`case ${check.index} is not in the plan`);
+    const pair = await loadedPair(plan.pairs, check.index, readParts);
     const { traceCase } = await import('../check/causes/trace.ts');
     return plan.downloads.complete(download, () =>
       traceCase(plan, pair, { callEndpoint, onTrial: () => report(true) }),

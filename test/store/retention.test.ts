@@ -7,7 +7,7 @@ import { findCheck, readCheckFiles, submitCheck } from '../../src/store/checks.t
 import { finishJob, leaseNextJob } from '../../src/store/jobs.ts';
 import { createProject } from '../../src/store/projects.ts';
 import { startRetention } from '../../src/store/retention.ts';
-import { saveSnapshot } from '../../src/store/snapshots.ts';
+import { saveSnapshot, snapshotsOfCheck } from '../../src/store/snapshots.ts';
 import { openStore } from '../../src/store/store.ts';
 import { BLOB_COLUMNS, deleteUnusedBlobs } from '../../src/store/unused-blobs.ts';
 import { holdUploads, saveUploads } from '../../src/store/uploads.ts';
@@ -37,7 +37,10 @@ async function endedCheck(projectId, text) {
 
 async function storedFiles(id) {
   const withNothingCached = { ...store, blobs: new Blobs(store.prisma, store.cipher) };
-  return readCheckFiles(withNothingCached, await findCheck(store, id));
+  const check = await findCheck(store, id);
+  const used = await snapshotsOfCheck(withNothingCached, check);
+  const snapshots = await Promise.all(used.map(({ filesBlob }) => withNothingCached.blobs.readBundle(filesBlob)));
+  return { ...(await readCheckFiles(withNothingCached, check)), snapshots: snapshots.map((files) => files.get('a')) };
 }
 
 const isStored = async (projectId, text) =>
@@ -50,8 +53,9 @@ it('retention deletes old history and its blobs, and nothing that is newer, shar
     await createProject(store, 'brief', { retentionDays: 30 }),
     await createProject(store, 'other', {}),
   ];
-  const snapshot = (text) =>
-    saveSnapshot(store, { projectId: project.id, objects: 1, takenAt: new Date() }, new Map([['a', text]]));
+  const snapshot = (text, cluster = '') =>
+    saveSnapshot(store, { projectId: project.id, cluster, objects: 1, takenAt: new Date() }, new Map([['a', text]]));
+  await snapshot('only', 'test');
   await snapshot('replaced');
   const [old, kept] = [await endedCheck(project.id, 'old'), await endedCheck(other.id, 'old')];
   await snapshot('newest');
@@ -63,7 +67,7 @@ it('retention deletes old history and its blobs, and nothing that is newer, shar
   await runOneRound(store);
   expect(await findCheck(store, old)).toBeUndefined();
   expect([await isStored(project.id, 'old'), await isStored(project.id, 'replaced')]).toEqual([false, false]);
-  expect(await storedFiles(recent)).toMatchObject({ head: filesWith('recent'), snapshot: new Map([['a', 'newest']]) });
+  expect(await storedFiles(recent)).toMatchObject({ head: filesWith('recent'), snapshots: ['newest', 'only'] });
   expect((await storedFiles(kept)).head).toEqual(filesWith('old'));
   expect(await leaseNextJob(store, { kind: 'retention', projectId: project.id })).toBeUndefined();
 });

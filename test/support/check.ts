@@ -3,6 +3,7 @@ import { casesToTrace } from '../../src/check/causes/situations.ts';
 import { traceCase } from '../../src/check/causes/trace.ts';
 import { joinEvidence } from '../../src/check/evidence.ts';
 import { bundleFindings } from '../../src/check/findings/findings.ts';
+import { loadedPair, withLiveResources } from '../../src/check/live/resources.ts';
 import { planCheck } from '../../src/check/plan.ts';
 import { search } from '../../src/check/search/search.ts';
 import { isWorthSearching, targetsOf } from '../../src/check/search/targets.ts';
@@ -10,35 +11,48 @@ import { runSeparateTests } from '../../src/check/tests/own-runs.ts';
 import { conclude } from '../../src/check/verdict/conclude.ts';
 import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
 import { noDownloads } from '../../src/repository/downloads.ts';
+import { partReaderOf } from '../../src/tasks/snapshots/open-snapshot.ts';
 import { autoReady, bundleOf, composition, templateStep, xr } from './manifests.ts';
 
-/** Checks files in this process. `only` is the report of the first case. */
+/**
+ * Checks files in this process. `only` is the report of the first case. `snapshot` has the files of an export, and
+ * `clusters` the objects of each named cluster.
+ */
 export async function checkFiles(
   head,
   base?,
-  { settings = {}, remote, update, snapshot, notes, download = noDownloads } = {},
+  { settings = {}, remote, update, snapshot, clusters = {}, isSearched = true, notes, download = noDownloads } = {},
 ) {
+  const exports = snapshot
+    ? [[snapshot]]
+    : Object.entries(clusters).map(([name, objects]) => [{ 'fleet.yaml': objects }, name]);
+  const snapshots = await Promise.all(
+    exports.map(async (given) => (await import('./snapshots.ts')).snapshotOf(...given)),
+  );
+  const readParts = partReaderOf(snapshots);
   const plan = await planCheck({
     head: bundleOf(head),
     base: base && bundleOf(base),
     settings: { ...defaultFunctionSettings, ...settings },
     update,
     notes,
-    snapshot: snapshot && bundleOf(snapshot),
+    snapshots,
   });
   const outcomes = [];
   const callEndpoint = async (endpoint, request) => remote(request, endpoint);
-  for (const pair of plan.pairs)
+  for await (const pair of withLiveResources(plan.pairs, readParts))
     outcomes.push(await plan.downloads.complete(download, () => runCase(plan, pair, callEndpoint)));
-  const suites = await runSeparateTests(plan, { callEndpoint, download });
+  const suites = await runSeparateTests(plan, { callEndpoint, download }, readParts);
   const searches = [];
   const host = { callEndpoint, onTrial: async () => {} };
   const ofCases = joinEvidence(outcomes.map(({ evidence }) => evidence));
-  for (const target of targetsOf(plan).filter((found) => isWorthSearching(found, ofCases)))
+  for (const target of targetsOf(plan).filter((found) => isSearched && isWorthSearching(found, ofCases)))
     searches.push(await plan.downloads.complete(download, () => search(plan, target, host)));
   const traces = [];
-  for (const index of casesToTrace(outcomes))
-    traces.push(await plan.downloads.complete(download, () => traceCase(plan, plan.pairs[index], host)));
+  for (const index of casesToTrace(outcomes)) {
+    const pair = await loadedPair(plan.pairs, index, readParts);
+    traces.push(await plan.downloads.complete(download, () => traceCase(plan, pair, host)));
+  }
   const report = await conclude(
     outcomes,
     (evidence) => bundleFindings(plan, evidence, suites, download),

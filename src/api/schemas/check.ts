@@ -14,6 +14,7 @@ export const PullRequest = Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 });
 const headingFields = {
   id: Type.String({ description: '`Kind/name` or `Kind/namespace/name`, with more only where that is not unique.' }),
   status: CaseStatus,
+  cluster: Type.Optional(Type.String({ description: 'The cluster that the XR is in, if its snapshot has a name.' })),
   file: Type.String(),
   line: Type.Integer(),
   composition: Type.Optional(Type.String()),
@@ -28,12 +29,32 @@ const changeFields = {
   composite: Type.Array(FieldChange, { description: 'Changes to the XR itself.' }),
 };
 
+const driftFields = {
+  resource: Type.String({ description: 'Its key.' }),
+  apiVersion: Type.String(),
+  kind: Type.String(),
+  name: Type.String(),
+  state: oneOf('not-composed', 'differs'),
+  fields: Type.Array(FieldChange, { description: '`before` is live, and `after` is what the base renders.' }),
+};
+
+const DriftGroup = named(
+  'DriftGroup',
+  Type.Object(
+    { summary: Type.String(), cases: Type.Array(Type.String()), ...driftFields },
+    { description: 'Cases whose resource has drifted in the same fields, as the first of them has it.' },
+  ),
+);
+
 export const Case = named(
   'Case',
   Type.Object({
     ...headingFields,
     ...changeFields,
     diagnostics: Type.Array(Diagnostic),
+    drift: Type.Optional(
+      Type.Array(Type.Object(driftFields), { description: 'Live resources that are not as the base has them.' }),
+    ),
     xr: Type.Optional(described("A generated case's XR.", AnyObject)),
     assume: Type.Optional(Type.Array(Type.String(), { description: 'What was made up to run it.' })),
     inputs: Type.Array(Type.String(), { description: 'The files chosen for it.' }),
@@ -50,10 +71,17 @@ export const CaseHeading = named(
   }),
 );
 
-const SnapshotAge = Type.Object(
-  { takenAt: Time, ageSeconds: Type.Integer({ description: 'When the check began.' }) },
-  { description: 'The export of the cluster that was checked too.' },
-);
+const ageFields = { takenAt: Time, ageSeconds: Type.Integer({ description: 'When the check began.' }) };
+const SnapshotAge = Type.Object(ageFields, { description: 'The oldest of the snapshots that were checked too.' });
+
+const liveFields = {
+  drift: Type.Optional(Type.Array(DriftGroup, { description: 'It has no bearing on the verdict.' })),
+  clusters: Type.Optional(
+    Type.Array(Type.Object({ name: Type.String(), ...ageFields }), {
+      description: 'The snapshots, if any has a name.',
+    }),
+  ),
+};
 
 export const CheckReport = named(
   'CheckReport',
@@ -65,6 +93,7 @@ export const CheckReport = named(
     groups: Type.Array(Group),
     diagnostics: Type.Array(Diagnostic),
     snapshot: Type.Optional(SnapshotAge),
+    ...liveFields,
   }),
 );
 
@@ -146,6 +175,7 @@ export const Check = named(
       groups: Type.Optional(Type.Array(Group)),
       diagnostics: Type.Optional(Type.Array(Diagnostic, { description: 'About files rather than cases.' })),
       approvals: Type.Optional(Type.Array(Approval)),
+      ...liveFields,
       headings: Type.Optional(Type.Array(CaseHeading, { description: 'In the view `outline`.' })),
       cases: Type.Optional(Type.Array(Case, { description: 'In the view `full`.' })),
     },

@@ -69,7 +69,13 @@ export const Me = named(
   }),
 );
 
+export const ClusterName = Type.String({
+  pattern: '^\\P{Cc}*$',
+  maxLength: 200,
+  description: 'The name of a cluster. It is empty for a snapshot that was given none.',
+});
+
 export const Snapshot = named(
   'Snapshot',
-  Type.Object({ id: Id, createdAt: Time, takenAt: Time, objects: Type.Integer() }),
+  Type.Object({ id: Id, cluster: ClusterName, createdAt: Time, takenAt: Time, objects: Type.Integer() }),
 );

@@ -11,7 +11,7 @@ import { factsOf } from '../../providers/kinds.ts';
 import { MASK, type Masker } from '../../secrets/masker.ts';
 import { groupBy } from '../../support/group-by.ts';
 import type { Handover } from '../evidence.ts';
-import { clusterFolderOf } from '../pairing.ts';
+import { byCluster } from '../live/clusters.ts';
 import { type JudgedTakeover, judge } from './takeovers.ts';
 
 /** A takeover between two cases, or between the old and the new XR of one. Plain data. */
@@ -32,7 +32,7 @@ const MOST_NAMESAKES = 20;
 
 export async function movesAmong(handovers: readonly Handover[], masker: Masker): Promise<Move[]> {
   const moves: Move[] = [];
-  for (const ofCluster of groupBy(handovers, ({ file }) => clusterFolderOf(file)).values()) {
+  for (const ofCluster of byCluster(handovers, (handover) => handover)) {
     for (const { giver, taker, pairs } of pairAcross(ofCluster)) {
       const renames = renamesIn(pairs);
       const cases = giver.id === taker.id ? undefined : { former: giver.id, newcomer: taker.id };

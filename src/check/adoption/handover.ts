@@ -16,7 +16,7 @@ const removesAnXr = ({ pairs, removedXrds }: Plan): boolean =>
   removedXrds.length > 0 || pairs.some(({ head }) => !head);
 
 export function handoverOf(
-  { id, file, line }: Pick<CaseReport, 'id' | 'file' | 'line'>,
+  { id, cluster, file, line }: Pick<CaseReport, 'id' | 'cluster' | 'file' | 'line'>,
   changes: readonly ResourceChange[],
   [before, after]: readonly [Settlement | undefined, Settlement | undefined],
   scope: ChangeScope,
@@ -46,6 +46,7 @@ export function handoverOf(
   return [
     {
       id,
+      cluster,
       file,
       line,
       xr: { apiVersion: apiVersionOf(xr), kind: kindOf(xr), name: nameOf(xr), namespace: namespaceOf(xr) },

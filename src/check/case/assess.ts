@@ -25,6 +25,7 @@ import { namesOf } from './changes/resource-names.ts';
 import type { ChangeScope } from './changes/scope.ts';
 import { secretsOfRuns } from './changes/secrets.ts';
 import { concernsOf, newWarning, removal } from './concerns.ts';
+import { driftOf } from './drift.ts';
 import { functionBumps, VERSION_CHANGED } from './function-versions.ts';
 import { headingOf } from './heading.ts';
 import { inactiveKinds } from './inactive-kinds.ts';
@@ -101,6 +102,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     after && (status !== 'unchanged' || concerns.length > 0)
       ? fieldsNamedBy(plan, hunksIn(plan, hunks), after.live.object, scope.masker)
       : [];
+  const drift = driftOf(prediction, head, base, scope);
   return {
     report: {
       ...heading,
@@ -109,6 +111,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
       composite: composite?.change.fields ?? [],
       diagnostics,
       ...(preexisting && { preexisting }),
+      ...(drift.length > 0 && { drift }),
     },
     signatures: resources.map(({ signature }) => signature),
     ...(composite && { compositeSignature: composite.signature }),

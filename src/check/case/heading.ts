@@ -8,7 +8,7 @@ import type { CaseReport } from '../report.ts';
 import type { Side } from './run/side.ts';
 
 /** The part of a case's report that says what the case is, and not what becomes of it. */
-export type Heading = Pick<CaseReport, 'id' | 'file' | 'line' | 'composition' | 'inputs' | 'withoutSchema'>;
+export type Heading = Pick<CaseReport, 'id' | 'cluster' | 'file' | 'line' | 'composition' | 'inputs' | 'withoutSchema'>;
 
 export function headingOf(pair: CasePair, side: Side, settlement: Settlement | undefined): Heading {
   return { ...bareHeading(pair), ...inputsOf(side, settlement) };
@@ -27,11 +27,12 @@ export function inputsOf(
 }
 
 /** What is known before the case has run. */
-export function bareHeading({ id, either }: CasePair): Heading {
+export function bareHeading({ id, cluster, either }: CasePair): Heading {
   const { file, line } = locate(either.xr);
   const composition = chosenComposition(either);
   return {
     id,
+    ...(cluster && { cluster }),
     file,
     line,
     ...(composition && { composition: nameOf(composition.object) }),

@@ -35,7 +35,7 @@ function readingsOf(side: Reading['side'], { inputs, picker }: Partial<Side> = {
 }
 
 export function namedObjectsOf(
-  { id, file, line }: Pick<NamedObjects, 'id' | 'file' | 'line'>,
+  { id, cluster, file, line }: Pick<NamedObjects, 'id' | 'cluster' | 'file' | 'line'>,
   { alone: { settlement }, before, inputsChanged }: Prediction,
   masker: Masker,
 ): NamedObjects[] {
@@ -57,7 +57,9 @@ export function namedObjectsOf(
   if (settlement === undefined || objects.length + realResources.length === 0) return [];
   const exists = !inputsChanged || before !== undefined;
   const xr = settlement.given.manifest.object;
-  return [{ id, file, line, xr: identityOf(xr), givenId: givenIdOf(xr, masker), exists, objects, realResources }];
+  return [
+    { id, cluster, file, line, xr: identityOf(xr), givenId: givenIdOf(xr, masker), exists, objects, realResources },
+  ];
 }
 
 /** Many XRDs ask for a name or id, after which the resources are named. */

@@ -4,7 +4,7 @@ import type { Manifest } from '../../manifests/manifest.ts';
 import { joinEvidence } from '../evidence.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
-import type { Plan } from '../plan.ts';
+import { type Plan, planFor } from '../plan.ts';
 import { predicate } from '../wording.ts';
 import { assess, assessRemoval } from './assess.ts';
 import type { OpaqueKinds } from './packages/packaged-xrs.ts';
@@ -22,13 +22,17 @@ export interface KnownObstacles {
   readonly head?: Obstacle | undefined;
 }
 
-/** The outcome depends on the plan and the pair alone: not on which cases ran before, nor in which process. */
+/**
+ * The outcome depends on the plan and the pair alone: not on which cases ran before, nor in which process.
+ * The pair must have come through `withLiveResources`.
+ */
 export async function runCase(
-  plan: Plan,
+  whole: Plan,
   pair: CasePair,
   callEndpoint: EndpointCaller,
   known: KnownObstacles = {},
 ): Promise<CaseOutcome> {
+  const plan = planFor(whole, pair);
   const run = (context: CaseContext): Promise<CaseRun> =>
     withOutputs(context, (assumed) => runIn(assumed, pair, known));
   // A nested XR of a package that keeps the case from being checked is left opaque, and the case is run again.

@@ -4,6 +4,7 @@ import { displayName } from '../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
 import { openModels } from '../../render/open-models.ts';
 import { diagnoseTests, type SuiteResults } from '../../suites/results.ts';
+import { groupBy } from '../../support/group-by.ts';
 import { counted } from '../../support/text.ts';
 import { lostProtection, type Move } from '../adoption/across-xrs.ts';
 import type { Evidence } from '../evidence.ts';
@@ -76,7 +77,9 @@ function unattached(resource: Manifest): Diagnostic {
 function strayTests(plan: Plan): Diagnostic[] {
   return (plan.head.config.tests ?? []).flatMap(({ name, cases, expected, xr }, index) => {
     if (xr) return [];
-    const count = plan.pairs.filter(({ names, head }) => head && namesCase(cases, names)).length;
+    const matched = plan.pairs.filter(({ names, head }) => head && namesCase(cases, names));
+    // An XR that is in several clusters has a case in each.
+    const count = Math.max(0, ...[...groupBy(matched, ({ cluster }) => cluster).values()].map(({ length }) => length));
     if (count === 1 || (count > 1 && expected === undefined)) return [];
     const need = count === 0 ? 'Run "crosscheck check --list" for their ids.' : 'Expected output is for exactly one.';
     return [testFailure(plan, [index, 'cases'], `Test "${name}" matches ${counted(count, 'case')}. ${need}`)];

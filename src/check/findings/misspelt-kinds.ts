@@ -5,8 +5,8 @@ import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../../manifests/kube
 import { locate } from '../../manifests/manifest.ts';
 import { kindDefinedBy } from '../../repository/packages/package-contents.ts';
 import type { Revision } from '../../repository/revision.ts';
+import { isInSnapshot } from '../../snapshots/open.ts';
 import { remembered } from '../../support/remembered.ts';
-import { isInSnapshot } from '../snapshot.ts';
 
 const CROSSPLANE_KINDS = [
   'Composition.apiextensions.crossplane.io',

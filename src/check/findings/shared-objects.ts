@@ -7,8 +7,8 @@ import { groupBy } from '../../support/group-by.ts';
 import { listed } from '../../support/text.ts';
 import { digestOf } from '../digests.ts';
 import type { Named, NamedObjects } from '../evidence.ts';
+import { byCluster } from '../live/clusters.ts';
 import type { BundleConcern } from '../outcome.ts';
-import { clusterFolderOf } from '../pairing.ts';
 import type { Plan } from '../plan.ts';
 
 /** Different XRs that compose one object, which can have only one controller, or that manage one real resource. */
@@ -53,7 +53,7 @@ function rivalsFor(cases: readonly NamedObjects[], what: 'objects' | 'realResour
   const uses = cases.flatMap((owner) => owner[what].map((named) => ({ ...named, owner })));
   return [...groupBy(uses, ({ digest }) => digest).values()]
     .filter((group) => group.length > 1)
-    .flatMap((group) => [...groupBy(group, ({ owner }) => clusterFolderOf(owner.file)).values()])
+    .flatMap((group) => byCluster(group, ({ owner }) => owner))
     .map((group) => [...new Map(group.map((use) => [use.owner.xr, use])).values()])
     .filter((rivals) => rivals.length > 1);
 }

@@ -5,6 +5,7 @@ import { groupKindOf, kindOf, nameOf } from '../../manifests/kubernetes.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import { nearestCopy } from '../../repository/nearest.ts';
 import type { Revision } from '../../repository/revision.ts';
+import { isInSnapshot } from '../../snapshots/open.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { remembered } from '../../support/remembered.ts';
 import { chosenComposition } from '../cases.ts';
@@ -12,7 +13,6 @@ import { digestOf, documentDigest } from '../digests.ts';
 import type { Evidence } from '../evidence.ts';
 import type { CasePair } from '../pairing.ts';
 import type { Plan } from '../plan.ts';
-import { isInSnapshot } from '../snapshot.ts';
 
 /** A Composition for which XRs are generated. */
 export interface Target {

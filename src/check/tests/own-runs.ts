@@ -5,6 +5,7 @@ import { mergePatch } from '../../manifests/json.ts';
 import { displayName } from '../../manifests/kubernetes.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import { Masker } from '../../secrets/masker.ts';
+import type { PartReader } from '../../snapshots/open.ts';
 import type { SuiteResults, TestResult } from '../../suites/results.ts';
 import { runSuites } from '../../suites/run-suites.ts';
 import type { SuiteHost } from '../../suites/suite-host.ts';
@@ -12,7 +13,8 @@ import type { Path } from '../../support/location.ts';
 import { secretsOfRuns } from '../case/changes/secrets.ts';
 import { contextOf, Side } from '../case/run/side.ts';
 import { type Case, caseIn, casesOfXr } from '../cases.ts';
-import type { Plan } from '../plan.ts';
+import { withLiveResources } from '../live/resources.ts';
+import { type Plan, planFor } from '../plan.ts';
 import { failedAssertions, inSettings, placeOfTest } from './assertions.ts';
 
 /** One XR that a test is run on. */
@@ -20,6 +22,8 @@ interface Subject {
   readonly id: string;
   readonly names: readonly string[];
   readonly found: Case;
+  /** As its cluster sees it. */
+  readonly plan: Plan;
 }
 
 interface Outcome {
@@ -28,14 +32,14 @@ interface Outcome {
 }
 
 /** The tests that are no part of a case: the suites of other tools, and those of the settings that need a run of their own. */
-export async function runSeparateTests(plan: Plan, host: SuiteHost): Promise<SuiteResults> {
+export async function runSeparateTests(plan: Plan, host: SuiteHost, readParts: PartReader): Promise<SuiteResults> {
   const suites = await runSuites(plan, host);
   const results: TestResult[] = [];
   for (const [index, test] of (plan.head.config.tests ?? []).entries()) {
     if (!hasOwnRun(test)) continue;
     const outcomes: Outcome[] = [];
-    for (const subject of subjectsOf(test, index, plan)) {
-      outcomes.push(await plan.downloads.complete(host.download, () => run(test, subject, plan, host.callEndpoint)));
+    for await (const subject of subjectsOf(test, index, plan, readParts)) {
+      outcomes.push(await plan.downloads.complete(host.download, () => run(test, subject, host.callEndpoint)));
       await host.onTest?.();
     }
     const gap = outcomes.find((outcome) => outcome.gap)?.gap;
@@ -53,26 +57,28 @@ export async function runSeparateTests(plan: Plan, host: SuiteHost): Promise<Sui
   return { ...suites, head: [...results, ...suites.head] };
 }
 
-function subjectsOf({ xr, cases, overrides }: Test, index: number, plan: Plan): Subject[] {
+async function* subjectsOf(
+  { xr, cases, overrides }: Test,
+  index: number,
+  plan: Plan,
+  readParts: PartReader,
+): AsyncGenerator<Subject> {
   const overridden = (manifest: Manifest): Manifest =>
     overrides ? { ...manifest, object: mergePatch(manifest.object, overrides) } : manifest;
   if (xr) {
     const written = overridden(inSettings(plan, [index, 'xr'], xr));
     const id = displayName(written.object);
-    return casesOfXr(plan.head, written).map((found) => ({ id, names: [id], found }));
+    return yield* casesOfXr(plan.head, written).map((found) => ({ id, names: [id], found, plan }));
   }
-  return plan.pairs.flatMap(({ id, names, head }) => {
-    if (head === undefined || !namesCase(cases, names)) return [];
-    return { id, names, found: overrides ? caseIn(plan.head, { ...head, xr: overridden(head.xr) }) : head };
-  });
+  const matched = plan.pairs.filter(({ names }) => namesCase(cases, names));
+  for await (const { id, names, head, cluster } of withLiveResources(matched, readParts)) {
+    if (head === undefined) continue;
+    const own = planFor(plan, { cluster });
+    yield { id, names, found: overrides ? caseIn(own.head, { ...head, xr: overridden(head.xr) }) : head, plan: own };
+  }
 }
 
-async function run(
-  test: Test,
-  { id, names, found }: Subject,
-  plan: Plan,
-  callEndpoint: EndpointCaller,
-): Promise<Outcome> {
+async function run(test: Test, { id, names, found, plan }: Subject, callEndpoint: EndpointCaller): Promise<Outcome> {
   const context = contextOf(plan, { names, base: undefined, head: found }, callEndpoint);
   const mocks = [...(context.mocks ?? []), ...(test.mocks ?? [])];
   const side = new Side({ ...context, mocks }, plan.head, found);

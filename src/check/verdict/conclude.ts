@@ -8,6 +8,7 @@ import type { BundleFindings } from '../findings/findings.ts';
 import type { CaseOutcome, SearchResult } from '../outcome.ts';
 import type { CheckReport } from '../report.ts';
 import { excuseBrokenExamples } from './broken-examples.ts';
+import { groupDrift } from './drift-groups.ts';
 import { whatIsNew } from './generated.ts';
 import { groupOutcomes } from './groups.ts';
 import { summarise } from './summary.ts';
@@ -62,5 +63,6 @@ export async function conclude(
   };
   const sentence = summarise({ ...parts, cases: parts.cases.filter(({ id }) => !told.has(id)) });
   const summary = [sentence, ...findings.tests].join(' ');
-  return { verdict: verdictOf(parts), summary, ...parts };
+  const drift = groupDrift(parts.cases);
+  return { verdict: verdictOf(parts), summary, ...parts, ...(drift.length > 0 && { drift }) };
 }

@@ -4,6 +4,7 @@ import type { Comparison, Narrowing } from '../../fetch/compare.ts';
 import { isFolder, readSides } from '../../fetch/folder.ts';
 import type { Sides } from '../../fetch/sides.ts';
 import { InputError } from '../../support/errors.ts';
+import { namedExportFile, pathsWithin } from '../snapshot/files.ts';
 import { isStream, readBuilt, STANDARD_INPUT } from './built.ts';
 import type { CheckFlags } from './flags.ts';
 
@@ -14,8 +15,9 @@ export function folderOfHead(head: string): string {
 
 export async function readBundles(
   head: string,
-  { base, with: additions = [], update }: Pick<CheckFlags, 'base' | 'with' | 'update'>,
+  { base, with: additions = [], update, snapshot = [] }: Pick<CheckFlags, 'base' | 'with' | 'update' | 'snapshot'>,
 ): Promise<Comparison> {
+  const narrow = narrowing(pathsWithin(folderOfHead(head), snapshot.map(namedExportFile)));
   const isBaseBuilt = base !== undefined && isStream(base);
   if (!isStream(head) && !isBaseBuilt) {
     if (additions.length > 0)
@@ -41,8 +43,12 @@ export async function readBundles(
   return { head: own.head, base: other?.head, notes: { head: own.notes?.head, base: other?.notes?.head } };
 }
 
-/** Invalid settings narrow nothing here. The check reports them. */
-const narrow: Narrowing = async (settings) =>
-  wantedBy(
-    await Promise.all(settings.map((text) => readBaseConfig(new Map(text === '' ? [] : [[CONFIG_FILE, text]])))),
-  );
+/** Leaves out the `exports` that are read as snapshots. Invalid settings narrow nothing here. The check reports them. */
+function narrowing(exports: readonly string[]): Narrowing {
+  return async (settings) => {
+    const isWanted = wantedBy(
+      await Promise.all(settings.map((text) => readBaseConfig(new Map(text === '' ? [] : [[CONFIG_FILE, text]])))),
+    );
+    return (file) => isWanted(file) && !exports.includes(file);
+  };
+}

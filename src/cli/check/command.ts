@@ -12,6 +12,11 @@ export function addCheckCommand(program: Command): void {
       'a folder to add to built manifests, such as one of XRs; repeatable',
       (value: string, earlier?: string[]) => [...(earlier ?? []), value],
     )
+    .option(
+      '--snapshot <[cluster=]file>',
+      'an export of a cluster, whose live XRs are checked too; repeatable',
+      (value: string, earlier?: string[]) => [...(earlier ?? []), value],
+    )
     .addOption(new Option('--format <format>', 'the format of the report').choices(FORMATS).default('text'))
     .option('--approve <fingerprint>', 'accept a group of changes; repeatable', (value: string, earlier?: string[]) => [
       ...(earlier ?? []),
@@ -29,7 +34,7 @@ export function addCheckCommand(program: Command): void {
       new Option(
         '--server <url>',
         'have the service run and keep it; the token is read from CROSSCHECK_TOKEN',
-      ).conflicts(['approve', 'list', 'update', 'verify', 'runFunctions']),
+      ).conflicts(['approve', 'list', 'update', 'verify', 'runFunctions', 'snapshot']),
     )
     .option('--project <name>', "the project, if not the token's own")
     .addOption(

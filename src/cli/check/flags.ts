@@ -12,6 +12,7 @@ export interface CheckFlags {
   readonly verify?: boolean;
   readonly verbose?: boolean;
   readonly with?: readonly string[];
+  readonly snapshot?: readonly string[];
   readonly hooks?: boolean;
   readonly offline?: boolean;
   readonly runFunctions?: boolean;

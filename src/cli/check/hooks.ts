@@ -2,25 +2,28 @@ import { execFile } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { type CheckInput, planCheck } from '../../check/plan.ts';
+import { planCheck } from '../../check/plan.ts';
 import { runSeparateTests } from '../../check/tests/own-runs.ts';
 import { isFolder } from '../../fetch/folder.ts';
 import type { SuiteResults } from '../../suites/results.ts';
 import type { SuiteHost } from '../../suites/suite-host.ts';
 import type { Workspace } from '../../suites/xprin/workspace.ts';
+import type { SandboxedInput } from '../../tasks/sandboxed-check.ts';
+import { partReaderOf } from '../../tasks/snapshots/open-snapshot.ts';
 
 const HOOK_MS = 600_000;
 const MAX_OUTPUT_BYTES = 64_000_000;
 const LINES_SHOWN = 20;
 
 /** Runs xprin suites with their hooks. Whoever asks for that trusts the repository, so no sandbox is used. */
-export async function runSuitesWithHooks(dir: string, input: CheckInput, host: SuiteHost): Promise<SuiteResults> {
+export async function runSuitesWithHooks(dir: string, input: SandboxedInput, host: SuiteHost): Promise<SuiteResults> {
   const scratch = mkdtempSync(path.join(tmpdir(), 'crosscheck-'));
   try {
-    return await runSeparateTests(await planCheck(input), {
-      ...host,
-      workspace: diskWorkspace(path.resolve(dir), scratch),
-    });
+    return await runSeparateTests(
+      await planCheck(input),
+      { ...host, workspace: diskWorkspace(path.resolve(dir), scratch) },
+      partReaderOf(input.snapshots ?? []),
+    );
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

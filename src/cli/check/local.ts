@@ -1,5 +1,4 @@
 import { availableParallelism } from 'node:os';
-import type { CheckInput } from '../../check/plan.ts';
 import { rulesOf } from '../../check/reading.ts';
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
 import type { EndpointCaller } from '../../engine/function-settings.ts';
@@ -9,17 +8,20 @@ import type { Downloader } from '../../repository/downloads.ts';
 import { onlyMappedEndpoints } from '../../sandbox/endpoints.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
-import { SandboxedCheck } from '../../tasks/sandboxed-check.ts';
+import { SandboxedCheck, type SandboxedInput } from '../../tasks/sandboxed-check.ts';
+import { snapshotsOfFiles } from '../../tasks/snapshots/clusters-of-files.ts';
+import { withExportsAsSnapshots } from '../../tasks/snapshots/exports-in-files.ts';
 import type { Tasks } from '../../tasks/tasks.ts';
 import { localDownloader } from '../downloads.ts';
 import { Environment } from '../environment.ts';
 import { localPrograms, openFunctionHost } from '../function-host.ts';
 import { printDiagnostics } from '../output.ts';
+import { namedExportFile } from '../snapshot/files.ts';
 import { type CheckFlags, EXIT_CODES } from './flags.ts';
 
 export interface LocalCheck {
   readonly check: SandboxedCheck;
-  readonly input: CheckInput;
+  readonly input: SandboxedInput;
   readonly processes: number;
   readonly host: { readonly callEndpoint: EndpointCaller; readonly download: Downloader };
 }
@@ -28,7 +30,7 @@ export interface LocalCheck {
 export async function withLocalCheck<Result>(
   dir: string,
   sides: Sides,
-  flags: Pick<CheckFlags, 'offline' | 'runFunctions' | 'verify' | 'update'>,
+  flags: Pick<CheckFlags, 'offline' | 'runFunctions' | 'verify' | 'update' | 'snapshot'>,
   work: (local: LocalCheck) => Promise<Result>,
 ): Promise<Result> {
   const checked = checkedSides(sides);
@@ -43,11 +45,12 @@ export async function withLocalCheck<Result>(
   };
   const sandbox = new Sandbox<Tasks>({ ...limits, size: processes, ...host });
   try {
-    const input = {
+    const input = await withExportsAsSnapshots(sandbox, {
       ...checked,
+      snapshots: await snapshotsOfFiles(sandbox, (flags.snapshot ?? []).map(namedExportFile)),
       settings: { ...settings, verify: flags.verify ?? settings.verify, runFunctions: flags.runFunctions },
       update: flags.update,
-    };
+    });
     return await work({ check: new SandboxedCheck(sandbox, input), input, processes, host });
   } finally {
     await client.close();

@@ -1,7 +1,7 @@
 import { type JsonObject, overlay, without } from '../../manifests/json.ts';
 import { groupKindOf } from '../../manifests/kubernetes.ts';
 import type { LiveComposite, LiveResource, Seed, Seeds } from './live.ts';
-import { resourceOfSeed } from './seeds.ts';
+import { presumedObject, resourceOfSeed } from './seeds.ts';
 import type { Settlement } from './settle.ts';
 
 /**
@@ -12,18 +12,21 @@ export function asObserved(settlement: Settlement, seeds: Seeds): Settlement {
   return { ...settlement, setup: { ...settlement.setup, restored: seeds }, live: restore(settlement.live, seeds) };
 }
 
-/** Puts back only the observed resources that settling has deleted. They exist, whatever the Composition says. */
-export function withStrays(settlement: Settlement, seeds: Seeds): Settlement {
-  const strays = straysOf(settlement.live, seeds);
+/**
+ * Puts back only the observed resources that settling has deleted. They exist, whatever the Composition says.
+ * With `later`, it puts back only those which that state has.
+ */
+export function withStrays(settlement: Settlement, seeds: Seeds, later?: LiveComposite): Settlement {
+  const strays = straysOf(settlement.live, seeds, later);
   return strays.size > 0 ? asObserved(settlement, strays) : settlement;
 }
 
-function straysOf(live: LiveComposite, seeds: Seeds): Seeds {
+function straysOf(live: LiveComposite, seeds: Seeds, later: LiveComposite | undefined): Seeds {
   return new Map(
     [...seeds].flatMap(([key, seed]): [string, Seed][] => {
       const settled = live.resources.get(key);
-      if (settled === undefined) return [[key, seed]];
-      const nested = settled.nested && straysOf(settled.nested, seed.nested);
+      if (settled === undefined) return later === undefined || later.resources.has(key) ? [[key, seed]] : [];
+      const nested = settled.nested && straysOf(settled.nested, seed.nested, later?.resources.get(key)?.nested);
       return nested?.size ? [[key, { ...seed, nested }]] : [];
     }),
   );
@@ -37,7 +40,8 @@ function restore(live: LiveComposite, seeds: Seeds): LiveComposite {
       resources.set(key, { ...settled, nested: restore(settled.nested, seed.nested) });
       continue;
     }
-    const observed = resourceOfSeed(live.lastPass.prefix + key, seed, live.world);
+    const object = settled ? presumedObject(seed, settled.desired) : seed.object;
+    const observed = resourceOfSeed(live.lastPass.prefix + key, { ...seed, object }, live.world);
     const isPartial = observed.stored.owners.length === 0;
     const isSameKind = settled !== undefined && groupKindOf(settled.desired) === groupKindOf(seed.object);
     resources.set(key, isPartial && isSameKind ? completed(observed, settled) : observed);

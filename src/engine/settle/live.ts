@@ -16,6 +16,8 @@ export interface Seed {
   readonly object: JsonObject;
   /** The resources of a nested XR. */
   readonly nested: Seeds;
+  /** Where a snapshot has stand-ins for the values of Secrets, so that the live values are not known. */
+  readonly standIns?: readonly Path[] | undefined;
 }
 
 /** An XR in the simulated cluster. Like all state here it is never changed: a pass makes a new one. */

@@ -22,7 +22,7 @@ import { asIdle, asReconciled, connectionSecrets, observedForm } from './observe
 import { Patience } from './patience.ts';
 import { providerModelOf } from './provider.ts';
 import type { Recall } from './recall.ts';
-import { resourceOfSeed } from './seeds.ts';
+import { presumedObject, resourceOfSeed } from './seeds.ts';
 import { statusErrorsOf } from './status-errors.ts';
 import type { Recipe, World } from './world.ts';
 
@@ -227,9 +227,9 @@ export class Settler {
     const outcome = refusal
       ? { refusal }
       : legacy
-        ? patchResource(endpoint, given ? storedSeed(given.object) : live?.stored, desired)
+        ? patchResource(endpoint, given ? storedSeed(presumedObject(given, desired)) : live?.stored, desired)
         : given
-          ? applyOverSeed(endpoint, given.object, desired)
+          ? applyOverSeed(endpoint, presumedObject(given, desired), desired)
           : applyResource(endpoint, live?.stored, desired);
     if (outcome.refusal) {
       refusals.set(key, outcome.refusal);

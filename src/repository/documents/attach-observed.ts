@@ -33,7 +33,11 @@ export function attachObserved(xrs: readonly Manifest[], observed: readonly Mani
         manifests.push(resource);
         return [
           keyOf(resource.object),
-          { object: resource.object, nested: seedsOf(children.get(resource) ?? [], manifests) },
+          {
+            object: resource.object,
+            nested: seedsOf(children.get(resource) ?? [], manifests),
+            standIns: resource.exported?.standIns,
+          },
         ];
       }),
     );

@@ -1,4 +1,4 @@
-import { FileText, History, Layers } from 'lucide-react';
+import { FileText, History, Layers, Server } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { Link } from 'wouter';
 import { projectRoute, useCase } from '../api/checks.ts';
@@ -11,7 +11,9 @@ import { useAddress, withQuery } from '../ui/address.ts';
 import { type Choice, Picker } from '../ui/picker.tsx';
 import { Loaded, Notice } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
+import { labelOfCase } from './case-links.tsx';
 import { CASE_LOOKS } from './case-look.ts';
+import { CaseDrift } from './drift.tsx';
 import { DESTRUCTIVE } from './group-card.tsx';
 import { MadeUp } from './made-up.tsx';
 
@@ -56,9 +58,16 @@ function choicesOf(headings: readonly CaseHeading[]): Choice[] {
         Number(right.destructive) - Number(left.destructive) ||
         byName.compare(left.id, right.id),
     )
-    .map(({ id, status, destructive }) => {
+    .map((heading) => {
+      const { id, status, destructive } = heading;
       const look = destructive && status === 'changed' ? DESTRUCTIVE : CASE_LOOKS[status];
-      return { id, label: id, note: look.label, depth: 0, icon: <look.icon className={`toned tone-${look.tone}`} /> };
+      return {
+        id,
+        label: labelOfCase(heading),
+        note: look.label,
+        depth: 0,
+        icon: <look.icon className={`toned tone-${look.tone}`} />,
+      };
     });
 }
 
@@ -95,12 +104,13 @@ export function CaseOutcome({
       {(isKnown || hasChanges(report)) && (
         <SearchableChanges changes={report} otherwise="No resource changes" timelineOf={timelineOf} />
       )}
+      <CaseDrift drift={report.drift} />
     </>
   );
 }
 
 function CaseHeader({ report, timeline }: { report: Case; timeline: string }): ReactNode {
-  const { id, status, composition, preexisting, generated } = report;
+  const { id, status, cluster, composition, preexisting, generated } = report;
   return (
     <header className="group-heading">
       <div className="stack-tight">
@@ -111,6 +121,11 @@ function CaseHeader({ report, timeline }: { report: Case; timeline: string }): R
           <span>
             <FileText /> {placeOf(report)}
           </span>
+          {cluster && (
+            <span>
+              <Server /> Cluster {cluster}
+            </span>
+          )}
           {composition && (
             <span>
               <Layers /> Composition {composition}

@@ -1,3 +1,5 @@
+import { ClustersOfCases } from './case-links.tsx';
+import { DriftGroups } from './drift.tsx';
 import './check.css';
 import { Clock, DatabaseBackup } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -31,6 +33,7 @@ export function CheckPage({ id }: { id: string }): ReactNode {
 
 function CheckHeader({ check }: { check: Check }): ReactNode {
   const { project, summary, baseCommit, hasBase, snapshot, createdAt, groups = [] } = check;
+  const { clusters = snapshot ? [{ name: '', ...snapshot }] : [] } = check;
   const trail = [
     { label: 'Projects', href: '/projects' },
     { label: project, href: projectRoute(project) },
@@ -49,18 +52,18 @@ function CheckHeader({ check }: { check: Check }): ReactNode {
         <span>
           <Clock /> <Moment time={createdAt} />
         </span>
-        {snapshot && (
-          <span>
-            <DatabaseBackup /> Cluster exported <Moment time={snapshot.takenAt} />
+        {clusters.map(({ name, takenAt }) => (
+          <span key={name}>
+            <DatabaseBackup /> {name === '' ? 'Cluster' : visible(name)} exported <Moment time={takenAt} />
           </span>
-        )}
+        ))}
       </CheckFacts>
     </PageHeader>
   );
 }
 
 function CheckBody({ check }: { check: Check }): ReactNode {
-  const { status, error, headings = [] } = check;
+  const { status, error, headings = [], drift } = check;
   if (isUnderWay(check)) return <CheckProgress check={check} />;
   if (status === 'failed') return <Callout tone="bad">{error}</Callout>;
   const real = headings.filter((heading) => !heading.generated).length;
@@ -71,10 +74,13 @@ function CheckBody({ check }: { check: Check }): ReactNode {
     ...(generated > 0
       ? [{ id: 'generated', label: 'Generated XRs', count: generated, content: <Cases check={check} areGenerated /> }]
       : []),
+    ...(drift ? [{ id: 'drift', label: 'Drift', count: drift.length, content: <DriftGroups check={check} /> }] : []),
   ];
   return (
     <div className="stack check">
-      <Tabs tabs={tabs} />
+      <ClustersOfCases headings={headings}>
+        <Tabs tabs={tabs} />
+      </ClustersOfCases>
     </div>
   );
 }

@@ -11,6 +11,7 @@ import { describeProjects } from './projects.ts';
 import { describeRenders } from './renders.ts';
 import { describeRequests } from './requests.ts';
 import { describeSecrets } from './secrets.ts';
+import { describeSnapshots } from './snapshots.ts';
 import { describeUploads } from './uploads.ts';
 import { describeWebhooks, publicUrl } from './webhooks.ts';
 
@@ -32,6 +33,7 @@ export function describeApi(service) {
   describeProjects(service);
   describeChecks(service);
   describeUploads(service);
+  describeSnapshots(service);
   describeHistory(service);
   describeCheckSecrets(service);
   describeAuthorisation(service);

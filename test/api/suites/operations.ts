@@ -1,4 +1,5 @@
 import { onTestFinished } from 'vitest';
+import { digestOfText } from '../../../src/support/digest.ts';
 import { clientOf, openapi } from '../../support/client.ts';
 import { startStandIn } from '../../support/forge-stand-ins.ts';
 import { xr, yaml } from '../../support/manifests.ts';
@@ -24,6 +25,8 @@ export async function furnishedProject(service) {
     checks: check,
     projects: spare.id,
   };
+  const index = JSON.stringify({ objects: 1, files: [], places: {} });
+  const page = JSON.stringify([{ path: 'index', pieces: [digestOfText(index)] }]);
   const particulars = {
     createRender: { body: { files: withReplica }, query: { project: project.name } },
     getRenderExplanation: { query: { resource: 'db' } },
@@ -32,6 +35,11 @@ export async function furnishedProject(service) {
     updateProject: { body: { defaultBranch: 'main' } },
     createToken: { body: { name: 'more', role: 'read' } },
     createSnapshot: { body: { files: { 'fleet.yaml': yaml(xr()) } } },
+    createPackedSnapshot: {
+      body: { format: 2, listing: [digestOfText(page)] },
+      // An upload is found only by the token that sent it.
+      prepare: (api) => api.post(`${project.route}/uploads/snapshot`, { texts: [index, page] }),
+    },
     findMissingUploads: { body: { digests: ['0'.repeat(64)] } },
     createUploads: { body: { texts: ['text'] } },
     createCheck: { body: losesReplica },
@@ -48,7 +56,8 @@ export async function furnishedProject(service) {
   return { project, exampleOf };
 }
 
-export function send({ url }, token, { method, template }, { path, query, headers, body }) {
+export async function send({ url }, token, { method, template }, { path, query, headers, body, prepare }) {
+  await prepare?.(clientOf(url, token));
   const route = template.replaceAll(/\{(\w+)\}/g, (_, name) => encodeURIComponent(path[name]));
   return clientOf(url, token).request(method, `${route}?${new URLSearchParams(query)}`, { headers, body });
 }

@@ -98,7 +98,10 @@ function protectedFieldsIn({ resource, kind }: ResourceChange, real: RealSides, 
   return [...new Set(guarded.map(({ field }) => field))].filter((field) => changesField(field, update));
 }
 
-function unignored({ resource, kind, fields }: ResourceChange, { caseNames, rules }: ChangeScope): FieldChange[] {
+export function unignored(
+  { resource, kind, fields }: Pick<ResourceChange, 'resource' | 'kind' | 'fields'>,
+  { caseNames, rules }: ChangeScope,
+): FieldChange[] {
   const ignored = applicable(rules.ignore, caseNames, resource, kind).map(({ field }) => fieldMatcher(field));
   return fields.filter(({ path }) => !ignored.some((matches) => matches(path)));
 }

@@ -25,6 +25,8 @@ export class CompositionPicker {
   readonly passedOver = new Set<Manifest>();
   /** Whether an XR left a revision that is not known, so that only its observed resources tell what it had. */
   hasLeftUnknown = false;
+  /** Whether an XR is pinned to a revision that is not known, and was run with the newest instead. */
+  hasGuessed = false;
   readonly #inputs: XrInputs;
   readonly #revisions: KnownRevisions;
 
@@ -45,7 +47,9 @@ export class CompositionPicker {
 
   /** Where the revision that it asks for is not known, the newest stands in for it. */
   #ofNew(given: GivenXr, newest: Manifest): Composition {
-    const pinned = this.#revisions.find(revisionPinOf(given.composite, given.definition), [newest]) ?? newest;
+    const known = this.#revisions.find(revisionPinOf(given.composite, given.definition), [newest]);
+    this.hasGuessed ||= known === undefined;
+    const pinned = known ?? newest;
     if (pinned !== newest) this.passedOver.add(newest);
     return this.#inputs.compositionOf(pinned);
   }

@@ -79,3 +79,7 @@ export function missingInput({ step, selector, hasStandIn }: Lack, { head }: Pla
     ...step.locate(),
   };
 }
+
+export function hasMadeUpInputs({ diagnostics }: { readonly diagnostics: readonly Diagnostic[] }): boolean {
+  return diagnostics.some(({ code }) => code === MISSING_INPUT);
+}

@@ -20,13 +20,17 @@ import { isPaused } from '../../../engine/crossplane.ts';
 import { asObserved, withStrays } from '../../../engine/settle/as-observed.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import { jsonEqual } from '../../../manifests/json.ts';
+import { isLive } from '../../live/resources.ts';
 import { DOES_NOT_SETTLE, type Obstacle } from './attempt.ts';
+import { hasMadeUpInputs } from './missing-inputs.ts';
 import { asNewXr, type Evaluation, type Side, unpaused } from './side.ts';
 
 /** What a change does to one case that the head has. Nothing in it is masked yet. */
 export interface Prediction {
   /** The head by itself, which is what tests assert on. */
   readonly alone: Evaluation;
+  /** The base by itself, if it ran. */
+  readonly baseAlone?: Evaluation;
   readonly inputsChanged: boolean;
   /** Why the effect is not known, or not wholly. */
   readonly obstacle: Obstacle | undefined;
@@ -66,7 +70,7 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
   }
 
   const earlier = await base.alone(true);
-  const fromBase = { baseObstacle: earlier.obstacle, baseDiagnostics: earlier.diagnostics };
+  const fromBase = { baseAlone: earlier, baseObstacle: earlier.obstacle, baseDiagnostics: earlier.diagnostics };
   const { before, upgrade } = (await playChange(head, base, earlier)) ?? {};
   if (before === undefined || upgrade === undefined) return { ...asNew, ...fromBase };
 
@@ -112,8 +116,9 @@ const isXrEdited = (head: Side, base: Side): boolean => !jsonEqual(base.case.xr.
 async function playChange(
   head: Side,
   base: Side,
-  { settlement, obstacle }: Evaluation,
+  earlier: Evaluation,
 ): Promise<{ before: Settlement; upgrade: Evaluation } | undefined> {
+  const { settlement, obstacle } = earlier;
   const seeds = base.case.scenario?.seeds;
   if (settlement === undefined || (obstacle && seeds === undefined)) return undefined;
   const from = async (before: Settlement): Promise<{ before: Settlement; upgrade: Evaluation }> => ({
@@ -126,7 +131,11 @@ async function playChange(
   const isUnpaused = isPaused(base.case.xr.object) && !isPaused(head.case.xr.object);
   if (obstacle || isUnpaused) return from(asObserved(settlement, seeds));
   const played = await from(withStrays(settlement, seeds));
-  return head.picker.hasLeftUnknown ? from(asObserved(settlement, seeds)) : played;
+  if (head.picker.hasLeftUnknown) return from(asObserved(settlement, seeds));
+  // A live resource that neither side composes is drift, and no effect of the change.
+  const isDrift = played.before !== settlement && isLive(base.case) && !hasMadeUpInputs(earlier);
+  const later = played.upgrade.settlement?.live;
+  return isDrift && later ? from(withStrays(settlement, seeds, later)) : played;
 }
 
 async function whatIfsOf(head: Side, base: Side, before: Settlement): Promise<WhatIf[]> {

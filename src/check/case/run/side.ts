@@ -11,17 +11,21 @@ import { objectAt, without } from '../../../manifests/json.ts';
 import type { Manifest } from '../../../manifests/manifest.ts';
 import type { Revision } from '../../../repository/revision.ts';
 import { XrInputs } from '../../../repository/xr-inputs.ts';
+import { isPlaceholder } from '../../../snapshots/open.ts';
 import { type Case, choiceOf, chosenComposition } from '../../cases.ts';
+import { blamesStandIn } from '../../live/resources.ts';
 import type { CasePair } from '../../pairing.ts';
 import type { Plan } from '../../plan.ts';
 import { type OpaqueKinds, PackagedXrs } from '../packages/packaged-xrs.ts';
-import { type Attempt, type AttemptOptions, attempt, type Obstacle, settleOnly } from './attempt.ts';
+import { type Attempt, type AttemptOptions, attempt, type Obstacle, settleOnly, unchecked } from './attempt.ts';
 import { CompositionPicker } from './composition-picker.ts';
 import { connectionMocksFor } from './connection-mocks.ts';
 import { KnownRevisions } from './known-revisions.ts';
 import { lacksOf, missingInput } from './missing-inputs.ts';
 import { TestMocks } from './test-mocks.ts';
 import { CaseWorld, type Surroundings } from './world.ts';
+
+const STAND_IN_FIX = "The value is a stand-in for a Secret's in the snapshot. The real one may work.";
 
 /** An attempt, with its diagnostics. */
 export interface Evaluation extends Attempt {
@@ -74,6 +78,7 @@ export class Side {
 
   /** A side that is `known` to have an obstacle is not run. */
   constructor(context: CaseContext, revision: Revision, found: Case, known?: Obstacle) {
+    if (found.scenario?.resources.some(isPlaceholder)) throw new Error('the live resources of a case were not loaded');
     this.context = context;
     this.case = found;
     this.#revision = revision;
@@ -129,7 +134,11 @@ export class Side {
 
   async #run(start: Start, xr: Manifest, found: Case): Promise<Evaluation> {
     if (this.#known) return { obstacle: this.#known, diagnostics: this.#known.diagnostics };
-    const { settlement, obstacle } = await attempt(this.#world, this.#optionsFor(start, xr, found));
+    const { settlement, obstacle: met } = await attempt(this.#world, this.#optionsFor(start, xr, found));
+    const advice = settlement ? await diagnoseSettlement(settlement) : [];
+    const isInDoubt = (diagnostic: Diagnostic): boolean => blamesStandIn(diagnostic, () => this.inputs.manifests);
+    const doubted = (met?.diagnostics ?? advice).find(isInDoubt);
+    const obstacle = doubted ? unchecked({ ...doubted, fix: STAND_IN_FIX }) : met;
     if (settlement === undefined) return { obstacle, diagnostics: obstacle?.diagnostics ?? [] };
     this.settlements.push(settlement);
     if (obstacle) this.obstacles.push(obstacle);
@@ -142,7 +151,7 @@ export class Side {
       diagnostics: [
         ...(obstacle?.diagnostics ?? []),
         ...madeUp.map((lack) => missingInput(lack, plan)),
-        ...(await diagnoseSettlement(settlement)),
+        ...advice.filter((diagnostic) => !isInDoubt(diagnostic)),
       ],
     };
   }

@@ -8,12 +8,12 @@ import { locate, type Manifest } from '../../../manifests/manifest.ts';
 import { nearestCopy } from '../../../repository/nearest.ts';
 import type { Revision } from '../../../repository/revision.ts';
 import { XrInputs } from '../../../repository/xr-inputs.ts';
+import { isInSnapshot } from '../../../snapshots/open.ts';
 import { groupBy } from '../../../support/group-by.ts';
 import { listed } from '../../../support/text.ts';
 import { digestOf, documentDigest } from '../../digests.ts';
 import type { BundleConcern } from '../../outcome.ts';
 import type { Plan } from '../../plan.ts';
-import { isInSnapshot } from '../../snapshot.ts';
 import { isOperation, stepsIn } from './pipelines.ts';
 import { type OperationRun, runOperation } from './run-operation.ts';
 

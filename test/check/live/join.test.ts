@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { actionsOf, checkFiles, composing } from '../support/check.ts';
-import { managed, observed, xr, xrd } from '../support/manifests.ts';
+import { actionsOf, checkFiles, composing } from '../../support/check.ts';
+import { managed, observed, xr, xrd } from '../../support/manifests.ts';
 
 const composition = composing(managed('db', { size: '{{ $xr.spec.size }}' }));
 const inGit = { 'xr.yaml': xr({ size: 'small' }), 'composition.yaml': composition };

@@ -1,17 +1,12 @@
-import type { Config } from '../config/schema.ts';
-import { keyOf } from '../engine/crossplane.ts';
-import { type JsonObject, objectAt, overlay, stringAt } from '../manifests/json.ts';
-import { identityOf, namespaceOf } from '../manifests/kubernetes.ts';
-import { type Manifest, readManifests } from '../manifests/manifest.ts';
-import { manifestsIn, type ParsedFiles } from '../repository/documents/documents.ts';
-import { isRenderOutput, nonInputs } from '../repository/documents/non-inputs.ts';
-import type { Bundle } from '../support/bundle.ts';
-import { groupBy } from '../support/group-by.ts';
-
-/**
- * All of a snapshot's files go in one folder, because an XR has a separate case for each folder of observed resources.
- */
-const FOLDER = '@snapshot/';
+import type { Config } from '../../config/schema.ts';
+import { keyOf } from '../../engine/crossplane.ts';
+import { type JsonObject, objectAt, overlay, stringAt } from '../../manifests/json.ts';
+import { identityOf, namespaceOf } from '../../manifests/kubernetes.ts';
+import type { Manifest } from '../../manifests/manifest.ts';
+import { manifestsIn, type ParsedFiles } from '../../repository/documents/documents.ts';
+import { isRenderOutput, nonInputs } from '../../repository/documents/non-inputs.ts';
+import type { Bundle } from '../../support/bundle.ts';
+import { groupBy } from '../../support/group-by.ts';
 
 export interface Files {
   readonly bundle: Bundle;
@@ -24,27 +19,15 @@ export interface Sides {
   readonly base: Files | undefined;
 }
 
-export const isInSnapshot = ({ file }: Manifest): boolean => file.startsWith(FOLDER);
-
-/** An export of a cluster, under the paths that it has in a check. */
-function placeSnapshot(snapshot: Bundle): Bundle {
-  return new Map([...snapshot].map(([file, text]) => [FOLDER + encodeURIComponent(file), text]));
-}
-
 /**
  * Adds the live objects to both sides, except those that git has a version of: that is the one which a change edits.
  * What only the base has is left out of the head too, so that removing an XR from git still counts as removing it.
  */
-export function withSnapshot(snapshot: Bundle, { head, base }: Sides): Sides {
-  const placed = placeSnapshot(snapshot);
-  const live = withoutClaims([...placed].flatMap(([file, text]) => readManifests(file, text)).map(asLive));
+export function withSnapshot(exported: readonly Manifest[], { head, base }: Sides): Sides {
+  const live = withoutClaims(exported.map(asLive));
   const extended = ({ bundle, config, parsed }: Files, inGit: ReadonlySet<string>): Files => {
     const kept = live.filter(({ object }) => keyOf(object) !== '' || !identitiesOf(object).some((id) => inGit.has(id)));
-    return {
-      bundle: new Map([...bundle, ...placed]),
-      config,
-      parsed: new Map([...parsed, ...groupBy(kept, ({ file }) => file)]),
-    };
+    return { bundle, config, parsed: new Map([...parsed, ...groupBy(kept, ({ file }) => file)]) };
   };
   const inBase = base ? identitiesIn(base) : [];
   return {
@@ -65,7 +48,8 @@ function withoutClaims(live: readonly Manifest[]): Manifest[] {
   return live.filter(({ object }) => keyOf(object) !== '' || !claimed.has(identityOf(object)));
 }
 
-function identitiesOf(object: JsonObject): string[] {
+/** What the repository may call a live object: its own identity, and that of its claim. */
+export function identitiesOf(object: JsonObject): string[] {
   return [identityOf(object), claimOf(object)].filter((identity) => identity !== undefined);
 }
 
@@ -80,9 +64,11 @@ function identitiesIn({ bundle, config, parsed }: Files): string[] {
   const whyNoInput = nonInputs(manifests, bundle, config);
   return manifests
     .filter((manifest) => keyOf(manifest.object) === '' && !isRenderOutput(manifest) && !whyNoInput(manifest.file))
-    .flatMap(({ object }) => {
-      // A manifest that names no namespace is applied to the default one.
-      const applied = namespaceOf(object) === '' ? [overlay(object, { metadata: { namespace: 'default' } })] : [];
-      return [object, ...applied].map(identityOf);
-    });
+    .flatMap(({ object }) => identitiesOnceApplied(object));
+}
+
+/** A manifest that names no namespace is applied to the default one, unless its kind is cluster-scoped. */
+export function identitiesOnceApplied(object: JsonObject): string[] {
+  const applied = namespaceOf(object) === '' ? [overlay(object, { metadata: { namespace: 'default' } })] : [];
+  return [object, ...applied].map(identityOf);
 }

@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "Snapshot" ADD COLUMN     "cluster" TEXT NOT NULL DEFAULT '',
+ADD COLUMN     "format" INTEGER NOT NULL DEFAULT 1;
