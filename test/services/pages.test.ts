@@ -336,3 +336,18 @@ it('shows a generated XR to paste, apart from the real ones', async () => {
   await expectCount(link(page, 'Timeline'), 0);
   await expectAccessible(page);
 });
+
+it('says what is lost, for which XRs and because of which line', async () => {
+  const { name } = await newProject(service);
+  const resized = [['db.t4g.small', 'db.t5g.small'], edits.larger];
+  const { id } = await upload(service.api, name, platformWith(), platformWith(edits.fewerReplicas, ...resized));
+  const page = await visit(`/checks/${id}`);
+  const causes = region(region(page, 'For approval'), 'Causes');
+  await expectText(causes, 'Because of apis/database/composition.yaml:45');
+  await expectText(causes, 'spec.environment is "prod"');
+  await expectText(
+    page.getByRole('table', { name: /instanceClass is not the same/ }),
+    '"db.r7g.2xlarge" → "db.r8g.4xlarge"',
+  );
+  await expectAccessible(page);
+});

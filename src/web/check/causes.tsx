@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Group } from '../api/types.ts';
-import { textLine } from '../code/yaml-lines.ts';
+import { textLine, type YamlLine } from '../code/yaml-lines.ts';
 import { DiffLine } from '../diff/diff-line.tsx';
 import { Paged } from '../ui/paged.tsx';
 import { counted, visible } from '../ui/words.ts';
@@ -8,6 +8,8 @@ import { counted, visible } from '../ui/words.ts';
 type Cause = NonNullable<Group['causes']>[number];
 
 const SIDES: Readonly<Record<string, 'added' | 'removed'>> = { '+': 'added', '-': 'removed' };
+
+const lineOf = (text: string): YamlLine => textLine(text.slice(1), '');
 
 /** The changed lines behind a group, with the values of its XRs that they read. */
 export function Causes({ causes = [], moreCauses, areCausesUnsure }: Group): ReactNode {
@@ -24,6 +26,9 @@ export function Causes({ causes = [], moreCauses, areCausesUnsure }: Group): Rea
 
 function CauseDiff({ cause, isSure }: { cause: Cause; isSure: boolean }): ReactNode {
   const { file, line, isFileRemoved, diff, reads = [] } = cause;
+  const [removed = [], added = []] = ['-', '+'].map((mark) => diff.filter((text) => text.startsWith(mark)).map(lineOf));
+  const otherOf = (text: string): YamlLine | undefined =>
+    removed.length === 1 && added.length === 1 ? { '-': added[0], '+': removed[0] }[text.charAt(0)] : undefined;
   return (
     <div>
       <p className="cause-heading">
@@ -32,7 +37,7 @@ function CauseDiff({ cause, isSure }: { cause: Cause; isSure: boolean }): ReactN
       </p>
       <div className="diff">
         {diff.map((text, index) => (
-          <DiffLine key={index} side={SIDES[text.charAt(0)] ?? 'same'} line={textLine(text.slice(1), '')} />
+          <DiffLine key={index} side={SIDES[text.charAt(0)] ?? 'same'} line={lineOf(text)} other={otherOf(text)} />
         ))}
       </div>
       {reads.length > 0 && (

@@ -36,8 +36,8 @@ export function GroupCard({ check, group }: { check: Check; group: Group }): Rea
         {awaitsApproval(group) && <ApproveButton check={check} groups={[group]} />}
       </header>
       {generated && gate !== 'pass' && <GeneratedCase checkId={check.id} caseId={generated} />}
-      {hasChanges(group) && <ChangeList {...group} />}
       <Causes {...group} />
+      {hasChanges(group) && <ChangeList {...group} />}
     </article>
   );
 }
