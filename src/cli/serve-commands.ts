@@ -34,4 +34,9 @@ export function addServiceCommands(program: Command): void {
     .command('move-to-postgres')
     .description('Copy the embedded database, whole, to the new database at DATABASE_URL')
     .action(async () => (await import('./store-commands.ts')).moveToPostgres());
+
+  program
+    .command('rotate-key')
+    .description('Encrypt all data with CROSSCHECK_NEW_ENCRYPTION_KEY or a generated key (stop the service first)')
+    .action(async () => (await import('./store-commands.ts')).rotateEncryptionKey());
 }

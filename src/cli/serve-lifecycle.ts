@@ -16,6 +16,12 @@ export function runUntilStopped(start: (onStop: OnStop) => Promise<void>): Promi
   });
 }
 
+/** Stops a running service in good order, but with an exit code that makes a supervisor start it again. */
+export function stopAsFailed(): void {
+  process.exitCode = 1;
+  process.emit('SIGTERM');
+}
+
 /** Does some work, tidies up and exits. */
 export async function runToEnd(work: (onStop: OnStop) => Promise<void>): Promise<void> {
   const stops: (() => unknown)[] = [];

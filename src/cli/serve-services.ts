@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Logger, pino } from 'pino';
 import { defaultFunctionSettings } from '../engine/function-settings.ts';
 import { readFunctionConfig } from '../fetch/function-config.ts';
@@ -10,12 +11,16 @@ import type { Services } from '../jobs/services.ts';
 import { inertJson } from '../reports/runner-commands.ts';
 import { onlyMappedEndpoints } from '../sandbox/endpoints.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
+import { MIRROR_FOLDER } from '../store/data-folder.ts';
+import { isCurrent } from '../store/encryption-key.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { Tasks } from '../tasks/tasks.ts';
 import { lazyDownloader } from './downloads.ts';
 import { openFunctionHost } from './function-host.ts';
-import type { OnStop } from './serve-lifecycle.ts';
+import { type OnStop, stopAsFailed } from './serve-lifecycle.ts';
 import type { Settings } from './settings.ts';
+
+const KEY_CHECK_MS = 1000;
 
 /** Opens what `serve` and `worker` both need. */
 export async function openServices(settings: Settings, onStop: OnStop): Promise<Services> {
@@ -36,6 +41,8 @@ export async function openServices(settings: Settings, onStop: OnStop): Promise<
   onStop(() => client.close());
   const store = await openStore(settings, log);
   onStop(() => store.close());
+  // Nothing can rotate the key of an embedded database that is open.
+  if (settings.databaseUrl !== undefined) onStop(stopWhenKeyIsRotated(store, log));
   const queue = await openQueue(settings, store, log);
   onStop(() => queue.close());
   const metrics = new Metrics(store, queue);
@@ -50,7 +57,7 @@ export async function openServices(settings: Settings, onStop: OnStop): Promise<
     download: lazyDownloader(settings.downloads),
   });
   onStop(() => sandbox.close());
-  const mirrorFolder = path.join(settings.dataFolder, 'repositories');
+  const mirrorFolder = path.join(settings.dataFolder, MIRROR_FOLDER);
   onStop(await startEvictingMirrors({ store, mirrorFolder, log }));
   const hasRegistryLogins = settings.downloads.dockerConfig !== undefined;
   return {
@@ -64,6 +71,22 @@ export async function openServices(settings: Settings, onStop: OnStop): Promise<
     hasRegistryLogins,
     log,
     metrics,
+  };
+}
+
+/** Returns the function that stops watching. */
+function stopWhenKeyIsRotated({ cipher, prisma }: Store, log: Logger): () => void {
+  let isWatching = true;
+  const watch = async (): Promise<void> => {
+    do await sleep(KEY_CHECK_MS, undefined, { ref: false });
+    while (isWatching && (await isCurrent(cipher, prisma).catch(() => true)));
+    if (!isWatching) return;
+    log.fatal('The encryption key has been rotated. Stopping, to be started again with the new one');
+    stopAsFailed();
+  };
+  void watch();
+  return () => {
+    isWatching = false;
   };
 }
 

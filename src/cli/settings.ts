@@ -11,6 +11,8 @@ export interface Settings extends StoreSettings {
   readonly host: string;
   readonly port: number;
   readonly redis?: RedisAddress;
+  /** What `rotate-key` changes the key to. */
+  readonly newEncryptionKey?: string;
   readonly adminToken?: string;
   readonly publicUrl?: string;
   readonly functionsFile?: string;
@@ -45,6 +47,12 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     (list) => hostsIn(list).every((host) => /^(\*\.)?[\w.-]+(:\d+)?$/.test(host)),
     'host names with commas between them, such as "ghcr.io,*.example.com,registry.internal:5000"',
   );
+  const keyIn = (name: string): string | undefined =>
+    env.checked(
+      name,
+      (key) => key.length >= SHORTEST_KEY,
+      `at least ${SHORTEST_KEY} random characters, such as the output of "openssl rand -hex 32"`,
+    );
   const redisUrl = env.text('REDIS_URL');
 
   const settings: Settings = {
@@ -58,11 +66,8 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
       (token) => /^[ -~]+$/.test(token),
       'printable ASCII, to fit in a header',
     ),
-    encryptionKey: env.checked(
-      'CROSSCHECK_ENCRYPTION_KEY',
-      (key) => key.length >= SHORTEST_KEY,
-      `at least ${SHORTEST_KEY} random characters, such as the output of "openssl rand -hex 32"`,
-    ),
+    encryptionKey: keyIn('CROSSCHECK_ENCRYPTION_KEY'),
+    newEncryptionKey: keyIn('CROSSCHECK_NEW_ENCRYPTION_KEY'),
     publicUrl: env
       .checked(
         'CROSSCHECK_PUBLIC_URL',

@@ -3,12 +3,13 @@ import path from 'node:path';
 import { pino } from 'pino';
 import { restoreBackup, writeBackup } from '../store/backups.ts';
 import { DATABASE_FOLDER, KEY_FILE } from '../store/data-folder.ts';
+import type { Connection } from '../store/database.ts';
 import { dump, load } from '../store/dump.ts';
 import { connectEmbedded } from '../store/embedded.ts';
 import { SetupError } from '../store/errors.ts';
-import type { Session } from '../store/migrations.ts';
 import { connectPostgres } from '../store/postgres.ts';
 import { print } from './output.ts';
+import { rotateKey } from '../store/rotation/rotate-key.ts';
 import { type OnStop, runToEnd } from './serve-lifecycle.ts';
 import { readSettings, type Settings } from './settings.ts';
 
@@ -47,12 +48,32 @@ export function moveToPostgres(): Promise<void> {
   });
 }
 
+export function rotateEncryptionKey(): Promise<void> {
+  return runToEnd(async (onStop) => {
+    const settings = readSettings(process.env);
+    const { dataFolder, encryptionKey: key, newEncryptionKey: newKey } = settings;
+    if (settings.databaseUrl === undefined) requireEmbeddedDatabase(settings);
+    const report = (line: string): void => print(`${line}\n`);
+    const retired = await rotateKey(await connect(settings, onStop), { dataFolder, key, newKey, report });
+    report(
+      newKey === undefined
+        ? `Done. The new key is in ${path.join(dataFolder, KEY_FILE)}. Back it up, and start the service.`
+        : 'Done. Set CROSSCHECK_ENCRYPTION_KEY to the new key for every server and worker, and start them.',
+    );
+    report(`Earlier backups open only with the old key${retired ? `, which is kept in ${retired}` : ''}.`);
+    report(
+      'If that key has leaked, they are exposed: delete them, and replace the forge tokens, the webhook secrets and ' +
+        'any secret in the stored files.',
+    );
+  });
+}
+
 function requireEmbeddedDatabase({ dataFolder }: Settings): void {
   if (existsSync(path.join(dataFolder, DATABASE_FOLDER))) return;
   throw new SetupError(`There is no database in ${dataFolder}. Set CROSSCHECK_DATA_DIR to the service's data folder.`);
 }
 
-async function connect({ databaseUrl, dataFolder, logLevel }: Settings, onStop: OnStop): Promise<Session> {
+async function connect({ databaseUrl, dataFolder, logLevel }: Settings, onStop: OnStop): Promise<Connection> {
   const connection = await (databaseUrl === undefined
     ? connectEmbedded(dataFolder, pino({ level: logLevel }))
     : connectPostgres(databaseUrl));

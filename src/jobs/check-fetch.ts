@@ -5,6 +5,7 @@ import { getCheck, hasCheckOf, type StoredCheck, saveSides } from '../store/chec
 import { createDataFolder } from '../store/data-folder.ts';
 import { findRepository } from '../store/projects.ts';
 import { InputError } from '../support/errors.ts';
+import { mirrorOwnerOf } from './mirrors.ts';
 import type { Services } from './services.ts';
 
 /** Fetches and stores the files of a check that a webhook started. */
@@ -18,7 +19,7 @@ export async function fetchCheck(check: StoredCheck, { store, mirrorFolder, log 
   createDataFolder(path.dirname(mirrorFolder));
   const mirror = {
     cacheDir: mirrorFolder,
-    project: projectId,
+    project: mirrorOwnerOf(store, projectId),
     cloneUrl: repository.cloneUrl,
     token: repository.token,
     cipher: store.cipher,

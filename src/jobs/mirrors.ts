@@ -26,7 +26,14 @@ export async function evictMirrors({ store, mirrorFolder, log }: Needs): Promise
   );
 }
 
+/** It changes with the key, so that after a rotation every process evicts the mirrors that the old key opens. */
+export function mirrorOwnerOf({ cipher }: Store, projectId: string): string {
+  return `${projectId} ${cipher.checkValue}`;
+}
+
 async function linkedOwners(store: Store): Promise<Set<string>> {
   const projects = await store.prisma.project.findMany({ where: { sealedRepository: { not: null } } });
-  return new Set(projects.map((project) => ownerOf(project.id, repositoryOf(store, project)?.cloneUrl ?? '')));
+  return new Set(
+    projects.map((project) => ownerOf(mirrorOwnerOf(store, project.id), repositoryOf(store, project)?.cloneUrl ?? '')),
+  );
 }

@@ -5,20 +5,20 @@ import {
   createWriteStream,
   existsSync,
   mkdirSync,
-  readFileSync,
   renameSync,
   rmSync,
+  writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { createDataFolder, flushToDisk, KEY_FILE, TOKEN_FILE } from './data-folder.ts';
 import { dump, load, verify } from './dump.ts';
+import { findGeneratedKey, keyIn, readKeyRecord } from './encryption-key.ts';
 import { SetupError } from './errors.ts';
-import type { Session } from './migrations.ts';
+import type { Session } from './session.ts';
 
 const ROWS_FILE = 'database.jsonl';
-const GENERATED_FILES = [KEY_FILE, TOKEN_FILE];
 
 /** Writes a new folder with the database and any generated key and token. It gets its name only once it is whole. */
 export async function writeBackup(session: Session, dataFolder: string, backup: string): Promise<void> {
@@ -28,8 +28,12 @@ export async function writeBackup(session: Session, dataFolder: string, backup: 
   createDataFolder(draft);
   try {
     const file = createWriteStream(path.join(draft, ROWS_FILE), { mode: 0o600, flush: true });
-    await pipeline(dump(session), withLineEnds, file);
-    copyGeneratedFiles(dataFolder, draft);
+    await pipeline(
+      dump(session, () => copyKey(session, dataFolder, draft)),
+      withLineEnds,
+      file,
+    );
+    copyFiles([TOKEN_FILE], dataFolder, draft);
     renameSync(draft, backup);
     flushToDisk(path.dirname(backup));
   } finally {
@@ -41,7 +45,7 @@ export async function writeBackup(session: Session, dataFolder: string, backup: 
 export async function restoreBackup(session: Session, dataFolder: string, backup: string): Promise<number> {
   const rowsFile = path.join(backup, ROWS_FILE);
   if (!existsSync(rowsFile)) throw new SetupError(`${backup} is not a backup: it has no ${ROWS_FILE}.`);
-  const [key, keyInUse] = [backup, dataFolder].map(keyIn);
+  const [key, keyInUse] = [backup, dataFolder].map((folder) => keyIn(folder));
   if (key !== undefined && keyInUse !== undefined && key !== keyInUse) {
     throw new SetupError(`${dataFolder} holds another key than the backup. Set CROSSCHECK_DATA_DIR to a new folder.`);
   }
@@ -49,17 +53,19 @@ export async function restoreBackup(session: Session, dataFolder: string, backup
   await verify(linesIn(rowsFile));
   const count = await load(session, linesIn(rowsFile));
   createDataFolder(dataFolder);
-  copyGeneratedFiles(backup, dataFolder);
+  copyFiles([KEY_FILE, TOKEN_FILE], backup, dataFolder);
   return count;
 }
 
-function keyIn(folder: string): string | undefined {
-  const file = path.join(folder, KEY_FILE);
-  return existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined;
+/** The key of the rows that are being dumped, which during or after a rotation need not be the one in the key file. */
+async function copyKey(session: Session, dataFolder: string, backup: string): Promise<void> {
+  const record = await readKeyRecord(session);
+  const key = record && findGeneratedKey(record, dataFolder);
+  if (key !== undefined) writeFileSync(path.join(backup, KEY_FILE), `${key}\n`, { mode: 0o600, flush: true });
 }
 
-function copyGeneratedFiles(from: string, to: string): void {
-  for (const name of GENERATED_FILES) {
+function copyFiles(names: readonly string[], from: string, to: string): void {
+  for (const name of names) {
     const [source, target] = [path.join(from, name), path.join(to, name)];
     if (!existsSync(source) || existsSync(target)) continue;
     copyFileSync(source, target, constants.COPYFILE_EXCL);

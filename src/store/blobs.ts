@@ -29,6 +29,12 @@ const FILES_WITHOUT_PAGES = 64;
 const BLOBS_PER_QUERY = 500;
 const CHARACTERS_PER_QUERY = 4_000_000;
 
+/** `owner` is the id of a project, or empty. */
+export function addressOf(cipher: Cipher, owner: string, text: string, parts: readonly string[]): string {
+  // Without the count, a user's file could take the address of a list with the same text, and leave it without its parts.
+  return cipher.hash(`${owner} ${parts.length} ${text}`);
+}
+
 /** Blobs on their way into the database. Their addresses are known at once, for the rows that will refer to them. */
 export class BlobBatch {
   readonly #cipher: Cipher;
@@ -45,8 +51,7 @@ export class BlobBatch {
 
   /** `parts` are the blobs that the text refers to, which are kept for as long as it is. */
   add(text: string, parts: string[] = []): string {
-    // Otherwise a user's file could take the address of a list with the same text, and leave it without its parts.
-    const address = this.#cipher.hash(`${this.#owner} ${parts.length} ${text}`);
+    const address = addressOf(this.#cipher, this.#owner, text, parts);
     this.#drafts.set(address, { text, parts });
     this.#recent.set(address, text.toWellFormed());
     this.#characters += text.length;

@@ -13,6 +13,7 @@ import {
 import path from 'node:path';
 
 export const DATABASE_FOLDER = 'database';
+export const MIRROR_FOLDER = 'repositories';
 export const KEY_FILE = 'encryption-key';
 export const TOKEN_FILE = 'admin-token';
 

@@ -1,6 +1,6 @@
 import type { Disk } from './disk-space.ts';
 import type { Prisma, PrismaClient } from './generated/client.ts';
-import type { Session } from './migrations.ts';
+import type { Session } from './session.ts';
 
 /** An open, migrated database. */
 export interface Database extends Disk {
@@ -10,6 +10,8 @@ export interface Database extends Disk {
 
 /** To a database as it is, without migrating it. */
 export interface Connection extends Session {
+  /** Removes earlier versions of rows from the write-ahead log, if that is Crosscheck's own. */
+  eraseLog?(): Promise<void>;
   close(): Promise<void>;
 }
 

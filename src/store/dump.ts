@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { SetupError } from './errors.ts';
-import { MAINTENANCE_SETTINGS, migrate, type Session } from './migrations.ts';
+import { migrate } from './migrations.ts';
+import { MAINTENANCE_SETTINGS, quoted, rowsOf, type Session, tablesOf } from './session.ts';
 
 /*
  * A dump is all rows of a database as lines of JSON: a `Header`, then for each table its name and its rows, each in
@@ -26,20 +27,20 @@ type Lines = AsyncIterable<string>;
 const ROWS_PER_FETCH = 20;
 const CHARACTERS_PER_INSERT = 4_000_000;
 
-const TABLES = `
-  SELECT relname AS name FROM pg_class
-  WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace AND relname <> '_prisma_migrations'
-  ORDER BY relname COLLATE "C"`;
 const FOREIGN_KEYS = `
   SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS drop,
          format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid)) AS add
   FROM pg_constraint WHERE contype = 'f' AND connamespace = current_schema()::regnamespace`;
 
-/** The database as it is at one moment. It is not migrated, so a dump before an upgrade suits the old version too. */
-export async function* dump(session: Session): AsyncGenerator<string> {
+/**
+ * The database as it is at one moment, at which `alongside` sees it too. It is not migrated, so a dump before an upgrade
+ * suits the old version too.
+ */
+export async function* dump(session: Session, alongside?: () => Promise<void>): AsyncGenerator<string> {
   const digest = createHash('sha256');
   await session.exec(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${MAINTENANCE_SETTINGS}`);
   try {
+    await alongside?.();
     for await (const line of linesOf(session)) {
       digest.update(line);
       yield line;
@@ -137,16 +138,4 @@ async function* verified(lines: Lines): AsyncGenerator<string, undefined> {
 /** JSON allows them within a string, but Node's line reader cuts at them. */
 function withoutLineSeparators(json: string): string {
   return json.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
-}
-
-async function tablesOf(session: Session): Promise<string[]> {
-  return (await rowsOf<{ name: string }>(session, TABLES)).map(({ name }) => name);
-}
-
-async function rowsOf<Row>(session: Session, statement: string): Promise<Row[]> {
-  return (await session.query(statement)).rows as Row[];
-}
-
-function quoted(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
 }

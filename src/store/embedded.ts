@@ -9,7 +9,8 @@ import { openDurablePGlite } from './durable-pglite.ts';
 import { SetupError } from './errors.ts';
 import { lockFolder } from './folder-lock.ts';
 import { PrismaClient } from './generated/client.ts';
-import { migrate, type Session } from './migrations.ts';
+import { migrate } from './migrations.ts';
+import type { Session } from './session.ts';
 
 const UPKEEP_MS = 60_000;
 
@@ -50,11 +51,20 @@ export async function connectEmbedded(dataFolder: string, log: Logger): Promise<
     await unlock();
     throw error;
   });
-  return { ...sessionOf(pglite), pglite, close: () => pglite.close().then(unlock) };
+  return { ...sessionOf(pglite), pglite, eraseLog: () => eraseLog(pglite), close: () => pglite.close().then(unlock) };
 }
 
 export function sessionOf(pglite: PGlite): Session {
   return { exec: (script) => pglite.exec(script), query: (text, values) => pglite.query(text, values) };
+}
+
+/** Postgres reuses the files of its log, so each is written over before it goes. Old statistics go too. */
+async function eraseLog(pglite: PGlite): Promise<void> {
+  await pglite.exec('VACUUM FULL pg_statistic');
+  await pglite.exec('SET wal_recycle = off');
+  const { rows } = await pglite.query('SELECT FROM pg_ls_waldir() WHERE name >= pg_walfile_name(pg_current_wal_lsn())');
+  await pglite.exec("SELECT pg_logical_emit_message(false, '', ''), pg_switch_wal();".repeat(rows.length));
+  await pglite.exec('CHECKPOINT');
 }
 
 /** PGlite has no background processes to reclaim dead rows, gather statistics or trim its log. */

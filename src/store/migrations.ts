@@ -3,27 +3,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { SetupError } from './errors.ts';
-
-/** One database connection. */
-export interface Session {
-  /** Runs a script of any number of statements. */
-  exec(script: string): Promise<unknown>;
-  query(statement: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
-}
+import { MAINTENANCE_SETTINGS, type Session } from './session.ts';
 
 /** Rows that fit the tables as an earlier migration left them. */
 export interface Seed {
   readonly after: string;
   fill(): Promise<void>;
 }
-
-/** For a transaction on the whole database, which may take long and must not vary with the session's settings. */
-export const MAINTENANCE_SETTINGS = `
-  SET LOCAL TimeZone = 'UTC';
-  SET LOCAL bytea_output = 'hex';
-  SET LOCAL statement_timeout = 0;
-  SET LOCAL lock_timeout = 0;
-  SET LOCAL idle_in_transaction_session_timeout = 0;`;
 
 // The lock and the table are those of `prisma migrate`, so that it can read and continue this history.
 const BEGIN = `

@@ -3,7 +3,7 @@ import { Backlog } from './backlog.ts';
 import { Blobs } from './blobs.ts';
 import type { Cipher } from './cipher.ts';
 import type { Database } from './database.ts';
-import { cipherFor } from './encryption-key.ts';
+import { cipherFor, isCurrent } from './encryption-key.ts';
 
 export interface StoreSettings {
   /** Without it, the database is embedded in the data folder. */
@@ -19,6 +19,7 @@ export interface Store extends Database {
   readonly backlog: Backlog;
   readonly blobs: Blobs;
   readonly cipher: Cipher;
+  /** Also false once the key has been rotated, since this process is then of no use. */
   isReachable(): Promise<boolean>;
 }
 
@@ -35,11 +36,7 @@ export async function openStore(settings: StoreSettings, log: Logger): Promise<S
       cipher,
       backlog: new Backlog(prisma, settings.queueLimit),
       blobs: new Blobs(prisma, cipher),
-      isReachable: () =>
-        prisma.$queryRaw`SELECT 1`.then(
-          () => true,
-          () => false,
-        ),
+      isReachable: () => isCurrent(cipher, prisma).catch(() => false),
     };
   } catch (error) {
     await database.close();

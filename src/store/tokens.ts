@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { requireCurrent } from './encryption-key.ts';
 import type { Token } from './generated/client.ts';
 import { newIdentity } from './ids.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';
@@ -18,7 +19,13 @@ export async function createToken(
   fields: Pick<Token, 'projectId' | 'name' | 'role'>,
 ): Promise<{ token: Token; secret: string }> {
   const secret = PREFIX + randomBytes(32).toString('hex');
-  const token = await store.prisma.token.create({ data: { ...newIdentity(), ...fields, hash: hashOf(store, secret) } });
+  const data = { ...newIdentity(), ...fields, hash: hashOf(store, secret) };
+  const token = await store.prisma.$transaction(async (transaction) => {
+    const created = await transaction.token.create({ data });
+    // After the write, which a rotation waits for. A hash under the old key would never be found.
+    await requireCurrent(store.cipher, transaction);
+    return created;
+  });
   return { token, secret };
 }
 
@@ -27,7 +34,10 @@ export async function findValidToken(
   secret: string,
 ): Promise<(Token & { project: JoinedProject }) | undefined> {
   const where = { hash: hashOf(store, secret), revokedAt: null };
-  return (await store.prisma.token.findUnique({ where, include: { project: joinedProject } })) ?? undefined;
+  const token = await store.prisma.token.findUnique({ where, include: { project: joinedProject } });
+  // With an old key no token is found, which must not be taken for a wrong token.
+  if (token === null) await requireCurrent(store.cipher, store.prisma);
+  return token ?? undefined;
 }
 
 export function listTokens({ prisma }: Store, projectId: string, page: PageRequest): Promise<Page<Token>> {
