@@ -8,8 +8,8 @@ import { dump, load } from '../store/dump.ts';
 import { connectEmbedded } from '../store/embedded.ts';
 import { SetupError } from '../store/errors.ts';
 import { connectPostgres } from '../store/postgres.ts';
-import { print } from './output.ts';
 import { rotateKey } from '../store/rotation/rotate-key.ts';
+import { print } from './output.ts';
 import { type OnStop, runToEnd } from './serve-lifecycle.ts';
 import { readSettings, type Settings } from './settings.ts';
 

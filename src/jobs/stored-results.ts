@@ -29,8 +29,9 @@ async function secretsAt({ store, sandbox }: Readers, addresses: readonly (strin
   return secrets.flat();
 }
 
-export function openShownReport(readers: Readers, check: StoredCheck): Promise<StoredReport | undefined> {
-  return openReport(readers.store, check, async (text) => {
+export function openShownReport({ store, sandbox }: Readers, check: StoredCheck): Promise<StoredReport | undefined> {
+  const readers = { store, sandbox: sandbox.for(check.projectId) };
+  return openReport(store, check, async (text) => {
     const secrets = await secretsAt(readers, [check.mergedBlob ?? check.headBlob, check.baseBlob]);
     return readers.sandbox.run('remaskReport', { text, secrets });
   });
@@ -38,12 +39,13 @@ export function openShownReport(readers: Readers, check: StoredCheck): Promise<S
 
 /** Gives the JSON text of its changes. */
 export async function readShownComparison(readers: Readers, comparison: StoredComparison): Promise<string> {
-  const { store, sandbox } = readers;
+  const { store } = readers;
+  const sandbox = readers.sandbox.for(comparison.projectId);
   const text = await store.blobs.read(comparison.changesBlob);
   if (isCurrentEdition(text)) return text;
   const renders = await store.prisma.render.findMany({ where: { id: { in: [comparison.baseId, comparison.headId] } } });
   const secrets = await secretsAt(
-    readers,
+    { store, sandbox },
     renders.map(({ inputBlob }) => inputBlob),
   );
   return sandbox.run('remaskReport', { text, secrets });
@@ -52,7 +54,7 @@ export async function readShownComparison(readers: Readers, comparison: StoredCo
 /** The trace is large, so it is read only when it is asked for. */
 export async function readShownRender(
   { store, sandbox }: Readers,
-  { id, job, outputBlob, traceBlob, unmaskedBlob }: StoredRender,
+  { id, projectId, job, outputBlob, traceBlob, unmaskedBlob }: StoredRender,
 ): Promise<Omit<ShownRender, 'trace'> & { trace(): Promise<string> }> {
   const read = async (address: string | null): Promise<string | undefined> =>
     address === null ? undefined : store.blobs.read(address);
@@ -62,6 +64,6 @@ export async function readShownRender(
   if (output === undefined || isCurrentEdition(output)) return { output: output ?? '{"diagnostics":[]}', error, trace };
 
   const stored = { output, error, trace: await trace(), unmasked: await read(unmaskedBlob) };
-  const shown = await sandbox.run('remaskRender', { ...(await readRenderInput(store, id)), ...stored });
+  const shown = await sandbox.for(projectId).run('remaskRender', { ...(await readRenderInput(store, id)), ...stored });
   return { ...shown, trace: () => Promise.resolve(shown.trace) };
 }
