@@ -17,6 +17,7 @@ describe('what is code', () => {
       'import os\nfrom a import (\n b,\n)\ndef f(a):\n    """Doc."""\n    # note\n    return (\n g(\n a,\n \'x\',\n )\n )\n',
     ],
     ['Python', 'if a and b: c = "it\'s"', "if (a and\n    b): c = \\\n 'it\\'s'"],
+    ['Python', `x = f"{a['b']}"`, `x = f'{a["b"]}'`],
     ['Go', 'func f() { g(a, "//") }', 'import (\n"os"\n)\n/* x */\nfunc f() {\n\tg(\na, // y\n"//",\n)\n}'],
     [
       'JavaScript',

@@ -129,7 +129,11 @@ function normalised(written: string, language: Language): string {
   const unescaped = /r/i.test(prefix)
     ? content
     : content.replaceAll(/\\(["'])|\\[^]/g, (all, mark?: string) => mark ?? all);
-  return `${prefix.toLowerCase()}"${unescaped}"`;
+  // A formatter swaps the quotes in the holes of an f-string along with its own.
+  const plain = /f/i.test(prefix)
+    ? unescaped.replaceAll(/\{[^{}]*\}/g, (hole) => hole.replaceAll("'", '"'))
+    : unescaped;
+  return `${prefix.toLowerCase()}"${plain}"`;
 }
 
 /** Leaves out imports and docstrings. */
