@@ -61,6 +61,7 @@ export async function startKubernetes() {
   const env = {
     KUBECONFIG: inFolder('kubeconfig', yaml(config)),
     KUBECACHEDIR: path.join(folder, 'cache'),
+    KUBECTL_KYAML: 'true',
     PATH: [...(KUBECTL ? [path.dirname(KUBECTL)] : []), process.env.PATH].join(path.delimiter),
   };
   const kubectl = (args, ...objects) =>
