@@ -7,7 +7,7 @@ import type { Store } from './store.ts';
 export const CASES_PER_SLICE = 100;
 
 /** Starts the outcomes of a slice. Raise it whenever their shape, or the way in which cases are found, changes. */
-const OUTCOMES_FORMAT = 'outcomes 2\n';
+const OUTCOMES_FORMAT = 'outcomes 3\n';
 
 export async function addSlices(transaction: Transaction, check: Check, total: number): Promise<JobRef[]> {
   const kind = 'slice';

@@ -56,3 +56,13 @@ it("a large export among the files is a snapshot, and the base's version counts"
     'XApp/shop shop.yaml unchanged',
   ]);
 });
+
+it('an export that the change makes large hides none of its XRs', async () => {
+  const repository = workspace({ ...base, 'fleet.yaml': fleetOf(['blog']) });
+  repository.commit();
+  repository.write({ 'fleet.yaml': fleetOf(['blog'], { status: { filler: 'x'.repeat(4_100_000) } }) });
+  expect(await casesOf(repository)).toEqual([
+    'XApp/blog @snapshot/fleet.yaml unchanged',
+    'XApp/shop shop.yaml unchanged',
+  ]);
+});

@@ -2,9 +2,11 @@ import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { expectAccessible, expectCount, expectText, openPage, startBrowser } from '../support/browser.ts';
+import { yaml } from '../support/manifests.ts';
 import { edits, exampleFiles, platformWith, upload } from '../support/platform-history.ts';
-import { losesUnusedBlock, newProject } from '../support/projects.ts';
+import { losesReplica, losesUnusedBlock, newProject } from '../support/projects.ts';
 import { adminToken, scratchFolder, startServer } from '../support/service.ts';
+import { liveResource, liveXr } from '../support/snapshots.ts';
 
 const folder = scratchFolder();
 let service;
@@ -349,5 +351,18 @@ it('says what is lost, for which XRs and because of which line', async () => {
     page.getByRole('table', { name: /instanceClass is not the same/ }),
     '"db.r7g.2xlarge" → "db.r8g.4xlarge"',
   );
+  await expectAccessible(page);
+});
+
+it('a check shows its drift, and the cluster of each XR', async () => {
+  const project = await newProject(service);
+  await project.snapshot(yaml(liveXr('blog'), liveResource(liveXr('blog'), 'stray')), '?cluster=prod');
+  const page = await visit(`/checks/${(await project.check(losesReplica)).id}?tab=drift`);
+  await expectText(page.getByRole('main'), 'prod exported');
+  await expectText(region(page, 'Drift'), '1 XR has a live Database "stray" that is not composed.');
+  await expectAccessible(page);
+  await link(page, 'XApp/blog in prod').click();
+  await expectText(region(page, 'XApp/blog'), 'Cluster prod');
+  await expectText(region(page, 'Drift'), 'is live, but not composed');
   await expectAccessible(page);
 });

@@ -19,6 +19,9 @@ import { printDiagnostics } from '../output.ts';
 import { namedExportFile } from '../snapshot/files.ts';
 import { type CheckFlags, EXIT_CODES } from './flags.ts';
 
+/** Each holds every live XR, so more would take a large fleet's check past its bound on memory. */
+const PROCESSES_WITH_SNAPSHOT = 3;
+
 export interface LocalCheck {
   readonly check: SandboxedCheck;
   readonly input: SandboxedInput;
@@ -38,12 +41,11 @@ export async function withLocalCheck<Result>(
   const { settings, tls } = functionConfigOf(await rulesOf(checked), dir);
   const limits = new Environment(process.env).sandboxLimits();
   const client = await openFunctionHost({ tls, timeoutMs: limits.seconds * 800 }, localPrograms(dir, flags));
-  const processes = availableParallelism();
   const host = {
     callEndpoint: onlyMappedEndpoints(settings, client.call),
     download: localDownloader(dir, flags.offline),
   };
-  const sandbox = new Sandbox<Tasks>({ ...limits, size: processes, ...host });
+  const sandbox = new Sandbox<Tasks>({ ...limits, size: availableParallelism(), ...host });
   try {
     const input = await withExportsAsSnapshots(sandbox, {
       ...checked,
@@ -51,6 +53,7 @@ export async function withLocalCheck<Result>(
       settings: { ...settings, verify: flags.verify ?? settings.verify, runFunctions: flags.runFunctions },
       update: flags.update,
     });
+    const processes = Math.min(availableParallelism(), input.snapshots?.length ? PROCESSES_WITH_SNAPSHOT : Infinity);
     return await work({ check: new SandboxedCheck(sandbox, input), input, processes, host });
   } finally {
     await client.close();

@@ -2,7 +2,7 @@ import type { CheckReport } from '../../check/report.ts';
 import { withApprovals } from '../../check/verdict/verdict.ts';
 import { checkedSides, type Sides } from '../../fetch/sides.ts';
 import { printable } from '../../reports/terminal.ts';
-import { withoutExports } from '../../tasks/snapshots/exports-in-files.ts';
+import { splitExports } from '../../tasks/snapshots/exports-in-files.ts';
 import { print, printAside } from '../output.ts';
 import { folderOfHead, readBundles } from './bundles.ts';
 import { writeExpected } from './expected-files.ts';
@@ -39,7 +39,7 @@ function checkLocally(dir: string, sides: Sides, flags: CheckFlags): Promise<num
     const outcomes = await check.runAll(processes, showProgress());
     writeExpected(dir, outcomes);
     // Hooks run in the working tree, so their suites take its files rather than the merged ones.
-    const onDisk = withoutExports({ ...input, ...checkedSides({ ...sides, merged: undefined }) });
+    const { rest: onDisk } = splitExports({ ...input, ...checkedSides({ ...sides, merged: undefined }) });
     const suites = flags.hooks ? await (await import('./hooks.ts')).runSuitesWithHooks(dir, onDisk, host) : undefined;
     return present(approved(await check.conclude(outcomes, suites), flags), dir, sides, flags);
   });

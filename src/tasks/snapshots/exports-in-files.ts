@@ -15,29 +15,33 @@ const LARGE_CHARACTERS = 4_000_000;
  * unless the check has some already. The base's version counts, so that a change cannot choose what it is checked against.
  */
 export async function withExportsAsSnapshots(sandbox: Sandbox<Tasks>, input: SandboxedInput): Promise<SandboxedInput> {
-  const { head, base, snapshots = [] } = input;
-  const inBase = base ? exportsIn(base) : [];
-  const exports = snapshots.length > 0 ? [] : inBase.length > 0 ? inBase : exportsIn(head);
-  const files = exports.map(([path, text]) => ({ path, text: inChunks(text) }));
-  return withoutExports({ ...input, snapshots: [...snapshots, ...(await snapshotsOfFiles(sandbox, files))] });
+  const { rest, exports } = splitExports(input);
+  if (rest.snapshots?.length) return rest;
+  const files = [...exports].map(([path, text]) => ({ path, text: inChunks(text) }));
+  return { ...rest, snapshots: await snapshotsOfFiles(sandbox, files) };
 }
 
-export function withoutExports(input: SandboxedInput): SandboxedInput {
-  const without = (bundle: Bundle): Bundle => {
-    const exports = new Set(exportsIn(bundle).map(([file]) => file));
-    return exports.size === 0 ? bundle : new Map([...bundle].filter(([file]) => !exports.has(file)));
+/** An export that is large on one side leaves both, or all its XRs would look added or removed. */
+export function splitExports(input: SandboxedInput): { rest: SandboxedInput; exports: Bundle } {
+  const { head, base } = input;
+  const large = [...head, ...(base ?? [])].filter(
+    ([file, text]) => text.length > LARGE_CHARACTERS && isManifestFile(file),
+  );
+  const paths = new Set(large.filter(([, text]) => isExport(text)).map(([file]) => file));
+  if (paths.size === 0) return { rest: input, exports: new Map() };
+  const split = (bundle: Bundle): [others: Bundle, exports: Bundle] => {
+    const exports = new Map([...bundle].filter(([file, text]) => paths.has(file) && isExport(text)));
+    return [new Map([...bundle].filter(([file]) => !exports.has(file))), exports];
   };
-  return { ...input, head: without(input.head), base: input.base && without(input.base) };
+  const [ofHead, inHead] = split(head);
+  const [ofBase, inBase] = base ? split(base) : [];
+  return { rest: { ...input, head: ofHead, base: ofBase }, exports: inBase?.size ? inBase : inHead };
 }
 
-function exportsIn(bundle: Bundle): [file: string, text: string][] {
-  return [...bundle].filter(([file, text]) => text.length > LARGE_CHARACTERS && isManifestFile(file) && isExport(text));
-}
-
-/** Only an API server gives objects a time of creation, and in an export most of them are composed resources. */
+/** Only an API server gives objects a time of creation, and in an export of a fleet many are composed resources. */
 function isExport(text: string): boolean {
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
   const live = count(/creationTimestamp"?: ?["']?\d/g);
   const composed = count(new RegExp(`[\\s"{]${KEY_ANNOTATION}"?:`, 'g'));
-  return composed > 0 && live >= composed && composed * 2 >= live;
+  return composed > 0 && live >= composed && composed * 10 >= live;
 }
