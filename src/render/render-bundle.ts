@@ -1,4 +1,6 @@
 import { readConfig, withBundleSettings } from '../config/config.ts';
+import type { Matcher } from '../config/name-matcher.ts';
+import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { JsonObject } from '../manifests/json.ts';
 import { displayName } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
@@ -8,9 +10,12 @@ import { Downloads } from '../repository/downloads.ts';
 import { Revision } from '../repository/revision.ts';
 import { XrInputs } from '../repository/xr-inputs.ts';
 import type { Bundle } from '../support/bundle.ts';
+import { listed } from '../support/text.ts';
 import { choose } from './choose.ts';
+import { type Foresight, foresee, NO_FORESIGHT } from './foresee.ts';
 import { type RenderHost, type RenderReport, type RenderRequest, refusal, render, requestOf } from './render.ts';
 import { type NestedReport, renderNested } from './render-nested.ts';
+import { isForOtherProgram, looksLikeTemplate } from './unread-files.ts';
 
 export interface RenderOptions extends RenderHost {
   readonly context?: JsonObject | undefined;
@@ -22,35 +27,73 @@ export interface BundleRender {
   readonly report: RenderReport;
   /** Renders the XRs that it composes. */
   nested(): Promise<NestedReport[]>;
+  foresee(): Promise<Foresight>;
 }
 
+/** The failures that tell why a Composition does not lead to its templates. */
+const OF_BROKEN_COMPOSITION = new Set(['invalid-yaml', 'invalid-composition', 'invalid-input', 'missing-source']);
+
 /** Renders the one XR of a bundle. A user's mistake is a report with a failure, never an exception. */
-export async function renderBundle(bundle: Bundle, { xr, context, ...callers }: RenderOptions): Promise<BundleRender> {
+export async function renderBundle(bundle: Bundle, options: RenderOptions): Promise<BundleRender> {
+  const rendered = await renderWith(bundle, () => true, options);
+  const blamed = rendered.report.failure?.location?.file;
+  if (blamed === undefined || rendered.report.trace.length > 0 || !looksLikeTemplate(blamed, bundle)) return rendered;
+  const retried = await renderWith(bundle, (file) => !looksLikeTemplate(file, bundle), options);
+  const code = retried.report.diagnostics[0]?.code ?? '';
+  return retried.report.failure && OF_BROKEN_COMPOSITION.has(code) ? retried : rendered;
+}
+
+async function renderWith(
+  bundle: Bundle,
+  isManifest: Matcher,
+  { xr, context, ...callers }: RenderOptions,
+): Promise<BundleRender> {
   try {
-    const request = await loadRequest(bundle, xr, context);
+    const { request, leftOut } = await loadRequest(bundle, isManifest, xr, context);
     const host = { ...callers, settings: withBundleSettings(callers.settings, request.inputs.revision.config) };
     const report = await render(request, host, bundle);
-    return { report, nested: () => renderNested(request, report, host, bundle) };
+    return {
+      report: { ...report, diagnostics: [...report.diagnostics, ...warningOf(leftOut)] },
+      nested: () => renderNested(request, report, host, bundle),
+      foresee: () => foresee(request, report, host, bundle),
+    };
   } catch (error) {
-    return { report: refusal(error, bundle), nested: () => Promise.resolve([]) };
+    return {
+      report: refusal(error, bundle),
+      nested: () => Promise.resolve([]),
+      foresee: () => Promise.resolve(NO_FORESIGHT),
+    };
   }
 }
 
-async function loadRequest(bundle: Bundle, wanted: string | undefined, context?: JsonObject): Promise<RenderRequest> {
+function warningOf(leftOut: readonly string[]): Diagnostic[] {
+  if (leftOut.length === 0) return [];
+  const message = `Left out, as not YAML and with no sign of a manifest: ${listed(leftOut)}.`;
+  return [{ code: 'invalid-yaml', severity: 'warning', message }];
+}
+
+async function loadRequest(
+  bundle: Bundle,
+  isManifest: Matcher,
+  wanted: string | undefined,
+  context: JsonObject | undefined,
+): Promise<{ request: RenderRequest; leftOut: string[] }> {
   const config = await readConfig(bundle);
   const keepsOutputs = (xrs: readonly Manifest[]): boolean =>
     xrs.filter(({ object }) => wanted === undefined || displayName(object) === wanted).every(isRenderOutput);
   // Whatever was sent is wanted, so the `paths` of the settings play no part.
-  const documents = classify(
-    bundle,
-    config,
-    parseFiles(bundle, () => true),
-    { keepsOutputs },
-  );
-  const [unreadable] = documents.unreadable.values();
-  if (unreadable) throw unreadable;
+  const documents = classify(bundle, config, parseFiles(bundle, isManifest), { keepsOutputs });
+  const { xr, composition } = documents.byRole;
+  const isComplete = xr.length > 0 && composition.length > 0;
+  const unreadable = [...documents.unreadable];
+  const culprit =
+    unreadable.find(([file]) => !isForOtherProgram(file, bundle)) ?? (isComplete ? undefined : unreadable[0]);
+  if (culprit) throw culprit[1];
 
   const revision = new Revision({ files: bundle, config, downloads: new Downloads() }, documents);
   const choice = choose(revision, wanted);
-  return requestOf(new XrInputs(revision, choice), choice.composition, context);
+  return {
+    request: requestOf(new XrInputs(revision, choice), choice.composition, context),
+    leftOut: [...documents.unreadable.keys()],
+  };
 }

@@ -17,6 +17,7 @@ export async function renderNested(
   root: RenderReport,
   host: RenderHost,
   bundle: Bundle,
+  limit = Infinity,
 ): Promise<NestedReport[]> {
   const found: NestedReport[] = [];
 
@@ -32,6 +33,7 @@ export async function renderNested(
 
   async function descend({ result }: RenderReport, above: readonly string[]): Promise<void> {
     for (const [key, composed] of Object.entries(result?.resources ?? {})) {
+      if (found.length >= limit) return;
       const keys = [...above, key];
       const report = await renderComposed(composed, keys);
       if (report === undefined) continue;

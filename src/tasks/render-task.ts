@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { FunctionSettings } from '../engine/function-settings.ts';
 import type { RenderResult } from '../engine/reconcile.ts';
 import type { Failure, StepTrace } from '../engine/trace.ts';
@@ -25,9 +26,12 @@ export async function renderTask(
   { bundle, options, settings }: RenderInput & { readonly settings: FunctionSettings },
   { callEndpoint, download }: TaskHost,
 ): Promise<FinishedRender> {
-  const { report } = await renderBundle(bundle, { ...options, settings, callEndpoint, download });
-  const { subject, result, failure, trace, diagnostics } = report;
-  const secrets = await secretsOfRenders(bundle, options.context, [report]);
+  const rendered = await renderBundle(bundle, { ...options, settings, callEndpoint, download });
+  const { report } = rendered;
+  const { subject, result, failure, trace } = report;
+  const foreseen = await rendered.foresee();
+  const diagnostics = errorsFirst([...report.diagnostics, ...foreseen.diagnostics]);
+  const secrets = await secretsOfRenders(bundle, options.context, [report, ...foreseen.reports]);
   const masker = new Masker(secrets);
 
   const shown = result && maskResult(result, masker);
@@ -42,6 +46,10 @@ export async function renderTask(
   };
   limitOutput(finished.output.length + finished.trace.length);
   return finished;
+}
+
+function errorsFirst(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.toSorted((left, right) => Number(right.severity === 'error') - Number(left.severity === 'error'));
 }
 
 function describe({ location, message }: Failure, masker: Masker): string {

@@ -10,6 +10,7 @@ import {
 } from './check-tasks.ts';
 import { compareTask } from './compare-task.ts';
 import { explainTask } from './explain-task.ts';
+import { linesRunTask } from './lines-run-task.ts';
 import { maskInputTask } from './mask-input-task.ts';
 import { nestedTask } from './nested-task.ts';
 import { findSecretsTask, remaskRenderTask, remaskReportTask } from './remask-tasks.ts';
@@ -29,6 +30,7 @@ export const tasks = {
   render: renderTask,
   explain: explainTask,
   nested: nestedTask,
+  linesRun: linesRunTask,
   compare: compareTask,
   maskInput: maskInputTask,
   findSecrets: findSecretsTask,

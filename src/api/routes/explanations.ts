@@ -4,11 +4,11 @@ import { Problem } from '../problems.ts';
 import { requireEndedRender } from '../render-views.ts';
 import { described, exactly, IdParams, problems, textParameter } from '../schemas/common.ts';
 import { Explanation } from '../schemas/explanation.ts';
-import { NestedRender } from '../schemas/render.ts';
+import { FileCoverage, NestedRender } from '../schemas/render.ts';
 import type { ApiServices, Scope } from '../scope.ts';
 
 export function explanationRoutes(scope: Scope, services: ApiServices): void {
-  for (const add of [getExplanation, getNested]) add(scope, services);
+  for (const add of [getExplanation, getNested, getCoverage]) add(scope, services);
 }
 
 function getExplanation(scope: Scope, { store, sandbox, functions }: ApiServices): void {
@@ -48,5 +48,26 @@ function getNested(scope: Scope, { store, sandbox, functions }: ApiServices): vo
       .for(projectId)
       .run('nested', { ...(await readRenderInput(store, id)), settings: functions });
     return { items: nested as Static<typeof items> };
+  });
+}
+
+function getCoverage(scope: Scope, { store, sandbox, functions }: ApiServices): void {
+  const items = Type.Array(FileCoverage);
+  const schema = {
+    tags: ['Renders'],
+    operationId: 'getRenderCoverage',
+    summary: 'List the lines of code that a render and its nested XRs ran',
+    params: IdParams,
+    response: {
+      200: described('Each file with code that a built-in function was given.', Type.Object({ items })),
+      ...problems,
+    },
+  };
+  scope.get('/renders/:id/coverage', { schema }, async ({ params, caller }) => {
+    const { id, projectId } = await requireEndedRender(store, caller, params.id);
+    const input = await readRenderInput(store, id);
+    return {
+      items: (await sandbox.for(projectId).run('linesRun', { ...input, settings: functions })) as Static<typeof items>,
+    };
   });
 }

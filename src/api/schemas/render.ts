@@ -85,6 +85,15 @@ export const NestedRender = named(
   }),
 );
 
+export const FileCoverage = named(
+  'FileCoverage',
+  Type.Object({
+    file: Type.String(),
+    ran: Type.Array(Type.Integer(), { description: 'The lines of templates, KCL and patches that ran.' }),
+    missed: Type.Array(Type.Integer(), { description: 'Those that did not.' }),
+  }),
+);
+
 export const Trace = named(
   'Trace',
   Type.Object({

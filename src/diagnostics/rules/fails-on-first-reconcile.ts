@@ -30,6 +30,17 @@ export function failsOnFirstReconcile(failure: Failure, run: StepRun): Diagnosti
   };
 }
 
+/** A remote function cannot be inspected. That it works with observed resources and fails without them tells the cause. */
+export function onFirstReconcile(failure: Diagnostic): Diagnostic {
+  if (failure.code === FIRST_RECONCILE) return failure;
+  return {
+    ...failure,
+    code: FIRST_RECONCILE,
+    message: `A new XR fails before it has any resource, so it never gets one: ${failure.message}`,
+    fix: 'Guard what reads observed resources, so that the first reconcile can create them.',
+  };
+}
+
 function guardFor(path: Path, { step }: StepRun): string {
   const index = path.findIndex((segment) => typeof segment === 'number');
   const keys = path.slice(1, index < 0 ? undefined : index).map(String);

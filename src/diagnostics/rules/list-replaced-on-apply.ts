@@ -1,6 +1,7 @@
 import { type Schema } from '../../apiserver/schema.ts';
 import type { LiveComposite, LiveResource } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
+import type { StepTrace } from '../../engine/trace.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import {
@@ -30,33 +31,53 @@ const ITEMS_SHOWN = 5;
 /** An observed list has items from another writer, and Crossplane's apply replaces the whole of it. */
 export function* listReplacedOnApply({ live }: Settlement): Iterable<Diagnostic> {
   if (!hasSeeds(live)) return;
-  for (const composed of composedIn(live)) yield* lostItems(composed, undefined);
+  for (const composed of composedIn(live)) yield* lostBySeed(composed, undefined);
 }
 
 /** The same after a change. Items that the base wrote are not reported, since the change removes them on purpose. */
 export function* listReplacedByChange(evidence: ChangeEvidence): Iterable<Diagnostic> {
   if (!hasSeeds(evidence.head.live)) return;
-  for (const { before, after } of survivors(evidence)) yield* lostItems(after, before.resource);
+  for (const { before, after } of survivors(evidence)) yield* lostBySeed(after, before.resource);
 }
 
 function hasSeeds({ resources }: LiveComposite): boolean {
   return [...resources.values()].some(({ seed }) => seed);
 }
 
-function* lostItems(
+function lostBySeed(
   { path: name, key, resource, pass }: Composed,
   earlier: LiveResource | undefined,
 ): Iterable<Diagnostic> {
   const { seed, desired, stored, schema } = resource;
-  if (seed === undefined) return;
+  const { trace } = pass.reconciliation;
+  return seed
+    ? lostItems({ name, key, trace, observed: seed.object, desired, stored: stored.object, schema }, earlier?.desired)
+    : [];
+}
+
+/** A composed resource that was applied over an observed one. */
+interface Applied {
+  readonly name: string;
+  readonly key: string;
+  readonly trace: readonly StepTrace[];
+  readonly observed: JsonObject;
+  readonly desired: JsonObject;
+  readonly stored: JsonObject;
+  readonly schema: Schema | undefined;
+}
+
+export function* lostItems(
+  { name, key, trace, observed, desired, stored, schema }: Applied,
+  desiredEarlier?: JsonObject,
+): Iterable<Diagnostic> {
   for (const [path, wanted] of listsIn(desired)) {
-    const [seen, kept, former] = [seed.object, stored.object, earlier?.desired].map((object) => fieldAt(object, path));
+    const [seen, kept, former] = [observed, stored, desiredEarlier].map((object) => fieldAt(object, path));
     if (!isList(seen) || !isList(kept) || isMerged(schemaAt(schema, path))) continue;
     const known = [...kept, ...(isList(former) ? former : [])];
     const keyField = keyFieldOf(seen);
     const lost = seen.filter((item) => !known.some((other) => isSameItem(item, other, keyField)));
     // If every observed item differs, the observed object is probably out of date, and no other writer is involved.
-    const wasAddedTo = hasOtherOwner(seed.object, path) ?? (lost.length < seen.length || wanted.length < seen.length);
+    const wasAddedTo = hasOtherOwner(observed, path) ?? (lost.length < seen.length || wanted.length < seen.length);
     if (lost.length === 0 || !wasAddedTo) continue;
     const items = listed(
       lost.map((item) => JSON.stringify(item)),
@@ -67,7 +88,7 @@ function* lostItems(
       severity: 'warning',
       message: `Every apply replaces the list ${formatFieldPath(path)} of "${name}", which loses ${items}.`,
       fix: fixFor(schema, path, seen),
-      ...locateField(pass.reconciliation.trace, key, path),
+      ...locateField(trace, key, path),
     };
   }
 }

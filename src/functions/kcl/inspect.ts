@@ -1,8 +1,9 @@
 import { type Coverage, Relocator } from '../../languages/coverage.ts';
 import { coverageOf } from '../../languages/kcl/coverage/coverage.ts';
 import { Dict } from '../../languages/kcl/runtime/dict.ts';
-import { isDefaultIn, placeIn, Recorder } from '../../languages/kcl/runtime/recorder.ts';
+import { isDefaultIn, Recorder } from '../../languages/kcl/runtime/recorder.ts';
 import type { Miss } from '../../languages/kcl/runtime/run.ts';
+import { supplierIn } from '../../languages/kcl/runtime/suppliers.ts';
 import type { Value } from '../../languages/kcl/runtime/values.ts';
 import { locationOf, type Place, type Source } from '../../languages/kcl/syntax/source.ts';
 import { type JsonObject, stringAt } from '../../manifests/json.ts';
@@ -48,7 +49,7 @@ export function inspect(original: RunFunctionRequest, spec: Spec, host: Function
     const dictAt = (index: number): Dict | undefined => (dicts.length === objects.length ? dicts[index] : undefined);
     const written = objects.map((object, index): Instruction => {
       const dict = dictAt(index);
-      return { object, originOf: (path) => locate(dict && placeIn(dict, path)) };
+      return { object, originOf: (path) => locate(dict && supplierIn(dict, path)) };
     });
     return {
       ...watched(),

@@ -1,14 +1,13 @@
 import { conditionsOf } from '../../engine/conditions.ts';
 import { RUN, type StepTrace } from '../../engine/trace.ts';
-import { FieldPathError, parseFieldPath } from '../../manifests/fieldpath.ts';
 import { type JsonObject, listAt, objectAt, stringAt } from '../../manifests/json.ts';
 import { Masker } from '../../secrets/masker.ts';
 import type { FileReader } from '../../support/bundle.ts';
 import { InputError } from '../../support/errors.ts';
-import type { Path } from '../../support/location.ts';
 import { didYouMean } from '../../support/near-miss.ts';
 import { listed } from '../../support/text.ts';
 import type { RenderReport } from '../render.ts';
+import { parseAskedPath } from './asked-path.ts';
 import type { ConditionSet, Explanation, Question } from './explanation.ts';
 import { explainField } from './field.ts';
 import { Presenter } from './presenter.ts';
@@ -40,7 +39,7 @@ export function explain(report: RenderReport, { resource, field }: Question, fil
       reachesClaim,
     })),
     hasClaim: objectAt(composite, 'spec', 'claimRef') !== undefined,
-    ...(field !== undefined && { field: explainField(report, resource, pathOf(field), shown) }),
+    ...(field !== undefined && { field: explainField(report, resource, parseAskedPath(field), shown) }),
     diagnostics: report.diagnostics.map(({ file, line = 1, column, excerpt: _, ...diagnostic }) => ({
       ...diagnostic,
       message: shown.text(diagnostic.message),
@@ -56,18 +55,6 @@ function requireKey(wanted: string, trace: readonly StepTrace[], shown: Presente
   const known = [...keys].sort().map((key) => shown.name(key));
   const hint = didYouMean(wanted, known) || ` Its keys are: ${listed(known, KEYS_LISTED) || 'none'}.`;
   throw new InputError('unknown-resource-name', `No step composes a resource with the key "${wanted}".${hint}`);
-}
-
-function pathOf(field: string): Path {
-  try {
-    return parseFieldPath(field);
-  } catch (error) {
-    if (!(error instanceof FieldPathError)) throw error;
-    throw new InputError(
-      'invalid-field-path',
-      `${error.message}. Write it as spec.tags[0].key or metadata.labels[a.b/c].`,
-    );
-  }
 }
 
 /** A claim takes its XR's readiness, and the types of condition that steps have aimed at it. */

@@ -7,6 +7,7 @@ import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { type Json, type JsonObject, jsonEqual, overlay, own } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import type { RenderReport } from '../render.ts';
+import { formatAskedPath } from './asked-path.ts';
 import type { FieldExplanation, FieldWrite } from './explanation.ts';
 import type { Presenter } from './presenter.ts';
 
@@ -22,7 +23,7 @@ export function explainField(
   const final = key === undefined ? result?.composite : own(result?.resources, key);
   if (final) history.addCrossplane(final, objectIn(trace[0]?.[RUN].request.observed, key) !== undefined);
   const value = final && fieldAt(shown.object(final), path);
-  return { path: shown.name(formatFieldPath(path)), ...(value !== undefined && { value }), writes: history.writes };
+  return { path: shown.name(formatAskedPath(path)), ...(value !== undefined && { value }), writes: history.writes };
 }
 
 class FieldHistory {

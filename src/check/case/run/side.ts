@@ -1,6 +1,6 @@
 import { diagnoseSettlement } from '../../../diagnostics/diagnose-settlement.ts';
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
-import { FIRST_RECONCILE } from '../../../diagnostics/rules/fails-on-first-reconcile.ts';
+import { onFirstReconcile } from '../../../diagnostics/rules/fails-on-first-reconcile.ts';
 import { isPaused, PAUSE_ANNOTATION } from '../../../engine/crossplane.ts';
 import type { EndpointCaller } from '../../../engine/function-settings.ts';
 import { type GivenXr, withLiveIdentity } from '../../../engine/given-xr.ts';
@@ -174,14 +174,3 @@ export function asNewXr({ settlement, obstacle, diagnostics }: Evaluation): read
 }
 
 const isOf = (obstacle: Obstacle, diagnostic: Diagnostic): boolean => obstacle.diagnostics.includes(diagnostic);
-
-/** A remote function cannot be inspected. That it works with observed resources and fails without them tells the cause. */
-function onFirstReconcile(failure: Diagnostic): Diagnostic {
-  if (failure.code === FIRST_RECONCILE) return failure;
-  return {
-    ...failure,
-    code: FIRST_RECONCILE,
-    message: `A new XR fails before it has any resource, so it never gets one: ${failure.message}`,
-    fix: 'Guard what reads observed resources, so that the first reconcile can create them.',
-  };
-}

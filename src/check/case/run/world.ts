@@ -1,4 +1,3 @@
-import { builtInKind } from '../../../apiserver/built-in/kinds.ts';
 import { applicable } from '../../../config/globs.ts';
 import type { Config } from '../../../config/schema.ts';
 import type { Composition } from '../../../engine/composition.ts';
@@ -10,11 +9,11 @@ import type { Recall } from '../../../engine/settle/recall.ts';
 import type { Mock, Past, Recipe, ResourceType, World } from '../../../engine/settle/world.ts';
 import type { ResourceSelector } from '../../../functions/protocol.ts';
 import { type JsonObject, mapValues, overlay } from '../../../manifests/json.ts';
-import { apiVersionOf, groupKindOf, kindOf, versionOf } from '../../../manifests/kubernetes.ts';
+import { apiVersionOf, groupKindOf, kindOf } from '../../../manifests/kubernetes.ts';
 import type { Manifest } from '../../../manifests/manifest.ts';
 import { isNamespacedByProvider } from '../../../providers/kinds.ts';
 import { allNearest } from '../../../repository/nearest.ts';
-import { typeIn } from '../../../repository/resource-type.ts';
+import { knownTypeOf } from '../../../repository/resource-type.ts';
 import type { XrInputs } from '../../../repository/xr-inputs.ts';
 import { remembered } from '../../../support/remembered.ts';
 import type { PackagedXrs } from '../packages/packaged-xrs.ts';
@@ -89,14 +88,10 @@ export class CaseWorld implements World {
 
   typeOf(resource: JsonObject): ResourceType {
     return remembered(this.#types, `${apiVersionOf(resource)} ${kindOf(resource)}`, () => {
-      const builtIn = builtInKind({ apiVersion: apiVersionOf(resource), kind: kindOf(resource) });
-      if (builtIn) return builtIn;
-      const groupKind = groupKindOf(resource);
-      const definition = this.inputs.xrdOf(groupKind) ?? this.inputs.crdOf(groupKind);
-      if (definition === undefined && this.#surroundings.removedKinds.has(groupKind)) return { versions: [] };
-      return definition
-        ? typeIn(definition, groupKind, versionOf(apiVersionOf(resource)))
-        : { namespaced: isNamespacedByProvider(resource) };
+      const known = knownTypeOf(resource, this.inputs);
+      if (known) return known;
+      const isRemoved = this.#surroundings.removedKinds.has(groupKindOf(resource));
+      return isRemoved ? { versions: [] } : { namespaced: isNamespacedByProvider(resource) };
     });
   }
 

@@ -126,7 +126,7 @@ function compileKeyed(entry: NamedEntry | ComputedEntry, scope: Scope): Add<Dict
     const value = evaluateValue(frame);
     const key = asText(evaluateKey(frame));
     frame.run.at = at;
-    mergeEntry(dict, key, value, operator, index, LITERAL, frame.run);
+    mergeEntry(dict, key, value, operator, index, LITERAL, frame.run, at);
     if (frame.run.recorder) dict.place(key, at);
     if (binding && binding.slot >= 0) frame.slots[binding.slot] = dict.get(binding.name);
   };

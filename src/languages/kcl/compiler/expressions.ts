@@ -6,6 +6,7 @@ import { COMPARISONS } from '../runtime/comparison.ts';
 import { cast } from '../runtime/conformance.ts';
 import type { Evaluate } from '../runtime/frame.ts';
 import { OPERATIONS, UNARY_OPERATIONS } from '../runtime/operators.ts';
+import { supplyCopied } from '../runtime/suppliers.ts';
 import { concatenate, display } from '../runtime/text.ts';
 import { Float, isTruthy, Unit, type Value } from '../runtime/values.ts';
 import type { Binary, Comparison, Expression, Index, Member, Slice, Template } from '../syntax/ast.ts';
@@ -25,6 +26,7 @@ export function compileExpression(node: Expression, scope: Scope, { isCalled = f
     recorder?.start(node);
     const value = evaluate(frame);
     recorder?.decisions.evaluated(node, value);
+    if (node.kind === 'binary' && node.operator === '|') supplyCopied(value, node.at);
     return value;
   };
 }

@@ -74,7 +74,7 @@ export function compileDictComprehension(node: DictComprehension, outer: Scope):
       const value = deepCopy(evaluateValue(frame));
       const key = asText(evaluateKey(frame));
       frame.run.at = node.key.at;
-      mergeEntry(dict, key, value, node.operator, undefined, LITERAL, frame.run);
+      mergeEntry(dict, key, value, node.operator, undefined, LITERAL, frame.run, node.key.at);
       if (frame.run.recorder) dict.place(key, node.key.at);
     });
     return dict;

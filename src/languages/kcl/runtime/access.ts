@@ -63,7 +63,10 @@ export function setMember(object: Value, name: string, value: Value, run: Run): 
   const { instance } = object;
   const staysAsBuilt = !instance || (instance.positional.length > 0 && object.has(name) && run.schemaDepth === 0);
   object.set(name, value);
-  if (run.recorder) object.place(name, run.at);
+  if (run.recorder) {
+    object.place(name, run.at);
+    object.supply(name, run.at);
+  }
   if (staysAsBuilt) return;
   const configured = [...new Set([...instance.configured, name])];
   const rebuilt = instance.schema.rebuild(object, { ...instance, configured }, run);

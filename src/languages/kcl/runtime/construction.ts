@@ -134,7 +134,16 @@ export class Construction {
     const { config, values, run } = this;
     const operator = config.operatorAt(config.positionOf(name));
     run.at = this.instance.at;
-    mergeEntry(values, name, config.get(name), operator, config.indexOf(name), OVER_DEFAULTS, run);
+    mergeEntry(
+      values,
+      name,
+      config.get(name),
+      operator,
+      config.indexOf(name),
+      OVER_DEFAULTS,
+      run,
+      config.supplierOf(name),
+    );
     if (type) values.set(name, conform(values.get(name), type, run, name));
   }
 

@@ -10,6 +10,9 @@ const MAX_SCANNED_KEYS = 8;
 /** Even an empty dict takes the memory of several values. */
 const STEPS_PER_DICT = 8;
 
+/** The line that supplied a value, or one for each item of a list that several lines built. */
+export type Supplier = Place | readonly (Place | undefined)[] | undefined;
+
 /** A dict's keys in order, and how each was written. Copies of a dict, and all that one literal makes, share one. */
 export class Layout {
   readonly keys: string[];
@@ -17,9 +20,10 @@ export class Layout {
   readonly operators: (EntryOperator | undefined)[];
   /** The `2` of an entry written as `key[2] = value`. */
   indexes: ReadonlyMap<string, number> | undefined;
-  /** The JSON that the dict was read from, and, for a recorder, where each key was written. */
+  /** The JSON that the dict was read from, and, for a recorder, where each key was written and what supplied its value. */
   json: JsonObject | undefined;
   places: Map<string, Place> | undefined;
+  suppliers: Map<string, Supplier> | undefined;
   private positions: Map<string, number> | undefined;
 
   constructor(keys: string[], operators: (EntryOperator | undefined)[] = [], indexes?: ReadonlyMap<string, number>) {
@@ -53,6 +57,7 @@ export class Layout {
     const clone = new Layout([...this.keys], [...this.operators], this.indexes);
     clone.json = this.json;
     clone.places = this.places && new Map(this.places);
+    clone.suppliers = this.suppliers && new Map(this.suppliers);
     return clone;
   }
 }
@@ -113,6 +118,14 @@ export class Dict {
 
   place(key: string, at: Place | undefined): void {
     if (at) (this.read().ownLayout().places ??= new Map()).set(key, at);
+  }
+
+  supplierOf(key: string): Supplier {
+    return this.layout.suppliers?.get(key);
+  }
+
+  supply(key: string, supplier: Supplier): void {
+    (this.read().ownLayout().suppliers ??= new Map()).set(key, supplier);
   }
 
   /** Where a key stands in `keys` and `values`, or -1. */

@@ -2,9 +2,10 @@ import { checkListSize } from '../../limits.ts';
 import { fail } from '../errors.ts';
 import type { EntryOperator } from '../syntax/ast.ts';
 import { equals } from './comparison.ts';
-import { Dict } from './dict.ts';
+import { Dict, type Supplier } from './dict.ts';
 import { spend } from './limits.ts';
 import type { Run } from './run.ts';
+import { supplierAfter, supplierOfItem } from './suppliers.ts';
 import { display } from './text.ts';
 import { typeName, type Value } from './values.ts';
 
@@ -27,12 +28,12 @@ export function union(left: Value, right: Value, run: Run): Value {
   if (left != null && right != null && !(isCollection(left) && isCollection(right))) {
     fail(`unsupported operand type(s) for |: '${typeName(left)}' and '${typeName(right)}'`);
   }
-  return merge(left, right, UNION, run);
+  return merge(left, right, UNION, run, run.at);
 }
 
 /** `**source` inside a dict. */
 export function spreadInto(target: Dict, source: Value, run: Run): void {
-  if (source instanceof Dict) mergeEntries(target, source.deepCopy(), UNION, run);
+  if (source instanceof Dict) mergeEntries(target, source.deepCopy(), UNION, run, run.at);
   else if (source != null) refuseSpread(source);
 }
 
@@ -44,21 +45,22 @@ function isCollection(value: Value): value is Dict | Value[] {
   return value instanceof Dict || Array.isArray(value);
 }
 
-function merge(existing: Value, incoming: Value, rules: MergeRules, run: Run): Value {
+function merge(existing: Value, incoming: Value, rules: MergeRules, run: Run, from: Supplier): Value {
   if (incoming == null) return existing ?? incoming;
   if (existing === incoming || !isCollection(existing) || !isCollection(incoming)) return incoming;
-  if (existing instanceof Dict && incoming instanceof Dict) return mergeDicts(existing, incoming, rules, run);
+  if (existing instanceof Dict && incoming instanceof Dict) return mergeDicts(existing, incoming, rules, run, from);
   if (existing instanceof Dict || incoming instanceof Dict) {
     return fail(`union failure, expect "${typeName(existing)}", got "${typeName(incoming)}"`);
   }
   spend(incoming.length);
-  for (const [position, item] of incoming.entries()) existing[position] = merge(existing[position], item, rules, run);
+  for (const [position, item] of incoming.entries())
+    existing[position] = merge(existing[position], item, rules, run, supplierOfItem(from, position));
   return existing;
 }
 
 /** If either side is a schema instance, so is the result, and what was configured on both sides stays configured. */
-function mergeDicts(existing: Dict, incoming: Dict, rules: MergeRules, run: Run): Dict {
-  mergeEntries(existing, incoming, rules, run);
+function mergeDicts(existing: Dict, incoming: Dict, rules: MergeRules, run: Run, from: Supplier): Dict {
+  mergeEntries(existing, incoming, rules, run, from);
   const first = existing.instance ?? incoming.instance;
   if (!first) return existing;
   const configured = [existing, incoming].flatMap((side) => side.instance?.configured ?? side.keys);
@@ -67,17 +69,18 @@ function mergeDicts(existing: Dict, incoming: Dict, rules: MergeRules, run: Run)
   return rules.rebuildsInstances ? first.schema.rebuild(merged, merged.instance, run) : merged;
 }
 
-function mergeEntries(target: Dict, source: Dict, rules: MergeRules, run: Run): void {
+function mergeEntries(target: Dict, source: Dict, rules: MergeRules, run: Run, from: Supplier): void {
   const { keys, values } = source;
   spend(keys.length);
   for (let position = 0; position < keys.length; position++) {
     const key = keys[position] as string;
-    mergeEntry(target, key, values[position], source.operatorAt(position), source.indexOf(key), rules, run);
+    const supplier = source.supplierOf(key) ?? supplierOfItem(from, 0);
+    mergeEntry(target, key, values[position], source.operatorAt(position), source.indexOf(key), rules, run, supplier);
     if (run.recorder) target.place(key, source.placeOf(key));
   }
 }
 
-/** Applies `key[index] operator value` to a dict. */
+/** Applies `key[index] operator value` to a dict. `from` supplied the value. */
 export function mergeEntry(
   target: Dict,
   key: string,
@@ -86,7 +89,9 @@ export function mergeEntry(
   index: number | undefined,
   rules: MergeRules,
   run: Run,
+  from?: Supplier,
 ): void {
+  if (run.recorder) target.supply(key, supplierAfter(target, [key, value, operator, index], from));
   if (index === undefined && (operator === '=' || !target.has(key))) {
     target.set(key, value, operator);
     return;
@@ -94,7 +99,7 @@ export function mergeEntry(
   const existing = target.get(key);
   const mergeWith = (current: Value): Value => {
     if (rules.refusesConflicts && !agrees(current, value)) refuseConflict(key, current, value);
-    return merge(current, value, rules, run);
+    return merge(current, value, rules, run, from);
   };
   if (operator === '+=') {
     target.set(key, inserted(existing ?? [], value, index), operator, index);

@@ -38,21 +38,6 @@ export class Recorder {
   }
 }
 
-/** Where the entry at a path was last written, or else the nearest one above it. The empty path gives the first. */
-export function placeIn(dict: Dict, path: Path): Place | undefined {
-  let place = dict.keys.map((key) => dict.placeOf(key)).find(Boolean);
-  let value: Value = dict;
-  for (const segment of path) {
-    if (value instanceof Dict) {
-      place = value.placeOf(String(segment)) ?? place;
-      value = value.get(String(segment));
-    } else {
-      value = Array.isArray(value) ? value[Number(segment)] : undefined;
-    }
-  }
-  return place;
-}
-
 /** Whether the entry at a path, or one above it, was neither written by the program nor read from its input. */
 export function isDefaultIn(dict: Dict, path: Path): boolean {
   let value: Value = dict;

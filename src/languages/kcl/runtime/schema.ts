@@ -91,6 +91,7 @@ export class Schema extends Callable {
   rebuild(values: Dict, { configured, positional, keywords }: Instance, run: Run): Dict {
     const config = new Dict();
     for (const key of configured) if (values.has(key)) config.set(key, values.get(key), '=');
+    if (run.recorder) for (const key of config.keys) config.supply(key, values.supplierOf(key));
     return this.instantiate(config, positional, keywords, run);
   }
 
