@@ -7,6 +7,7 @@ import { isCommonWord, isPlainWord } from './values.ts';
 const SHORTEST_LONE_COPY = 4;
 /** A longer word is not part of another by chance. */
 const LONGEST_WEAK_WORD = 11;
+const TOO_USUAL = /^(?:\d{1,5}|[a-z]{1,5})$/;
 const START_OF_WORD = /(?<![A-Za-z\d])\S/g;
 
 /** Finds the copies of secrets that are worth hiding. A short secret or a word counts only where it stands alone. */
@@ -18,7 +19,7 @@ export class Copies {
     const all = [...secrets].filter((secret) => secret.length >= SHORTEST_LONE_COPY);
     // Templates annotate workloads with the checksum of a secret, against which anyone could test a guess.
     this.#finder = new CopyFinder([...all, ...all.map((secret) => hash('sha256', secret))]);
-    this.#short = new Set(all.filter((secret) => secret.length < SHORTEST_COPY && !/^\d{1,5}$/.test(secret)));
+    this.#short = new Set(all.filter((secret) => secret.length < SHORTEST_COPY && !TOO_USUAL.test(secret)));
   }
 
   spansIn(text: string): Span[] {

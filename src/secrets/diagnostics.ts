@@ -1,4 +1,4 @@
-import type { Bundle } from '../support/bundle.ts';
+import type { FileReader } from '../support/bundle.ts';
 import { excerptOf } from '../support/excerpt.ts';
 import type { Masker } from './masker.ts';
 
@@ -13,10 +13,14 @@ interface Quoting {
 }
 
 /** Excerpts are cut again from the masked file, because a few lines alone do not show that they are in a Secret. */
-export function maskDiagnostics<T extends Quoting>(diagnostics: readonly T[], bundle: Bundle, masker: Masker): T[] {
+export function maskDiagnostics<T extends Quoting>(
+  diagnostics: readonly T[],
+  files: Pick<FileReader, 'get'>,
+  masker: Masker,
+): T[] {
   const sources = new Map<string, string>();
   const excerptFor = ({ file = '', line = 1, column }: T): string | undefined => {
-    if (!sources.has(file)) sources.set(file, masker.source(bundle.get(file) ?? ''));
+    if (!sources.has(file)) sources.set(file, masker.source(files.get(file) ?? ''));
     const source = sources.get(file);
     return source ? excerptOf(source, { line, column }) : undefined;
   };

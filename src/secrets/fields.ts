@@ -4,6 +4,7 @@ import {
   type Json,
   type JsonObject,
   mapValues,
+  setOwn,
   stringAt,
   valueAt,
   withValueAt,
@@ -48,17 +49,18 @@ export function replaceSecretFields(value: Json, replacer: Replacer, secrecy: Se
     if (named === 'none' && seen?.has(held)) return held;
     seen?.add(held);
     if (!isList(held)) return inObject(held, named, isInManifest);
-    return held.map((item, index) =>
+    const items = held.map((item, index) =>
       inValue(item, stronger(named, secrecyOfFlag(held[index - 1], item)), isInManifest),
     );
+    return items.every((item, index) => item === held[index]) ? held : items;
   };
 
   const inObject = (object: JsonObject, named: Secrecy, isInManifest: boolean): JsonObject => {
     const kind = stringAt(object, 'kind');
     const isManifest = isInManifest || kind !== '';
     const isSecret = SECRET_KINDS.includes(kind);
-    return mapValues(object, (member, key) => {
-      if ((isSecret && key === 'data') || (!isManifest && key === 'connectionDetails'))
+    return withMembers(object, (member, key) => {
+      if ((isSecret && key === 'data') || (!isManifest && key === 'connectionDetails' && isObject(member)))
         return whole(member, 'base64', key);
       if (isSecret && key === 'stringData') return whole(member, 'plain', key);
       const secrecyOfMember = HOLDERS.has(key) ? stronger(named, secrecyOfItem(object)) : secrecyOf(key);
@@ -80,6 +82,17 @@ export function replaceSecretFields(value: Json, replacer: Replacer, secrecy: Se
   };
 
   return inValue(value, secrecy, false);
+}
+
+/** The object itself, unless a member is replaced. Few are, and copying is most of the cost. */
+function withMembers(object: JsonObject, replace: (member: Json, key: string) => Json): JsonObject {
+  let copy: Record<string, Json> | undefined;
+  for (const key in object) {
+    const member = object[key] as Json;
+    const replaced = replace(member, key);
+    if (replaced !== member) setOwn((copy ??= { ...object }), key, replaced);
+  }
+  return copy ?? object;
 }
 
 /** For an item of `env`, of Helm's `set` or of a list of parameters. */

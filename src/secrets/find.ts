@@ -11,7 +11,8 @@ import { mentionsSecretKind } from './text/manifest-spans.ts';
 import { secretSpans } from './text/secret-spans.ts';
 import { isPlaceholder, isPublicValue } from './values.ts';
 
-const BASE64 = /^[A-Za-z\d+/]{24,}={0,2}$/;
+const BASE64 = /^[A-Za-z\d+/]+={0,2}$/;
+const SHORTEST_BASE64 = 24;
 
 /**
  * The secrets in manifests, a result or a trace, whose copies are to be hidden: as written, and decoded.
@@ -20,7 +21,8 @@ const BASE64 = /^[A-Za-z\d+/]{24,}={0,2}$/;
 export function secretsIn(value: Json): string[] {
   const secrets = new Set<string>();
   const text = (held: string): string => {
-    for (const secret of secretsInSource(BASE64.test(held) ? decoded(held) : held)) secrets.add(secret);
+    const source = held.length >= SHORTEST_BASE64 && BASE64.test(held) ? decoded(held) : held;
+    if (secretSpans(source).length > 0) for (const secret of secretsInSource(source)) secrets.add(secret);
     return held;
   };
   const secret = (scalar: string | number | boolean, form: string, name: string): Json => {

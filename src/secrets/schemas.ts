@@ -1,4 +1,5 @@
 import { isList, isObject, type Json, listAt, objectAt, stringAt, valueAt } from '../manifests/json.ts';
+import { remembered } from '../support/remembered.ts';
 
 /** It is quicker to look for this than to parse a definition. */
 export const PASSWORD_FORMAT: RegExp = /\bformat["']?: *["']?password\b/;
@@ -44,11 +45,24 @@ export function passwordFieldsOf(definition: Json): PasswordFields {
 
 /** What a value has in the fields that its schema gives `format: password`. */
 export function secretsBySchema(value: Json, schema: Outline | boolean | undefined): string[] {
-  if (typeof schema !== 'object') return [];
+  if (typeof schema !== 'object' || !leadsToPassword(schema)) return [];
   if (schema.format === 'password') return textOf(value);
   if (isList(value)) return value.flatMap((item) => secretsBySchema(item, schema.items));
   return Object.entries(objectAt(value) ?? {}).flatMap(([key, member]) =>
     secretsBySchema(member, schema.properties.get(key) ?? schema.additionalProperties),
+  );
+}
+
+const leads = new WeakMap<Outline, boolean>();
+
+/** Few schemas do, and a fleet has thousands of objects for each. */
+function leadsToPassword(schema: Outline | boolean | undefined): boolean {
+  if (typeof schema !== 'object') return false;
+  const { format, properties, additionalProperties, items } = schema;
+  return remembered(
+    leads,
+    schema,
+    () => format === 'password' || [...properties.values(), additionalProperties, items].some(leadsToPassword),
   );
 }
 

@@ -10,7 +10,7 @@ const COMMON_WORD =
   /^(?:pass(?:word)?|secrets?|token|admin(?:istrator)?|root|user(?:name)?|master|default|test(?:ing)?|demo|example+\d*|true|false|null|none|database|postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|rabbitmq|minio|grafana|keycloak|crossplane|kubernetes|localhost|dev(?:elopment)?|staging|prod(?:uction)?|credentials|standard|enabled|disabled|required|string)$/i;
 
 const SETTING =
-  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|~|enabled?|disabled?|required|optional|auto|example|str|string|READY_[A-Z]+)$/i;
+  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|~|enabled?|disabled?|required|optional|auto|read|write|example|str|string|READY_[A-Z]+)$/i;
 /** Something that stands where a value will be put, or was. */
 const PLACEHOLDER =
   /^(?:\$\{[^}]*\}+|\$\([^)]*\)|\$[A-Z][A-Z_]*|<[^<>]*>|\{\w*\}|%(?:\[\d+\])?[sdvq]|\*+|\.{3}|\[secret\])$/;
@@ -22,6 +22,9 @@ const REFERENCE =
   /^(?:[a-z\d%]*(?:[-_./:]+[a-z\d%]+)+|[A-Z\d]+(?:_[A-Z\d]+)+|[A-Za-z][a-z]*(?:[A-Z]{1,3}[a-z]{2,})*\d?|[A-Z]{1,16})$/;
 const LONGEST_REFERENCE = 253;
 const ORDINARY_PART = /^(?:[A-Za-z]?[a-z]{0,19}\d{0,2}|\d{1,12}[a-z]?|v\d+[a-z]+\d|k8s)$/;
+const NAMES_A_RESOURCE = /(?:host|endpoint|address|arn|bucket|(?<!user[-_]?)name)$/i;
+/** What Kubernetes or a cloud adds to make a name unique. */
+const GENERATED_SUFFIX = /^[a-z\d]{1,12}$/;
 
 export const isPlainWord = (text: string): boolean => PLAIN_WORD.test(text);
 
@@ -39,8 +42,9 @@ export function isPlaceholder(text: string): boolean {
 
 /** Whether a value under a name of this secrecy is the secret itself, and not a setting, placeholder or reference. */
 export function isSecretValue(secrecy: Secrecy, value: string): boolean {
+  if (secrecy === 'none') return false;
   const text = value.trim().replace(/^(?:Bearer|Basic)(?: |$)/, '');
-  if (secrecy === 'none' || text === '' || SETTING.test(text) || isPlaceholder(text)) return false;
+  if (text === '' || SETTING.test(text) || isPlaceholder(text)) return false;
   if (STORE_ADDRESS.test(text) || FIELD_PATH.test(text)) return false;
   if (text.length <= LONGEST_REFERENCE && FILE_PATH.test(text)) return false;
   if (secrecy === 'certain') return true;
@@ -50,5 +54,8 @@ export function isSecretValue(secrecy: Secrecy, value: string): boolean {
 
 /** A region, host or user that reads like one. A Secret may hold it, but its copies elsewhere are not worth hiding. */
 export function isPublicValue(name: string, text: string): boolean {
-  return isPublicName(name) && text.split(/[-_./:@]+/).every((part) => ORDINARY_PART.test(part));
+  if (!isPublicName(name)) return false;
+  const parts = text.replaceAll('<no value>', '').split(/[-_./:@]+/);
+  const mayHaveSuffix = parts.length > 1 && NAMES_A_RESOURCE.test(name);
+  return parts.every((part) => ORDINARY_PART.test(part) || (mayHaveSuffix && GENERATED_SUFFIX.test(part)));
 }

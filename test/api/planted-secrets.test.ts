@@ -168,6 +168,13 @@ it.each(['text', 'json', 'markdown', 'junit', 'sarif'])('no planted value is in 
   expect(leaksIn(stdout + stderr)).toEqual([]);
 });
 
+it.each(['refused.yaml', 'broken.yaml'])('no planted value is in the explanation of %s', async (file) => {
+  const args = [file, 'composition.yaml', '--xrd', 'xrd.yaml', '--function-credentials', 'login.yaml'];
+  const { code, stdout, stderr } = await workspace(failing).crosscheck('explain', ...args);
+  expect([code, (stdout + stderr).includes('[secret]')]).toEqual([1, true]);
+  expect(leaksIn(stdout + stderr)).toEqual([]);
+});
+
 it('what the first release stored in the clear is masked when it is read', { timeout: 300_000 }, async () => {
   const encryptionKey = 'k'.repeat(64);
   const { env, start } = embeddedService({ CROSSCHECK_ENCRYPTION_KEY: encryptionKey });

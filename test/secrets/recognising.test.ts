@@ -43,6 +43,8 @@ describe('a field', () => {
     { encryptionKey: 'arn:aws:kms:eu-west-1:1:key/ab', publicKey: 'ssh-rsa AAAA', partitionKey: 'Id9x', bypass: 'all' },
     { password: '${DB_PASSWORD}', token: '{{ .Values.token }}', apiKey: '$(KEY)', privateKey: '/etc/tls/tls.key' },
     { env: [{ name: 'DB_PASSWORD', valueFrom: { secretKeyRef: { name: 'db', key: 'password' } } }] },
+    { permissions: { 'id-token': 'write' } },
+    { connectionDetails: [{ apiVersion: 'v1', kind: 'Service', toConnectionSecretKey: 'host' }] },
     { parameter: [{ name: 'password_encryption', value: 'scram-sha-256' }] },
     { password: { type: 'string', description: 'The password of the first user.' } },
   ])('%j stays readable', (value) => {
@@ -154,8 +156,15 @@ describe('a copy', () => {
 
   it('of a common word, a host or a line of every kubeconfig is not hidden', () => {
     const config = 'apiVersion: v1\nclusters:\n- cluster:\n    server: https://api.example.org\n';
-    const holder = secret({ password: 'postgres', region: 'eu-west-1', username: 'shop-admin', config });
-    const copy = 'aurora-postgresql postgres eu-west-1 shop-admin apiVersion: v1 clusters: https://api.example.org';
+    const holder = secret({
+      password: 'postgres',
+      region: 'eu-west-1',
+      username: 'shop-admin',
+      tableName: 'shop-8f3a2c',
+      config,
+    });
+    const copy =
+      'aurora-postgresql postgres eu-west-1 shop-admin shop-8f3a2c apiVersion: v1 clusters: https://api.example.org';
     expect(copyOf(holder, copy)).toBe(copy);
   });
 

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { functionConfigOf } from '../../fetch/function-config.ts';
 import { type RenderHost, type RenderReport, type RenderRequest, refusal, render } from '../../render/render.ts';
 import { renderDocuments } from '../../reports/render-documents.ts';
@@ -14,13 +15,14 @@ import { openRepository } from './repository.ts';
 import { type Discovered, loadRequest } from './request.ts';
 import { timeoutMs, usageProblem } from './usage.ts';
 
-interface RenderedFiles {
+export interface RenderedFiles {
   /** Any file that a diagnostic may point to. */
   readonly sources: Pick<FileReader, 'get'>;
   /** Those that the command line names. */
   readonly named: Bundle;
 }
 
+type Present = (diagnostics: readonly Diagnostic[], files: RenderedFiles) => readonly Diagnostic[];
 type Work = (report: RenderReport, request: RenderRequest, files: RenderedFiles) => number | Promise<number>;
 
 /** Gives the exit code. */
@@ -34,8 +36,12 @@ export function runRender(args: RenderArguments): Promise<number> {
   });
 }
 
-/** Renders what the command line names for some work, and reports whatever is wrong with it. */
-export async function withRender(args: RenderArguments, work: Work): Promise<number> {
+/** Renders what the command line names for some work, and reports whatever is wrong with it through `present`. */
+export async function withRender(
+  args: RenderArguments,
+  work: Work,
+  present: Present = (diagnostics) => diagnostics,
+): Promise<number> {
   const problem = usageProblem(args);
   if (problem !== undefined) {
     printAside(`crosscheck: error: ${printable(problem)}\n`);
@@ -78,7 +84,7 @@ export async function withRender(args: RenderArguments, work: Work): Promise<num
       .finally(() => client.close());
     return await work(report, request, { sources, named: inputs.texts });
   } catch (error) {
-    printDiagnostics(refusal(error, sources).diagnostics);
+    printDiagnostics(present(refusal(error, sources).diagnostics, { sources, named: inputs.texts }));
     return 1;
   }
 }
