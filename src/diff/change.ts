@@ -7,6 +7,8 @@ export interface FieldChange {
   readonly after?: Json;
   /** For text of several lines: the lines that differ, in unified format. */
   readonly lines?: readonly string[];
+  /** For a list, once masked: the places of the items on each side in which masking hides a difference. */
+  readonly maskedItems?: { readonly before: readonly number[]; readonly after: readonly number[] };
 }
 
 export interface ResourceChange {

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json } from '../manifests/json.ts';
+import { canonicalJson, isList, isObject, type Json, type JsonList } from '../manifests/json.ts';
 import { remembered } from '../support/remembered.ts';
 import { replaceSecretFields, secrecyAt } from './fields.ts';
 import { MASK, type Masker } from './masker.ts';
@@ -8,6 +8,7 @@ interface FieldChange {
   readonly before?: Json;
   readonly after?: Json;
   readonly lines?: readonly string[];
+  readonly maskedItems?: { readonly before: readonly number[]; readonly after: readonly number[] };
 }
 
 interface ResourceChange {
@@ -54,12 +55,30 @@ export function maskChange<T extends ResourceChange>(change: T, masker: Masker):
 
 export function maskField({ path, before, after, lines }: FieldChange, masker: Masker): FieldChange {
   const masked = (value: Json): Json => masker.json(withMasksIn(value), secrecyAt(path));
+  const [was, now] = [before, after].map((side) => (side === undefined ? side : masked(side)));
+  const maskedItems =
+    isList(before) && isList(after) && isList(was) && isList(now) && maskedItemsOf([before, was], [after, now]);
   return {
     path: masker.path(withMasks(path)),
-    ...(before !== undefined && { before: masked(before) }),
-    ...(after !== undefined && { after: masked(after) }),
+    ...(was !== undefined && { before: was }),
+    ...(now !== undefined && { after: now }),
+    ...(maskedItems && { maskedItems }),
     ...(lines && { lines: lines.map((line) => masker.text(withMasks(line))) }),
   };
+}
+
+type ListSide = readonly [real: JsonList, masked: JsonList];
+
+/** The items that the other side seems to have too, and has not. */
+function maskedItemsOf(base: ListSide, head: ListSide): FieldChange['maskedItems'] {
+  const onlyIn = ([real, masked]: ListSide, other: ListSide): number[] => {
+    const [realItems, maskedItems] = other.map((list) => new Set(list.map(canonicalJson)));
+    return real.flatMap((item, index) =>
+      !realItems?.has(canonicalJson(item)) && maskedItems?.has(canonicalJson(masked[index] ?? null)) ? index : [],
+    );
+  };
+  const [before, after] = [onlyIn(base, head), onlyIn(head, base)];
+  return before.length + after.length > 0 ? { before, after } : undefined;
 }
 
 function withMasks(text: string): string {

@@ -9,6 +9,12 @@ export const ofFieldChange = {
   lines: Type.Optional(
     Type.Array(Type.String(), { description: 'For text: the lines that differ, in unified format.' }),
   ),
+  maskedItems: Type.Optional(
+    Type.Object(
+      { before: Type.Array(Type.Integer()), after: Type.Array(Type.Integer()) },
+      { description: 'For a list: the places of the items that differ only in a masked secret.' },
+    ),
+  ),
 };
 
 export const FieldChange = named('FieldChange', Type.Object(ofFieldChange));

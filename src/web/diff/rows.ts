@@ -17,6 +17,7 @@ export type Row =
   | { readonly kind: 'change'; readonly before?: YamlLine; readonly after?: YamlLine };
 
 const MAX_LINE_EDITS = 500;
+const MASK = '[secret]';
 
 /** A plain key with any `[0]` or `[name=x]` after it, or a key that needs brackets. */
 const LAST_SEGMENT = /(?:(?:^|\.)([^.[\]]+)|\[([^[\]=]*\.[^[\]=]*)\])((?:\[(?:\d+|[^[\]]*=[^[\]]*)\])*)$/;
@@ -44,22 +45,42 @@ function splitPath(path: string): { parent: string; key: string } {
   return { parent: path.slice(0, match.index), key: (plain ?? bracketed) + selectors };
 }
 
-function cellsOf(key: string, { before, after, lines }: FieldChange): Cell[] {
+function cellsOf(key: string, { before, after, lines, maskedItems }: FieldChange): Cell[] {
   if (lines?.length && typeof before === 'string') {
     return [{ mark: ' ', line: { indent: '', key, value: '|' } }, ...textCells(before, lines)];
   }
   const linesOf = (value: Json | undefined): YamlLine[] => (value === undefined ? [] : fieldLines(key, value));
-  return comparedCells(linesOf(before), linesOf(after));
+  const [was, now] = [linesOf(before), linesOf(after)];
+  if (was.length === 0 || now.length === 0) return replaced(was, now);
+  const hidden = [...secretLines(was, maskedItems?.before), ...secretLines(now, maskedItems?.after)];
+  // A secret that changed is masked alike on both sides, and must still show as a change. Where nothing says which
+  // secret that is, as in a check of an earlier release, it may be any.
+  return comparedCells(was, now, hidden) ?? comparedCells(was, now, was.filter(isMasked)) ?? replaced(was, now);
 }
 
-function comparedCells(before: YamlLine[], after: YamlLine[]): Cell[] {
-  const comparator = (left: YamlLine, right: YamlLine): boolean => textOf(left) === textOf(right);
-  const hasBothSides = before.length > 0 && after.length > 0;
-  const parts = hasBothSides ? diffArrays(before, after, { comparator, maxEditLength: MAX_LINE_EDITS }) : undefined;
-  // A secret that changed is masked alike on both sides, and must still show as a change.
-  if (!parts?.some(({ added, removed }) => added || removed)) return [...marked('-', before), ...marked('+', after)];
+const isMasked = ({ value }: YamlLine): boolean => value.includes(MASK);
+
+/** The masked lines of some items of a list. */
+function secretLines(lines: readonly YamlLine[], items: readonly number[] = []): YamlLine[] {
+  const paths = new Set(items.map((index) => `[${index}]`));
+  let item = '';
+  return lines.filter((line) => {
+    item = line.path ?? item;
+    return paths.has(item) && isMasked(line);
+  });
+}
+
+/** Gives undefined if it finds no difference, or too many. The `differing` lines are equal to no other. */
+function comparedCells(before: YamlLine[], after: YamlLine[], differing: readonly YamlLine[]): Cell[] | undefined {
+  const unequal = new Set(differing);
+  const comparator = (left: YamlLine, right: YamlLine): boolean =>
+    textOf(left) === textOf(right) && !unequal.has(left) && !unequal.has(right);
+  const parts = diffArrays(before, after, { comparator, maxEditLength: MAX_LINE_EDITS });
+  if (!parts?.some(({ added, removed }) => added || removed)) return undefined;
   return parts.flatMap(({ added, removed, value }) => marked(added ? '+' : removed ? '-' : ' ', value));
 }
+
+const replaced = (before: YamlLine[], after: YamlLine[]): Cell[] => [...marked('-', before), ...marked('+', after)];
 
 /** The service's hunks, which know of changes that masking hides, with the old text between them. */
 function textCells(before: string, hunks: readonly string[]): Cell[] {
