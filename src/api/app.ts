@@ -7,7 +7,7 @@ import { type Authenticate, requireToken } from './auth.ts';
 import { addBodyParsers } from './bodies.ts';
 import { addDocumentation } from './documentation.ts';
 import { DEFAULT_RATE_LIMIT, MAX_BODY_MEGABYTES } from './limits.ts';
-import { pageRoutes } from './pages.ts';
+import { pageRoutes, sendMissingPage, wantsPage } from './pages.ts';
 import { Problem, problemOf, sendProblem } from './problems.ts';
 import { rateLimiter } from './rate-limit.ts';
 import { approvalRoutes } from './routes/approvals.ts';
@@ -52,8 +52,10 @@ export async function buildApp(
     routerOptions: { maxParamLength: 4096 },
     requestTimeout: 300_000,
     schemaErrorFormatter: describeViolations,
-    frameworkErrors: (error, _request, reply) =>
-      void sendProblem(reply, new Problem(error.statusCode ?? 400, error.message)),
+    frameworkErrors: (error, request, reply) =>
+      void (wantsPage(request)
+        ? sendMissingPage(reply)
+        : sendProblem(reply, new Problem(error.statusCode ?? 400, error.message))),
   });
   const apiServices: ApiServices = { ...services, watcher: new JobWatcher(services.store, services.queue) };
   closePromptly(app, apiServices.watcher);
@@ -65,8 +67,10 @@ export async function buildApp(
   app.setErrorHandler(async (error: FastifyError, request, reply) =>
     sendProblem(reply, await problemOf(error, request, services)),
   );
-  app.setNotFoundHandler((_request, reply) =>
-    sendProblem(reply, new Problem(404, 'There is no such route. /docs lists them.')),
+  app.setNotFoundHandler((request, reply) =>
+    wantsPage(request)
+      ? sendMissingPage(reply)
+      : sendProblem(reply, new Problem(404, 'There is no such route. /docs lists them.')),
   );
   addBodyParsers(app);
   const limitRate = await rateLimiter(app, requestsPerMinute);

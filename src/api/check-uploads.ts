@@ -9,12 +9,13 @@ import { MAX_CHECK_FILES, MAX_PATH_LENGTH } from './limits.ts';
 import { bundleOfListing } from './listings.ts';
 import { Problem } from './problems.ts';
 import { PullRequest } from './schemas/check.ts';
-import { described, exactly, mapOf, nullable, oneOf } from './schemas/common.ts';
+import { described, exactly, mapOf, nullable, oneOf, shaped } from './schemas/common.ts';
 import { line } from './schemas/project.ts';
 import { Digest } from './uploaded-texts.ts';
 import { bundleOfUpload, bundlePath } from './uploads.ts';
 
-const commitId = (description: string): Type.TString => Type.String({ pattern: '^[0-9a-f]{7,64}$', description });
+const commitId = (description: string): Type.TString =>
+  shaped('^[0-9a-f]{7,64}$', "a commit's id: 7 to 64 hexadecimal digits, in lower case", { description });
 const Path = Type.String({ maxLength: MAX_PATH_LENGTH });
 
 const Gap = exactly({

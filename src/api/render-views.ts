@@ -26,10 +26,11 @@ export async function requireEndedRender(store: Store, caller: Caller, id: strin
   return render;
 }
 
-function headingOf({ id, job, apiVersion, kind, namespace, name, composition }: StoredRender): RenderView {
+function headingOf({ id, job, project, apiVersion, kind, namespace, name, composition }: StoredRender): RenderView {
   const hasSubject = apiVersion !== null && kind !== null && name !== null && composition !== null;
   return {
     id,
+    project: project?.name,
     status: job.status,
     createdAt: job.createdAt.toISOString(),
     startedAt: job.startedAt?.toISOString(),

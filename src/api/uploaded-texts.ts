@@ -1,9 +1,11 @@
-import { Type } from 'typebox';
 import type { Store } from '../store/store.ts';
 import { holdUploads, type Sender, type UploadedText } from '../store/uploads.ts';
 import { Problem } from './problems.ts';
+import { shaped } from './schemas/common.ts';
 
-export const Digest = Type.String({ pattern: '^[0-9a-f]{64}$', description: "The SHA-256 of a text's UTF-8." });
+export const Digest = shaped('^[0-9a-f]{64}$', '64 hexadecimal digits, in lower case', {
+  description: "The SHA-256 of a text's UTF-8.",
+});
 
 /** For a route that refers to uploads. They are safe from retention for an hour, so it may store their addresses. */
 export async function requireUploads(

@@ -83,11 +83,12 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
   const downloads = new Downloads(input.whyNoDownloads);
   const inGit = parseSides(input, headConfig, baseConfig ?? headConfig);
   const live = (input.snapshots ?? []).map((snapshot) => ({ ...snapshot, manifests: sharedManifestsOf(snapshot) }));
-  const main = viewOf(live[0] ? withSnapshot(live[0].manifests, inGit) : inGit, downloads);
+  const isPast = input.notes?.isPast;
+  const main = viewOf(live[0] ? withSnapshot(live[0].manifests, inGit, isPast) : inGit, downloads);
   const names = live.map(({ cluster }) => cluster);
   const clusters = live.map(({ cluster, manifests }, index) => {
     const own = withoutOtherClusters(inGit, cluster, names);
-    const view = index === 0 && own === inGit ? main : viewOf(withSnapshot(manifests, own), downloads);
+    const view = index === 0 && own === inGit ? main : viewOf(withSnapshot(manifests, own, isPast), downloads);
     return { cluster, manifests, view };
   });
   const { head, base } = main;

@@ -26,6 +26,8 @@ export interface ReadingNotes {
   readonly head?: BundleNotes;
   readonly base?: BundleNotes;
   readonly unmerged?: Unmerged;
+  /** Both sides are points of a history, so what is live today says nothing about what the base had. */
+  readonly isPast?: boolean;
   /** The paths of the checked folder from the top of the repository, if the change renames it. */
   readonly renamed?: { readonly from: string; readonly to: string };
 }

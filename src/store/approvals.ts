@@ -1,3 +1,4 @@
+import { compareBytewise } from '../manifests/json.ts';
 import { groupBy } from '../support/group-by.ts';
 import { afterUse, holdsFor } from './approval-scope.ts';
 import { columnText } from './column-text.ts';
@@ -12,7 +13,7 @@ import type { Store } from './store.ts';
 export type StoredApproval = Approval;
 
 export interface Consent {
-  /** Without it, every group that waits. */
+  /** Without it, every group that needs approval. */
   readonly fingerprints?: string[];
   readonly approver: string;
   readonly reason?: string;
@@ -32,20 +33,35 @@ export async function openGates(
   await applyApprovals(transaction, check);
 }
 
-/** Approves groups of a check, and of its twins: other checks of its commit, and later ones of the same change. */
+/**
+ * Approves groups of a check, and of its twins: other checks of its commit, and later ones of the same change. For a
+ * group that is approved already, another name or reason is recorded beside the first.
+ */
 export function approve({ prisma }: Store, check: Check, consent: Consent): Promise<JobRef[]> {
   const { id: checkId, projectId, commit, branch } = check;
   return prisma.$transaction(async (transaction) => {
     await takeTurn(transaction, projectId);
     const wanted = consent.fingerprints && { in: consent.fingerprints };
-    const gates = await transaction.gate.findMany({ where: { checkId, approvalId: null, fingerprint: wanted } });
-    const fingerprints = gates.map(({ fingerprint }) => fingerprint);
+    const gates = await transaction.gate.findMany({
+      where: { checkId, fingerprint: wanted },
+      include: { approval: { include: { seconds: true } } },
+    });
     const given = { approver: consent.approver, reason: consent.reason && columnText(consent.reason, 2000) };
+    const saysSame = ({ approver, reason }: Approval): boolean =>
+      approver === given.approver && (!given.reason || reason === given.reason);
+    const fresh = gates.filter(({ approval }) => !approval || ![approval, ...approval.seconds].some(saysSame));
     const scope = { projectId, checkId, commit, branch, ...afterUse(UNUSED, check, new Date()) };
     await transaction.approval.createMany({
-      data: fingerprints.map((fingerprint) => ({ ...newIdentity(), ...given, ...scope, fingerprint })),
+      data: fresh.map(({ fingerprint, approvalId }) => ({
+        ...newIdentity(),
+        ...given,
+        ...scope,
+        fingerprint,
+        firstId: approvalId,
+      })),
     });
 
+    const fingerprints = fresh.filter(({ approval }) => !approval).map(({ fingerprint }) => fingerprint);
     const waiting = await transaction.check.findMany({
       where: {
         projectId,
@@ -59,6 +75,8 @@ export function approve({ prisma }: Store, check: Check, consent: Consent): Prom
       const hasChanged = await applyApprovals(transaction, twin);
       if (hasChanged && twin.eventBlob !== null) deliveries.push(await addDelivery(transaction, twin));
     }
+    const isOnlySeconded = fresh.length > 0 && fingerprints.length === 0;
+    if (isOnlySeconded && check.eventBlob !== null) deliveries.push(await addDelivery(transaction, check));
     return deliveries;
   });
 }
@@ -73,7 +91,11 @@ async function applyApprovals(transaction: Transaction, check: Check): Promise<b
   const now = new Date();
   const gates = await transaction.gate.findMany({ where: { checkId: check.id, approvalId: null } });
   const candidates = await transaction.approval.findMany({
-    where: { projectId: check.projectId, fingerprint: { in: gates.map(({ fingerprint }) => fingerprint) } },
+    where: {
+      projectId: check.projectId,
+      firstId: null,
+      fingerprint: { in: gates.map(({ fingerprint }) => fingerprint) },
+    },
     orderBy: { id: 'asc' },
   });
   const newest = new Map(
@@ -97,8 +119,14 @@ async function applyApprovals(transaction: Transaction, check: Check): Promise<b
 }
 
 /** Those that hold for a check, wherever they were given. */
-export function approvalsOf({ prisma }: Store, checkId: string): Promise<Approval[]> {
-  return prisma.approval.findMany({ where: { gates: { some: { checkId } } }, orderBy: { id: 'asc' } });
+export async function approvalsOf({ prisma }: Store, checkId: string): Promise<Approval[]> {
+  const firsts = await prisma.approval.findMany({
+    where: { gates: { some: { checkId } } },
+    include: { seconds: true },
+  });
+  return firsts
+    .flatMap(({ seconds, ...first }) => [first, ...seconds])
+    .sort((left, right) => compareBytewise(left.id, right.id));
 }
 
 export function listApprovals({ prisma }: Store, projectId: string, page: PageRequest): Promise<Page<Approval>> {

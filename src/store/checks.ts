@@ -8,6 +8,7 @@ import { columnText } from './column-text.ts';
 import { addDelivery } from './deliveries.ts';
 import type { Check, Job, JobStatus, Prisma } from './generated/client.ts';
 import type { JobRef } from './jobs.ts';
+import { branchesMatching, type Match } from './matching.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';
 import { type JoinedProject, joinedProject } from './projects.ts';
 import { holdLatestSnapshots } from './snapshots.ts';
@@ -40,6 +41,7 @@ export interface SubmittedCheck {
 
 export interface CheckFilter {
   readonly branch?: string;
+  readonly match?: Match;
   /** An id, or the start of one. */
   readonly commit?: string;
   readonly pullRequest?: number;
@@ -166,24 +168,27 @@ export async function hasCheckOf(
   return (await prisma.check.count({ where: { ...where, trigger: 'pull-request' } })) > 0;
 }
 
-export function listChecks(
-  { prisma }: Store,
+export async function listChecks(
+  store: Store,
   projectId: string,
-  { branch, commit, pullRequest, verdict, status, trigger }: CheckFilter,
+  filter: CheckFilter,
   page: PageRequest,
 ): Promise<Page<StoredCheck>> {
+  const { pullRequest, verdict, status, trigger } = filter;
+  const branches = await branchesMatching(store, projectId, filter);
+  const commit = filter.commit?.toLowerCase();
   const where: Prisma.CheckWhereInput = {
     projectId,
     pullRequest,
     verdict,
-    branch: branch && columnText(branch),
+    branch: branches && { in: branches },
     // Unlike LIKE, a range can use the index under any collation. Ids are hexadecimal.
     commit: commit && { gte: commit, lt: `${commit}g` },
     trigger: trigger ?? { not: 'comparison' },
     job: status && { status },
   };
   return readPage(page, (query) =>
-    prisma.check.findMany({ ...query, where: { ...query.where, ...where }, include: withJobAndProject }),
+    store.prisma.check.findMany({ ...query, where: { ...query.where, ...where }, include: withJobAndProject }),
   );
 }
 

@@ -3,11 +3,12 @@ import type { RenderInput } from '../tasks/render-task.ts';
 import { columnText } from './column-text.ts';
 import type { Job, JobStatus, Render } from './generated/client.ts';
 import type { Lease, Outcome } from './jobs.ts';
+import { type Match, matching } from './matching.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';
 import type { Store } from './store.ts';
 import { type Submission, submitJob } from './submissions.ts';
 
-export type StoredRender = Render & { readonly job: Job };
+export type StoredRender = Render & { readonly job: Job; readonly project: { readonly name: string } | null };
 
 export interface RenderFilter {
   readonly projectId?: string;
@@ -16,7 +17,12 @@ export interface RenderFilter {
   readonly namespace?: string;
   readonly name?: string;
   readonly composition?: string;
+  readonly match?: Match;
+  /** Only renders of its XR, in its project or like it in none. */
+  readonly like?: Render;
 }
+
+const include = { job: true, project: { select: { name: true } } } as const;
 
 /** Returns undefined if the idempotency key was already used for something else. */
 export async function submitRender(
@@ -67,21 +73,24 @@ export function renderOutcome(store: Store, { id, projectId }: Lease, finished: 
 }
 
 export async function findRender({ prisma }: Store, id: string): Promise<StoredRender | undefined> {
-  return (await prisma.render.findUnique({ where: { id }, include: { job: true } })) ?? undefined;
+  return (await prisma.render.findUnique({ where: { id }, include })) ?? undefined;
 }
 
 export function listRenders({ prisma }: Store, filter: RenderFilter, page: PageRequest): Promise<Page<StoredRender>> {
+  const { match, like } = filter;
   const where = {
     projectId: filter.projectId,
-    ...subjectColumns(filter),
+    kind: matching(filter.kind, match),
+    namespace: matching(filter.namespace, match),
+    name: matching(filter.name, match),
+    composition: matching(filter.composition, match),
+    ...(like && { OR: [{ projectId: like.projectId, kind: like.kind, namespace: like.namespace, name: like.name }] }),
     ...(filter.status && { job: { status: filter.status } }),
   };
-  return readPage(page, (query) =>
-    prisma.render.findMany({ ...query, where: { ...query.where, ...where }, include: { job: true } }),
-  );
+  return readPage(page, (query) => prisma.render.findMany({ ...query, where: { ...query.where, ...where }, include }));
 }
 
-type SubjectColumns = Omit<RenderFilter, 'projectId' | 'status'>;
+type SubjectColumns = Pick<RenderFilter, 'kind' | 'namespace' | 'name' | 'composition'>;
 
 function subjectColumns({ kind, namespace, name, composition }: SubjectColumns): SubjectColumns {
   return { kind: column(kind), namespace: column(namespace), name: column(name), composition: column(composition) };

@@ -46,7 +46,7 @@ export async function deleteExpired({ prisma }: Store, projectId: string, days: 
   const snapshots = await prisma.$executeRaw`
     DELETE FROM "Snapshot" AS old WHERE "projectId" = ${projectId}::uuid AND id < ${isOld.lt}::uuid
       AND EXISTS (SELECT FROM "Snapshot" WHERE "projectId" = old."projectId" AND cluster = old.cluster AND id > old.id)`;
-  await prisma.approval.deleteMany({ where: { projectId, id: isOld, gates: { none: {} } } });
+  await prisma.approval.deleteMany({ where: { projectId, id: isOld, firstId: null, gates: { none: {} } } });
   await prisma.forgeNote.deleteMany({ where: { projectId, updatedAt: { lt: cutoff } } });
   if (jobs > 0) {
     await prisma.$executeRaw`

@@ -15,6 +15,13 @@ export interface Submission {
   write(transaction: Transaction, id: string): Promise<unknown>;
 }
 
+const storedKey = (cipher: Store['cipher'], key: string): string => cipher.hash(`idempotency ${key}`);
+
+/** The id of the job that was submitted with an idempotency key. */
+export async function findSubmitted({ prisma, cipher }: Store, key: string): Promise<string | undefined> {
+  return (await prisma.job.findUnique({ where: { idempotencyKey: storedKey(cipher, key) }, select: { id: true } }))?.id;
+}
+
 /** Commits a new job, or finds the one that an earlier request made with the same idempotency key. */
 export async function submitJob(
   { prisma, cipher, backlog }: Store,
@@ -22,7 +29,7 @@ export async function submitJob(
 ): Promise<{ id: string; isNew: boolean }> {
   await backlog.admit(submission.projectId);
   const identity = newIdentity();
-  const idempotencyKey = submission.idempotencyKey && cipher.hash(`idempotency ${submission.idempotencyKey}`);
+  const idempotencyKey = submission.idempotencyKey && storedKey(cipher, submission.idempotencyKey);
   try {
     await prisma.$transaction(async (transaction) => {
       await transaction.job.create({

@@ -8,6 +8,8 @@ export interface CaseHeading
     'id' | 'status' | 'cluster' | 'file' | 'line' | 'composition' | 'preexisting' | 'generated'
   > {
   readonly destructive: boolean;
+  /** The ids of the cases that its resources move to. */
+  readonly successors?: readonly string[];
   readonly counts: { readonly changes: number; readonly errors: number; readonly warnings: number };
 }
 
@@ -58,5 +60,7 @@ function headingOf({
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   const counts = { changes: changes.length, errors, warnings: diagnostics.length - errors };
   const destructive = changes.some((change) => change.destructive);
-  return { id, status, cluster, file, line, composition, preexisting, generated, destructive, counts };
+  const takers = new Set(changes.flatMap(({ successor }) => successor?.case ?? []));
+  const successors = takers.size > 0 ? [...takers] : undefined;
+  return { id, status, cluster, file, line, composition, preexisting, generated, destructive, successors, counts };
 }

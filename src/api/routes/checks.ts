@@ -1,23 +1,25 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Static, Type } from 'typebox';
-import {
-  getCheck,
-  listChecks,
-  type OwnFiles,
-  readOwnFiles,
-  type StoredCheck,
-  type SubmittedCheck,
-  submitCheck,
-} from '../../store/checks.ts';
+import { compareChecks } from '../../store/check-comparisons.ts';
+import { getCheck, listChecks, type SubmittedCheck, submitCheck } from '../../store/checks.ts';
 import { hasEnded } from '../../store/jobs.ts';
 import { isDefaultBranch } from '../../store/projects.ts';
-import type { Store } from '../../store/store.ts';
 import { sidesOfUpload, Upload } from '../check-uploads.ts';
 import { checkSummary, requireCheck, sendCheck } from '../check-views.ts';
 import { Problem } from '../problems.ts';
 import { requireProject } from '../project-views.ts';
 import { Check, CheckSummary, CheckView, PullRequest, Trigger, Verdict } from '../schemas/check.ts';
-import { described, exactly, IdParams, pageOf, pageParameters, pageRequestOf, problems } from '../schemas/common.ts';
+import {
+  described,
+  exactly,
+  IdParams,
+  Match,
+  pageOf,
+  pageParameters,
+  pageRequestOf,
+  problems,
+  shaped,
+} from '../schemas/common.ts';
 import { ProjectParams } from '../schemas/project.ts';
 import { JobStatus } from '../schemas/render.ts';
 import type { ApiServices, Scope } from '../scope.ts';
@@ -78,25 +80,10 @@ function compare(scope: Scope, services: ApiServices): void {
     const head = await requireCheck(store, request.caller, request.params.id);
     const base = await requireCheck(store, request.caller, request.body.base);
     if (base.projectId !== head.projectId) throw new Problem(422, 'The checks belong to different projects.');
-    const [after, before] = [await filesOf(store, head), await filesOf(store, base)];
-    const notes = (after.notes ?? before.notes) && { head: after.notes, base: before.notes };
-    const check = {
-      projectId: head.projectId,
-      trigger: 'comparison',
-      commit: head.commit ?? undefined,
-      baseCommit: base.commit ?? undefined,
-      fromFork: head.fromFork || base.fromFork,
-      source: { head: after.files, base: before.files, notes },
-    } as const;
-    const submitted = requireFreshKey(await submitCheck(store, check, `comparison ${base.id} ${head.id}`));
-    await answer(services, request, reply, submitted, request.query.view);
+    const unfetched = [head, base].find(({ headBlob }) => headBlob === null);
+    if (unfetched) throw new Problem(409, `The files of check ${unfetched.id} have not been fetched.`);
+    await answer(services, request, reply, await compareChecks(store, base, head), request.query.view);
   });
-}
-
-async function filesOf(store: Store, check: StoredCheck): Promise<OwnFiles> {
-  const own = await readOwnFiles(store, check);
-  if (own === undefined) throw new Problem(409, `The files of check ${check.id} have not been fetched.`);
-  return own;
 }
 
 async function answer(
@@ -117,7 +104,12 @@ async function answer(
 function list(scope: Scope, { store }: ApiServices): void {
   const querystring = exactly({
     branch: Type.Optional(Type.String({ minLength: 1 })),
-    commit: Type.Optional(Type.String({ pattern: '^[0-9a-f]{1,64}$', description: 'An id, or its start.' })),
+    commit: Type.Optional(
+      shaped('^[0-9a-fA-F]{1,64}$', "a commit's id or its start, in hexadecimal digits", {
+        description: 'An id, or its start.',
+      }),
+    ),
+    match: Type.Optional(described('How `branch` is compared.', Match)),
     pullRequest: Type.Optional(PullRequest),
     verdict: Type.Optional(Verdict),
     status: Type.Optional(JobStatus),

@@ -11,6 +11,8 @@ import {
   described,
   exactly,
   IdParams,
+  Match,
+  Order,
   oneOf,
   pageOf,
   pageParameters,
@@ -107,6 +109,9 @@ function list(scope: Scope, { store, sandbox }: ApiServices): void {
     namespace: textParameter('Its namespace.'),
     name: textParameter('Its name.'),
     composition: textParameter('The name of the Composition.'),
+    match: Type.Optional(described('How those four are compared.', Match)),
+    like: textParameter('The id of a render. Lists those of the same XR in the same project.'),
+    order: Type.Optional(Order),
     view: Type.Optional(described('`summary` leaves out `result` and `diagnostics`.', oneOf('full', 'summary'))),
     ...pageParameters,
   });
@@ -114,7 +119,8 @@ function list(scope: Scope, { store, sandbox }: ApiServices): void {
   const schema = { tags, operationId: 'listRenders', summary: 'List renders', querystring, response };
   scope.get('/renders', { schema }, async ({ query, caller }) => {
     const projectId = await projectIdOf(store, caller, query.project);
-    const { items, next } = await listRenders(store, { ...query, projectId }, pageRequestOf(query));
+    const like = query.like === undefined ? undefined : await requireRender(store, caller, query.like);
+    const { items, next } = await listRenders(store, { ...query, projectId, like }, pageRequestOf(query));
     if (query.view === 'summary')
       return { items: await Promise.all(items.map((render) => summaryOf({ store, sandbox }, render))), next };
     return viewsOf({ store, sandbox }, { items, next });

@@ -67,6 +67,7 @@ export const CaseHeading = named(
   Type.Object({
     ...headingFields,
     destructive: Type.Boolean(),
+    successors: Type.Optional(Type.Array(Type.String(), { description: 'The cases that its resources move to.' })),
     counts: Type.Object({ changes: Type.Integer(), errors: Type.Integer(), warnings: Type.Integer() }),
   }),
 );
@@ -121,19 +122,18 @@ export const Findings = named(
   }),
 );
 
-export const Approval = named(
-  'Approval',
-  Type.Object({
-    id: Id,
-    fingerprint: Type.String(),
-    approver: Type.String({ description: 'The name of the token.' }),
-    reason: Type.Optional(Type.String()),
-    createdAt: Time,
-    check: described('The check on which it was given.', Id),
-    commit: nullable(Type.String()),
-    pullRequest: nullable(Type.Integer()),
-  }),
-);
+const approvalFields = {
+  id: Id,
+  fingerprint: Type.String(),
+  approver: Type.String({ description: 'The name of the token.' }),
+  reason: Type.Optional(Type.String()),
+  createdAt: Time,
+  check: described('The check on which it was given.', Id),
+  commit: nullable(Type.String()),
+  pullRequest: nullable(Type.Integer()),
+};
+
+export const Approval = named('Approval', Type.Object(approvalFields));
 
 const summaryFields = {
   id: Id,
@@ -202,10 +202,22 @@ export const Delivery = named(
 export const TimelineEntry = named(
   'TimelineEntry',
   Type.Object({
+    id: described('Also a `cursor`, for the entries beyond this one.', Id),
     check: CheckSummary,
     case: Type.String(),
     status: CaseStatus,
+    since: Type.Optional(described('The check that the changes are measured from, if its own base would not do.', Id)),
+    areChangesUnknown: Type.Optional(
+      Type.Literal(true, { description: 'The comparison with `since` has not ended, or could not run.' }),
+    ),
     ...changeFields,
-    approvals: Type.Array(Approval, { description: 'Those that allowed these changes.' }),
+    approvals: Type.Array(
+      Type.Object({
+        ...approvalFields,
+        summary: Type.String({ description: 'That of the group which was approved.' }),
+        resources: Type.Array(Type.String(), { description: "The keys of this entry's changes that it is for." }),
+      }),
+      { description: 'Those that allowed these changes.' },
+    ),
   }),
 );

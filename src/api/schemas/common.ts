@@ -6,7 +6,17 @@ import { PROBLEM_TYPE, Problem } from '../problems.ts';
 
 const UUID = '^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$';
 
-export const Id = Type.String({ pattern: UUID });
+const wordsOfPatterns = new Map<string, string>();
+
+/** Text of a certain form. `words` follow "must be" in an error, where the pattern would tell people little. */
+export function shaped(pattern: string, words: string, options: Type.TStringOptions = {}): Type.TString {
+  wordsOfPatterns.set(pattern, words);
+  return Type.String({ pattern, ...options });
+}
+
+export const patternInWords = (pattern: string): string | undefined => wordsOfPatterns.get(pattern);
+
+export const Id = shaped(UUID, 'an id as the service gives it');
 export const Time = Type.String({ format: 'date-time' });
 export const AnyObject = Type.Unsafe<JsonObject>({ type: 'object', additionalProperties: true });
 
@@ -67,10 +77,15 @@ const DateOrTime = Type.String({ description: 'An RFC 3339 time, or a date, whic
 
 export const pageParameters = {
   limit: Type.Optional(Type.Integer({ minimum: 1, maximum: MAX_PAGE_SIZE, default: 20 })),
-  cursor: Type.Optional(Type.String({ pattern: UUID, description: 'The `next` of the page before.' })),
+  cursor: Type.Optional(described('The `next` of the page before.', Id)),
   since: Type.Optional(DateOrTime),
   until: Type.Optional(DateOrTime),
 };
+
+export const Order = described('Which come first. `newest` by default.', oneOf('newest', 'oldest'));
+
+/** `whole` by default. `part` takes any part of a value, in any case. */
+export const Match = oneOf('whole', 'part');
 
 export function pageOf<T extends TSchema>(item: T): TObject<{ items: Type.TArray<T>; next: TUnsafe<string | null> }> {
   const next = Type.Unsafe<string | null>({ type: ['string', 'null'], description: 'The cursor of the next page.' });
@@ -82,8 +97,9 @@ export function pageRequestOf({
   cursor,
   since,
   until,
-}: Static<TObject<typeof pageParameters>>): PageRequest {
-  return { limit, cursor, since: timeOf('since', since), until: timeOf('until', until) };
+  order,
+}: Static<TObject<typeof pageParameters>> & Pick<PageRequest, 'order'>): PageRequest {
+  return { limit, cursor, order, since: timeOf('since', since), until: timeOf('until', until) };
 }
 
 export function timeOf(parameter: string, text: string | undefined): Date | undefined {

@@ -1,18 +1,21 @@
 import { Type } from 'typebox';
 import { FORGE_KINDS } from '../../forges/forge.ts';
-import { exactly, Id, named, nullable, oneOf, Time } from './common.ts';
+import { exactly, Id, named, nullable, oneOf, shaped, Time } from './common.ts';
 
 /** Each may do all that the ones before it may. */
 export const ROLES = ['read', 'submit', 'approve', 'admin'] as const;
 export type Role = (typeof ROLES)[number];
 
-export const ProjectName = Type.String({ pattern: '^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$' });
+export const ProjectName = shaped(
+  '^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$',
+  'up to 100 letters, digits, dots, dashes and underscores, starting with a letter or digit',
+);
 export const ProjectParams = Type.Object({ name: Type.String() });
 export const ProjectChoice = Type.String({ description: "A project's name. A project's token needs none." });
 
 /** One line of a person's text. */
 export const line = (description: string, maxLength = 255): Type.TString =>
-  Type.String({ pattern: '^\\P{Cc}+$', maxLength, description });
+  shaped('^\\P{Cc}+$', 'one line of text', { maxLength, description });
 
 const repositoryFields = {
   forge: oneOf(...FORGE_KINDS),

@@ -65,6 +65,7 @@ export const Render = named(
   'Render',
   Type.Object({
     id: Id,
+    project: Type.Optional(Type.String()),
     status: JobStatus,
     createdAt: Time,
     startedAt: Type.Optional(Time),

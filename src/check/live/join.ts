@@ -22,17 +22,19 @@ export interface Sides {
 /**
  * Adds the live objects to both sides, except those that git has a version of: that is the one which a change edits.
  * What only the base has is left out of the head too, so that removing an XR from git still counts as removing it.
+ * If the base `isPast`, what only the head has is left out of it likewise: that went live later.
  */
-export function withSnapshot(exported: readonly Manifest[], { head, base }: Sides): Sides {
+export function withSnapshot(exported: readonly Manifest[], { head, base }: Sides, isPast = false): Sides {
   const live = withoutClaims(exported.map(asLive));
   const extended = ({ bundle, config, parsed }: Files, inGit: ReadonlySet<string>): Files => {
     const kept = live.filter(({ object }) => keyOf(object) !== '' || !identitiesOf(object).some((id) => inGit.has(id)));
     return { bundle, config, parsed: new Map([...parsed, ...groupBy(kept, ({ file }) => file)]) };
   };
   const inBase = base ? identitiesIn(base) : [];
+  const inEither = new Set([...inBase, ...identitiesIn(head)]);
   return {
-    head: extended(head, new Set([...inBase, ...identitiesIn(head)])),
-    base: base && extended(base, new Set(inBase)),
+    head: extended(head, inEither),
+    base: base && extended(base, isPast ? inEither : new Set(inBase)),
   };
 }
 

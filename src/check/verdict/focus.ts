@@ -1,4 +1,5 @@
 import type { FieldChange } from '../../diff/change.ts';
+import { fieldsNamed } from '../../diff/field-names.ts';
 import { FieldPathError, findField, parseFieldPath } from '../../manifests/fieldpath.ts';
 import { type Json, jsonEqual } from '../../manifests/json.ts';
 import type { CaseReport, Group, GroupChange } from '../report.ts';
@@ -10,16 +11,18 @@ export interface Focus {
   /** Without them, every resource and the XR itself. */
   readonly keys?: readonly string[];
   readonly field?: string;
+  /** The field is any part of a path, in any case. */
+  readonly isFieldPartial?: boolean;
 }
 
-export function narrowed({ changes, composite }: CaseChanges, { keys, field }: Focus): CaseChanges {
+export function narrowed({ changes, composite }: CaseChanges, { keys, field, isFieldPartial }: Focus): CaseChanges {
   const ofKeys = {
     changes: changes.filter(({ resource }) => keys?.includes(resource) ?? true),
     composite: keys ? [] : composite,
   };
   if (field === undefined) return ofKeys;
   const ofField = (fields: readonly FieldChange[]): FieldChange[] =>
-    fields.flatMap((change) => touching(change, field) ?? []);
+    fields.flatMap((change) => (isFieldPartial ? fieldsNamed(change, field) : (touching(change, field) ?? [])));
   return {
     changes: ofKeys.changes
       .map((change) => ({ ...change, fields: ofField(change.fields) }))

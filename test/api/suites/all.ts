@@ -4,14 +4,17 @@ import { describeChecks } from './checks.ts';
 import { describeClient } from './client.ts';
 import { describeComparisons } from './comparisons.ts';
 import { describeExplanations } from './explanations.ts';
+import { describeFilters } from './filters.ts';
 import { describeFuzzing } from './fuzzing.ts';
 import { describeHistory } from './history.ts';
 import { describeNested } from './nested.ts';
 import { describeProjects } from './projects.ts';
 import { describeRenders } from './renders.ts';
 import { describeRequests } from './requests.ts';
+import { describeSecondApprovals } from './second-approvals.ts';
 import { describeSecrets } from './secrets.ts';
 import { describeSnapshots } from './snapshots.ts';
+import { describeTimeline } from './timeline.ts';
 import { describeUploads } from './uploads.ts';
 import { describeWebhooks, publicUrl } from './webhooks.ts';
 
@@ -35,6 +38,9 @@ export function describeApi(service) {
   describeUploads(service);
   describeSnapshots(service);
   describeHistory(service);
+  describeTimeline(service);
+  describeFilters(service);
+  describeSecondApprovals(service);
   describeCheckSecrets(service);
   describeAuthorisation(service);
   describeFuzzing(service);
