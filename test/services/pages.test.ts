@@ -1,32 +1,18 @@
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { expectAccessible, expectCount, expectText, openPage, startBrowser } from '../support/browser.ts';
+import { expectAccessible, expectCount, expectText } from '../support/browser.ts';
 import { yaml } from '../support/manifests.ts';
 import { edits, exampleFiles, platformWith, upload } from '../support/platform-history.ts';
 import { losesReplica, losesUnusedBlock, newProject } from '../support/projects.ts';
-import { adminToken, scratchFolder, startServer } from '../support/service.ts';
+import { adminToken, scratchFolder } from '../support/service.ts';
 import { liveResource, liveXr } from '../support/snapshots.ts';
+import { button, heading, link, region, usePages } from './pages-service.ts';
 
 const folder = scratchFolder();
-let service;
-let browser;
+const { service, visit } = usePages('embedded');
 
-beforeAll(async () => {
-  [service, browser] = await Promise.all([startServer({ CROSSCHECK_DATA_DIR: folder }), startBrowser()]);
-});
-
-afterAll(async () => {
-  await Promise.all([browser?.close(), service?.stop()]);
-  rmSync(folder, { recursive: true });
-});
-
-const visit = (address, { token = adminToken, ...options } = {}) =>
-  openPage(browser, `${service.url}${address}#token=${token}`, options);
-const button = (scope, name) => scope.getByRole('button', { name, exact: typeof name === 'string' });
-const link = (scope, name) => scope.getByRole('link', { name });
-const region = (scope, name) => scope.getByRole('region', { name });
-const heading = (page) => page.getByRole('heading', { level: 1 });
+afterAll(() => rmSync(folder, { recursive: true }));
 
 const renderOf = (files, xr) => service.api.render({ files, xr });
 const tokenFor = async (project, name, role) =>
@@ -239,7 +225,7 @@ describe('checks', () => {
   it('show a diff side by side or unified, and search it', async () => {
     const page = await visit(`/checks/${waiting.id}`);
     await expectText(page.getByRole('article').first(), '1 XR loses Instance "replica".');
-    const [removed, added] = ['.removed', '.added'].map((side) =>
+    const [removed, added] = ['.diff-parent ~ .removed', '.diff-parent ~ .added'].map((side) =>
       region(page, 'No approval needed').locator(side).first(),
     );
     await expectText(removed, 'instanceClass: db.r7g.2xlarge');
@@ -284,14 +270,14 @@ describe('checks', () => {
     await expectAccessible(page);
     await page.keyboard.type('Reports read from the primary now\n');
     await expectText(heading(page), 'Passed');
-    await expectText(region(page, 'For approval'), 'Approved by on-call');
+    await expectText(region(page, 'Approved'), 'Approved by on-call');
     const { body } = await service.api.get(`/v1/checks/${waiting.id}`);
     expect(body.approvals).toMatchObject([{ approver: 'on-call', reason: 'Reports read from the primary now' }]);
   });
 
   it('lead to the timeline of a resource, where any two points are compared', async () => {
     const page = await visit(`/checks/${waiting.id}`);
-    await link(region(page, 'For approval'), 'XDatabase/analytics/reports').click();
+    await link(page, 'XDatabase/analytics/reports').first().click();
     await link(page, 'Timeline of instance').click();
     await expectText(heading(page), 'Timeline of instance in XDatabase/analytics/reports');
     await page.getByLabel(/^Branch/).fill('main');
@@ -302,7 +288,9 @@ describe('checks', () => {
 
     await button(page, /^From/).last().click();
     await expectText(comparison, 'backup: daily');
+    await button(page, /^To/).first().click();
     await expectText(comparison, 'db.r8g.4xlarge');
+    await expectText(comparison, 'backup: daily');
     expect(await comparison.innerText()).not.toContain('replica');
     await expectAccessible(page);
   });

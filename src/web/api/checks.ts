@@ -1,4 +1,5 @@
 import {
+  skipToken,
   type UseMutationResult,
   type UseQueryResult,
   useMutation,
@@ -8,7 +9,7 @@ import {
 import { get, post } from './client.ts';
 import { useLasting } from './lasting.ts';
 import { BUSY_REFRESH_MS, IDLE_REFRESH_MS, isUnderWay } from './lists.ts';
-import type { Case, Check, CheckSummary, Findings } from './types.ts';
+import type { Case, Check, Findings } from './types.ts';
 
 const checkRoute = (id: string): string => `/checks/${encodeURIComponent(id)}`;
 
@@ -29,6 +30,14 @@ export const useFindings = (id: string): UseQueryResult<Findings> => useLasting(
 export const useCase = (id: string, caseId: string): UseQueryResult<Case> =>
   useLasting(`${checkRoute(id)}/cases/${encodeURIComponent(caseId)}`);
 
+/** Every case in full, by id. That can be megabytes, so it is fetched only once it `isNeeded`. */
+export function useAllCases(id: string, isNeeded: boolean): UseQueryResult<ReadonlyMap<string, Case>> {
+  const route = `${checkRoute(id)}/report`;
+  const read = async (): Promise<ReadonlyMap<string, Case>> =>
+    new Map((await get<{ cases: Case[] }>(route)).cases.map((report) => [report.id, report]));
+  return useQuery({ queryKey: [route], queryFn: isNeeded ? read : skipToken, staleTime: Infinity });
+}
+
 export interface Consent {
   readonly fingerprints: readonly string[];
   readonly reason?: string | undefined;
@@ -47,11 +56,11 @@ export function useApproval(id: string): UseMutationResult<Check, Error, Consent
 }
 
 /** The service compares a pair once, so asking again only tells how far it has got. */
-export function useCheckComparison(base: string, head: string): UseQueryResult<CheckSummary> {
-  const route = `${checkRoute(head)}/comparisons?view=summary`;
+export function useCheckComparison(base: string, head: string): UseQueryResult<Check> {
+  const route = `${checkRoute(head)}/comparisons?view=outline`;
   return useQuery({
     queryKey: [route, base],
-    queryFn: () => post<CheckSummary>(route, { base }, { prefer: 'wait=1' }),
+    queryFn: () => post<Check>(route, { base }, { prefer: 'wait=1' }),
     staleTime: Infinity,
     refetchInterval: ({ state: { data } }) => data !== undefined && isUnderWay(data) && BUSY_REFRESH_MS,
   });

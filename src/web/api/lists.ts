@@ -1,5 +1,7 @@
 import { type UseInfiniteQueryResult, useInfiniteQuery } from '@tanstack/react-query';
-import type { Query } from '../ui/address.ts';
+import { useEffect } from 'react';
+import { type Query, withQuery } from '../ui/address.ts';
+import { useRemembered } from '../ui/visit.tsx';
 import { get } from './client.ts';
 import type { JobStatus } from './types.ts';
 
@@ -19,7 +21,7 @@ export const isUnderWay = ({ status }: { readonly status: JobStatus }): boolean 
 
 /** A list that grows by a page on request, and refreshes itself: quickly while an item `isBusy`. */
 export function useList<Item>(route: string, query: Query, isBusy?: (item: Item) => boolean): List<Item> {
-  return useInfiniteQuery({
+  const list = useInfiniteQuery({
     queryKey: [route, query],
     queryFn: ({ pageParam }) => get<Page<Item>>(route, { limit: PAGE_SIZE, ...query, cursor: pageParam }),
     initialPageParam: '',
@@ -27,5 +29,18 @@ export function useList<Item>(route: string, query: Query, isBusy?: (item: Item)
     select: ({ pages }) => pages.flatMap(({ items }) => items),
     refetchInterval: ({ state }) =>
       isBusy && state.data?.pages.some(({ items }) => items.some(isBusy)) ? BUSY_REFRESH_MS : IDLE_REFRESH_MS,
+  });
+  useSameLength(list, withQuery(route, query));
+  return list;
+}
+
+/** After Back or a reload, grows the list to what it was. */
+function useSameLength(list: List<unknown>, name: string): void {
+  const [wanted = 0, setWanted] = useRemembered<number>(name);
+  const { data, hasNextPage, isFetching, isError, fetchNextPage } = list;
+  const length = data?.length ?? 0;
+  useEffect(() => {
+    if (length > Math.max(wanted, PAGE_SIZE)) setWanted(length);
+    else if (length < wanted && hasNextPage && !isFetching && !isError) void fetchNextPage();
   });
 }

@@ -6,7 +6,7 @@ import { useLasting } from './lasting.ts';
 import { BUSY_REFRESH_MS, isUnderWay } from './lists.ts';
 import type { Explanation, NestedRender, Render, RenderInput } from './types.ts';
 
-const renderRoute = (id: string): string => `/renders/${encodeURIComponent(id)}`;
+export const renderRoute = (id: string): string => `/renders/${encodeURIComponent(id)}`;
 
 export function useRender(id: string): UseQueryResult<Render> {
   return useQuery({

@@ -20,15 +20,25 @@ export function ApprovalDialog({ checkId, groups, approver, onClose }: ApprovalD
   useEffect(() => dialog.current?.showModal(), []);
 
   return (
-    <dialog ref={dialog} className="card approval-dialog" aria-labelledby={titleId} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      className="card approval-dialog"
+      aria-labelledby={titleId}
+      // An approval that has been sent cannot be called back, so nothing may look as if it did that.
+      onKeyDown={(event) => event.key === 'Escape' && approval.isPending && event.preventDefault()}
+      onCancel={(event) => approval.isPending && event.preventDefault()}
+      onClose={onClose}
+    >
       <form
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
-          approval.mutate({
-            fingerprints: groups.map(({ fingerprint }) => fingerprint),
-            reason: reason.trim() || undefined,
-          });
+          if (approval.isPending) return;
+          const fingerprints = groups.map(({ fingerprint }) => fingerprint);
+          approval.mutate(
+            { fingerprints, reason: reason.trim() || undefined },
+            { onSuccess: () => dialog.current?.close() },
+          );
         }}
       >
         <div className="stack-tight">
@@ -43,7 +53,13 @@ export function ApprovalDialog({ checkId, groups, approver, onClose }: ApprovalD
         </div>
         <label className="field">
           Reason (optional)
-          <input className="input" maxLength={2000} value={reason} onChange={({ target }) => setReason(target.value)} />
+          <input
+            className="input"
+            maxLength={2000}
+            readOnly={approval.isPending}
+            value={reason}
+            onChange={({ target }) => setReason(target.value)}
+          />
         </label>
         <p className="muted small">
           This is recorded in the name of <strong>{approver}</strong>. It lapses if the change, or the XRs that it
@@ -51,11 +67,17 @@ export function ApprovalDialog({ checkId, groups, approver, onClose }: ApprovalD
         </p>
         {approval.error && <Callout tone="bad">{approval.error.message}</Callout>}
         <div className="row">
-          <button type="button" className="button pushed" onClick={() => dialog.current?.close()}>
+          <button
+            type="button"
+            className="button pushed"
+            disabled={approval.isPending}
+            onClick={() => dialog.current?.close()}
+          >
             Cancel
           </button>
-          <button type="submit" className="button primary" disabled={approval.isPending}>
-            Approve
+          {/* A disabled button would drop the focus, and with it the keys, out of the dialog. */}
+          <button type="submit" className="button primary" aria-disabled={approval.isPending}>
+            {approval.isPending ? 'Approving…' : 'Approve'}
           </button>
         </div>
       </form>

@@ -32,18 +32,17 @@ export function Cases({ check: { id, project, headings }, areGenerated = false }
   const isInOtherTab = headings?.some(
     ({ id: other, generated = false }) => other === wanted && generated !== areGenerated,
   );
-  const chosen = wanted === '' || isInOtherTab ? choices[0]?.id : wanted;
-  if (chosen === undefined) return <Notice title="No XR could be read" />;
+  if (choices.length === 0) return <Notice title="No XR could be read" />;
   return (
     <Picker
       label="XRs"
       filterLabel="Filter by name or status"
       choices={choices}
-      chosen={chosen}
+      chosen={wanted === '' || isInOtherTab ? undefined : wanted}
       parameter="case"
       clears="q"
     >
-      <ChosenCase key={chosen} checkId={id} caseId={chosen} project={project} />
+      {(chosen) => <ChosenCase key={chosen} checkId={id} caseId={chosen} project={project} />}
     </Picker>
   );
 }

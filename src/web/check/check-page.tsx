@@ -12,7 +12,7 @@ import { Callout, Loaded } from '../ui/states.tsx';
 import { lookOfCheck } from '../ui/status.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { visible } from '../ui/words.ts';
-import { ApproveButton, awaitsApproval } from './approve-button.tsx';
+import { ApproveButton, Approving, awaitsApproval } from './approve-button.tsx';
 import { Cases } from './cases.tsx';
 import { CheckFacts, nameOfCheck, shortCommit } from './check-facts.tsx';
 import { CheckProgress } from './check-progress.tsx';
@@ -22,10 +22,10 @@ export function CheckPage({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={useCheck(id)}>
       {(check) => (
-        <>
+        <Approving checkId={check.id}>
           <CheckHeader check={check} />
           <CheckBody check={check} />
-        </>
+        </Approving>
       )}
     </Loaded>
   );

@@ -1,25 +1,33 @@
 import type { ReactNode } from 'react';
-import { useFindings } from '../api/checks.ts';
-import type { Check, Findings, Group } from '../api/types.ts';
+import { useAllCases, useFindings } from '../api/checks.ts';
+import type { Case, Check, Findings, Group } from '../api/types.ts';
 import { DiagnosticView } from '../code/diagnostic-view.tsx';
 import { placeOf } from '../code/excerpt.tsx';
 import { DiffControls, useDiffOptions } from '../diff/diff-controls.tsx';
-import { changesMatching, hasChanges } from '../diff/search.ts';
 import { HighlightedSearch } from '../ui/highlighted-search.tsx';
 import { Paged } from '../ui/paged.tsx';
 import { Callout, Loaded, Notice } from '../ui/states.tsx';
+import { Part } from '../ui/visit.tsx';
 import { includesText, visible } from '../ui/words.ts';
 import { CaseLinks } from './case-links.tsx';
 import { GroupCard } from './group-card.tsx';
+import { groupMatching } from './group-search.ts';
 
 type FindingSection = Findings['sections'][number];
 type Finding = FindingSection['findings'][number];
 
-const GATES: readonly (readonly [Group['gate'], string])[] = [
+type Standing = Group['gate'] | 'approved';
+
+const STANDINGS: readonly (readonly [Standing, string])[] = [
   ['fail', 'Forbidden by policy'],
   ['needs-approval', 'For approval'],
+  ['approved', 'Approved'],
   ['pass', 'No approval needed'],
 ];
+
+const standingOf = ({ gate, approved }: Group): Standing => (gate === 'needs-approval' && approved ? 'approved' : gate);
+
+const NO_CASES: ReadonlyMap<string, Case> = new Map();
 
 /** All that a check has to say, most important first. */
 export function Review({ check }: { check: Check }): ReactNode {
@@ -35,7 +43,11 @@ function Sections({
 }): ReactNode {
   const { search } = useDiffOptions();
   const { groups: allGroups = [] } = check;
-  const groups = allGroups.flatMap((group) => groupMatching(group, search) ?? []);
+  const cases = useAllCases(check.id, search !== '');
+  const isSearching = search !== '' && cases.data === undefined;
+  const groups = isSearching
+    ? []
+    : allGroups.flatMap((group) => groupMatching(group, cases.data ?? NO_CASES, search) ?? []);
   const found = sections.map((section) => ({
     ...section,
     findings: section.findings.filter((finding) => isFound(finding, search)),
@@ -54,13 +66,19 @@ function Sections({
     <>
       <DiffControls label="Search XRs, fields and values" />
       <HighlightedSearch search={search}>
-        {groups.length === 0 && found.every(({ findings }) => findings.length === 0) && (
+        {isSearching && <Loaded query={cases}>{() => null}</Loaded>}
+        {!isSearching && groups.length === 0 && found.every(({ findings }) => findings.length === 0) && (
           <Notice title="Nothing matches the search" />
         )}
         {findingsThat(({ failsCheck }) => failsCheck)}
-        {GATES.map(([gate, title]) => (
-          <Section key={gate} title={title} items={groups.filter((group) => group.gate === gate)} noun="group">
-            {(group) => <GroupCard key={group.fingerprint} check={check} group={group} />}
+        {STANDINGS.map(([standing, title]) => (
+          <Section
+            key={standing}
+            title={title}
+            items={groups.filter(({ group }) => standingOf(group) === standing)}
+            noun="group"
+          >
+            {({ group, within }) => <GroupCard key={group.fingerprint} check={check} group={group} within={within} />}
           </Section>
         ))}
         {findingsThat(({ failsCheck }) => !failsCheck)}
@@ -92,9 +110,11 @@ function Section<Item>({ title, items, noun, children }: SectionProps<Item>): Re
       <h2 className="row">
         {title} <span className="count">{items.length.toLocaleString('en')}</span>
       </h2>
-      <Paged items={items} size={8} noun={noun}>
-        {children}
-      </Paged>
+      <Part name={title}>
+        <Paged items={items} size={8} noun={noun}>
+          {children}
+        </Paged>
+      </Part>
     </section>
   );
 }
@@ -113,14 +133,6 @@ function FindingCard({ finding: { diagnostic, otherPlaces, cases } }: { finding:
       <CaseLinks cases={cases} />
     </DiagnosticView>
   );
-}
-
-/** The whole group if the text is in one of its XRs, and otherwise only the changes that have it. */
-function groupMatching(group: Group, search: string): Group | undefined {
-  if (group.cases.some((id) => includesText(id, search))) return group;
-  const matching = changesMatching(group, search);
-  if (hasChanges(matching)) return { ...group, ...matching } as Group;
-  return includesText(`${group.summary} ${group.fingerprint}`, search) ? group : undefined;
 }
 
 function isFound({ diagnostic, cases }: Finding, search: string): boolean {

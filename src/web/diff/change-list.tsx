@@ -1,9 +1,10 @@
 import { ArrowRightLeft, ChevronRight, Diff, History, Minus, Plus, Replace, Unlink } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { GroupChange, ResourceChange } from '../api/types.ts';
 import { Paged } from '../ui/paged.tsx';
 import { type Look, Status } from '../ui/status.tsx';
+import { useRemembered } from '../ui/visit.tsx';
 import { visible } from '../ui/words.ts';
 import { useDiffOptions } from './diff-controls.tsx';
 import { FieldDiff } from './field-diff.tsx';
@@ -111,7 +112,7 @@ interface DisclosureProps {
 }
 
 function Disclosure({ opens, look, title, link, note, children }: DisclosureProps): ReactNode {
-  const [chosen, choose] = useState<boolean>();
+  const [chosen, choose] = useRemembered<boolean>('open');
   const isOpen = chosen ?? opens;
   return (
     <div>

@@ -1,8 +1,9 @@
 import './diff.css';
 import { CornerLeftUp, UnfoldVertical } from 'lucide-react';
-import { Fragment, type ReactNode, useMemo, useState } from 'react';
+import { Fragment, type ReactNode, useMemo } from 'react';
 import type { FieldChange } from '../api/types.ts';
 import { Paged } from '../ui/paged.tsx';
+import { useRemembered } from '../ui/visit.tsx';
 import { counted, visible } from '../ui/words.ts';
 import { useDiffOptions } from './diff-controls.tsx';
 import { DiffLine } from './diff-line.tsx';
@@ -20,7 +21,7 @@ interface FieldDiffProps {
 export function FieldDiff({ fields, isOneSided = false, replacing }: FieldDiffProps): ReactNode {
   const options = useDiffOptions();
   const isSplit = options.isSplit && !isOneSided;
-  const [opened, setOpened] = useState<readonly number[]>([]);
+  const [opened = [], setOpened] = useRemembered<readonly number[]>('folds');
   const rows = useMemo(() => rowsOf(fields, replacing), [fields, replacing]);
   return (
     <div className={isSplit ? 'diff split' : 'diff'}>

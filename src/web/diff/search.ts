@@ -1,5 +1,5 @@
 import type { FieldChange, ResourceChange } from '../api/types.ts';
-import { fieldLines, textOf } from '../code/yaml-lines.ts';
+import { fieldLines, textOf, type YamlLine } from '../code/yaml-lines.ts';
 import { includesText } from '../ui/words.ts';
 
 /** What happens to an XR's resources, and to the XR itself. */
@@ -13,11 +13,8 @@ export const hasChanges = ({ changes, composite }: Changes): boolean => changes.
 /** The resources whose kind or key has the text, and of the others, the fields that have it. */
 export function changesMatching({ changes, composite }: Changes, search: string): Changes {
   if (search === '') return { changes, composite };
-  const matches = ({ path, before, after }: FieldChange): boolean =>
-    [before, after].some(
-      (value) =>
-        value !== undefined && fieldLines(`${path}:`, value).some((line) => includesText(textOf(line), search)),
-    );
+  const wanted = plain(search);
+  const matches = (field: FieldChange): boolean => searchableText(field).includes(wanted);
   return {
     changes: changes.flatMap((change) => {
       if (includesText(`${change.kind} ${change.resource}`, search)) return change;
@@ -28,4 +25,29 @@ export function changesMatching({ changes, composite }: Changes, search: string)
     }),
     composite: composite.filter(matches),
   };
+}
+
+/** Whether a value is shown in quotes is not something that the reader should have to guess. */
+const plain = (text: string): string => text.toLowerCase().replaceAll(/["'\\]/g, '');
+
+/** A search goes through every XR of a check, again with each letter that is typed. */
+const searchableTexts = new WeakMap<FieldChange, string>();
+
+function searchableText(field: FieldChange): string {
+  let text = searchableTexts.get(field);
+  if (text === undefined) {
+    const { path, before, after } = field;
+    const lines = [before, after].flatMap((value) => (value === undefined ? [] : fieldLines(`${path}:`, value, path)));
+    text = plain(lines.flatMap(spellingsOf).join('\n'));
+    searchableTexts.set(field, text);
+  }
+  return text;
+}
+
+/** A line under its whole path. People also leave out the items of lists, and put a dot before any key. */
+function spellingsOf(line: YamlLine): string[] {
+  if (line.path === undefined) return [textOf(line)];
+  const dotted = line.path.replaceAll(/\[(?:\d+|[^\]]*=[^\]]*)\]/g, '').replaceAll(/\[([^\]]*)\]/g, '.$1');
+  const inList = line.indent.includes('-') ? [textOf(line)] : [];
+  return [...[...new Set([line.path, dotted])].map((path) => `${path}: ${line.value}`), ...inList];
 }

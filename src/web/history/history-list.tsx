@@ -14,10 +14,11 @@ export function HistoryList<Item>({ list, empty, children }: HistoryListProps<It
   return (
     <Loaded query={list}>
       {(items) =>
-        items.length === 0 ? (
+        items.length === 0 && !list.hasNextPage ? (
           empty
         ) : (
           <div className="card divided">
+            {items.length === 0 && <p className="padded muted">Nothing among the newest matches.</p>}
             <ol className="divided">{items.map(children)}</ol>
             {list.hasNextPage && (
               <button

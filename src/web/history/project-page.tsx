@@ -6,22 +6,30 @@ import { isUnderWay, useList } from '../api/lists.ts';
 import type { CheckSummary } from '../api/types.ts';
 import { CheckFacts } from '../check/check-facts.tsx';
 import { ProgressBar, progressOf } from '../check/check-progress.tsx';
-import { useAddress } from '../ui/address.ts';
+import { type Query, useAddress } from '../ui/address.ts';
 import { Moment } from '../ui/moment.tsx';
 import { PageHeader } from '../ui/page-header.tsx';
 import { SearchBox } from '../ui/search-box.tsx';
-import { SelectFilter } from '../ui/select-filter.tsx';
+import { chosenOf, SelectFilter } from '../ui/select-filter.tsx';
 import { Notice } from '../ui/states.tsx';
-import { lookOfCheck, Status, VERDICT_LOOKS } from '../ui/status.tsx';
+import { COULD_NOT_RUN, lookOfCheck, Status, VERDICT_LOOKS } from '../ui/status.tsx';
 import { visible } from '../ui/words.ts';
 import { HistoryList } from './history-list.tsx';
 
+const OUTCOMES = { ...VERDICT_LOOKS, 'could-not-run': COULD_NOT_RUN };
+
 export function ProjectPage({ name }: { name: string }): ReactNode {
   const { read } = useAddress();
-  const filters = { branch: read('branch'), commit: read('commit').toLowerCase(), verdict: read('verdict') };
-  const checks = useList<CheckSummary>(`${projectRoute(name)}/checks`, filters, isUnderWay);
+  const outcome = chosenOf(OUTCOMES, read('verdict'));
+  const filters = {
+    branch: read('branch'),
+    commit: read('commit'),
+    pullRequest: read('pullRequest').replace(/^[#!]/, ''),
+    ...(outcome === 'could-not-run' ? { status: 'failed' } : { verdict: outcome }),
+  };
+  const mistake = mistakeIn(filters);
   const empty = Object.values(filters).some(Boolean) ? (
-    <Notice title="No check matches">A branch must be given whole. The start of a commit's id is enough.</Notice>
+    <Notice title="No check matches" />
   ) : (
     <Notice title="No checks yet">
       Push to the repository, or run{' '}
@@ -41,14 +49,31 @@ export function ProjectPage({ name }: { name: string }): ReactNode {
       <div className="stack-tight">
         <div className="row filters">
           <SearchBox parameter="branch" label="Branch" />
+          <SearchBox parameter="pullRequest" label="Pull request" />
           <SearchBox parameter="commit" label="Commit" />
-          <SelectFilter parameter="verdict" label="Any verdict" choices={VERDICT_LOOKS} />
+          <SelectFilter parameter="verdict" label="Any verdict" choices={OUTCOMES} />
         </div>
-        <HistoryList list={checks} empty={empty}>
-          {(check) => <CheckRow key={check.id} check={check} />}
-        </HistoryList>
+        {mistake ? (
+          <Notice title="No check matches">{mistake}</Notice>
+        ) : (
+          <Checks project={name} filters={filters} empty={empty} />
+        )}
       </div>
     </>
+  );
+}
+
+function mistakeIn({ commit, pullRequest }: { commit: string; pullRequest: string }): string | undefined {
+  if (!/^[0-9a-f]{0,64}$/i.test(commit)) return "Give the start of a commit's id, which has only digits and a to f.";
+  return /^(?:[1-9]\d{0,8})?$/.test(pullRequest) ? undefined : 'Give the number of a pull request, such as 42.';
+}
+
+function Checks({ project, filters, empty }: { project: string; filters: Query; empty: ReactNode }): ReactNode {
+  const checks = useList<CheckSummary>(`${projectRoute(project)}/checks`, { ...filters, match: 'part' }, isUnderWay);
+  return (
+    <HistoryList list={checks} empty={empty}>
+      {(check) => <CheckRow key={check.id} check={check} />}
+    </HistoryList>
   );
 }
 

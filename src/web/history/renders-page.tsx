@@ -7,19 +7,18 @@ import { useAddress } from '../ui/address.ts';
 import { Moment } from '../ui/moment.tsx';
 import { PageHeader } from '../ui/page-header.tsx';
 import { SearchBox } from '../ui/search-box.tsx';
-import { SelectFilter } from '../ui/select-filter.tsx';
+import { chosenOf, SelectFilter } from '../ui/select-filter.tsx';
 import { Notice } from '../ui/states.tsx';
 import { RENDER_LOOKS, Status } from '../ui/status.tsx';
 import { HistoryList } from './history-list.tsx';
 
-const FILTERS = ['kind', 'name', 'composition', 'status'];
-
 export function RendersPage(): ReactNode {
-  const address = useAddress();
-  const filters = Object.fromEntries(FILTERS.map((name) => [name, address.read(name)]));
-  const renders = useList<Render>('/renders', { ...filters, view: 'summary' }, isUnderWay);
+  const { read } = useAddress();
+  const status = chosenOf(RENDER_LOOKS, read('status'));
+  const filters = { kind: read('kind'), name: read('name'), composition: read('composition'), status };
+  const renders = useList<Render>('/renders', { ...filters, match: 'part', view: 'summary' }, isUnderWay);
   const empty = Object.values(filters).some(Boolean) ? (
-    <Notice title="No render matches">A filter must match the whole value, with its capitals.</Notice>
+    <Notice title="No render matches" />
   ) : (
     <Notice title="No renders yet">Those from Try it and from the API are kept here.</Notice>
   );
@@ -47,7 +46,7 @@ export function RendersPage(): ReactNode {
 }
 
 function RenderRow({ render }: { render: Render }): ReactNode {
-  const { id, status, subject, error, createdAt } = render;
+  const { id, project, status, subject, error, createdAt } = render;
   return (
     <li className="entry">
       <Status look={RENDER_LOOKS[status]} />
@@ -55,6 +54,7 @@ function RenderRow({ render }: { render: Render }): ReactNode {
         <Link className="entry-link" href={`/renders/${id}`}>
           {titleOf(render)}
         </Link>
+        {project && <span className="muted"> in {project}</span>}
         <p className="clipped muted small">{error ?? (subject && `Composition ${subject.composition}`)}</p>
       </div>
       <Moment time={createdAt} />

@@ -29,7 +29,7 @@ function RenderHeader({ render }: { render: Render }): ReactNode {
   const actions = !isUnderWay(render) && (
     <>
       {subject && (
-        <Link className="button" href={timelineOf(subject)}>
+        <Link className="button" href={timelineOf(id)}>
           <History /> Timeline
         </Link>
       )}

@@ -14,7 +14,6 @@ export function Resources({ id, result }: { id: string; result: RenderResult }):
   const address = useAddress();
   const { data: nested, error } = useNestedRenders(id);
   const nodes = useMemo(() => treeOf(result, nested?.items ?? []), [result, nested]);
-  const chosen = nodes.find((node) => node.id === address.read('resource'));
   return (
     <>
       {error && <Callout tone="warn">Any nested XRs are shown without their resources. {error.message}</Callout>}
@@ -22,11 +21,14 @@ export function Resources({ id, result }: { id: string; result: RenderResult }):
         label="Resources"
         filterLabel="Filter by key or kind"
         choices={nodes.map(choiceOf)}
-        chosen={chosen?.id}
+        chosen={address.read('resource')}
         parameter="resource"
         clears="field"
       >
-        {chosen ? <Manifest key={chosen.id} renderId={id} node={chosen} /> : <Notice title="Choose a resource" />}
+        {(chosen) => {
+          const node = nodes.find((candidate) => candidate.id === chosen);
+          return node ? <Manifest key={chosen} renderId={id} node={node} /> : <Notice title="Choose a resource" />;
+        }}
       </Picker>
     </>
   );

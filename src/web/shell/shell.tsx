@@ -5,6 +5,7 @@ import { Link, useLocation } from 'wouter';
 import { useMe } from '../api/lasting.ts';
 import { signOut } from '../api/session.ts';
 import logo from '../logo.svg';
+import { scrollToRememberedPlace } from '../ui/scrolling.ts';
 import { Boundary } from './boundary.tsx';
 import { ThemeSwitch } from './theme-switch.tsx';
 
@@ -18,12 +19,12 @@ export function Shell({ isSignedIn, children }: { isSignedIn: boolean; children:
   const [path] = useLocation();
   const main = useRef<HTMLElement>(null);
   const lastPath = useRef(path);
-  // As after a real page load, the reader and the keyboard start at the top.
+  // As after a real page load, the keyboard starts at the top, and the reader too unless they are coming back.
   useEffect(() => {
     if (lastPath.current === path) return;
     lastPath.current = path;
     main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    scrollToRememberedPlace();
   }, [path]);
 
   return (

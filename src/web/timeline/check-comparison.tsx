@@ -2,43 +2,38 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useCase, useCheckComparison } from '../api/checks.ts';
 import { isUnderWay } from '../api/lists.ts';
-import type { Case, CheckSummary, TimelineEntry } from '../api/types.ts';
+import type { Case, Check } from '../api/types.ts';
 import { CaseOutcome } from '../check/cases.tsx';
 import { shortCommit } from '../check/check-facts.tsx';
 import { CheckProgress } from '../check/check-progress.tsx';
-import { Callout, Loaded } from '../ui/states.tsx';
+import { Callout, Loaded, Notice } from '../ui/states.tsx';
+import { xrOf } from './entries.ts';
 
-/** One check can change many XRs, so a point names both. */
-export const pointIdOf = (entry: TimelineEntry): string => `${entry.check.id}/${entry.case}`;
-
-function readPoint(id: string): { checkId: string; caseId: string } {
-  const [checkId = '', ...rest] = id.split('/');
-  return { checkId, caseId: rest.join('/') };
+interface Subject {
+  caseId: string;
+  /** Empty for all of them. */
+  resource: string;
 }
 
 /** What a cluster would do to an XR, or to one of its resources, on going from one check's files to another's. */
-export function CheckComparison({ from, to, resource }: { from: string; to: string; resource: string }): ReactNode {
-  const { checkId, caseId } = readPoint(to);
+export function CheckComparison({ base, head, caseId, resource }: Subject & { base: string; head: string }): ReactNode {
   return (
-    <Loaded query={useCheckComparison(readPoint(from).checkId, checkId)}>
+    <Loaded query={useCheckComparison(base, head)}>
       {(comparison) => {
         if (isUnderWay(comparison)) return <CheckProgress check={comparison} />;
         if (comparison.status === 'failed') return <Callout tone="bad">{comparison.error}</Callout>;
-        return <ComparedCase comparison={comparison} caseId={caseId} resource={resource} />;
+        // Its id here depends on the namesakes that it has in these two checks.
+        const namesakes = (comparison.headings ?? []).map(({ id }) => id).filter((id) => xrOf(id) === xrOf(caseId));
+        if (namesakes.length === 0) return <Notice title={`${caseId} is in neither check`} />;
+        return (namesakes.includes(caseId) ? [caseId] : namesakes).map((id) => (
+          <ComparedCase key={id} comparison={comparison} caseId={id} resource={resource} />
+        ));
       }}
     </Loaded>
   );
 }
 
-function ComparedCase({
-  comparison,
-  caseId,
-  resource,
-}: {
-  comparison: CheckSummary;
-  caseId: string;
-  resource: string;
-}): ReactNode {
+function ComparedCase({ comparison, caseId, resource }: Subject & { comparison: Check }): ReactNode {
   const { id, baseCommit, commit } = comparison;
   const narrowed = (report: Case): Case =>
     resource === ''

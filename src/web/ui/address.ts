@@ -28,6 +28,6 @@ export function useAddress(): Address {
   return {
     read: (name) => parameters.get(name) ?? '',
     with: changed,
-    set: (changes) => navigate(changed(changes), { replace: true }),
+    set: (changes) => navigate(changed(changes), { replace: true, state: history.state as unknown }),
   };
 }

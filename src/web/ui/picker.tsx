@@ -2,6 +2,7 @@ import './picker.css';
 import type { CSSProperties, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from './address.ts';
+import { useInSight } from './scrolling.ts';
 import { SearchBox } from './search-box.tsx';
 import { VirtualList } from './virtual-list.tsx';
 import { includesText } from './words.ts';
@@ -18,18 +19,30 @@ interface PickerProps {
   label: string;
   filterLabel: string;
   choices: readonly Choice[];
+  /** The id that the address asks for. Without it, or if the filter hides it, the first in the list is shown. */
   chosen: string | undefined;
   /** The parameter of the address that names the choice, and one that means nothing after another choice. */
   parameter: string;
   clears: string;
-  children: ReactNode;
+  children: (chosen: string) => ReactNode;
 }
 
 /** A long list or tree with a filter, beside what is chosen from it. */
-export function Picker({ label, filterLabel, choices, chosen, parameter, clears, children }: PickerProps): ReactNode {
+export function Picker({
+  label,
+  filterLabel,
+  choices,
+  chosen: wanted,
+  parameter,
+  clears,
+  children,
+}: PickerProps): ReactNode {
   const address = useAddress();
   const filter = address.read('filter');
-  const listed = choices.filter((choice) => includesText(`${choice.note} ${choice.id || choice.label}`, filter));
+  const listed = choices.filter((choice) => includesText(`${choice.note} ${choice.id} ${choice.label}`, filter));
+  const isShown = wanted !== undefined && (filter === '' || listed.some(({ id }) => id === wanted));
+  const chosen = isShown ? wanted : listed[0]?.id;
+  const detail = useInSight<HTMLDivElement>(address.read(parameter));
   return (
     <div className="picker">
       <div className="card picker-choices">
@@ -51,7 +64,9 @@ export function Picker({ label, filterLabel, choices, chosen, parameter, clears,
           )}
         </VirtualList>
       </div>
-      {children}
+      <div ref={detail} className="picker-detail">
+        {chosen !== undefined && children(chosen)}
+      </div>
     </div>
   );
 }

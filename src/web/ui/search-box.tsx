@@ -1,21 +1,31 @@
 import { Search } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
-import { useAddress } from './address.ts';
+import { type Query, useAddress } from './address.ts';
 
 const PAUSE_MS = 200;
 
+interface SearchBoxProps {
+  parameter: string;
+  label: string;
+  /** Other parameters that change with it. */
+  alsoSets?: Query;
+}
+
 /** A text filter, which goes into the address when typing pauses. */
-export function SearchBox({ parameter, label }: { parameter: string; label: string }): ReactNode {
+export function SearchBox({ parameter, label, alsoSets }: SearchBoxProps): ReactNode {
   const address = useAddress();
   const [typed, setTyped] = useState<string>();
-  const commit = useEffectEvent((text: string) => address.set({ [parameter]: text.trim() }));
+  function enter(text: string): void {
+    if (text.trim() !== address.read(parameter)) address.set({ ...alsoSets, [parameter]: text.trim() });
+  }
+  const commit = useEffectEvent(enter);
   useEffect(() => {
     const timer = typed === undefined ? undefined : setTimeout(() => commit(typed), PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
 
   function leave(): void {
-    if (typed !== undefined) address.set({ [parameter]: typed.trim() });
+    if (typed !== undefined) enter(typed);
     setTyped(undefined);
   }
 

@@ -30,9 +30,11 @@ export const VERDICT_LOOKS: Readonly<Record<Verdict, Look>> = {
   failed: { label: 'Failed', icon: CircleX, tone: 'bad' },
 };
 
+export const COULD_NOT_RUN: Look = { label: 'Could not run', icon: CircleAlert, tone: 'bad' };
+
 export function lookOfCheck({ status, verdict }: { status: JobStatus; verdict?: Verdict | null }): Look {
   if (verdict) return VERDICT_LOOKS[verdict];
-  return status === 'failed' ? { label: 'Could not run', icon: CircleAlert, tone: 'bad' } : RENDER_LOOKS[status];
+  return status === 'failed' ? COULD_NOT_RUN : RENDER_LOOKS[status];
 }
 
 export function Status({ look, as = 'status' }: { look: Look; as?: 'status' | 'badge' }): ReactNode {

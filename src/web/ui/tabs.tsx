@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAddress } from './address.ts';
+import { Part } from './visit.tsx';
 
 export interface Tab {
   readonly id: string;
@@ -26,7 +27,7 @@ export function Tabs({ tabs }: { tabs: readonly Tab[] }): ReactNode {
           </Link>
         ))}
       </nav>
-      {chosen?.content}
+      <Part name={chosen?.id ?? ''}>{chosen?.content}</Part>
     </>
   );
 }
