@@ -103,6 +103,16 @@ describe('a failure in a later reconcile', () => {
     expect((await checkFiles(filesOf(written))).only.status).toBe('added');
   });
 
+  it('does not come of the ARN that a reference resolves to', async () => {
+    const base = {
+      apiVersion: 'eks.aws.upbound.io/v1beta1',
+      kind: 'Cluster',
+      spec: { forProvider: { roleArnRef: { name: 'a' } } },
+    };
+    const written = parsingName(base, { ...namePatch, fromFieldPath: 'status.atProvider.roleArn' });
+    expect((await checkFiles(filesOf(written))).only.status).toBe('added');
+  });
+
   const reading = onceThere('{{ first .status.atProvider.addresses }}');
   it.each([
     ['has another cause', onceThere('{{ .status.atProvider.port }}\n# {{ fail "no" }}'), {}],

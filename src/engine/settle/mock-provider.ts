@@ -68,7 +68,7 @@ function atProviderOf(
     // A provider resolves a reference into the field that it is named after.
     const referenced = isObject(value) ? REFERENCE.exec(field)?.[1] : undefined;
     if (referenced === undefined) setOwn(mirror, field, value);
-    else if (!Object.hasOwn(mirror, referenced)) setOwn(mirror, referenced, `${id}-${referenced}`);
+    else if (!Object.hasOwn(mirror, referenced)) setOwn(mirror, referenced, resolvedAs(referenced, id, service));
   }
   const manifest = objectAt(forProvider, 'manifest');
   if (manifest) mirror.manifest = asReported(manifest, undefined);
@@ -83,6 +83,14 @@ function atProviderOf(
 function arnOf(service: string, kind: string, region: string, id: string): string {
   if (service === 's3' && kind === 'Bucket') return `arn:aws:s3:::${id}`;
   return `arn:aws:${service}:${GLOBAL_AWS_SERVICE.test(service) ? '' : region}:000000000000:${kind.toLowerCase()}/${id}`;
+}
+
+/** What a reference resolves to. Of an ARN's service, the field's name tells only whether it is IAM. */
+function resolvedAs(field: string, id: string, service: string | undefined): string {
+  const value = `${id}-${field}`;
+  if (service === undefined || !field.endsWith('Arn')) return value;
+  const ofIam = /(role|policy)Arn$/i.exec(field)?.[1];
+  return ofIam ? arnOf('iam', ofIam, '', value) : arnOf(service, 'resource', '', value);
 }
 
 /** Keeps what the status schema has a place for, and makes up the outputs: the fields that cannot be set. */

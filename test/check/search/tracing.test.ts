@@ -426,3 +426,23 @@ describe('a block behind several fields', () => {
     expect(generatedIn(report)).toMatchObject([{ changes: [{ action: 'create', resource: 'replica' }] }]);
   });
 });
+
+describe('removing a block behind a field that the XRD does not declare', () => {
+  const removing = (condition, properties) => checkComposition(properties, withDb(guarded(condition)), withDb());
+
+  it('passes, since no XR can have the field', async () => {
+    expect(heldIn(await removing('and $xr.spec.zone $xr.spec.legacy', { zone: text }))).toEqual([]);
+  });
+
+  it.each([
+    [
+      'the object is open',
+      '($xr.spec.extra).legacy',
+      { extra: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
+    ],
+    ['Crossplane adds it', '$xr.spec.publishConnectionDetailsTo', { zone: text }],
+    ['another field is enough', 'or $xr.spec.zone $xr.spec.legacy', { zone: text }],
+  ])('is held if %s', async (_, condition, properties) => {
+    expect(heldIn(await removing(condition, properties))).toHaveLength(1);
+  });
+});

@@ -2,8 +2,8 @@ import type { Schema } from '../../../apiserver/schema.ts';
 import { schemaAt } from '../../../diagnostics/lists.ts';
 import type { Json } from '../../../manifests/json.ts';
 import type { Path } from '../../../support/location.ts';
-import type { Edit } from '../xrs/candidate.ts';
-import { boundsOf } from '../xrs/samples.ts';
+import { type Edit, isReserved } from '../xrs/candidate.ts';
+import { boundsOf, textFor } from '../xrs/samples.ts';
 import type { Definitions } from './statements.ts';
 
 /*
@@ -26,6 +26,7 @@ const ROOTS: readonly (readonly [RegExp, string])[] = [
 ];
 /** A project's code often reads its XR through the model of the XRD. */
 const TYPED = /^[\w.]+\s*\{\s*\*\*(\$PARAMS\.oxr)\s*\}$/;
+const CROSSPLANES_OWN = /^(\w+Refs?|publishConnectionDetailsTo|compositeDeletePolicy)$/;
 const FALLBACK_OBJECT = /\s*(\| default dict|or \{\})$/;
 
 /** Every combination of the values on which some conditions can turn. Nothing if there are others, or too many. */
@@ -50,7 +51,8 @@ export function combinationsDeciding(
 
 function valuesAt(schema: Schema, path: Path, { compares, numbers }: Reader): (Json | undefined)[] | undefined {
   const own = schemaAt(schema, path);
-  if (path[0] !== 'spec' || own === undefined) return undefined;
+  if (path[0] !== 'spec') return undefined;
+  if (own === undefined) return isDropped(schema, path) ? [undefined] : undefined;
   const isAlwaysThere = path.slice(1).every((name, depth) => {
     const holder = schemaAt(schema, path.slice(0, depth + 1));
     return holder?.required.includes(String(name)) || holder?.properties.get(String(name))?.default !== undefined;
@@ -63,8 +65,19 @@ function valuesAt(schema: Schema, path: Path, { compares, numbers }: Reader): (J
     const edges = [0, ...numbers].flatMap((number) => [number - 1, number, number + 1]);
     return [...new Set(edges.map((edge) => Math.min(Math.max(Math.round(edge), least), most))), ...absent];
   }
-  const isNeverEmpty = own.type === 'string' && (own.minLength ?? 0) > 0 && absent.length === 0;
-  return isNeverEmpty && !compares ? [KEEP] : undefined;
+  if (own.type !== 'string' || compares) return undefined;
+  const isNeverEmpty = (own.minLength ?? 0) > 0;
+  if (isNeverEmpty && absent.length === 0) return [KEEP];
+  return [textFor(String(path.at(-1)), own), ...(isNeverEmpty ? [] : ['']), ...absent];
+}
+
+/** Whether the API server drops a field, because an object on the way to it has only other ones. */
+function isDropped(schema: Schema, path: Path): boolean {
+  if (isReserved(path[1] ?? '') || CROSSPLANES_OWN.test(String(path[1]))) return false;
+  const depth = path.findIndex((_, index) => schemaAt(schema, path.slice(0, index + 1)) === undefined);
+  const holders = path.slice(0, depth).map((_, index) => schemaAt(schema, path.slice(0, index + 1)));
+  const isOpen = [schema, ...holders].some((holder) => holder?.preserveUnknownFields || holder?.additionalProperties);
+  return holders.at(-1)?.type === 'object' && !isOpen;
 }
 
 /** Stands for whatever value an XR has, where all are alike to the conditions. */

@@ -3,11 +3,8 @@ import { AbsenceProbe, distinctReads } from '../../../diagnostics/absent.ts';
 import { inspectionOf } from '../../../diagnostics/inspect.ts';
 import { schemaAt } from '../../../diagnostics/lists.ts';
 import { madeUpIn } from '../../../diagnostics/mocks/made-up.ts';
-import { mockedPaths } from '../../../diagnostics/mocks/mocked-paths.ts';
-import { keyOf } from '../../../engine/crossplane.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import { RUN, type StepRun } from '../../../engine/trace.ts';
-import type { PatchRun } from '../../../functions/inspection.ts';
 import { startsWith } from '../../../functions/paths.ts';
 import { namespaceOf } from '../../../manifests/kubernetes.ts';
 import type { Path } from '../../../support/location.ts';
@@ -31,14 +28,6 @@ function secretRefOf(candidate: Candidate): Field {
 
 const runsIn = ({ live }: Settlement): StepRun[] => live.lastPass.reconciliation.trace.map((record) => record[RUN]);
 
-/** What a patch looked for in vain, in the XR or among the outputs that a provider may report, as paths of the request. */
-function absentFrom({ from, source, reads }: PatchRun, isMocked: (path: Path) => boolean): Path[] {
-  const absent = reads.filter(({ value }) => value === undefined).map(({ path }) => path);
-  if (from === 'composite') return absent.map((path) => [...XR, ...path]);
-  const resource = ['observed', 'resources', keyOf(source), 'resource'];
-  return from === 'resource' ? absent.map((path) => [...resource, ...path]).filter(isMocked) : [];
-}
-
 /** Finds the fields that code reads and that no schema declares: labels, annotations, free-form parts and outputs. */
 export class FieldFinder {
   readonly #shape: Shape;
@@ -54,9 +43,7 @@ export class FieldFinder {
     return settledSides(trial)
       .flatMap(({ settlement }) => [
         ...runsIn(settlement).flatMap((run) =>
-          this.#missedBy(run, mockedPaths(settlement.live, settlement)).map((path) =>
-            path[1] === SECRET_REF ? secretRefOf(trial.candidate) : fieldOf(path),
-          ),
+          this.#missedBy(run).map((path) => (path[1] === SECRET_REF ? secretRefOf(trial.candidate) : fieldOf(path))),
         ),
         ...madeUpIn(settlement, settlement.setup.world).map(({ key, field }) =>
           fieldOf([OUTPUTS, key, ...field], true),
@@ -65,7 +52,7 @@ export class FieldFinder {
       .filter(({ path }) => this.#isNew('field', path));
   }
 
-  #missedBy(run: StepRun, isMocked: (path: Path) => boolean): Path[] {
+  #missedBy(run: StepRun): Path[] {
     const isWanted = (path: Path): boolean => this.#inCandidate(path) !== undefined;
     const probe = AbsenceProbe.of(run, isWanted);
     const { absent = [], writes = [] } = inspectionOf(run) ?? {};
@@ -73,7 +60,9 @@ export class FieldFinder {
       .filter(({ path }) => isWanted(path) && this.#isNew('read', path))
       .flatMap((read) => probe?.wholePaths(read) ?? [])
       .map(({ path }) => path);
-    const byPatches = writes.flatMap(({ patch }) => (patch ? absentFrom(patch, isMocked) : []));
+    const byPatches = writes
+      .flatMap(({ patch }) => (patch?.from === 'composite' ? patch.reads : []))
+      .flatMap(({ path, value }) => (value === undefined ? [[...XR, ...path]] : []));
     return [...byCode, ...byPatches].map((path) => this.#inCandidate(path)).filter((path) => path !== undefined);
   }
 
