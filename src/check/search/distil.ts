@@ -73,7 +73,8 @@ export async function distil(
     const failure = small.effects.find((effect) => effect.startsWith(FAILS));
     const isExcused = failure !== undefined && (await failsOnMadeUpValues(trials, shape, small, failure));
     const effects = small.effects.filter((effect) => !isExcused || effect !== failure);
-    const isKept = !isExcused || wanted[0] !== failure;
+    const isRepeat = failure !== undefined && shown.has(failure) && harmful === undefined;
+    const isKept = isExcused ? wanted[0] !== failure : !isRepeat;
     for (const effect of [...wanted, ...(isKept ? effects : [])]) shown.add(effect);
     if (isKept) findings.push({ ...small, effects });
   }

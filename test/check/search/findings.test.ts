@@ -257,6 +257,19 @@ describe('an approval is not asked', () => {
     expect(heldIn(report)).toEqual(['A minimal XApp would be refused.']);
   });
 
+  it('again for each field that is dropped from an XR which is refused anyway', async () => {
+    const open = { type: 'object', additionalProperties: text };
+    const named = { type: 'object', required: ['name'], properties: { name: text } };
+    const reading = withDb(...['kind', 'zone'].map((key) => guarded(`($xr.spec.owner).${key}`, key)));
+    const report = await checkEdit(
+      { 'xrd.yaml': defining({ owner: open }), 'c.yaml': reading },
+      { 'xrd.yaml': defining({ owner: named }) },
+    );
+    expect(
+      heldIn(report).filter((summary) => summary.endsWith('be refused.') && !/kind|zone/.test(summary)),
+    ).toHaveLength(1);
+  });
+
   it('for a key that only a missing value garbles', async () => {
     const keyed = managed('KEY').replace('KEY', '{{ printf `zone-%s` $xr.spec.zone }}');
     const only = (condition) => withDb(`{{- if ${condition} }}\n${keyed}\n{{- end }}`);

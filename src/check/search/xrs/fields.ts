@@ -82,6 +82,8 @@ export function valuesOf(field: Field, hints: Hints): (Json | undefined)[] {
   return [...presentValues(field.schema, nameOfField(field), hints), ...(field.isOptional ? [undefined] : [])];
 }
 
+const IS_TEXT = /(^(id|arn|name)|Id|Arn|Name|[eE]ndpoint|[aA]ddress)$/;
+
 function presentValues(schema: Schema | undefined, name: string, hints: Hints): Json[] {
   if (schema?.enum.length) return schema.enum.slice(0, MAX_CHOICES);
   const texts = hints.texts.slice(0, MAX_TEXTS).flatMap(textsLike);
@@ -133,7 +135,7 @@ function presentValues(schema: Schema | undefined, name: string, hints: Hints): 
       return [
         ...texts,
         ...numbers.filter((value) => isSafe(value, name)),
-        ...(texts.length > 0 ? [] : [true]),
+        ...(texts.length > 0 || IS_TEXT.test(name) ? [] : [true]),
         textFor(name, schema),
       ];
   }
