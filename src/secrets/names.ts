@@ -29,6 +29,7 @@ const HARMLESS = new RegExp(
     `^${oneOf('existing use enable enabled allow require generate auto automount manage has is skip from max min')} `,
     `\\b${oneOf('creation idempotency next page continuation')} token$`,
     `\\b${oneOf('proxy ssl first second')} pass$`,
+    '\\bconnection secret key$',
   ].join('|'),
 );
 const PUBLIC = new RegExp(

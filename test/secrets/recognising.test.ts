@@ -43,6 +43,7 @@ describe('a field', () => {
     { encryptionKey: 'arn:aws:kms:eu-west-1:1:key/ab', publicKey: 'ssh-rsa AAAA', partitionKey: 'Id9x', bypass: 'all' },
     { password: '${DB_PASSWORD}', token: '{{ .Values.token }}', apiKey: '$(KEY)', privateKey: '/etc/tls/tls.key' },
     { env: [{ name: 'DB_PASSWORD', valueFrom: { secretKeyRef: { name: 'db', key: 'password' } } }] },
+    { toConnectionSecretKey: 'apiserverIp' },
     { permissions: { 'id-token': 'write' } },
     { connectionDetails: [{ apiVersion: 'v1', kind: 'Service', toConnectionSecretKey: 'host' }] },
     { parameter: [{ name: 'password_encryption', value: 'scram-sha-256' }] },
@@ -104,6 +105,8 @@ describe('text', () => {
     JSON.stringify({ applied: JSON.stringify({ values: 'user: app\npassword: «abc»\nport: 1\n' }) }),
     'a: 1\npassword: {{ .spec.password | default "«abc»" }}\ntoken: {{ index .data "token" }}\n',
     'db = {\n  password = "«abc»"\n  token = oxr.spec.token or "«def»"\n  apiKey = _key\n  adminPassword = password\n}',
+    'schema Db:\n    password: str = "«abc»"\n    token?: Ec2Token = "«def»"\n    user: str = "app"\npassword: «Ghi9»\n',
+    '{{ $a := dict "user" $user "apiKey" "«abc»" "key" "password" "name" "db" }}{{ $_ := set $a "token" "«def»" }}',
     'XApp "shop" is invalid: spec.password: Invalid value: "«abc»": should be at least 8 chars long',
     `token: ${'«x»'.replace('x', 'long'.repeat(1000))}\nuser: app\n`,
   ])('has a secret in %j', (marked) => {
@@ -118,6 +121,9 @@ describe('text', () => {
     'printf "postgres://%s:%s@%s password=%s" {{ $user }}:{{ $password }}@db password={{ $password }}',
     'url = "host=db password=" + password + " port=1"',
     'schema Db:\n    password : str, default is Undefined, optional\n    token: str\n',
+    'schema Spec:\n    credentials: AwsV1beta1SpecCredentials\n\n    auth: v1beta1.Auth2Method\n    token: Ec2Token = None\n',
+    'spec = {\n  credentials = v1beta1.AwsV1SpecCredentials{}\n  password = Password {\n  }\n}',
+    '{{ dig "password" "secretRef" "" $spec }} {{ list "password" "username" }}',
     'It uses Basic Authentication. Send "Authorization: Bearer <TOKEN>" when --api-key is set.',
     '-----BEGIN CERTIFICATE-----\nMIIBabcdefgh\n-----END CERTIFICATE-----',
   ])('has none in %j', (text) => {
@@ -146,6 +152,13 @@ describe('text', () => {
 });
 
 describe('a copy', () => {
+  it("is not the key of a kubeconfig's mapping", () => {
+    const kubeconfig = 'clusters:\n- name: shop\n  cluster:\n    server: https://10.0.0.1\n- cluster:\n';
+    const source = 'oci://example.org/xplane-cluster:0.11.0';
+    const holder = { kind: 'Secret', stringData: { kubeconfig } };
+    expect(masked([holder, yaml(holder), source])[2]).toBe(source);
+  });
+
   const secret = (stringData) => ({ kind: 'Secret', stringData });
   const copyOf = (holder, copy) => masked({ holder, copy }).copy;
 

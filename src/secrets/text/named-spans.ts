@@ -41,6 +41,8 @@ const REFUSAL = /(?:Invalid|Unsupported|Duplicate) value: /y;
 const LITERAL_IN_CODE = /(?:^["']?\{\{-? *|\bdefault +| or +)"([^"\\]+)"/dg;
 const EXPRESSION =
   /^(?:[$_][A-Za-z_]+(?:$|[ .?([])|[a-z][\w.?]*[([].*[)\]]|(?:oxr|dxr|ocds|params|spec|self|var|local|config|values|os|process)\??\.|(?:lambda|if|not|str|int|bool|any)[ ,]|[{[(])/;
+/** An instance of a schema, or the type of a provider's credentials. */
+const KCL_TYPE = /^(?:\w+\.){0,9}[A-Z]\w{0,200}(?: \{|Credentials(?:$|\{))/;
 
 interface Value extends Span {
   readonly isQuoted?: boolean;
@@ -165,5 +167,5 @@ function isExpression(written: string, joint: string): boolean {
   if (joint === '=') return /^\$(?:[A-Za-z_]+(?:$|\W\$)|[({])/.test(written);
   // Such as `dbPassword` or `user.password`: a variable that holds the secret.
   const isVariable = /^[A-Za-z_][A-Za-z_.?]*$/.test(written) && secrecyOf(written) !== 'none';
-  return joint.endsWith(':=') || isVariable || EXPRESSION.test(written);
+  return joint.endsWith(':=') || isVariable || EXPRESSION.test(written) || KCL_TYPE.test(written);
 }

@@ -1,5 +1,6 @@
 import { BoundedCache } from '../../support/bounded-cache.ts';
 import { remembered } from '../../support/remembered.ts';
+import { pairSpans, schemaSpans } from './code-spans.ts';
 import { formSpans } from './form-spans.ts';
 import { manifestSpans } from './manifest-spans.ts';
 import { namedSpans } from './named-spans.ts';
@@ -22,7 +23,13 @@ export function secretSpans(text: string): readonly SecretSpan[] {
 }
 
 function spansIn(text: string, depth: number): SecretSpan[] {
-  const certain = [...namedSpans(text), ...formSpans(text)].map((span) => ({ ...span, isCertain: true }));
+  const { types, defaults } = schemaSpans(text);
+  const typeStarts = new Set(types.map(({ start }) => start));
+  const named = namedSpans(text).filter(({ start }) => !typeStarts.has(start));
+  const certain = [...named, ...defaults, ...pairSpans(text), ...formSpans(text)].map((span) => ({
+    ...span,
+    isCertain: true,
+  }));
   const quoted = depth < DEEPEST_QUOTING && /\\["n]/.test(text) ? [...text.matchAll(DOUBLE_QUOTED)] : [];
   return [
     ...manifestSpans(text),
