@@ -81,6 +81,22 @@ function maskedItemsOf(base: ListSide, head: ListSide): FieldChange['maskedItems
   return before.length + after.length > 0 ? { before, after } : undefined;
 }
 
+/**
+ * For a masked field whose `before` is live. Where the rendered value has a secret, the live one has an older secret,
+ * which no run has seen and which may have no telling name or form.
+ */
+export function withoutOldSecret<Field extends FieldChange>(field: Field): Field {
+  const { before, after, lines } = field;
+  const masksIn = (value: unknown): number => JSON.stringify(value ?? '').split(MASK).length - 1;
+  const marked = (mark: string): string[] => lines?.filter((line) => line.startsWith(mark)) ?? [];
+  const hidesLines = masksIn(marked('+')) > masksIn(marked('-'));
+  return {
+    ...field,
+    ...(before !== undefined && masksIn(after) > masksIn(before) && { before: MASK }),
+    ...(hidesLines && { lines: lines?.map((line) => (line.startsWith('-') ? `-${MASK}` : line)) }),
+  };
+}
+
 function withMasks(text: string): string {
   return text.replaceAll(STAND_IN, MASK);
 }

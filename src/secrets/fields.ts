@@ -15,7 +15,7 @@ import { isSecretValue } from './values.ts';
 /** function-go-templating declares connection details with the second kind. */
 export const SECRET_KINDS: readonly string[] = ['Secret', 'CompositeConnectionDetails'];
 
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 /** Under a secret name, these hold the value: `password: {value: …}`, and a schema's default. */
 const HOLDERS = new Set(['value', 'default', 'example']);
 

@@ -12,6 +12,7 @@ import type { HunkRange } from '../causes/suspects.ts';
 import { coverageOf } from '../coverage/changed.ts';
 import { asEvidence } from '../coverage/covered.ts';
 import { untracedChanges } from '../coverage/programs/untraced.ts';
+import { DEPENDS_ON_SECRET } from '../live/doubts.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
@@ -77,7 +78,9 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     ...newlyUnsynced(prediction, scope),
     ...newlyRestless(prediction, newWarnings),
     ...bumps.map(({ concern }) => concern),
-    ...newWarnings.filter(({ code }) => code !== VERSION_CHANGED && code !== MISSING_INPUT).map(newWarning),
+    ...newWarnings
+      .filter(({ code }) => ![VERSION_CHANGED, MISSING_INPUT, DEPENDS_ON_SECRET].includes(code))
+      .map(newWarning),
   ];
   const ofKeys = [...changes, ...concerns.flatMap((concern) => concern.changes ?? [])].filter(
     ({ action, destructive }) => action !== 'update' || destructive,
@@ -100,7 +103,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
   const hunks = prediction.inputsChanged ? edits() : [];
   const namedFields =
     after && (status !== 'unchanged' || concerns.length > 0)
-      ? fieldsNamedBy(plan, hunksIn(plan, hunks), after.live.object, scope.masker)
+      ? fieldsNamedBy(plan, hunksIn(plan, hunks), after, scope.masker)
       : [];
   const drift = driftOf(prediction, head, base, scope);
   return {

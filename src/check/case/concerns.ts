@@ -18,6 +18,11 @@ const UNKNOWN_MOVE = predicate(
   'move from or to a revision that is not among the files',
 );
 
+const DEPENDS_ON_SECRET = predicate(
+  "has a live resource that may depend on a Secret's value",
+  "have a live resource that may depend on a Secret's value",
+);
+
 const OVERWRITES_NAME = predicate(
   'writes over an external name that a provider recorded',
   'write over an external name that a provider recorded',
@@ -25,7 +30,16 @@ const OVERWRITES_NAME = predicate(
 
 /** The reasons to hold a change that the `shown` changes do not give. */
 export function concernsOf(
-  { inputsChanged, obstacle, baseObstacle, before, unknownMoves = [], overwritesName, whatIfs = [] }: Prediction,
+  {
+    inputsChanged,
+    obstacle,
+    baseObstacle,
+    before,
+    unknownMoves = [],
+    doubtfulStrays = [],
+    overwritesName,
+    whatIfs = [],
+  }: Prediction,
   sides: readonly Side[],
   scope: ChangeScope,
   shown: readonly SignedChange[],
@@ -44,6 +58,7 @@ export function concernsOf(
   };
   return [
     ...(unknownMoves.length > 0 ? [unknownEffect(UNKNOWN_MOVE, sides)] : []),
+    ...(doubtfulStrays.length > 0 ? [unknownEffect(DEPENDS_ON_SECRET, sides)] : []),
     ...(overwritesName ? [unknownEffect(OVERWRITES_NAME, sides)] : []),
     ...whatIfs.flatMap(ofWhatIf),
   ];

@@ -1,9 +1,13 @@
+import { asideOf } from '../../diagnostics/inspect.ts';
+import type { FieldChange } from '../../diff/change.ts';
 import { driftedResources, type IsReal } from '../../diff/drift.ts';
 import { diffFields } from '../../diff/fields.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
+import { RUN } from '../../engine/trace.ts';
 import { apiVersionOf, kindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { MOCK_PREFIX } from '../../providers/values.ts';
-import { maskChange, withStandIns } from '../../secrets/changes.ts';
+import { maskChange, withoutOldSecret, withStandIns } from '../../secrets/changes.ts';
+import { codeOnStandIns, doubtfulStrays } from '../live/doubts.ts';
 import { isLive } from '../live/resources.ts';
 import type { Drift } from '../report.ts';
 import { unignored } from './changes/changes.ts';
@@ -30,28 +34,42 @@ export function driftOf(
   if (!seeds || !settlement || obstacle || hasMadeUpInputs(evaluation) || side.picker.hasGuessed) return [];
 
   const first = side.settlements[0] ?? settlement;
+  const doubtful = doubtfulStrays(side.inputs, first.live, seeds);
+  const code = codeOnStandIns(side.inputs);
   return driftedResources(first.live, seeds, realValuesOf(side, first.live)).flatMap(
     ({ key, live, rendered }): Drift[] => {
+      if (doubtful.has(key)) return [];
       const subject = { resource: key, apiVersion: apiVersionOf(live), kind: kindOf(live) };
       const sides = withStandIns(live, rendered ?? live, scope.masker());
-      const differences = diffFields(sides.base, sides.head);
+      const differences = diffFields(sides.base, sides.head).filter((field) => !isOtherBranch(field, code));
       const fields = unignored({ ...subject, fields: differences }, scope);
       if (rendered && fields.length === 0) return [];
       const name = scope.masker().name(nameOf(live));
+      const masked = maskChange({ ...subject, fields }, scope.masker());
       return [
-        { ...maskChange({ ...subject, fields }, scope.masker()), name, state: rendered ? 'differs' : 'not-composed' },
+        { ...masked, fields: masked.fields.map(withoutOldSecret), name, state: rendered ? 'differs' : 'not-composed' },
       ];
     },
   );
 }
 
+/** Where `code` has both values, a Secret's real value may choose the live one. */
+function isOtherBranch({ before, after }: FieldChange, code: string | undefined): boolean {
+  const isWritten = (value: FieldChange['before']): boolean =>
+    code !== undefined && value !== undefined && typeof value !== 'object' && hasWord(code, String(value));
+  return isWritten(before) && isWritten(after);
+}
+
 /**
- * A value may be computed from a stand-in or a mock in any way, as a checksum is. So where a run had any, a value counts
+ * A value may be computed from a stand-in, a mock, the clock or chance in any way, as a checksum is. So where a run had any, a value counts
  * only if the XR or the code has it word for word.
  */
 function realValuesOf({ inputs }: Side, settled: LiveComposite): IsReal {
-  const resources = compositesIn(settled).flatMap((composite) => [...composite.resources.values()]);
+  const composites = compositesIn(settled);
+  const resources = composites.flatMap((composite) => [...composite.resources.values()]);
+  const steps = composites.flatMap(({ lastPass }) => lastPass.reconciliation.trace);
   const hadMadeUp =
+    steps.some((step) => asideOf(step[RUN], 'summary')?.summary.usesChance) ||
     resources.some(({ seed, connectionDetails, nested }) => !seed || (connectionDetails && !nested)) ||
     inputs.manifests.some(({ exported }) => exported?.standIns?.length);
   if (!hadMadeUp) return (value) => !String(value).includes(MOCK_PREFIX);
@@ -63,5 +81,14 @@ function realValuesOf({ inputs }: Side, settled: LiveComposite): IsReal {
         .map(({ object }) => JSON.stringify(object)),
       ...inputs.sourceFiles.map((file) => inputs.revision.bundle.get(file)),
     ].join('\n');
-  return (value) => (written ??= writtenText()).includes(String(value));
+  return (value) => hasWord((written ??= writtenText()), String(value));
+}
+
+/** So that 5 is not found in 256. An escaped line break of JSON ends in a letter. */
+function hasWord(text: string, word: string): boolean {
+  for (let start = text.indexOf(word); start >= 0 && word !== ''; start = text.indexOf(word, start + 1)) {
+    const [before, after] = [text.slice(Math.max(start - 2, 0), start), text.charAt(start + word.length)];
+    if (!/(?<!\\)[A-Za-z\d]$/.test(before) && !/[A-Za-z\d]/.test(after)) return true;
+  }
+  return word === '';
 }

@@ -1,7 +1,9 @@
+import type { Settlement } from '../../engine/settle/settle.ts';
 import { walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
-import { isList, isObject, type Json, type JsonObject, valueAt } from '../../manifests/json.ts';
-import type { Masker } from '../../secrets/masker.ts';
+import { isList, isObject, type Json, valueAt } from '../../manifests/json.ts';
+import { MASK, type Masker } from '../../secrets/masker.ts';
+import { secretsBySchema } from '../../secrets/schemas.ts';
 import type { Path } from '../../support/location.ts';
 import { remembered } from '../../support/remembered.ts';
 import type { Plan } from '../plan.ts';
@@ -45,16 +47,26 @@ const variablesDefinedBy = (line: string): string[] =>
     ([, ofTemplate, ofKcl]) => ofTemplate ?? (ofKcl?.startsWith('_') ? ofKcl : []),
   );
 
-export function fieldsNamedBy(plan: Plan, hunks: readonly Hunk[], xr: JsonObject, masker: () => Masker): NamedField[] {
+export function fieldsNamedBy(
+  plan: Plan,
+  hunks: readonly Hunk[],
+  { given, live }: Settlement,
+  masker: () => Masker,
+): NamedField[] {
+  const xr = live.object;
   const names = hunks.map((hunk) => fieldNamesIn(plan, hunk)).filter(({ size }) => size > 0);
   const isNamed = ([path, value]: readonly [Path, Json]): boolean =>
     isShort(value) && path.every((key) => typeof key === 'string') && names.some((set) => set.has(String(path.at(-1))));
   if (names.length === 0 || ![...walk(xr.spec ?? null, ['spec'])].some(isNamed)) return [];
+  // The masker passes over a short secret's copies, which here would be the field itself.
+  const passwords = [...(given.definition?.schemas.values() ?? [])].flatMap((schema) => secretsBySchema(xr, schema));
+  const shown = (value: Json): Json =>
+    isList(value) ? value.map(shown) : typeof value !== 'object' && passwords.includes(String(value)) ? MASK : value;
   // A value may be secret by the name of its field, so the whole XR is masked first.
   return [...walk(valueAt(masker().json(xr), 'spec') ?? null, ['spec'])]
     .filter(isNamed)
     .slice(0, MAX_FIELDS)
-    .map(([path, value]) => ({ name: String(path.at(-1)), path: formatFieldPath(path), value }));
+    .map(([path, value]) => ({ name: String(path.at(-1)), path: formatFieldPath(path), value: shown(value) }));
 }
 
 const isShort = (value: Json): boolean =>

@@ -1,4 +1,5 @@
 import { keyOf } from '../../engine/crossplane.ts';
+import { identityOf } from '../../manifests/kubernetes.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import { isInSnapshot } from '../../snapshots/open.ts';
 import { groupBy } from '../../support/group-by.ts';
@@ -48,9 +49,10 @@ export function pairsOfAllClusters(main: readonly CasePair[], clusters: readonly
     };
     return view.pairs.filter((pair) => casesOf(pair).some(isThere)).map((pair) => ({ ...pair, cluster }));
   });
-  const placedXrs = new Set(placed.flatMap(casesOf).map(({ xr }) => xr));
+  const placeOf = ({ xr }: Case): string => `${xr.file}\0${identityOf(xr.object)}`;
+  const placedXrs = new Set(placed.flatMap(casesOf).map(placeOf));
   const isPlaced = (found: Case): boolean =>
-    (found.scenario === undefined || isLive(found)) && (isInSnapshot(found.xr) || placedXrs.has(found.xr));
+    (found.scenario === undefined || isLive(found)) && (isInSnapshot(found.xr) || placedXrs.has(placeOf(found)));
   // The snapshot's resources may be attached to an XR in another cluster's folder, which does not have them.
   const unplaced = main.filter((pair) => !casesOf(pair).some(isPlaced)).map(withoutSnapshot);
   return [...groupBy([...unplaced, ...placed], ({ id }) => id).values()].flatMap((namesakes) =>

@@ -1,5 +1,3 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { fieldAt } from '../../functions/paths.ts';
 import { objectAt, without } from '../../manifests/json.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import { attachObserved, type Scenario } from '../../repository/documents/attach-observed.ts';
@@ -11,8 +9,6 @@ import type { CasePair } from '../pairing.ts';
 
 /** Enough to make asking cheap, and few enough to take little memory. */
 const PAIRS_PER_READ = 20;
-/** A shorter text is too likely to be in a message by chance. */
-const SHORTEST_STAND_IN = 4;
 
 /** Whether its observed resources are from a snapshot. */
 export const isLive = ({ scenario }: Case): boolean => scenario?.resources.some(isInSnapshot) ?? false;
@@ -66,17 +62,4 @@ export function secretsOfLive(shared: readonly Manifest[]): string[] {
     const status = without(objectAt(manifest.object, 'status') ?? {}, 'conditions');
     return secretsIn({ ...manifest.object, spec, status });
   });
-}
-
-/** A cluster has the real value where a snapshot has a stand-in, so an error that names one proves nothing. */
-export function blamesStandIn({ severity, message }: Diagnostic, read: () => readonly Manifest[]): boolean {
-  return severity === 'error' && standInsOf(read()).some((standIn) => message.includes(standIn));
-}
-
-/** As written, and decoded. */
-function standInsOf(manifests: readonly Manifest[]): string[] {
-  return manifests
-    .flatMap(({ object, exported }) => exported?.standIns?.map((path) => fieldAt(object, path)) ?? [])
-    .flatMap((value) => (typeof value === 'string' ? [value, Buffer.from(value, 'base64').toString()] : []))
-    .filter(({ length }) => length >= SHORTEST_STAND_IN);
 }

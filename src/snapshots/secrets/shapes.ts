@@ -26,6 +26,12 @@ const KEYWORD_STRING = /^[a-z_]{2,31}=\S+( [a-z_]{2,31}=\S+)+$/;
 const URL_PARTS = /^((?:jdbc:)?[a-z][a-z\d+.-]{1,31}:\/\/)(?:([^:/\s]*)(?::(\S*))?@)?([^@?\s]*)(?:\?(\S*))?$/;
 const ADDRESS = /^\d{1,3}(?:\.\d{1,3}){3}(\/\d{1,2})?$/;
 const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d/;
+const DATE = /^\d{4}-\d\d-\d\d$/;
+const VERSION = /^v\d+(?:\.\d+){1,2}$/;
+/** A duration or a quantity. */
+const MEASURE = /^(?:(?:\d{1,6}(?:ms|[smh])){1,3}|\d{1,6}[KMGT]i)$/;
+/** The partition and the service say what type of thing it names. */
+const ARN_TYPE = /^arn:aws[a-z-]{0,10}:[a-z\d-]{1,30}:/;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const BASE64 = /^(?:[A-Za-z\d+/]{4})+(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/;
 /** Words with the marks that code splits at: a host and port, an ARN, an email address, a list, or `user:password`. */
@@ -120,6 +126,11 @@ class Shaper {
     if (CONNECTION_STRING.test(text)) return this.#ofPairs(text, ';');
     if (KEYWORD_STRING.test(text)) return this.#ofPairs(text, ' ');
     if (TIME.test(text)) return '2024-01-01T00:00:00Z';
+    if (DATE.test(text)) return '2024-01-01';
+    if (VERSION.test(text) || MEASURE.test(text))
+      return text.replaceAll(/\d+/g, (digits) => this.#inventor.word(digits, name));
+    const arnType = ARN_TYPE.exec(text)?.[0];
+    if (arnType) return arnType + this.#ofWords(text.slice(arnType.length), name);
     if (UUID.test(text)) return this.#ofUuid(text, name);
     const address = ADDRESS.exec(text);
     if (address) return this.#ofAddress(text, address[1]);
@@ -146,10 +157,9 @@ class Shaper {
   }
 
   #ofWords(text: string, name: string): string {
-    return text.replace(/(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?![\w.])|[^.:,/@]+/g, (word, offset: number) => {
-      if (ADDRESS.test(word)) return this.#ofAddress(word, undefined);
-      return word === 'arn' && offset === 0 ? word : this.#inventor.word(word, name);
-    });
+    return text.replace(/(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?![\w.])|[^.:,/@]+/g, (word) =>
+      ADDRESS.test(word) ? this.#ofAddress(word, undefined) : this.#inventor.word(word, name),
+    );
   }
 
   #ofUuid(text: string, name: string): string {

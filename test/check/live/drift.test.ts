@@ -65,6 +65,14 @@ describe('drift', () => {
     expect([report.only.status, report.drift]).toEqual(['unchanged', undefined]);
   });
 
+  it('has no value that comes from the clock or from chance', async () => {
+    const files = filesOf(
+      managed('db', { size: 'small', id: '{{ uuidv4 }}', day: 'on {{ now | date `2006-01-02` }}' }),
+    );
+    const report = await check(files, files, db({ size: 'huge', id: 'another', day: 'on 2026-11-02' }));
+    expect(report.only.drift[0].fields.map(({ path }) => path)).toEqual(['spec.forProvider.size']);
+  });
+
   it("has none of Kubernetes' defaults and spellings", async () => {
     const type = { apiVersion: 'v1', kind: 'ResourceQuota', metadata: { namespace: 'apps' } };
     const files = filesOf(emit('quota', { ...type, spec: { hard: { cpu: '2000m' } } }));

@@ -78,4 +78,60 @@ describe("a snapshot's secrets", () => {
     const report = await check(head, base, shop, secret('login', { mode: 'require' }));
     expect([report.verdict, report.only.status]).toEqual(['needs-approval', 'unchecked']);
   });
+
+  it('leave a case unchecked if code refuses a stand-in, and failed if it refuses something else', async () => {
+    const base = { 'composition.yaml': composing(managed('db')) };
+    const statusWith = async (condition) => {
+      const piece = `{{- if ${condition} }}\n{{- fail "refused" }}\n{{- end }}\n${managed('db')}`;
+      const head = { 'composition.yaml': composing(withSecret('login', piece)) };
+      return (await check(head, base, shop, secret('login', { mode: 'require' }))).only.status;
+    };
+    expect(await statusWith('ne (b64dec $data.mode) `require`')).toBe('unchecked');
+    expect(await statusWith('not $xr.spec.size')).toBe('failed');
+  });
+
+  describe('that code branches on', () => {
+    const files = (tier, size = 'small') => ({
+      'composition.yaml': composing(
+        withSecret(
+          'plan',
+          `{{- $isTop := eq (b64dec $data.tier) "${tier}" }}\n${managed('db', { size, disk: '{{ ternary `ssd` `hdd` $isTop }}' })}\n{{- if $isTop }}\n${managed('replica')}\n{{- end }}`,
+        ),
+      ),
+    });
+    const db = liveResource(shop, 'db', { spec: { forProvider: { size: 'small', disk: 'ssd' } } });
+    const live = (key) => [shop, secret('plan', { tier: 'premium' }), db, liveResource(shop, key)];
+
+    it('hold a change that may delete a live resource, which is no drift', async () => {
+      const report = await check(files('gold'), files('premium'), ...live('replica'));
+      expect([report.verdict, report.drift]).toEqual(['needs-approval', undefined]);
+      expect(report.groups.map(({ reason }) => reason)).toContain('unknown-effect');
+      expect(report.only.diagnostics.map(({ code }) => code)).toContain('depends-on-secret');
+    });
+
+    it('hold nothing once git has the Secret', async () => {
+      const base = { ...files('premium'), 'plan.yaml': secret('plan', { tier: 'premium' }) };
+      const report = await check(files('premium', 'large'), base, ...live('replica'));
+      expect([report.verdict, report.drift]).toEqual(['passed', undefined]);
+    });
+
+    it('leave as drift a resource that the code cannot compose', async () => {
+      const report = await check(files('premium', 'large'), files('premium'), ...live('forgotten'));
+      expect([report.verdict, report.only.drift]).toMatchObject(['passed', [{ resource: 'forgotten' }]]);
+    });
+  });
+
+  it("are not shown as a drifted field's old value, or as what a cause reads", async () => {
+    const pin = { type: 'string', format: 'password' };
+    const files = (more) => ({
+      'xrd.yaml': xrd({ spec: { properties: { pin, short: pin } } }),
+      'composition.yaml': composing(managed('db', { code: '{{ $xr.spec.pin }}', ...more })),
+    });
+    const xr = liveXr('shop', { pin: 'planted-New1', short: '4829' });
+    const db = liveResource(xr, 'db', { spec: { forProvider: { code: 'planted-Old1' } } });
+    const report = await check(files({ length: '{{ len $xr.spec.short }}' }), files({}), xr, db);
+    expect(report.only.drift[0].fields).toMatchObject([{ before: '[secret]', after: '[secret]' }]);
+    expect(report.groups[0].causes[0].reads).toContainEqual({ path: 'spec.short', values: ['[secret]'] });
+    expect(shown(report)).not.toMatch(/planted|"4829"/);
+  });
 });

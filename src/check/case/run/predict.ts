@@ -20,6 +20,7 @@ import { isPaused } from '../../../engine/crossplane.ts';
 import { asObserved, withStrays } from '../../../engine/settle/as-observed.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import { jsonEqual } from '../../../manifests/json.ts';
+import { doubtfulStrays } from '../../live/doubts.ts';
 import { isLive } from '../../live/resources.ts';
 import { DOES_NOT_SETTLE, type Obstacle } from './attempt.ts';
 import { hasMadeUpInputs } from './missing-inputs.ts';
@@ -42,6 +43,8 @@ export interface Prediction {
   readonly baseDiagnostics: readonly Diagnostic[];
   /** Moves between revisions of a Composition, one of which is not known. */
   readonly unknownMoves?: readonly Diagnostic[];
+  /** Live resources that neither side composes, perhaps only because Secrets have stand-ins. */
+  readonly doubtfulStrays?: readonly Diagnostic[];
   /** Whether the change writes over an external name that only the cluster knows. */
   readonly overwritesName?: boolean;
   readonly whatIfs?: readonly WhatIf[];
@@ -89,6 +92,7 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
     };
   }
   const { notes, unknownMoves } = head.picker;
+  const strays = straysInDoubt(base, earlier, after);
   const overwritten = [...externalNameOverwritten({ base: before, head: after }, alone.settlement ?? after)];
   return {
     ...asNew,
@@ -103,11 +107,22 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
       ...overwritten,
       ...notes,
       ...unknownMoves,
+      ...strays,
     ],
     unknownMoves: [...unknownMoves],
+    doubtfulStrays: strays,
     overwritesName: overwritten.length > 0,
     whatIfs: await whatIfsOf(head, base, before),
   };
+}
+
+function straysInDoubt(base: Side, { settlement, obstacle }: Evaluation, after: Settlement): Diagnostic[] {
+  const seeds = base.case.scenario?.seeds;
+  if (!seeds || !settlement || obstacle) return [];
+  const left = doubtfulStrays(base.inputs, after.live, seeds);
+  return [...doubtfulStrays(base.inputs, settlement.live, seeds)].flatMap(([key, doubt]) =>
+    left.has(key) ? doubt : [],
+  );
 }
 
 const isXrEdited = (head: Side, base: Side): boolean => !jsonEqual(base.case.xr.object, head.case.xr.object);

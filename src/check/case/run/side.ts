@@ -13,7 +13,7 @@ import type { Revision } from '../../../repository/revision.ts';
 import { XrInputs } from '../../../repository/xr-inputs.ts';
 import { isPlaceholder } from '../../../snapshots/open.ts';
 import { type Case, choiceOf, chosenComposition } from '../../cases.ts';
-import { blamesStandIn } from '../../live/resources.ts';
+import { blamesStandIn, STAND_IN_FIX } from '../../live/doubts.ts';
 import type { CasePair } from '../../pairing.ts';
 import type { Plan } from '../../plan.ts';
 import { type OpaqueKinds, PackagedXrs } from '../packages/packaged-xrs.ts';
@@ -24,8 +24,6 @@ import { KnownRevisions } from './known-revisions.ts';
 import { lacksOf, missingInput } from './missing-inputs.ts';
 import { TestMocks } from './test-mocks.ts';
 import { CaseWorld, type Surroundings } from './world.ts';
-
-const STAND_IN_FIX = "The value is a stand-in for a Secret's in the snapshot. The real one may work.";
 
 /** An attempt, with its diagnostics. */
 export interface Evaluation extends Attempt {
@@ -136,7 +134,7 @@ export class Side {
     if (this.#known) return { obstacle: this.#known, diagnostics: this.#known.diagnostics };
     const { settlement, obstacle: met } = await attempt(this.#world, this.#optionsFor(start, xr, found));
     const advice = settlement ? await diagnoseSettlement(settlement) : [];
-    const isInDoubt = (diagnostic: Diagnostic): boolean => blamesStandIn(diagnostic, () => this.inputs.manifests);
+    const isInDoubt = (diagnostic: Diagnostic): boolean => blamesStandIn(diagnostic, this.inputs);
     const doubted = (met?.diagnostics ?? advice).find(isInDoubt);
     const obstacle = doubted ? unchecked({ ...doubted, fix: STAND_IN_FIX }) : met;
     if (settlement === undefined) return { obstacle, diagnostics: obstacle?.diagnostics ?? [] };
