@@ -1,5 +1,5 @@
 import { QueryClientProvider } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { Route, Switch } from 'wouter';
 import { newQueryClient } from './api/client.ts';
 import { useToken } from './api/session.ts';
@@ -13,8 +13,11 @@ import { Shell } from './shell/shell.tsx';
 import { SignInPage } from './shell/sign-in-page.tsx';
 import { ProjectTimelinePage } from './timeline/project-timeline-page.tsx';
 import { RenderTimelinePage } from './timeline/render-timeline-page.tsx';
-import { TryPage } from './try/try-page.tsx';
-import { Notice } from './ui/states.tsx';
+// On every page, so that signing out anywhere discards them.
+import './try/drafts.ts';
+import { Loading, Notice } from './ui/states.tsx';
+
+const TryPage = lazy(async () => ({ default: (await import('./try/try-page.tsx')).TryPage }));
 
 export function App(): ReactNode {
   const token = useToken();
@@ -39,7 +42,7 @@ function Pages(): ReactNode {
       <Route path="/projects/:name">{({ name }) => <ProjectPage name={name} />}</Route>
       <Route path="/projects/:name/timeline">{({ name }) => <ProjectTimelinePage project={name} />}</Route>
       <Route path="/checks/:id">{({ id }) => <CheckPage id={id} />}</Route>
-      <Route path="/try" component={TryPage} />
+      <Route path="/try"><Suspense fallback={<Loading />}><TryPage /></Suspense></Route>
       <Route path="/renders" component={RendersPage} />
       <Route path="/renders/timeline" component={RenderTimelinePage} />
       <Route path="/renders/:id">{({ id }) => <RenderPage id={id} />}</Route>

@@ -4,7 +4,7 @@ import type { Query } from '../ui/address.ts';
 import { get, post } from './client.ts';
 import { useLasting } from './lasting.ts';
 import { BUSY_REFRESH_MS, isUnderWay } from './lists.ts';
-import type { Explanation, NestedRender, Render, RenderInput } from './types.ts';
+import type { Explanation, FileCoverage, NestedRender, Render, RenderInput } from './types.ts';
 
 export const renderRoute = (id: string): string => `/renders/${encodeURIComponent(id)}`;
 
@@ -21,6 +21,12 @@ export const useRenderInput = (id: string): UseQueryResult<RenderInput> => useLa
 
 export const useNestedRenders = (id: string): UseQueryResult<{ items: NestedRender[] }> =>
   useLasting(`${renderRoute(id)}/nested`);
+
+/** Nothing is asked until a render has ended, or if its input could not be read. */
+export function useCoverage(render: Render | undefined): UseQueryResult<{ items: FileCoverage[] }> {
+  const route = render?.subject && `${renderRoute(render.id)}/coverage`;
+  return useQuery({ queryKey: [route], queryFn: route ? () => get(route) : skipToken, staleTime: Infinity });
+}
 
 export const useExplanation = (id: string, question: Query = {}): UseQueryResult<Explanation> =>
   useLasting(`${renderRoute(id)}/explanation`, question);

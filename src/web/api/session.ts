@@ -8,7 +8,7 @@ let wasRefused = false;
 
 export const currentToken = (): string | null => localStorage.getItem(TOKEN_KEY);
 
-export const useToken = (): string | null => useSyncExternalStore(subscribe, currentToken);
+export const useToken = (): string | null => useSyncExternalStore(onSessionChange, currentToken);
 
 /** Whether the last session ended because the service refused its token. */
 export const tokenWasRefused = (): boolean => wasRefused;
@@ -37,7 +37,7 @@ function announce(): void {
   for (const listener of listeners) listener();
 }
 
-function subscribe(listener: () => void): () => void {
+export function onSessionChange(listener: () => void): () => void {
   listeners.add(listener);
   addEventListener('storage', listener);
   return () => {

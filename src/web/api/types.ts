@@ -13,6 +13,7 @@ export type JobStatus = Static<typeof render.JobStatus>;
 export type Render = Static<typeof render.Render>;
 export type RenderInput = Static<typeof render.RenderInput>;
 export type RenderResult = NonNullable<Render['result']>;
+export type FileCoverage = Static<typeof render.FileCoverage>;
 export type NestedRender = Static<typeof render.NestedRender>;
 
 export type Me = Static<typeof project.Me>;

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Diagnostic } from '../api/types.ts';
 import { Paged } from '../ui/paged.tsx';
 import { type Look, StatusIcon } from '../ui/status.tsx';
-import { visible } from '../ui/words.ts';
+import { Advice } from './advice.tsx';
 import { Excerpt } from './excerpt.tsx';
 
 const LOOKS: Readonly<Record<Diagnostic['severity'], Look>> = {
@@ -17,15 +17,9 @@ export function DiagnosticView({ diagnostic, children }: { diagnostic: Diagnosti
     <article className={`card padded diagnostic tone-${LOOKS[severity].tone}`}>
       <StatusIcon look={LOOKS[severity]} />
       <div className="stack-tight">
-        <p className="diagnostic-text">
-          {visible(message)} <code className="diagnostic-code">{code}</code>
-        </p>
+        <Advice text={message} after={<code className="diagnostic-code">{code}</code>} />
         <Excerpt place={diagnostic} />
-        {fix && (
-          <p className="diagnostic-text">
-            <strong>Fix:</strong> {visible(fix)}
-          </p>
-        )}
+        {fix && <Advice text={fix} before={<strong>Fix: </strong>} />}
         {children}
       </div>
     </article>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { visible } from '../ui/words.ts';
 import { SourceLine } from './source-line.tsx';
+import { PlaceLink } from './source-links.tsx';
 
 export interface Place {
   readonly file?: string;
@@ -15,7 +16,14 @@ export const placeOf = ({ file, line, column }: Place): string => [file, line, c
 
 /** A place in a file, with the lines around it. */
 export function Excerpt({ place }: { place: Place }): ReactNode {
-  if (!place.excerpt) return place.file && <code className="muted">{placeOf(place)}</code>;
+  if (!place.excerpt)
+    return (
+      place.file && (
+        <code className="muted">
+          <PlaceLink place={place}>{placeOf(place)}</PlaceLink>
+        </code>
+      )
+    );
   const all = place.excerpt.split('\n').map((row) => {
     const [, pointer, number = '', text = ''] = NUMBERED_LINE.exec(row) ?? ['', '', '', row];
     return { isMarked: pointer === '>', number, text };
@@ -26,7 +34,11 @@ export function Excerpt({ place }: { place: Place }): ReactNode {
   const margin = Math.min(...rows.map(({ text }) => text.search(/\S/)).filter((start) => start >= 0));
   return (
     <figure className="excerpt">
-      {place.file && <figcaption>{placeOf(place)}</figcaption>}
+      {place.file && (
+        <figcaption>
+          <PlaceLink place={place}>{placeOf(place)}</PlaceLink>
+        </figcaption>
+      )}
       <div className="source" tabIndex={0}>
         {rows.map(({ isMarked, number, text }, index) => (
           <div key={index} className="source-line" data-number={number} aria-current={isMarked || undefined}>

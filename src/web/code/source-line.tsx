@@ -1,6 +1,6 @@
 import './code.css';
 import { Prism } from 'prism-react-renderer';
-import { memo, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 
 type Tokens = ReturnType<typeof Prism.tokenize>;
 
@@ -15,10 +15,13 @@ const grammar = {
   number: /(?<=[:-] +)-?\d[\d.]*$/,
 };
 
-/** A line of a user's file, in colour. Each is coloured by itself, so typing redraws only one. */
-export const SourceLine = memo(function SourceLine({ text }: { text: string }): ReactNode {
-  return text.length > MAX_COLOURED_LENGTH ? text : spansOf(Prism.tokenize(text, grammar));
-});
+export const tokensOf = (line: string): Tokens =>
+  line.length > MAX_COLOURED_LENGTH ? [line] : Prism.tokenize(line, grammar);
+
+/** A line of a user's file, in colour. */
+export function SourceLine({ text }: { text: string }): ReactNode {
+  return spansOf(tokensOf(text));
+}
 
 function spansOf(tokens: Tokens): ReactNode {
   return tokens.map((token, index) =>

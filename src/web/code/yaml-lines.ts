@@ -55,7 +55,8 @@ function scalarOf(value: Json): string {
 }
 
 function childPath(path: string, key: string): string {
-  if (/[.[\]]|^$/.test(key)) return `${path}[${key}]`;
+  if (/[[\]'"]|^$/.test(key)) return `${path}[${JSON.stringify(key)}]`;
+  if (key.includes('.')) return `${path}[${key}]`;
   return path === '' ? key : `${path}.${key}`;
 }
 

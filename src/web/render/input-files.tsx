@@ -1,31 +1,25 @@
 import type { ReactNode } from 'react';
-import { useRenderInput } from '../api/renders.ts';
-import { SourceLine } from '../code/source-line.tsx';
-import { Paged } from '../ui/paged.tsx';
+import { useCoverage, useRenderInput } from '../api/renders.ts';
+import type { Render, RenderInput } from '../api/types.ts';
+import { Editor } from '../code/editor/editor.tsx';
+import { marksOf } from '../code/editor/marks.ts';
+import { FileTabs, useChosenFile } from '../code/file-tabs.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { visible } from '../ui/words.ts';
 
-export function InputFiles({ id }: { id: string }): ReactNode {
+export function InputFiles({ render }: { render: Render }): ReactNode {
+  return <Loaded query={useRenderInput(render.id)}>{({ files }) => <Viewer render={render} files={files} />}</Loaded>;
+}
+
+function Viewer({ render, files }: { render: Render; files: RenderInput['files'] }): ReactNode {
+  const names = Object.keys(files);
+  const [name] = useChosenFile(names);
+  const coverage = useCoverage(render).data?.items ?? [];
   return (
-    <Loaded query={useRenderInput(id)}>
-      {({ files }) => (
-        <Paged items={Object.entries(files)} size={5} noun="file">
-          {([name, text]) => (
-            <figure key={name} className="excerpt">
-              <figcaption>{name}</figcaption>
-              <div className="source" tabIndex={0}>
-                <Paged items={text.trimEnd().split(/\r?\n/)} size={200} noun="line">
-                  {(line, index) => (
-                    <div key={index} className="source-line" data-number={index + 1}>
-                      <SourceLine text={visible(line)} />
-                    </div>
-                  )}
-                </Paged>
-              </div>
-            </figure>
-          )}
-        </Paged>
-      )}
-    </Loaded>
+    <div className="card file-sheet">
+      <div className="file-bar">
+        <FileTabs names={names} />
+      </div>
+      <Editor name={name} text={files[name] ?? ''} marks={marksOf(name, render.diagnostics ?? [], coverage)} />
+    </div>
   );
 }

@@ -4,10 +4,11 @@ import { Link } from 'wouter';
 import { isUnderWay } from '../api/lists.ts';
 import { useRender } from '../api/renders.ts';
 import type { Render } from '../api/types.ts';
+import { SourceLinks } from '../code/source-links.tsx';
 import { Moment } from '../ui/moment.tsx';
 import { PageHeader } from '../ui/page-header.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { RENDER_LOOKS } from '../ui/status.tsx';
+import { lookOfRender } from './look.ts';
 import { RenderView } from './render-view.tsx';
 import { timelineOf, titleOf } from './subject.ts';
 
@@ -15,17 +16,17 @@ export function RenderPage({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={useRender(id)}>
       {(render) => (
-        <>
+        <SourceLinks query={{ tab: 'input' }}>
           <RenderHeader render={render} />
           <RenderView render={render} showsInput />
-        </>
+        </SourceLinks>
       )}
     </Loaded>
   );
 }
 
 function RenderHeader({ render }: { render: Render }): ReactNode {
-  const { id, subject, status, createdAt } = render;
+  const { id, subject, createdAt } = render;
   const actions = !isUnderWay(render) && (
     <>
       {subject && (
@@ -41,7 +42,7 @@ function RenderHeader({ render }: { render: Render }): ReactNode {
   return (
     <PageHeader
       title={titleOf(render)}
-      look={RENDER_LOOKS[status]}
+      look={lookOfRender(render)}
       trail={[{ label: 'Renders', href: '/renders' }]}
       actions={actions}
     >

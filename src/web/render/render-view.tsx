@@ -6,7 +6,9 @@ import { Diagnostics } from '../code/diagnostic-view.tsx';
 import { Callout, Loading } from '../ui/states.tsx';
 import { type Tab, Tabs } from '../ui/tabs.tsx';
 import { ConditionsAndEvents } from './conditions-and-events.tsx';
+import { ConnectionDetails } from './connection-details.tsx';
 import { InputFiles } from './input-files.tsx';
+import { LinesRun } from './lines-run.tsx';
 import { Pipeline } from './pipeline.tsx';
 import { Resources } from './resources.tsx';
 
@@ -20,9 +22,16 @@ export function RenderView({ render, showsInput = false }: { render: Render; sho
     tabs.push(
       { id: 'resources', label: 'Resources', count, content: <Resources id={id} result={result} /> },
       { id: 'conditions', label: 'Conditions and events', content: <ConditionsAndEvents id={id} /> },
+      {
+        id: 'connection',
+        label: 'Connection details',
+        count: Object.keys(result.connectionDetails ?? {}).length,
+        content: <ConnectionDetails id={id} result={result} />,
+      },
     );
   }
-  if (showsInput) tabs.push({ id: 'input', label: 'Input', content: <InputFiles id={id} /> });
+  if (subject) tabs.push({ id: 'lines', label: 'Lines run', content: <LinesRun render={render} /> });
+  if (showsInput) tabs.push({ id: 'input', label: 'Input', content: <InputFiles render={render} /> });
   return (
     <div className="stack render">
       {error && diagnostics.length === 0 && <Callout tone="bad">{error}</Callout>}

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ResourceEffect, StepExplanation } from '../api/types.ts';
 import { type Place, placeOf } from '../code/excerpt.tsx';
+import { PlaceLink } from '../code/source-links.tsx';
 import { ChangeList } from '../diff/change-list.tsx';
 import { useAddress } from '../ui/address.ts';
 import { Paged } from '../ui/paged.tsx';
@@ -52,7 +53,12 @@ function Term({ name, place, children }: { name: string; place?: Place; children
     <>
       <dt>{name}</dt>
       <dd className="names">
-        {children} {place?.file && <code className="muted">{placeOf(place)}</code>}
+        {children}{' '}
+        {place?.file && (
+          <code className="muted">
+            <PlaceLink place={place}>{placeOf(place)}</PlaceLink>
+          </code>
+        )}
       </dd>
     </>
   );

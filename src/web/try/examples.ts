@@ -23,6 +23,10 @@ function filesOf(folder: string): RenderInput['files'] {
   );
 }
 
+function mistake(folder: string, label: string): Example {
+  return { label: `Mistake: ${label}`, input: { files: filesOf(`mistakes/${folder}/broken`) } };
+}
+
 export const EXAMPLES: ReadonlyMap<string, Example> = new Map([
   ['bucket', { label: 'A bucket from a Go template', input: { files: filesOf('bucket') } }],
   [
@@ -30,15 +34,9 @@ export const EXAMPLES: ReadonlyMap<string, Example> = new Map([
     { label: 'A database with an XRD', input: { files: filesOf('platform'), xr: 'XDatabase/checkout/orders' } },
   ],
   ['nested', { label: 'Patches and a nested XR', input: { files: filesOf('nested') } }],
-  [
-    'kcl-patch',
-    {
-      label: 'Mistake: a KCL patch that finds nothing',
-      input: { files: filesOf('mistakes/kcl-patch-by-name/broken') },
-    },
-  ],
-  [
-    'matcher',
-    { label: 'Mistake: a matcher that never matches', input: { files: filesOf('mistakes/matcher-by-name/broken') } },
-  ],
+  ['kcl-patch', mistake('kcl-patch-by-name', 'a KCL patch that finds nothing')],
+  ['matcher', mistake('matcher-by-name', 'a matcher that never matches')],
+  ['list-replaced', mistake('list-replaced', 'a list that every apply replaces')],
+  ['first-reconcile', mistake('first-reconcile', 'a first reconcile that fails')],
+  ['condition', mistake('condition', 'a condition that is not supported')],
 ]);

@@ -1,28 +1,28 @@
 import { useMutation } from '@tanstack/react-query';
-import { FilePlus2, Trash2 } from 'lucide-react';
-import { type DragEvent, type ReactNode, useRef, useState } from 'react';
-import type { Diagnostic } from '../api/types.ts';
+import { FilePlus2, type LucideIcon, Pencil, Trash2, Upload } from 'lucide-react';
+import { type DragEvent, type ReactNode, useRef } from 'react';
+import { Editor } from '../code/editor/editor.tsx';
+import type { Marks } from '../code/editor/marks.ts';
+import { FileTabs, useChosenFile } from '../code/file-tabs.tsx';
 import { Callout } from '../ui/states.tsx';
-import { type Files, type Reading, readDropped, readPicked } from './dropped-files.ts';
-import { Editor } from './editor.tsx';
+import { askForPath, removeFile, renameFile } from './changing-files.ts';
+import { type Files, type Reading, readDropped, readPicked, someOf } from './dropped-files.ts';
 
-const PATHS_LISTED = 5;
 const BLANK: Files = { 'manifests.yaml': '' };
 
 interface FileEditorProps {
   files: Files;
-  diagnostics: readonly Diagnostic[];
+  marksOf: (name: string) => Marks;
   onEdit: (files: Files) => void;
-  /** Gets only the files that were dropped or picked. */
-  onAdd: (files: Files) => void;
+  onAdd: (reading: Reading) => void;
 }
 
-export function FileEditor({ files: given, diagnostics, onEdit, onAdd }: FileEditorProps): ReactNode {
+export function FileEditor({ files: given, marksOf, onEdit, onAdd }: FileEditorProps): ReactNode {
   const files = Object.keys(given).length > 0 ? given : BLANK;
   const names = Object.keys(files);
-  const [chosen, choose] = useState('');
-  const name = names.includes(chosen) ? chosen : (names[0] ?? '');
-  const reading = useMutation({ mutationFn: (read: Promise<Reading>) => read, onSuccess: (read) => onAdd(read.files) });
+  const [name, choose] = useChosenFile(names);
+  const reading = useMutation({ mutationFn: (read: Promise<Reading>) => read, onSuccess: (read) => onAdd(read) });
+  const skipped = reading.data?.skipped ?? [];
 
   const hasFiles = ({ dataTransfer }: DragEvent): boolean => dataTransfer.types.includes('Files');
   function drop(event: DragEvent): void {
@@ -30,49 +30,50 @@ export function FileEditor({ files: given, diagnostics, onEdit, onAdd }: FileEdi
     event.preventDefault();
     reading.mutate(readDropped(event.dataTransfer));
   }
-  const remove = (): void => onEdit(Object.fromEntries(Object.entries(files).filter(([file]) => file !== name)));
+  function withNewPath(current: string, change: (path: string) => Files): void {
+    const path = askForPath(files, current);
+    if (path === undefined) return;
+    onEdit(change(path));
+    choose(path);
+  }
+  function remove(): void {
+    const left = removeFile(files, name);
+    if (left) onEdit(left);
+  }
 
   return (
-    <div className="card file-editor" onDragOver={(event) => hasFiles(event) && event.preventDefault()} onDrop={drop}>
+    <div className="card file-sheet" onDragOver={(event) => hasFiles(event) && event.preventDefault()} onDrop={drop}>
       <div className="file-bar">
-        <div className="tabs" role="group" aria-label="Files">
-          {names.map((file) => (
-            <button key={file} type="button" aria-current={file === name || undefined} onClick={() => choose(file)}>
-              {file}
-            </button>
-          ))}
-        </div>
+        <FileTabs names={names} />
+        <span className="pushed" />
+        <Tool icon={FilePlus2} label="New file" onClick={() => withNewPath('', (path) => ({ ...files, [path]: '' }))} />
         <FilePicker onPick={(picked) => reading.mutate(readPicked(picked))} />
-        <button
-          type="button"
-          className="button quiet"
-          aria-label={`Remove ${name}`}
-          title={`Remove ${name}`}
-          onClick={remove}
-        >
-          <Trash2 />
-        </button>
+        <Tool
+          icon={Pencil}
+          label={`Rename ${name}`}
+          onClick={() => withNewPath(name, (path) => renameFile(files, name, path))}
+        />
+        <Tool icon={Trash2} label={`Remove ${name}`} onClick={remove} />
       </div>
       {reading.error && <Callout tone="bad">{reading.error.message}</Callout>}
-      <SkippedFiles paths={reading.data?.skipped ?? []} />
+      {skipped.length > 0 && (
+        <Callout tone="plain">Left out: {someOf(skipped)}. Add any that the Composition needs by itself.</Callout>
+      )}
       <Editor
-        key={name}
         name={name}
         text={files[name] ?? ''}
-        marked={diagnostics.flatMap(({ file, line }) => (file === name && line) || [])}
+        marks={marksOf(name)}
         onChange={(text) => onEdit({ ...files, [name]: text })}
       />
     </div>
   );
 }
 
-function SkippedFiles({ paths }: { paths: readonly string[] }): ReactNode {
-  if (paths.length === 0) return null;
-  const others = paths.length > PATHS_LISTED ? ` and ${paths.length - PATHS_LISTED} more` : '';
+function Tool({ icon: Icon, label, onClick }: { icon: LucideIcon; label: string; onClick: () => void }): ReactNode {
   return (
-    <Callout tone="plain">
-      Left out: {paths.slice(0, PATHS_LISTED).join(', ') + others}. Add any that the Composition needs by itself.
-    </Callout>
+    <button type="button" className="button quiet" aria-label={label} title={label} onClick={onClick}>
+      <Icon />
+    </button>
   );
 }
 
@@ -80,15 +81,7 @@ function FilePicker({ onPick }: { onPick: (files: FileList) => void }): ReactNod
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
-      <button
-        type="button"
-        className="button quiet pushed"
-        aria-label="Add files"
-        title="Add files"
-        onClick={() => input.current?.click()}
-      >
-        <FilePlus2 />
-      </button>
+      <Tool icon={Upload} label="Add files" onClick={() => input.current?.click()} />
       <input
         ref={input}
         type="file"

@@ -1,41 +1,32 @@
-import { useMutation } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { Link } from 'wouter';
-import { submitRender, useRender } from '../api/renders.ts';
+import { useCoverage, useRender } from '../api/renders.ts';
 import type { Render, RenderInput } from '../api/types.ts';
+import { marksOf } from '../code/editor/marks.ts';
+import { lookOfRender } from '../render/look.ts';
 import { RenderView } from '../render/render-view.tsx';
 import { titleOf } from '../render/subject.ts';
 import { useAddress } from '../ui/address.ts';
 import { Callout, Loaded, Notice } from '../ui/states.tsx';
-import { RENDER_LOOKS, Status } from '../ui/status.tsx';
-import type { Files } from './dropped-files.ts';
+import { Status } from '../ui/status.tsx';
+import { isBlank, placeDropped } from './changing-files.ts';
+import type { Reading } from './dropped-files.ts';
 import { FileEditor } from './file-editor.tsx';
-
-export interface WorkbenchEvents {
-  onPick: (example: string) => void;
-  /** Tells whether there is text that no render has stored. */
-  onEdits: (unsaved: boolean) => void;
-}
+import type { Text } from './use-text.ts';
 
 /** The files beside their render. */
-export function Workbench({ start, onPick, onEdits }: { start: RenderInput } & WorkbenchEvents): ReactNode {
-  const address = useAddress();
-  const [input, setInput] = useState(start);
-  const [rendered, setRendered] = useState(start);
-  const render = useRender(address.read('render'));
-  const submission = useMutation({
-    mutationFn: (draft: RenderInput) => submitRender({ ...draft, xr: draft.xr?.trim() || undefined }),
-    onSuccess: ({ id }, draft) => {
-      setRendered(draft);
-      address.set({ render: id });
-    },
-  });
-  const isBlank = Object.values(input.files).every((text) => text.trim() === '');
-  const canSubmit = !isBlank && !submission.isPending;
-  const isCurrent = input === rendered;
-  useEffect(() => onEdits(!isCurrent && !isBlank));
-  const add = (files: Files): void => setInput({ ...input, files: isBlank ? files : { ...input.files, ...files } });
+export function Workbench({ input, text }: { input: RenderInput; text: Text }): ReactNode {
+  const render = useRender(useAddress().read('render'));
+  const current = text.isEdited ? undefined : render.data;
+  const coverage = useCoverage(current).data?.items ?? [];
+  const canSubmit = !isBlank(input.files) && !text.isRendering;
+
+  function add(reading: Reading): void {
+    const placed = placeDropped(input.files, reading, text.isExample);
+    if (placed?.replacesAll) text.open({ files: placed.files });
+    else if (placed) text.edit({ ...input, files: placed.files });
+  }
 
   return (
     <div className="workbench">
@@ -44,14 +35,14 @@ export function Workbench({ start, onPick, onEdits }: { start: RenderInput } & W
         aria-label="Manifests"
         onSubmit={(event) => {
           event.preventDefault();
-          if (canSubmit) submission.mutate(input);
+          if (canSubmit) text.render(input);
         }}
         onKeyDown={submitOnControlEnter}
       >
         <FileEditor
           files={input.files}
-          diagnostics={(isCurrent && render.data?.diagnostics) || []}
-          onEdit={(files) => setInput({ ...input, files })}
+          marksOf={(name) => marksOf(name, current?.diagnostics ?? [], coverage)}
+          onEdit={(files) => text.edit({ ...input, files })}
           onAdd={add}
         />
         <div className="row">
@@ -60,19 +51,30 @@ export function Workbench({ start, onPick, onEdits }: { start: RenderInput } & W
             aria-label="The XR to render, if there are several"
             placeholder="Kind/name, if there are several XRs"
             value={input.xr ?? ''}
-            onChange={({ target }) => setInput({ ...input, xr: target.value })}
+            onChange={({ target }) => text.edit({ ...input, xr: target.value })}
           />
-          <button type="submit" className="button primary pushed" title="Ctrl+Enter" disabled={!canSubmit}>
-            <Play /> Render
-          </button>
+          <span className="row pushed">
+            {text.isEdited && (
+              <button
+                type="button"
+                className="button quiet"
+                onClick={() => confirm('Discard the edits that you have not rendered?') && text.discardEdits()}
+              >
+                Discard edits
+              </button>
+            )}
+            <button type="submit" className="button primary" title="Ctrl+Enter" disabled={!canSubmit}>
+              <Play /> Render
+            </button>
+          </span>
         </div>
-        {submission.error && <Callout tone="bad">{submission.error.message}</Callout>}
+        {text.renderError && <Callout tone="bad">{text.renderError.message}</Callout>}
       </form>
       <div className="stack">
         {render.isEnabled ? (
-          <Loaded query={render}>{(data) => <Outcome render={data} isCurrent={isCurrent} />}</Loaded>
+          <Loaded query={render}>{(data) => <Outcome render={data} isEdited={text.isEdited} />}</Loaded>
         ) : (
-          <Invitation onPick={isBlank ? onPick : undefined} />
+          <Invitation offersExample={isBlank(input.files)} />
         )}
       </div>
     </div>
@@ -83,13 +85,13 @@ function submitOnControlEnter({ key, ctrlKey, metaKey, currentTarget }: Keyboard
   if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.requestSubmit();
 }
 
-function Outcome({ render, isCurrent }: { render: Render; isCurrent: boolean }): ReactNode {
+function Outcome({ render, isEdited }: { render: Render; isEdited: boolean }): ReactNode {
   return (
     <>
       <div className="row outcome" role="status">
         <h2>{titleOf(render)}</h2>
-        <Status look={RENDER_LOOKS[render.status]} as="badge" />
-        {!isCurrent && <span className="muted small">Edited since</span>}
+        <Status look={lookOfRender(render)} as="badge" />
+        {isEdited && <span className="muted small">Edited since</span>}
         <Link className="pushed small" href={`/renders/${render.id}`}>
           Open its page
         </Link>
@@ -99,11 +101,11 @@ function Outcome({ render, isCurrent }: { render: Render; isCurrent: boolean }):
   );
 }
 
-function Invitation({ onPick }: { onPick: ((example: string) => void) | undefined }): ReactNode {
-  const action = onPick && (
-    <button type="button" className="button" onClick={() => onPick('bucket')}>
+function Invitation({ offersExample }: { offersExample: boolean }): ReactNode {
+  const action = offersExample && (
+    <Link className="button" href="/try?example=bucket">
       Start from an example
-    </button>
+    </Link>
   );
   return (
     <Notice title="Nothing is rendered yet" action={action}>
