@@ -6,6 +6,7 @@ import { lostItems } from '../diagnostics/rules/list-replaced-on-apply.ts';
 import { applyOverSeed, endpointOf } from '../engine/settle/apply-resource.ts';
 import { RUN } from '../engine/trace.ts';
 import { without } from '../manifests/json.ts';
+import { locate } from '../manifests/manifest.ts';
 import { knownTypeOf } from '../repository/resource-type.ts';
 import type { Bundle } from '../support/bundle.ts';
 import { type RenderHost, type RenderReport, type RenderRequest, render } from './render.ts';
@@ -42,12 +43,27 @@ export async function foresee(
   const first = asNew ? [await render(asNew, host, bundle)] : [];
   const nested = await renderNested(request, report, host, bundle, MAX_NESTED_XRS + 1);
   const diagnostics = [
+    ...lackOfSteps(request).map((diagnostic) => withExcerpt(diagnostic, bundle)),
     ...first.flatMap(firstReconcileFailure),
     ...(await replacedLists(request, report)).map((diagnostic) => withExcerpt(diagnostic, bundle)),
     ...nestedDiagnostics(nested.slice(0, MAX_NESTED_XRS), report),
     ...(nested.length > MAX_NESTED_XRS ? [TOO_MANY_NESTED] : []),
   ];
   return { diagnostics, reports: [...first, ...nested.map((below) => below.report)] };
+}
+
+/** An empty pipeline renders, with no resources. */
+function lackOfSteps({ composition: { name, steps, legacy, manifest } }: RenderRequest): Diagnostic[] {
+  if (steps.length > 0 || legacy) return [];
+  return [
+    {
+      code: 'invalid-composition',
+      severity: 'error',
+      message: `Composition "${name}" has no steps in spec.pipeline, so a cluster refuses it.`,
+      fix: 'Add a step, or check the indentation of "pipeline".',
+      ...locate(manifest, ['spec', 'pipeline']),
+    },
+  ];
 }
 
 /** Nothing if the XR is new already. */

@@ -1,6 +1,7 @@
 import { readConfig, withBundleSettings } from '../config/config.ts';
 import type { Matcher } from '../config/name-matcher.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
+import { FIRST_RECONCILE } from '../diagnostics/rules/fails-on-first-reconcile.ts';
 import type { JsonObject } from '../manifests/json.ts';
 import { displayName } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
@@ -30,8 +31,8 @@ export interface BundleRender {
   foresee(): Promise<Foresight>;
 }
 
-/** The failures that tell why a Composition does not lead to its templates. */
-const OF_BROKEN_COMPOSITION = new Set(['invalid-yaml', 'invalid-composition', 'invalid-input', 'missing-source']);
+/** Failures that come of leaving a file out, which was then a manifest after all. */
+const FOR_LACK_OF_MANIFEST = new Set(['no-xr', 'missing-credential', FIRST_RECONCILE]);
 
 /** Renders the one XR of a bundle. A user's mistake is a report with a failure, never an exception. */
 export async function renderBundle(bundle: Bundle, options: RenderOptions): Promise<BundleRender> {
@@ -39,8 +40,9 @@ export async function renderBundle(bundle: Bundle, options: RenderOptions): Prom
   const blamed = rendered.report.failure?.location?.file;
   if (blamed === undefined || rendered.report.trace.length > 0 || !looksLikeTemplate(blamed, bundle)) return rendered;
   const retried = await renderWith(bundle, (file) => !looksLikeTemplate(file, bundle), options);
-  const code = retried.report.diagnostics[0]?.code ?? '';
-  return retried.report.failure && OF_BROKEN_COMPOSITION.has(code) ? retried : rendered;
+  const { failure, trace, diagnostics } = retried.report;
+  const isBroken = failure ? !FOR_LACK_OF_MANIFEST.has(diagnostics[0]?.code ?? '') : trace.length === 0;
+  return isBroken ? retried : rendered;
 }
 
 async function renderWith(

@@ -42,7 +42,11 @@ function Pages(): ReactNode {
       <Route path="/projects/:name">{({ name }) => <ProjectPage name={name} />}</Route>
       <Route path="/projects/:name/timeline">{({ name }) => <ProjectTimelinePage project={name} />}</Route>
       <Route path="/checks/:id">{({ id }) => <CheckPage id={id} />}</Route>
-      <Route path="/try"><Suspense fallback={<Loading />}><TryPage /></Suspense></Route>
+      <Route path="/try">
+        <Suspense fallback={<Loading />}>
+          <TryPage />
+        </Suspense>
+      </Route>
       <Route path="/renders" component={RendersPage} />
       <Route path="/renders/timeline" component={RenderTimelinePage} />
       <Route path="/renders/:id">{({ id }) => <RenderPage id={id} />}</Route>

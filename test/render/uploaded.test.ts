@@ -57,11 +57,13 @@ describe('the file that is blamed', () => {
   it.each([
     ['a line that is not YAML', /^ +pipeline:/m, ' pipeline:'],
     ['a dirPath beside its fileSystem', /  dirPath/, 'dirPath'],
+    ['a fileSystem beside its input', /^ +fileSystem:/m, '      fileSystem:'],
+    ['a pipeline beside its spec', /^ +pipeline:/m, 'pipeline:'],
     ['a misspelt folder', '/templates', '/template'],
   ])('is the Composition with %s, and not its template', async (_, text, mistaken) => {
     expect((await renderFiles(files)).failure).toBeUndefined();
     const broken = files['z-composition.yaml'].replace(text, mistaken);
-    const { diagnostics } = await renderFiles({ ...files, 'z-composition.yaml': broken });
+    const { diagnostics } = await stored({ ...files, 'z-composition.yaml': broken });
     expect(diagnostics[0]).toMatchObject({ severity: 'error', file: 'z-composition.yaml' });
   });
 

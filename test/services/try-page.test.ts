@@ -21,9 +21,9 @@ const pasted = Object.values(exampleFiles('bucket')).join('---\n');
 async function render(page, text?) {
   const before = page.url();
   if (text) {
-await editorOf(page).press('Control+a');
-await page.keyboard.insertText(text);
-}
+    await editorOf(page).press('Control+a');
+    await page.keyboard.insertText(text);
+  }
   await editorOf(page).press('Control+Enter');
   await page.waitForURL((url) => url.href !== before);
 }

@@ -17,7 +17,7 @@ export function Advice({ text, before, after }: { text: string; before?: ReactNo
     <>
       <p className="diagnostic-text">
         {before}
-{first} {after}
+        {first} {after}
       </p>
       {blocks.map(({ isCode, lines }, index) =>
         isCode ? (

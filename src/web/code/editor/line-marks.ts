@@ -35,7 +35,7 @@ interface Drawn {
 
 export const setMarks = StateEffect.define<Marks>();
 
-const NOTHING: Drawn = { signs: RangeSet.empty, lines: Decoration.none };
+const NOTHING: Drawn = { signs: RangeSet.of<GutterMarker>([]), lines: Decoration.none };
 
 export const lineMarks = StateField.define<Drawn>({
   create: () => NOTHING,
