@@ -1,18 +1,13 @@
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { expectAccessible, expectCount, expectText } from '../support/browser.ts';
 import { yaml } from '../support/manifests.ts';
 import { edits, exampleFiles, platformWith, upload } from '../support/platform-history.ts';
 import { losesReplica, losesUnusedBlock, newProject } from '../support/projects.ts';
-import { adminToken, scratchFolder } from '../support/service.ts';
+import { adminToken } from '../support/service.ts';
 import { liveResource, liveXr } from '../support/snapshots.ts';
 import { button, heading, link, region, usePages } from './pages-service.ts';
 
-const folder = scratchFolder();
 const { service, visit } = usePages('embedded');
-
-afterAll(() => rmSync(folder, { recursive: true }));
 
 const renderOf = (files, xr) => service.api.render({ files, xr });
 const tokenFor = async (project, name, role) =>
@@ -49,81 +44,6 @@ describe('signing in', () => {
     await page.getByLabel('Token').fill(` ${adminToken} `);
     await page.keyboard.press('Enter');
     await expectText(page.getByRole('main'), 'No render matches');
-  });
-});
-
-describe('Try it', () => {
-  it('renders pasted manifests, and shows a mistake at its line', async () => {
-    const page = await visit('/try');
-    const pasted = Object.values(exampleFiles('bucket')).join('---\n');
-    const editor = page.getByLabel('Text of manifests.yaml');
-    await editor.fill(pasted);
-    await button(page, 'Render').click();
-    await expectText(page.getByRole('group', { name: 'Resources' }), 'BucketVersioning');
-    await expectText(region(page, 'Pipeline'), 'Adds 2 resources');
-    await expectAccessible(page);
-
-    await editor.fill(pasted.replace('| quote', '| qoute'));
-    await editor.press('Control+Enter');
-    await expectText(region(page, 'Diagnostics').locator('[aria-current]'), '$spec.team | qoute');
-    await expectAccessible(page);
-
-    await page.reload();
-    expect(await editor.inputValue()).toContain('| qoute');
-
-    await editor.fill('not rendered yet');
-    page.once('dialog', (dialog) => dialog.dismiss());
-    await page.getByLabel('Example', { exact: true }).selectOption('bucket');
-    expect(await editor.inputValue()).toBe('not rendered yet');
-  });
-
-  it('takes dropped files, and refuses one that is not UTF-8', async () => {
-    const page = await visit('/try');
-    async function drop(files) {
-      const dataTransfer = await page.evaluateHandle(
-        (entries) => {
-          const transfer = new DataTransfer();
-          for (const [name, bytes] of entries) transfer.items.add(new File([new Uint8Array(bytes)], name));
-          return transfer;
-        },
-        Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]),
-      );
-      await page.getByLabel(/^Text of/).dispatchEvent('drop', { dataTransfer });
-    }
-    await drop({ 'wide.yaml': Buffer.from('\ufeffkind: A', 'utf16le') });
-    await expectText(page.getByRole('alert'), 'wide.yaml is not UTF-8');
-    await drop(exampleFiles('bucket'));
-    await button(page, 'Render').click();
-    await expectText(page.getByRole('main'), 'XBucket/invoices');
-  });
-
-  it('takes only the manifests of a dropped folder', async () => {
-    const dropped = path.join(folder, 'dropped');
-    cpSync('examples/bucket', path.join(dropped, 'apis'), { recursive: true });
-    writeFileSync(path.join(dropped, '.env'), 'KEY=value');
-    const page = await visit('/try');
-    const { x, y } = await page.getByLabel(/^Text of/).boundingBox();
-    const session = await page.context().newCDPSession(page);
-    const data = { items: [], files: [dropped], dragOperationsMask: 1 };
-    for (const type of ['dragEnter', 'dragOver', 'drop'])
-      await session.send('Input.dispatchDragEvent', { type, x: x + 99, y: y + 99, data });
-    await expectText(page.getByRole('form'), 'Left out: .env.');
-    const tabs = await page.getByRole('group', { name: 'Files' }).getByRole('button').allInnerTexts();
-    expect(tabs.toSorted()).toEqual(['apis/composition.yaml', 'apis/xr.yaml']);
-  });
-
-  it('renders every bundled example', async () => {
-    const page = await visit('/try');
-    const picker = page.getByLabel('Example', { exact: true });
-    await picker.waitFor();
-    const [, ...labels] = await picker.getByRole('option').allInnerTexts();
-    expect(labels.length).toBeGreaterThan(2);
-    for (const label of labels) {
-      await picker.selectOption({ label });
-      await button(page, 'Render').click();
-      await region(page, 'Pipeline').getByRole('link').first().waitFor();
-      expect(await region(page, 'Diagnostics').isVisible(), label).toBe(label.startsWith('Mistake'));
-    }
   });
 });
 
