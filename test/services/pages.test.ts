@@ -77,7 +77,8 @@ describe('a render', () => {
     const page = await visit(`/renders/${id}?resource=bucket`);
     await expectText(region(page, 'Manifest'), markup);
     await link(page, 'Input').click();
-    await expectText(region(page, 'Result'), `team: ${markup}`);
+    await button(page, 'xr.yaml').click();
+    await expectText(page.getByLabel('Text of xr.yaml'), `team: ${markup}`);
     expect(await page.locator('main img, main b').count()).toBe(0);
     await expectAccessible(page);
   });

@@ -91,11 +91,21 @@ function editing(onChange: (text: string) => void): Extension {
     history(),
     keymap.of(historyKeymap),
     placeholder(HINT),
-    // The page adds dropped files, whose text CodeMirror would otherwise insert.
-    EditorView.domEventHandlers({ drop: ({ dataTransfer }) => dataTransfer?.types.includes('Files') }),
+    EditorView.domEventHandlers({
+      // The page adds dropped files, whose text CodeMirror would otherwise insert.
+      drop: ({ dataTransfer }) => dataTransfer?.types.includes('Files'),
+      beforeinput: typeOverSelection,
+    }),
     EditorView.updateListener.of(({ transactions, state }) => {
       if (transactions.some((change) => change.docChanged && !change.annotation(Transaction.remote)))
         onChange(state.doc.toString());
     }),
   ];
+}
+
+/** Left to Chrome, this copies the selection's colour into a style attribute, which the policy refuses. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  if (inputType !== 'insertText' || data === null || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+  return true;
 }
