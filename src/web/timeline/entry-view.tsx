@@ -47,7 +47,7 @@ export function EntrySummary({ entry, isShown }: { entry: TimelineEntry; isShown
 
 function sentenceOf({ check, status, changes, areChangesUnknown }: TimelineEntry): string {
   if (areChangesUnknown) return 'Not compared yet';
-  const mood = check.verdict === 'passed' ? '' : 'would be ';
+  const mood = check.verdict === 'passed' && check.pullRequest === null ? '' : 'would be ';
   const byAction = Map.groupBy(changes, ({ action }) => action);
   const parts = [...byAction].map(([action, [first, ...others]]) => {
     const subject = others.length === 0 ? first?.resource : counted(others.length + 1, 'resource');
