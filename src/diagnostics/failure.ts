@@ -1,8 +1,12 @@
-import { type Failure, RUN } from '../engine/trace.ts';
+import { type Failure, RUN, type StepRun } from '../engine/trace.ts';
 import type { FileReader } from '../support/bundle.ts';
 import type { InputError } from '../support/errors.ts';
 import { excerptOf } from '../support/excerpt.ts';
 import { type Path, POSITIONS } from '../support/location.ts';
+import { advised } from './advice/advice.ts';
+import { compositionFix } from './advice/compositions.ts';
+import { refusalAdvice } from './advice/refusals.ts';
+import { adviceOnStep } from './advice/step-failure.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import { locateResource } from './resources.ts';
 import type { FailureRule, RenderEvidence } from './rule.ts';
@@ -59,14 +63,22 @@ export function diagnosticOfFailure(failure: Failure, evidence?: RenderEvidence)
 
 function describeFailure(failure: Failure, evidence: RenderEvidence | undefined): Diagnostic {
   const { code, message, resource, [RUN]: run } = failure;
-  for (const rule of run && code === 'fatal-result' ? rules : []) {
-    const diagnostic = run && rule(failure, run);
-    if (diagnostic) return diagnostic;
-  }
-  const fix = FIXES[code];
   const location =
     evidence && resource !== undefined ? locateResource(evidence, resource, REFUSED_FIELDS[code]) : failure.location;
-  return { code, severity: 'error', message, ...(fix && { fix }), ...location };
+  const fix = compositionFix(message) ?? FIXES[code];
+  const asItIs: Diagnostic = { code, severity: 'error', message, ...(fix && { fix }), ...location };
+  if (code === 'invalid-xr') return advised(asItIs, refusalAdvice(message));
+  if (run === undefined || code !== 'fatal-result') return asItIs;
+  const diagnostic = byRule(failure, run) ?? asItIs;
+  return diagnostic.message === message ? advised(diagnostic, adviceOnStep(message, run)) : diagnostic;
+}
+
+function byRule(failure: Failure, run: StepRun): Diagnostic | undefined {
+  for (const rule of rules) {
+    const diagnostic = rule(failure, run);
+    if (diagnostic) return diagnostic;
+  }
+  return undefined;
 }
 
 /** A diagnostic as it is shown: with the lines around its location, and without what only serves to compare it. */

@@ -68,8 +68,22 @@ export type Aside =
   | { readonly kind: 'missing-value' }
   /** Those that the message of the fatal result quotes. */
   | { readonly kind: 'positions'; readonly positions: readonly QuotedPosition[] }
+  | FaultyCode
   /** A template's output, and where it stops being YAML. */
   | { readonly kind: 'invalid-output'; readonly text: string; readonly position: Position };
+
+/** A template or a KCL file that does not parse or run. */
+export interface FaultyCode {
+  readonly kind: 'faulty-code';
+  readonly language: 'template' | 'kcl';
+  readonly text: string;
+  /** Where in that text it fails. */
+  readonly position: Position;
+  originAt(position: Position): Origin;
+  /** The functions and methods that the language brings. */
+  names(): readonly string[];
+  modules?(): readonly string[];
+}
 
 /** The run met something that the pinned release does not have. */
 export interface MissedChange {
@@ -92,6 +106,7 @@ const ASIDES: ReadonlySet<string> = new Set<Aside['kind']>([
   'missing-value',
   'positions',
   'invalid-output',
+  'faulty-code',
 ]);
 
 export function isAside(note: Note | Aside): note is Aside {

@@ -22,7 +22,11 @@ export function choose(revision: Revision, wanted: string | undefined): XrChoice
     'Send only one.',
   );
   const composition = theOnly(
-    selectCompositions(asComposed(revision.givenXrOf(xr, [xr.file]), byRole.composition), byRole.composition),
+    selectCompositions(
+      asComposed(revision.givenXrOf(xr, [xr.file]), byRole.composition),
+      byRole.composition,
+      revision.hasXrd,
+    ),
     `Compositions fit ${displayName(xr.object)}, and a cluster would pick one at random`,
     'Send only one, or give the XR a compositionRef.',
   );

@@ -19,7 +19,7 @@ import {
   VERDICTS,
 } from './check-sections.ts';
 import { correctionOf, DRIFT_TITLE, snapshotNote, withClusterLabels } from './check-snapshot.ts';
-import { placeOf } from './diagnostic-text.ts';
+import { leadOf, placeOf } from './diagnostic-text.ts';
 
 export interface MarkdownOptions {
   /** In UTF-8 bytes. The default is just under GitHub's limit, the lowest of the forges. */
@@ -151,8 +151,7 @@ function driftMarkdown(groups: readonly DriftGroup[], room: number): string {
 
 function headline(entry: Entry): string {
   if (!isGroup(entry)) {
-    const { message, code: name } = entry.diagnostic;
-    return `**${code(name, DETAIL.width)}** ${prose(message.trim().split('\n', 1).join(''), SENTENCE_WIDTH)}`;
+    return `**${code(entry.diagnostic.code, DETAIL.width)}** ${prose(leadOf(entry.diagnostic), SENTENCE_WIDTH)}`;
   }
   const label = entry.destructive ? '**Destructive:** ' : '';
   const handle = awaitsApproval(entry) ? `--approve ${entry.fingerprint}` : entry.fingerprint;

@@ -17,7 +17,7 @@ import {
   type Weight,
 } from './check-sections.ts';
 import { correctionOf, DRIFT_TITLE, snapshotNote, withClusterLabels } from './check-snapshot.ts';
-import { diagnosticText, placeOf } from './diagnostic-text.ts';
+import { diagnosticText, leadOf, placeOf } from './diagnostic-text.ts';
 import type { Paint, Style } from './terminal.ts';
 
 export interface TextOptions {
@@ -163,7 +163,7 @@ function shortened(diagnostic: CheckDiagnostic, detail: Detail): CheckDiagnostic
   const prose = { ...detail, width: Math.max(detail.width, SENTENCE_WIDTH) };
   return {
     ...diagnostic,
-    message: firstLines(message, prose).join('\n    '),
+    message: firstLines(message, prose).join('\n'),
     fix: fix && firstLines(fix, prose).join('\n'),
     excerpt: excerpt && firstLines(excerpt, { ...detail, width: 2 * detail.width }).join('\n'),
     file: file && oneLine(file),
@@ -178,8 +178,11 @@ function headline(entry: Entry, view: View): string {
   const where = who === undefined ? [] : [paint('cyan', oneLine(who, detail.width) + others)];
   if (isGroup(entry))
     return [summaryText(entry, view), ...where, ...(awaitsApproval(entry) ? [approval(entry, paint)] : [])].join('  ');
-  const { message, code } = entry.diagnostic;
-  return [`${oneLine(message, 2 * detail.width)} ${paint('dim', `[${oneLine(code)}]`)}`, ...where].join('  ');
+  const { code } = entry.diagnostic;
+  return [
+    `${oneLine(leadOf(entry.diagnostic), 2 * detail.width)} ${paint('dim', `[${oneLine(code)}]`)}`,
+    ...where,
+  ].join('  ');
 }
 
 function casesLines(cases: readonly string[], { paint, detail }: View): string[] {

@@ -4,7 +4,7 @@ import { type Definition, readDefinition } from '../engine/definition.ts';
 import { type GivenXr, readGivenXr } from '../engine/given-xr.ts';
 import { ObjectIndex } from '../engine/object-store.ts';
 import { definedKinds, type Role } from '../engine/roles.ts';
-import { selectCompositions } from '../engine/select-composition.ts';
+import { type HasXrd, selectCompositions } from '../engine/select-composition.ts';
 import { reconciledVersionOf } from '../engine/xr-versions.ts';
 import { isWithin } from '../functions/sources.ts';
 import { listAt, stringAt } from '../manifests/json.ts';
@@ -153,6 +153,8 @@ export class Revision<Files extends FileReader = Bundle> {
     return remembered(this.#models, project, () => new ProjectModels(project, this)).provide(request);
   }
 
+  readonly hasXrd: HasXrd = (groupKind) => this.xrdOf(groupKind, []) !== undefined;
+
   givenXrOf(xr: Manifest, anchors: Anchors): GivenXr {
     const xrd = this.xrdOf(groupKindOf(xr.object), anchors);
     return readGivenXr(xr, xrd && definitionOf(xrd), this.composedKinds);
@@ -166,20 +168,20 @@ export class Revision<Files extends FileReader = Bundle> {
   /** Throws an `InputError` that lists the near misses when there is none. */
   compositionsFor(given: GivenXr, anchors: Anchors): Manifest[] {
     const candidates = this.#compositions.get(stringAt(given.composite, 'kind')) ?? this.documents.byRole.composition;
-    return oneForEachIdentity(fitting(given, candidates), anchors);
+    return oneForEachIdentity(fitting(given, candidates, this.hasXrd), anchors);
   }
 
   /** The same for a nested XR that packages have Compositions for too. The repository's are preferred. */
   compositionsWithPackages(given: GivenXr, anchors: Anchors): Manifest[] {
     const packaged = this.packages.compositionsOf(groupKindOf(given.composite), anchors);
     const own = this.#compositions.get(stringAt(given.composite, 'kind')) ?? [];
-    const all = fitting(given, [...own, ...packaged]);
+    const all = fitting(given, [...own, ...packaged], this.hasXrd);
     const preferred = all.filter((found) => own.includes(found));
     return preferred.length > 0 ? oneForEachIdentity(preferred, anchors) : all;
   }
 }
 
-function fitting(given: GivenXr, candidates: readonly Manifest[]): Manifest[] {
+function fitting(given: GivenXr, candidates: readonly Manifest[], hasXrd: HasXrd): Manifest[] {
   const composite = { ...given.composite, apiVersion: reconciledVersionOf(given.composite, given.definition) };
-  return selectCompositions({ ...given, composite }, candidates);
+  return selectCompositions({ ...given, composite }, candidates, hasXrd);
 }

@@ -1,3 +1,4 @@
+import { CHANGE_EITHER, testFix } from '../diagnostics/advice/tests.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { groupBy } from '../support/group-by.ts';
 import { type Location, POSITIONS, type QuotedPosition } from '../support/location.ts';
@@ -44,12 +45,13 @@ export function describeTests(results: readonly TestResult[]): string[] {
 
 /** An error for each problem, and a warning for each reason not to run. */
 export function diagnoseTests(results: readonly TestResult[]): Diagnostic[] {
-  const failures = results.flatMap(({ name, problems }) =>
+  const failures = results.flatMap(({ tool, name, problems }) =>
     problems.map(
       ({ message, positions = [], ...at }): Diagnostic => ({
         code: 'assertion-failed',
         severity: 'error',
         message: `Test "${name}" of ${at.file}: ${message}`,
+        fix: tool === 'crosscheck' ? testFix(message) : CHANGE_EITHER,
         ...at,
         [POSITIONS]: [{ text: ` of ${at.file}:` }, ...positions],
       }),

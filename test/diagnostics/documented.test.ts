@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { checkFiles } from '../support/check.ts';
 import { renderFiles } from '../support/render.ts';
 import { versionOf } from './documented.ts';
+import { expectSnippetsToParse } from './snippets.ts';
 
 const page = readFileSync('docs/diagnostics.md', 'utf8');
 const examples = [...page.matchAll(/^### (\S+)\n\n(Error|Warning), in (.*?)[.,][^]*?```diff\n([^]*?)```/gm)].flatMap(
@@ -29,6 +30,7 @@ describe('docs/diagnostics.md', () => {
   it.each(examples)('shows how to get and mend $code in $command', async ({ code, command, severity, diff }) => {
     const failing = await diagnosticsOf(command, versionOf(diff, '-'));
     expect(failing).toContainEqual(expect.objectContaining({ code, severity }));
+    for (const { fix } of failing) expectSnippetsToParse(fix);
     expect(await diagnosticsOf(command, versionOf(diff, '+'))).toEqual([]);
   });
 

@@ -1,11 +1,13 @@
 import { distance } from 'fastest-levenshtein';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
+import { composedTypeOf } from '../../engine/composition.ts';
 import { canonicalJson, type JsonObject, objectAt, stringAt } from '../../manifests/json.ts';
 import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../../manifests/kubernetes.ts';
-import { locate } from '../../manifests/manifest.ts';
+import { locate, type Manifest } from '../../manifests/manifest.ts';
 import { kindDefinedBy } from '../../repository/packages/package-contents.ts';
 import type { Revision } from '../../repository/revision.ts';
 import { isInSnapshot } from '../../snapshots/open.ts';
+import { formatLocation } from '../../support/location.ts';
 import { remembered } from '../../support/remembered.ts';
 
 const CROSSPLANE_KINDS = [
@@ -44,7 +46,7 @@ export function misspeltKinds(revision: Revision): Diagnostic[] {
     if (name === '' || known.has(groupKindOf(object)) || isInSnapshot(manifest)) return [];
     const written = writtenType(object);
     const guess = remembered(meantBy, `${written.kind}.${written.group}`, () => {
-      const found = guessAt(written, types);
+      const found = guessAt(written, types) ?? guessAtUnused(written, revision);
       const isOwnType = known.has(`${written.kind}.${written.group}`);
       return found && (isOwnType || !isUsedByCompositions(written, revision)) ? found : null;
     });
@@ -52,16 +54,36 @@ export function misspeltKinds(revision: Revision): Diagnostic[] {
     const { meant, isSure } = guess;
     const field = kindOf(object) === meant.kind ? 'apiVersion' : 'kind';
     const value = stringAt(object, field);
+    const composition = revision.hasXrd(`${meant.kind}.${meant.group}`) ? undefined : compositionOf(meant, revision);
+    const otherwise = composition
+      ? `If the XR is right, correct the compositeTypeRef at ${formatLocation(locate(composition, ['spec', 'compositeTypeRef', field]))}.`
+      : 'If it is another kind, add its CRD or XRD.';
     return {
       code: 'misspelt-kind',
       severity: isSure ? ('error' as const) : ('warning' as const),
       message:
         `"${name}" has ${value === '' ? `no ${field}` : `the ${field} ${value}`}, so it is not checked${isSure ? ', and a cluster refuses it' : ''}. ` +
         `Did you mean ${meant.kind} in ${meant.group}?`,
-      fix: `Write "${field}: ${field === 'kind' ? meant.kind : `${meant.group}/VERSION`}". If it is another kind, add its CRD or XRD.`,
+      fix: `Write "${field}: ${field === 'kind' ? meant.kind : `${meant.group}/VERSION`}". ${otherwise}`,
       ...locate(manifest, [field]),
     };
   });
+}
+
+function compositionOf({ kind, group }: Type, { documents }: Revision): Manifest | undefined {
+  return documents.byRole.composition.find(
+    ({ object }) => groupKindOf({ ...composedTypeOf(object) }) === `${kind}.${group}`,
+  );
+}
+
+/** A short kind that is one letter off is suspect too, if only a Composition knows it, and there is no XR at all. */
+function guessAtUnused({ kind, group }: Type, revision: Revision): Guess | undefined {
+  if (revision.documents.byRole.xr.length > 0) return undefined;
+  const meant = [...revision.xrKinds]
+    .filter((groupKind) => !revision.hasXrd(groupKind))
+    .map(typeOf)
+    .find((type) => type.group === group && distance(type.kind, kind) === 1);
+  return meant && { meant, isSure: false };
 }
 
 function typeOf(groupKind: string): Type {

@@ -1,6 +1,7 @@
 import { CONFIG_FILE } from '../../config/config.ts';
 import { namesCase } from '../../config/globs.ts';
 import { hasOwnRun } from '../../config/own-run.ts';
+import { testFix } from '../../diagnostics/advice/tests.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { composedIn } from '../../diagnostics/resources.ts';
 import { diffFields } from '../../diff/fields.ts';
@@ -32,10 +33,10 @@ export async function runTests(
   for (const [index, test] of (plan.head.config.tests ?? []).entries()) {
     const { name, cases, assert = [], expected } = test;
     if (hasOwnRun(test) || !namesCase(cases, caseNames)) continue;
-    const fail = (path: Path, problem: string, fix?: string): void => {
+    const fail = (path: Path, problem: string, fix = testFix(problem)): void => {
       results.diagnostics.push({
         ...testFailure(plan, [index, ...path], `Test "${name}": ${problem}`),
-        ...(fix && { fix }),
+        fix,
       });
     };
     for (const [position, problem] of await failedAssertions(assert, settlement, masker))

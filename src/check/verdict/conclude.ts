@@ -6,7 +6,7 @@ import type { Trace } from '../causes/situations.ts';
 import { type Evidence, joinEvidence } from '../evidence.ts';
 import type { BundleFindings } from '../findings/findings.ts';
 import type { CaseOutcome, SearchResult } from '../outcome.ts';
-import type { CheckReport } from '../report.ts';
+import type { CheckDiagnostic, CheckReport } from '../report.ts';
 import { excuseBrokenExamples } from './broken-examples.ts';
 import { groupDrift } from './drift-groups.ts';
 import { whatIsNew } from './generated.ts';
@@ -41,7 +41,7 @@ export async function conclude(
       'no-cases',
       'there is no XR or claim to check. Add an example whose apiVersion and kind match a Composition. ' +
         '"crosscheck check --list" shows what each document was taken for.' +
-        findings.diagnostics.map(({ code, message }) => (code === 'content-unavailable' ? ` ${message}` : '')).join(''),
+        findings.diagnostics.map(hintOf).join(''),
     );
   }
   const { reported, grouped, told } = withMoves(outcomes, findings.moves);
@@ -65,4 +65,10 @@ export async function conclude(
   const summary = [sentence, ...findings.tests].join(' ');
   const drift = groupDrift(parts.cases);
   return { verdict: verdictOf(parts), summary, ...parts, ...(drift.length > 0 && { drift }) };
+}
+
+/** What may explain why a check has no cases. */
+function hintOf({ code, message, fix }: CheckDiagnostic): string {
+  if (code === 'misspelt-kind') return ` ${message} ${fix}`;
+  return code === 'content-unavailable' ? ` ${message}` : '';
 }

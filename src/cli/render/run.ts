@@ -27,13 +27,20 @@ type Work = (report: RenderReport, request: RenderRequest, files: RenderedFiles)
 
 /** Gives the exit code. */
 export function runRender(args: RenderArguments): Promise<number> {
-  return withRender(args, ({ result, trace, diagnostics }, request) => {
-    printDiagnostics(diagnostics);
+  return withRender(args, ({ result, failure, trace, diagnostics }, request) => {
+    printDiagnostics(diagnostics.map((diagnostic) => upstreamFirst(diagnostic, failure?.message)));
     if (result === undefined) return 1;
     const fullXr = args.includeFullXr ? request.given.composite : undefined;
     print(renderDocuments(result, { fullXr, results: args.includeFunctionResults, context: args.includeContext }));
     return trace.some(({ disagreement }) => disagreement) ? 1 : 0;
   });
+}
+
+/** Scripts read the first line that `crossplane render` prints, so here the plain cause comes second. */
+function upstreamFirst(diagnostic: Diagnostic, upstream: string | undefined): Diagnostic {
+  const { message } = diagnostic;
+  if (upstream === undefined || !message.endsWith(`\n${upstream}`)) return diagnostic;
+  return { ...diagnostic, message: `${upstream}\n${message.slice(0, -upstream.length - 1)}` };
 }
 
 /** Renders what the command line names for some work, and reports whatever is wrong with it through `present`. */

@@ -51,5 +51,5 @@ function guardFor(path: Path, { step }: StepRun): string {
   const capitalised = (key: string): string => key.charAt(0).toUpperCase() + key.slice(1);
   const fields = section === 'composite' ? rest.slice(1) : rest.map((key, at) => (at === 1 ? capitalised(key) : key));
   const steps = fields.map((key) => (/^[a-z_]\w*$/i.test(key) ? `?.${key}` : `?[${JSON.stringify(key)}]`));
-  return `if option("params").${section === 'composite' ? 'oxr' : 'ocds'}${steps.join('')}: ...`;
+  return `if option("params").${section === 'composite' ? 'oxr' : 'ocds'}${steps.join('')}:\n      _items += [RESOURCE]`;
 }

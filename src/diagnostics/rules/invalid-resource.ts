@@ -4,6 +4,7 @@ import type { Settlement } from '../../engine/settle/settle.ts';
 import { fieldAt } from '../../functions/paths.ts';
 import { type Json, type JsonObject, jsonEqual } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
+import { refusalAdvice } from '../advice/refusals.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { schemaAt } from '../lists.ts';
 import { absentOutputs } from '../mocks/absent-outputs.ts';
@@ -45,12 +46,14 @@ export async function invalidResource(settlement: Settlement): Promise<Diagnosti
     const { errors, message } = left ?? refusal;
     const causes = errors.length > 0 ? describe(errors).join('; ') : message;
     const place = locateResource(pass, key, errors[0]?.path);
+    const fix = refusalAdvice(causes)?.fix;
     return [
       left
         ? {
             code: 'invalid-resource',
             severity: 'error',
             message: `A cluster refuses the resource "${name}": ${causes}`,
+            ...(fix && { fix }),
             ...place,
           }
         : {

@@ -1,10 +1,10 @@
 import type { Failure, StepRun } from '../../engine/trace.ts';
 import { excerptOf } from '../../support/excerpt.ts';
 import { indented } from '../../support/text.ts';
+import { advised } from '../advice/advice.ts';
+import { whyNotYaml } from '../advice/template-output.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { asideOf } from '../inspect.ts';
-
-const ADVICE = 'Pipe text through "quote", and objects through "toYaml | nindent N". Check what "{{-" and "-}}" join.';
 
 /** A template runs, but what it writes is not YAML. */
 export function invalidTemplateOutput({ message, location }: Failure, run: StepRun): Diagnostic | undefined {
@@ -12,8 +12,9 @@ export function invalidTemplateOutput({ message, location }: Failure, run: StepR
   if (output === undefined) return undefined;
   const { text, position } = output;
   const excerpt = mayShowSecret(text, position.line) ? undefined : excerptOf(text, position);
-  const fix = excerpt === undefined ? ADVICE : `${ADVICE} The template wrote:\n${indented(excerpt, 2)}`;
-  return { code: 'invalid-template-output', severity: 'error', message, fix, ...location };
+  const advice = whyNotYaml(text, position.line, message);
+  const fix = excerpt === undefined ? advice.fix : `${advice.fix} The template wrote:\n${indented(excerpt, 2)}`;
+  return advised({ code: 'invalid-template-output', severity: 'error', message, fix, ...location }, advice);
 }
 
 /** Masking cannot tell that an excerpt comes from a Secret, so an excerpt that might is not shown at all. */

@@ -17,7 +17,7 @@ import type { Defaults } from './defaults.ts';
 import type { Input } from './input.ts';
 import { explainUndefined, namesMissingFrom, requestAsRead } from './older-releases.ts';
 import { originAt, type TemplateSource } from './source.ts';
-import { compileTemplate } from './template-functions.ts';
+import { compileTemplate, functionNames } from './template-functions.ts';
 
 /** What an ordinary run fills in as it goes, for its `Summary`. */
 export interface Tally {
@@ -111,6 +111,14 @@ function locatingErrors<Result>({ source, host }: Rendering, activity: string, w
     if (error instanceof TemplateError) {
       const origin = originAt(source, error.position);
       explainUndefined(error.message, origin, host);
+      host.note({
+        kind: 'faulty-code',
+        language: 'template',
+        text: source.text,
+        position: error.position,
+        originAt: (position) => originAt(source, position),
+        names: functionNames,
+      });
       throw new Fatal(`${activity}: ${error.message}`, origin, error.quoted);
     }
     if (error instanceof UnsupportedTemplateError)

@@ -1,5 +1,6 @@
 import { GoError } from '../../languages/go/errors.ts';
 import { define, type FunctionTable } from '../../languages/go/function.ts';
+import { builtinNames } from '../../languages/gotemplate/library/builtins.ts';
 import { fromYaml, toYaml } from '../../languages/gotemplate/library/yaml-values.ts';
 import { include } from '../../languages/gotemplate/runtime/run.ts';
 import { sprigFunctions } from '../../languages/gotemplate/sprig/functions.ts';
@@ -23,6 +24,8 @@ const functions: FunctionTable = {
     return choice;
   }),
 };
+
+export const functionNames = (): string[] => [...builtinNames(), ...Object.keys(functions)];
 
 /** By the names that they lack. There are as many as releases that brought functions. */
 const compilers = new Map<string, TemplateCompiler>();

@@ -1,4 +1,7 @@
 import { KclError, KclUnsupportedError } from '../../languages/kcl/errors.ts';
+import { builtinNames } from '../../languages/kcl/library/builtins.ts';
+import { systemMemberNames, systemModuleNames } from '../../languages/kcl/library/modules.ts';
+import { stringMethodNames } from '../../languages/kcl/library/strings.ts';
 import type { Environment } from '../../languages/kcl/runtime/run.ts';
 import type { Json, JsonObject } from '../../manifests/json.ts';
 import { UnsupportedError } from '../../support/errors.ts';
@@ -38,6 +41,15 @@ export function evaluate(
     const origin = isPlaced ? originOf(error.location, spec, source, host) : SOURCE;
     if (error instanceof KclError && !mayBeInImage(error, host)) {
       const text = `(${formatLocation(error.location)})`;
+      host.note({
+        kind: 'faulty-code',
+        language: 'kcl',
+        text: error.text,
+        position: error.location,
+        originAt: (position) => originOf({ ...error.location, ...position }, spec, source, host),
+        names: () => [...builtinNames(), ...stringMethodNames(), ...systemMemberNames()],
+        modules: systemModuleNames,
+      });
       throw new Fatal(`${RUN_FAILED}: ${error.message} ${text}`, origin, [{ text, code: error.code }]);
     }
     host.note({ kind: 'failure', origin });

@@ -24,11 +24,14 @@ export class KclError extends Error {
   readonly location: Location;
   /** The line of code at that location. */
   readonly code: string;
+  /** The whole file. */
+  readonly text: string;
 
   constructor(errorClass: ErrorClass, reason: string, place: Place) {
     super(`${errorClass}: ${reason}`);
     this.errorClass = errorClass;
     this.location = locationOf(place);
+    this.text = place.source.text;
     this.code = place.source.text.split('\n', this.location.line).at(-1)?.trim() ?? '';
   }
 }

@@ -48,6 +48,8 @@ const builtins: FunctionTable = {
   urlquery: escaper(escapeQuery),
 };
 
+export const builtinNames = (): string[] => ['and', 'or', 'call', ...Object.keys(builtins)];
+
 export function isBuiltin(name: string): boolean {
   return name === 'and' || name === 'or' || name === 'call' || Object.hasOwn(builtins, name);
 }

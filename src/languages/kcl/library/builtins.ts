@@ -27,10 +27,13 @@ import { option } from './option.ts';
 
 let builtins: Members | undefined;
 
+const allBuiltins = (): Members => (builtins ??= { ...numberFunctions(), ...generalFunctions() });
+
+export const builtinNames = (): string[] => Object.keys(allBuiltins());
+
 /** The function that a name means where nothing else defines it. */
 export function builtinFunction(name: string): Value {
-  builtins ??= { ...numberFunctions(), ...generalFunctions() };
-  return own(builtins, name);
+  return own(allBuiltins(), name);
 }
 
 function generalFunctions(): Members {

@@ -1,0 +1,36 @@
+import type { StepRun } from '../../engine/trace.ts';
+import { fieldAt } from '../../functions/paths.ts';
+import { isObject, type JsonObject } from '../../manifests/json.ts';
+import type { Path } from '../../support/location.ts';
+import { nearMiss } from '../../support/near-miss.ts';
+import { causesOfFailure } from '../absent.ts';
+import { describeRead } from '../mocks/advice.ts';
+import type { Advice } from './advice.ts';
+
+/** For code that fails on a value that is not there. `need` ends the sentence, and `guard` how to do without it. */
+export function absentValue(run: StepRun, need: string, guard: string): Advice {
+  const path = causesOfFailure(run, () => true).supplies[0]?.path ?? [];
+  const slip = slipIn(path, run.request as JsonObject);
+  const subject = isDescribable(path) ? describeRead(path) : 'a value';
+  return {
+    cause: `This reads ${subject}, which is not set, ${need}.`,
+    fix: slip === undefined ? guard : `${slip} If it is optional: ${guard.charAt(0).toLowerCase()}${guard.slice(1)}`,
+  };
+}
+
+function isDescribable([root, section, field, ...rest]: Path): boolean {
+  if (root === 'context') return section !== undefined;
+  return root === 'observed' && (section === 'resources' || (field === 'resource' && rest.length > 0));
+}
+
+/** A key of the path that is nearly one that the request has. */
+function slipIn(path: Path, request: JsonObject): string | undefined {
+  const depth = path.findIndex((_, index) => fieldAt(request, path.slice(0, index + 1)) === undefined);
+  const holder = depth < 0 ? undefined : fieldAt(request, path.slice(0, depth));
+  if (!isObject(holder)) return undefined;
+  const written = String(path[depth]);
+  const meant = nearMiss(written, Object.keys(holder));
+  if (meant !== undefined) return `Did you mean "${meant}" for "${written}"?`;
+  const isOfXr = fieldAt(request, ['observed', 'composite', 'resource', written]) !== undefined;
+  return isOfXr && depth <= 2 ? `The XR's "${written}" is under .observed.composite.resource.` : undefined;
+}

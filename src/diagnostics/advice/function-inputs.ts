@@ -1,0 +1,117 @@
+import type { StepRun } from '../../engine/trace.ts';
+import { objectAt } from '../../manifests/json.ts';
+import { choiceAmong, type Reading } from './advice.ts';
+
+const SOURCES = ['Inline', 'FileSystem', 'Environment'];
+const NAME_IT = 'Give it a key of its own:\n  metadata:\n    annotations:\n      {{ setResourceNameAnnotation "KEY" }}';
+
+/** For a step's input, and for the objects that its code writes. */
+export const FUNCTION_INPUTS: readonly Reading<StepRun>[] = [
+  [
+    /invalid source: (.*)/,
+    ([source = '']) =>
+      SOURCES.includes(source)
+        ? undefined
+        : { cause: `"${source}" is not a source of templates.`, fix: choiceAmong(source, SOURCES) },
+  ],
+  [
+    /invalid function input: source is required/,
+    (_, { step }) => ({
+      cause: 'The step does not say where its template is.',
+      fix: `Add this to its input:\n  source: ${objectAt(step.input, 'fileSystem') ? 'FileSystem' : 'Inline'}`,
+    }),
+  ],
+  [
+    /invalid function input: (\S+)(?: or \S+)? should be provided/,
+    ([field]) => ({
+      cause: `The step's source needs ${field}, which is missing or empty.`,
+      fix: 'Add it, or change "source" to the one that the input has.',
+    }),
+  ],
+  [
+    /cannot read tmpl from the folder \{(.*?)\}/,
+    ([folder]) => ({
+      cause: `The function has no folder ${folder}.`,
+      fix: 'Correct fileSystem.dirPath, or put the templates there.',
+    }),
+  ],
+  [
+    /cannot read tmpl from the environment/,
+    () => ({
+      cause: 'The environment has no template under that key.',
+      fix: 'Load its EnvironmentConfig in an earlier step, and check environment.key.',
+    }),
+  ],
+  [
+    /cannot apply template options/,
+    () => ({
+      cause: 'A template option is not one that Go knows.',
+      fix: 'Use missingkey=default, missingkey=zero or missingkey=error.',
+    }),
+  ],
+  [
+    /"([^"]*)" template is missing required ".*composition-resource-name" annotation/,
+    ([kind]) => ({ cause: `The template writes a resource of kind ${kind} with no resource name.`, fix: NAME_IT }),
+  ],
+  [
+    /Object 'Kind' is missing/,
+    () => ({
+      cause: 'A document has no "kind".',
+      fix: 'Give it an apiVersion and a kind, indented like its other top-level keys. Look for a "---" too many, too.',
+    }),
+  ],
+  [
+    /non-string value in the map under key (".*?")/,
+    ([key]) => ({
+      cause: `The annotation ${key} is not text.`,
+      fix: 'Put its value in quotes, or pipe it through "quote".',
+    }),
+  ],
+  [
+    /annotations accessor error/,
+    () => ({
+      cause: 'The annotations of a resource are empty, or are no object.',
+      fix: 'Indent its entries under "annotations", or leave that key out.',
+    }),
+  ],
+  [
+    /cannot decode manifest: .*cannot unmarshal/,
+    () => ({
+      cause: 'The template writes a document that is not an object.',
+      fix: 'Look for stray text between two "---", or an action that prints its result. Assign that to $_.',
+    }),
+  ],
+  [
+    /invalid kind "(.*?)" for apiVersion "meta\./,
+    ([kind = '']) => ({
+      cause: `The function has no instruction of kind ${kind}.`,
+      fix: choiceAmong(kind, ['CompositeConnectionDetails', 'ClaimConditions', 'Context', 'ExtraResources']),
+    }),
+  ],
+  [
+    /duplicate resource names|multiple composed resources with name/i,
+    () => ({
+      cause: 'Two resources have the same key.',
+      fix: 'Give each its own:\n  metadata.annotations = {"krm.kcl.dev/composition-resource-name" = "KEY"}',
+    }),
+  ],
+  [
+    /cannot get function input .*unknown name (".*?")/,
+    ([name]) => ({
+      cause: `The step's input has a field ${name}, which its function does not know there.`,
+      fix: 'Remove it.',
+    }),
+  ],
+  [
+    /cannot get function input .*cannot unmarshal JSON (\w+) into Go value/,
+    ([given]) => ({ cause: `A field of the step's input cannot be of type ${given}.`, fix: 'Correct its type.' }),
+  ],
+  [
+    /ready" annotation value|under key "[\w.]+\/ready"/,
+    () => ({ cause: 'The ready annotation has a value that the function refuses.', fix: 'Write "True" or "False".' }),
+  ],
+  [
+    /(\S+): Required value/,
+    ([field]) => ({ cause: `The step's input lacks ${field}.`, fix: 'Add it, or check its indentation.' }),
+  ],
+];

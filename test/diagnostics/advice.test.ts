@@ -1,0 +1,176 @@
+import { describe, expect, it } from 'vitest';
+import { checkEdit, checkFiles, databaseCrd } from '../support/check.ts';
+import { autoReady, composition, functionManifest, templateStep, xr, xrd } from '../support/manifests.ts';
+import { renderFiles } from '../support/render.ts';
+import { expectSnippetsToParse, parseSnippet, snippetsOf } from './snippets.ts';
+import { database, kclDatabase, kclStep, lineOf, patchStep } from './support.ts';
+
+const HEAD = `---
+apiVersion: db.example.org/v1
+kind: Database
+metadata:
+  annotations:
+    {{ setResourceNameAnnotation "db" }}
+spec:
+  forProvider:`;
+const SPEC = { region: 'eu', size: 10, zones: ['a'] };
+const PROPERTIES = {
+  region: { type: 'string' },
+  size: { type: 'integer' },
+  zones: { type: 'array', items: { type: 'string' } },
+};
+
+const running = (step, spec?) => ({ 'xr.yaml': xr(SPEC), 'composition.yaml': composition([step, autoReady], spec) });
+const stepOf = (...lines) => templateStep('{{- $class := "x" }}', HEAD, ...lines.map((line) => `    ${line}`));
+const template = (...lines) => running(stepOf(...lines));
+const withInput = (fields) => running({ ...stepOf('a: b'), input: { ...stepOf('a: b').input, ...fields } });
+const kcl = (...lines) => running(kclStep(kclDatabase(...lines)));
+const patch = (fields) => running(patchStep([{ name: 'db', base: database, patches: [fields] }]));
+const transform = (fields) => patch({ fromFieldPath: 'spec.region', toFieldPath: 'spec.a', transforms: [fields] });
+const defining = (properties) => ({ 'xrd.yaml': xrd({ spec: { properties: { ...PROPERTIES, ...properties } } }) });
+const composingType = (apiVersion, kind) => ({
+  ...running(stepOf('a: b'), { compositeTypeRef: { apiVersion, kind } }),
+  ...defining({}),
+});
+const testing = (test) => ({ ...template('size: 1'), 'crosscheck.yaml': { tests: [{ name: 'size', ...test }] } });
+
+async function errorsOf(files) {
+  const { diagnostics, cases } = await checkFiles(files);
+  return [...diagnostics, ...cases.flatMap((found) => found.diagnostics)].filter(
+    ({ severity }) => severity === 'error',
+  );
+}
+
+// The files, then parts of the first line, of the fix and of the line that is pointed at.
+// prettier-ignore
+const MISTAKES = [
+  [template('a: {{ $xr.spec.region | qoute }}'), '"qoute", which is not a function', 'Did you mean "quote"?', 'qoute'],
+  [template('a: {{ required "x" .a }}'), 'a function of Helm', 'fail', 'required'],
+  [template('a: {{ $clas }}'), '$clas is not declared', 'Did you mean "$class"?', '$clas'],
+  [template('a: {{ $other }}'), '$other is not declared', 'Declare it first', '$other'],
+  [
+    template('{{ if 1 }}{{ $b := 1 }}{{ end }}', 'a: {{ $b }}'),
+    '$b is not declared',
+    'before the block',
+    'a: {{ $b }}',
+  ],
+  [template('a: {{ $xr.spec.region }', 'b: c'), 'not closed', '"}}"', 'a: {{'],
+  [template('a: {{ $xr.spec.region', 'b: {{ "c" }}'), 'not closed', '"}}"', 'a: {{'],
+  [template('{{- if $xr.spec.size }}', 'a: b'), 'This "if" has no "end"', '{{- end }}', '{{- if'],
+  [
+    template('{{- range $xr.spec.zones }}', '  {{- with . }}', 'a: b', '{{- end }}'),
+    'This "with"',
+    '{{- end }}',
+    'with',
+  ],
+  [template('a: {{ $xr.spec.my-key }}'), 'cannot have a "-"', 'index', 'my-key'],
+  [template('{{ if $xr.spec.size == 1 }}{{ end }}'), 'no operators', 'eq A B', '=='],
+  [template('a: {{ $xr.spec.tier | lower }}'), 'spec.tier of the XR, which is not set', 'default ""', 'lower'],
+  [template('{{ $r := $xr.spec.regoin }}', 'a: {{ lower $r }}'), 'spec.regoin', 'Did you mean "region"', 'lower'],
+  [template('a: {{ eq $xr.spec.size "10" }}'), 'a whole number with text', '"toString"', 'eq'],
+  [template('{{- range $xr.spec.zones }}', 'a: {{ .observed }}', '{{- end }}'), 'the dot', '"$.observed"', '.observed'],
+  [template('a: b', '  c: d'), 'indented too far', 'Line it up', 'c: d'],
+  [template('a: {{ "x: y" }}'), 'a value with ": " in it', '"quote"', 'x: y'],
+  [
+    running(templateStep('---\napiVersion: a.b/v1\nkind: Queue')),
+    'kind Queue with no resource name',
+    'setResourceName',
+    'a.b/v1',
+  ],
+  [withInput({ source: 'inline' }), '"inline" is not a source', 'Did you mean "Inline"?', 'source: inline'],
+  [withInput({ inlne: {} }), 'a field "inlne"', 'Did you mean "inline"?', 'inlne'],
+  [kcl('a = _parms.oxr'), '"_parms" is not defined', 'Did you mean "_params"?', '_parms'],
+  [kcl('a = true'), '"true" is not defined', '"True"', 'true'],
+  [kcl('a = base64.encode("a")'), '"base64" is not defined', 'import base64', 'base64'],
+  [kcl('a = _params.oxr.spec.tier.lower()'), 'spec.tier of the XR', '"?."', 'tier'],
+  [kcl('a = {'), 'This "{" is not closed', '"}"', 'a = {'],
+  [kcl('a = True && False'), 'does not parse', '"and"', '&&'],
+  [kcl('a = "a".uper()'), 'no "uper"', 'Did you mean "upper"?', 'uper'],
+  [patch({ type: 'FromCompositeFieldpath' }), 'is not a value', '"FromCompositeFieldPath"?', 'Fieldpath'],
+  [patch({ toFieldPath: 'spec.a' }), '"fromFieldPath" is missing', 'Add "fromFieldPath"', 'toFieldPath'],
+  [transform({ type: 'string', string: { fmt: '%s' } }), '"type" is missing', 'Format', 'string:'],
+  [transform({ type: 'map', map: { us: 'a' } }), 'no entry for "eu"', 'fallbackValue', 'map:'],
+  [transform({ type: 'math', math: { type: 'Multiply', multiply: 2 } }), 'needs a number', 'toType: int64', 'math:'],
+  [composingType('example.org/v1', 'XAp'), 'names XAp', 'kind: XApp }', 'kind: XAp'],
+  [composingType('exampel.org/v1', 'XApp'), 'exampel.org/v1', 'apiVersion: example.org/v1', 'exampel.org'],
+  [composingType('example.org/v2', 'XApp'), 'example.org/v2', 'apiVersion: example.org/v1', 'example.org/v2'],
+  [
+    { ...template('a: b'), ...defining({ region: { type: 'string', enum: ['us', 'EU'] } }) },
+    'spec.region',
+    '"EU"?',
+    'eu',
+  ],
+  [
+    { ...template('size: "1"'), 'crd.yaml': databaseCrd({ size: { type: 'integer' } }) },
+    'size',
+    'without quotes',
+    'size',
+  ],
+  [testing({ assert: ['resources.db.spec.forProvider.size == 2'] }), 'is false', 'change the test', '== 2'],
+  [testing({ assert: ['resources.db.spec.forProvider.sise == 1'] }), 'no such key', 'Did you mean "size"?', 'sise'],
+  [testing({ assert: ['resources.db.kind = "a"'] }), 'cannot be evaluated', '"=="', 'kind ='],
+  [testing({ fails: true }), 'should fail', 'change the test', 'fails'],
+].map(([files, cause, fix, line]) => ({ files, cause, fix, line }));
+
+describe('an ordinary mistake', () => {
+  it.each(MISTAKES)('is told as $cause, with the fix $fix', async ({ files, cause, fix, line }) => {
+    const [error, ...others] = await errorsOf(files);
+    expect(others).toEqual([]);
+    expect(error.message.split('\n')[0]).toContain(cause);
+    expect(error.fix).toContain(fix);
+    expect(lineOf(error)).toContain(line);
+    expectSnippetsToParse(error.fix);
+  });
+
+  it("keeps its code, and upstream's text below the plain sentence", async () => {
+    const { failure, diagnostics } = await renderFiles(template('a: {{ qoute 1 }}'));
+    expect(failure.message).toMatch(/^pipeline step .* function "qoute" not defined$/);
+    expect(diagnostics[0].code).toBe('fatal-result');
+    expect(diagnostics[0].message.split('\n').slice(1)).toEqual([failure.message]);
+  });
+
+  it('is still the old one after lines move and a guess changes', async () => {
+    const report = await checkEdit(template('a: {{ $clas }}'), template('{{ $claz := 1 }}', 'a: {{ $clas }}'));
+    expect(report.only.diagnostics).toMatchObject([{ preexisting: true }]);
+  });
+
+  it('points into the file that has the open block, not the last of the folder', async () => {
+    const [error] = await errorsOf({
+      ...withInput({ source: 'FileSystem', inline: undefined, fileSystem: { dirPath: 'templates' } }),
+      'templates/a.tmpl': '# a\n{{ if true }}\n',
+      'templates/b.tmpl': '# b\n',
+    });
+    expect(error).toMatchObject({ file: 'templates/a.tmpl', line: 2 });
+  });
+
+  it('does not blame the Composition of a sibling kind', async () => {
+    const [error] = await errorsOf({ ...composingType('example.org/v1', 'XApi'), 'api.yaml': xrd({ kind: 'XApi' }) });
+    expect(error).toMatchObject({ code: 'no-composition', file: 'xr.yaml' });
+  });
+
+  it('names the compositeTypeRef where there is no XRD to tell who is right', async () => {
+    const files = { ...composingType('example.org/v1', 'XAp'), 'xrd.yaml': undefined };
+    await expect(checkFiles(files)).rejects.toThrow('correct the compositeTypeRef at composition.yaml:8');
+  });
+});
+
+describe('a snippet to paste', () => {
+  it('is refused by this test if it does not parse', () => {
+    for (const snippet of ['version: >=v0.6.0', '{{ if }}', 'if a: ...']) expect(() => parseSnippet(snippet)).toThrow();
+  });
+
+  it('has a range of versions in quotes', async () => {
+    const pinning = (version) => ({
+      'fn.yaml': functionManifest('function-go-templating', `a.io/b/function-go-templating:${version}`),
+    });
+    const { only } = await checkEdit({ ...template('a: b'), ...pinning('>=v0.6.0') }, pinning('v9.0.0'));
+    const [snippet] = only.diagnostics.flatMap(({ fix }) => snippetsOf(fix));
+    expect(parseSnippet(snippet).functions[0].version).toBe('>=v0.6.0');
+  });
+
+  it('guards a first reconcile in KCL', async () => {
+    const [error] = await errorsOf(kcl('a = _params.ocds.db.Resource.status.id'));
+    expect(snippetsOf(error.fix)).toHaveLength(1);
+    expectSnippetsToParse(error.fix);
+  });
+});
