@@ -62,6 +62,8 @@ export interface Concern {
   /** Changes whenever an approval should lapse. */
   readonly digest: string;
   readonly changes?: readonly ResourceChange[];
+  /** Of the diagnostic that it is about, for the policy. */
+  readonly code?: string | undefined;
   /** Parts cases with the same predicate, where the changes of one would not stand for the other's. */
   readonly variety?: string;
   /** The concern lapses if other cases have compared all of these. */

@@ -4,6 +4,7 @@ import { withExcerpt } from '../diagnostics/failure.ts';
 import { findingOf } from '../diagnostics/identity.ts';
 import { maskDiagnostics } from '../secrets/diagnostics.ts';
 import type { Masker } from '../secrets/masker.ts';
+import { isChanged } from './changed-lines.ts';
 import type { Plan } from './plan.ts';
 import type { CheckDiagnostic } from './report.ts';
 
@@ -32,7 +33,15 @@ export function presentDiagnostics(
     ([finding, diagnostic]): CheckDiagnostic => ({
       ...withExcerpt(diagnostic, bundle),
       ...(known.has(finding) && { preexisting: true }),
+      ...(diagnostic.severity === 'warning' && touchOf(plan, diagnostic, known.has(finding))),
     }),
   );
   return maskDiagnostics(marked, bundle, masker());
+}
+
+function touchOf(plan: Plan, { file, line }: Diagnostic, isOld: boolean): Pick<CheckDiagnostic, 'touched'> {
+  const { base, head } = plan;
+  if (base === undefined || file === undefined || base.bundle.get(file) === head.bundle.get(file)) return {};
+  if (line !== undefined && isChanged(plan, 'head', { file, line })) return { touched: 'line' };
+  return isOld ? {} : { touched: 'file' };
 }

@@ -1,3 +1,4 @@
+import type { Gate } from '../config/schema.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { FieldChange, ResourceChange } from '../diff/change.ts';
 import type { Json, JsonObject } from '../manifests/json.ts';
@@ -5,8 +6,7 @@ import type { Json, JsonObject } from '../manifests/json.ts';
 export type Verdict = 'passed' | 'needs-approval' | 'failed';
 export type CaseStatus = 'unchanged' | 'changed' | 'added' | 'removed' | 'failed' | 'unchecked';
 
-/** What a finding does to the verdict. */
-export type Gate = 'pass' | 'needs-approval' | 'fail';
+export type { Gate };
 
 /** The result of a check. Plain data, with secrets masked. */
 export interface CheckReport {
@@ -79,6 +79,8 @@ export interface DriftGroup extends Drift {
 export interface CheckDiagnostic extends Diagnostic {
   /** The base has it too, so it does not count against the change. */
   readonly preexisting?: true;
+  /** For a warning: the change edits its line or, if the warning is new, at least its file. */
+  readonly touched?: 'line' | 'file';
 }
 
 export type GroupReason =

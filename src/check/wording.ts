@@ -22,9 +22,10 @@ const VERBS = {
   create: 'gain',
 };
 
-type Happening = keyof typeof VERBS | 'update' | 'replace' | 'certain' | 'possible';
+type Happening = keyof typeof VERBS | 'update' | 'replace' | 'reorder' | 'certain' | 'possible';
 
-function happeningOf({ action, destructive, replacing, predecessor, successor }: ResourceChange): Happening {
+function happeningOf({ action, destructive, replacing, predecessor, successor, stake }: ResourceChange): Happening {
+  if (stake === 'order') return 'reorder';
   if (predecessor && predecessor.adoption !== 'none') return predecessor.adoption;
   if (replacing) return 'replace';
   const isAdopted = successor !== undefined && successor.adoption !== 'none';
@@ -58,7 +59,8 @@ export function describeChanges(
   }
   for (const action of Object.keys(VERBS) as (keyof typeof VERBS)[]) {
     const affected = byVerb.get(action);
-    if (affected) parts.push([VERBS[action], resourcesPhrase(affected)]);
+    const remark = action === 'delete' && affected?.every(({ stake }) => stake === 'no-data') ? ' (no data)' : '';
+    if (affected) parts.push([VERBS[action], resourcesPhrase(affected) + remark]);
   }
   const replaced = byVerb.get('replace');
   if (replaced) {
@@ -73,6 +75,7 @@ export function describeChanges(
         resourcesPhrase(updates),
       ),
     );
+  if (byVerb.has('reorder')) parts.push(['change', 'the order of deletion']);
   if (parts.length === 0) parts.push(fieldsPhrase(composite, 'the XR itself'));
   const conjugated = (ending: string): string =>
     listed(

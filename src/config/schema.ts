@@ -2,6 +2,9 @@ import { type Static, type TObject, type TProperties, Type } from 'typebox';
 import { builtins } from '../functions/builtins.ts';
 import type { JsonObject } from '../manifests/json.ts';
 
+/** What a finding does to the verdict. */
+export type Gate = 'pass' | 'needs-approval' | 'fail';
+
 const closed = <Properties extends TProperties>(properties: Properties, description: string): TObject<Properties> =>
   Type.Object(properties, { additionalProperties: false, description });
 const text = (description: string): Type.TString => Type.String({ minLength: 1, description });
@@ -17,6 +20,15 @@ const resourceFilter = {
 const field = text('A field path, with all below it. * stands for any characters.');
 const outcome = (description: string): Type.TOptional<Type.TEnum<['pass', 'needs-approval', 'fail']>> =>
   Type.Optional(Type.Enum(['pass', 'needs-approval', 'fail'], { description }));
+const outcomesBy = (pattern: string, description: string): Type.TOptional<Type.TUnsafe<Record<string, Gate>>> =>
+  Type.Optional(
+    Type.Unsafe<Record<string, Gate>>({
+      type: 'object',
+      propertyNames: { pattern },
+      additionalProperties: { enum: ['pass', 'needs-approval', 'fail'] },
+      description,
+    }),
+  );
 
 const tls = closed(
   {
@@ -144,6 +156,14 @@ export const configSchema = closed(
           destructive: outcome('For a destructive change or a removed XR. Default: needs-approval.'),
           unchecked: outcome('For a change whose effect is unknown. Default: needs-approval.'),
           warnings: outcome('For a new warning. Default: pass.'),
+          codes: outcomesBy(
+            '^[a-z]+(-[a-z]+)*$',
+            'By the code of a diagnostic: for a new warning, or a changed case that it leaves unchecked. An error always fails.',
+          ),
+          kinds: outcomesBy(
+            '^[A-Za-z*]',
+            'By a glob over Kind or Kind.group: for a destructive change to such a resource, or the removal of such an XR.',
+          ),
           protect: Type.Optional(
             Type.Array(closed({ ...resourceFilter, field }, 'A field whose changes need approval.')),
           ),

@@ -1,7 +1,7 @@
+import { isUsage } from '../diff/stakes.ts';
 import { isList, isObject, type Json, type JsonObject, objectAt, stringAt, valueAt } from '../manifests/json.ts';
 import { groupKindOf, kindOf } from '../manifests/kubernetes.ts';
 import type { Path } from '../support/location.ts';
-import { isUsage } from './resources.ts';
 
 /** A place where a managed resource or a Usage points to another object. */
 export interface Reference {

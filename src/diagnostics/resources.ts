@@ -29,14 +29,6 @@ export function isManaged({ desired, nested }: LiveResource): boolean {
   return nested === undefined && objectAt(desired, 'spec', 'forProvider') !== undefined;
 }
 
-export function isUsage(object: JsonObject): boolean {
-  const { kind } = object;
-  return (
-    (kind === 'Usage' || kind === 'ClusterUsage') &&
-    /^(apiextensions|protection)\.crossplane\.io\//.test(apiVersionOf(object))
-  );
-}
-
 export interface Survivor {
   readonly before: Composed;
   readonly after: Composed;

@@ -22,6 +22,9 @@ export interface ResourceChange {
   readonly replacing?: readonly string[];
   /** Set if it only writes down what the cloud had chosen, and so forces nothing where the values are the same. */
   readonly unlessSame?: boolean;
+  /** For an update: it is not known which fields of its kind force a replacement. */
+  readonly isUncovered?: boolean;
+  readonly stake?: Stake;
   /** What a cluster does, where the action alone does not say. */
   readonly reason?: string;
   readonly fields: readonly FieldChange[];
@@ -31,6 +34,9 @@ export interface ResourceChange {
   readonly successor?: Counterpart;
 }
 
+/** A Usage that only orders deletions, one that protects a resource, or a lost object that is known to hold no data. */
+export type Stake = 'order' | 'protection' | 'no-data';
+
 /** Whether a new object manages the real resource that an old one did. */
 export type Adoption = 'certain' | 'possible' | 'none';
 
@@ -38,4 +44,10 @@ export interface Counterpart extends Pick<ResourceChange, 'resource' | 'apiVersi
   /** The id of its case, if that is another. */
   readonly case?: string;
   readonly adoption: Adoption;
+}
+
+/** For sorting: what may lose data is above any other loss, and that above the rest. */
+export function gravityOf({ destructive, stake }: Pick<ResourceChange, 'destructive' | 'stake'>): number {
+  if (!destructive) return 0;
+  return stake === 'no-data' ? 1 : 2;
 }

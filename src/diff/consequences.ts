@@ -21,7 +21,6 @@ const REFUSED: readonly Consequence[] = ['replaces', 'replaces-unless-same'];
 const REFUSAL =
   'The provider refuses the update and stops syncing this resource, so no other change reaches it either.';
 const TAKES_CONTROL = 'The provider may now update the real resource, whose status.atProvider differs from the spec.';
-const NOT_COVERED = 'This kind is not covered: Crosscheck cannot tell which of its fields force a replacement.';
 
 const SENTENCES: Readonly<Record<Consequence, (fields: string) => string>> = {
   replaces: (fields) => `Changing ${fields} forces a replacement.`,
@@ -94,13 +93,12 @@ export function withOutcome(change: ResourceChange, outcome: ProviderOutcome | u
   const others = (Object.keys(SENTENCES) as Consequence[]).filter((consequence) => !REFUSED.includes(consequence));
   const sentences = [...refused, ...(refused.length > 0 ? [REFUSAL] : []), ...sentencesOn(others)];
   if (outcome.takesControl && replacing.length > 0) sentences.unshift(TAKES_CONTROL);
-  if (outcome.isUncovered && replacing.length === 0) sentences.push(NOT_COVERED);
-  if (sentences.length === 0) return change;
   const unlessSame = replacing.length > 0 && pathsWith(outcome, 'replaces', 'retargets').length === 0;
   return {
     ...change,
     ...(replacing.length > 0 && { destructive: true, replacing }),
     ...(unlessSame && { unlessSame }),
-    reason: sentences.join('\n'),
+    ...(outcome.isUncovered && replacing.length === 0 && { isUncovered: true }),
+    ...(sentences.length > 0 && { reason: sentences.join('\n') }),
   };
 }

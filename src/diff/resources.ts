@@ -2,9 +2,10 @@ import { EXTERNAL_NAME_ANNOTATION, KEY_ANNOTATION } from '../engine/crossplane.t
 import { type Json, type JsonObject, objectAt, stringAt, without } from '../manifests/json.ts';
 import { annotationOf, apiVersionOf, groupKindOf, kindOf, nameOf, ownersOf } from '../manifests/kubernetes.ts';
 import { releaseNamespaceOf, wrappedIdentityOf } from '../providers/wrapped.ts';
-import type { FieldChange, ResourceChange } from './change.ts';
+import type { FieldChange, ResourceChange, Stake } from './change.ts';
 import { type Fate, fateOf, isOnlyObserved } from './deletion.ts';
 import { type DiffOptions, diffFields } from './fields.ts';
+import { liftsProtection, onlyOrdersDeletion, stakeOf } from './stakes.ts';
 
 export const SERVER_FIELDS = ['uid', 'resourceVersion', 'generation', 'creationTimestamp', 'managedFields'];
 const GENERATED_SUFFIX = /-[0-9a-f]{12}$/;
@@ -14,17 +15,29 @@ const DELETION_REASONS: Record<Fate, string | undefined> = {
   paused: 'It is paused, so the deletion waits until its management policies change.',
 };
 
+const STAKE_REASONS: Record<Stake, string> = {
+  order: 'It only orders deletions, so nothing real goes with it.',
+  protection: 'It holds no data, but what it protects can then be deleted.',
+  'no-data': 'It holds no data, but whatever relies on it stops working.',
+};
+const LIFTS_PROTECTION = 'It no longer protects the same resource for good, so that can then be deleted.';
+
+const ofOrder = (resource: JsonObject): Pick<ResourceChange, 'stake'> =>
+  onlyOrdersDeletion(resource) ? { stake: 'order' } : {};
+
 export function creation(key: string, resource: JsonObject): ResourceChange {
   const fields = Object.entries(contentOf(resource)).map(([path, after]) => ({ path, after }));
-  return { ...subjectOf(key, resource), action: 'create', destructive: false, fields };
+  return { ...subjectOf(key, resource), action: 'create', destructive: false, ...ofOrder(resource), fields };
 }
 
 export function deletion(key: string, resource: JsonObject, fate: Fate = fateOf(resource)): ResourceChange {
-  const reason = DELETION_REASONS[fate];
+  const stake = fate === 'deleted' ? stakeOf(resource) : undefined;
+  const reason = stake ? STAKE_REASONS[stake] : DELETION_REASONS[fate];
   return {
     ...subjectOf(key, resource),
     action: 'delete',
-    destructive: fate !== 'kept',
+    destructive: fate !== 'kept' && stake !== 'order',
+    ...(stake && { stake }),
     ...(reason && { reason }),
     fields: lostFields(resource),
   };
@@ -44,7 +57,11 @@ export function transition(
   if (reason !== undefined) {
     return [{ ...subjectOf(key, before), action: 'abandon', destructive, reason, fields }, creation(key, after)];
   }
-  return fields.length === 0 ? [] : [{ ...subjectOf(key, after), action: 'update', destructive: false, fields }];
+  if (fields.length === 0) return [];
+  const update = { ...subjectOf(key, after), action: 'update', fields } as const;
+  return liftsProtection(before, after)
+    ? [{ ...update, destructive: true, stake: 'protection', reason: LIFTS_PROTECTION }]
+    : [{ ...update, destructive: false, ...ofOrder(after) }];
 }
 
 function whyAbandoned(before: JsonObject, after: JsonObject): string | undefined {

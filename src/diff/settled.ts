@@ -7,6 +7,7 @@ import type { ResourceChange } from './change.ts';
 import { type ProviderOutcome, providerOutcomeOf, withOutcome } from './consequences.ts';
 import { type Fate, fateOf } from './deletion.ts';
 import { creation, deletion, transition } from './resources.ts';
+import { onlyOrdersDeletion } from './stakes.ts';
 
 /** The resource under one key, in two states of a cluster. */
 export interface ResourcePair {
@@ -108,7 +109,8 @@ function isSameWithDefaults(was: LiveResource | undefined, now: LiveResource | u
 function worstFate(resources: readonly LiveResource[]): Fate {
   const fates = resources.map(({ nested, stored }) => {
     if (nested === undefined) return fateOf(stored.object);
-    return nested.resources.size === 0 ? 'deleted' : worstFate([...nested.resources.values()]);
+    const real = [...nested.resources.values()].filter((inner) => !onlyOrdersDeletion(inner.stored.object));
+    return real.length === 0 ? 'deleted' : worstFate(real);
   });
   return (['deleted', 'paused'] as const).find((fate) => fates.includes(fate)) ?? 'kept';
 }

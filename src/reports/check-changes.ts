@@ -1,5 +1,5 @@
 import type { Group, GroupChange, GroupField } from '../check/report.ts';
-import type { FieldChange, ResourceChange } from '../diff/change.ts';
+import { type FieldChange, gravityOf, type ResourceChange } from '../diff/change.ts';
 import type { Json } from '../manifests/json.ts';
 import { writeYaml } from '../manifests/yaml/write.ts';
 import { abridged, type Detail, oneLine } from './check-lines.ts';
@@ -8,6 +8,7 @@ import { shareOfChange, sharesOfField } from './check-shares.ts';
 /** Longer values get lines of their own. */
 const SHORT_VALUE = 60;
 const CONTEXT_CHARACTERS = 20;
+const USAGES_SHOWN = 2;
 
 /** Added, removed, changed, abandoned or refused, a place in a file, or only there to explain. */
 export type Mark = '+' | '-' | '~' | '!' | '@' | ' ';
@@ -28,8 +29,13 @@ export function changeLines(
   { changes, composite }: Pick<Group, 'changes' | 'composite'>,
   detail: Detail,
 ): ChangeLine[] {
-  const ordered = changes.toSorted((left, right) => Number(right.destructive) - Number(left.destructive));
-  const blocks = ordered.map((change) => resourceLines(change, detail));
+  const ordered = changes.toSorted((left, right) => gravityOf(right) - gravityOf(left));
+  const usages = ordered.filter(({ stake }) => stake === 'order');
+  const isFolded = usages.length > USAGES_SHOWN && !detail.wholeResources;
+  const blocks = ordered.flatMap((change) =>
+    isFolded && change.stake === 'order' ? [] : [resourceLines(change, detail)],
+  );
+  if (isFolded) blocks.push([line('~', 0, `${usages.length} Usages that only order deletions come, go or change`)]);
   if (composite.length > 0)
     blocks.push([line('~', 0, 'the XR itself'), ...composite.flatMap((field) => fieldLines(field, detail))]);
 
@@ -53,11 +59,11 @@ function resourceLines(change: GroupChange, detail: Detail): ChangeLine[] {
   ];
 }
 
-function outcomeOf({ action, destructive, replacing, predecessor, successor }: ResourceChange): [Mark, string] {
+function outcomeOf({ action, destructive, replacing, predecessor, successor, stake }: ResourceChange): [Mark, string] {
   if (replacing) return ['!', ' needs a replacement'];
   if (predecessor?.adoption === 'certain') return ['~', ' is adopted'];
   if (predecessor?.adoption === 'possible') return ['~', ' may be adopted'];
-  if (action !== 'delete' || destructive) return [MARKS[action], OUTCOMES[action]];
+  if (action !== 'delete' || destructive || stake === 'order') return [MARKS[action], OUTCOMES[action]];
   return ['-', successor?.adoption === 'certain' ? ' is handed over' : ' is no longer managed'];
 }
 

@@ -1,7 +1,9 @@
-import type { CaseReport, CheckDiagnostic, CheckReport, DriftGroup } from '../check/report.ts';
+import type { CaseReport, CheckReport, DriftGroup } from '../check/report.ts';
+import { groupBy } from '../support/group-by.ts';
+import { type Finding, findingsOf, variantLines } from './check-findings.ts';
 import { type ShownGroup, shownGroups, whyItFails, xrLines } from './check-generated.ts';
 import { type Detail, escapeCode, oneLine } from './check-lines.ts';
-import { awaitsApproval, causesOf, VERDICTS } from './check-sections.ts';
+import { awaitsApproval, causesOf, kindsNote, VERDICTS } from './check-sections.ts';
 import { correctionOf, withClusterLabels } from './check-snapshot.ts';
 import { causesText, changesText } from './check-text.ts';
 import { diagnosticText, placeOf } from './diagnostic-text.ts';
@@ -23,7 +25,10 @@ interface Test {
 
 type Attributes = Readonly<Record<string, string | number | undefined>>;
 
-/** A check as JUnit XML. It has a failure unless the verdict is `passed`. Old failures and unchecked cases are skipped. */
+/**
+ * A check as JUnit XML. It has a failure unless the verdict is `passed`. Old failures and unchecked cases are skipped, and so
+ * is a case that fails only for mistakes that an earlier case shows.
+ */
 export function checkJunit(checked: CheckReport): string {
   const report = withClusterLabels(checked);
   const verdict = `${VERDICTS[report.verdict]}: ${report.summary}`;
@@ -35,7 +40,7 @@ export function checkJunit(checked: CheckReport): string {
           name: 'verdict',
           result: report.verdict === 'passed' ? 'passed' : 'failure',
           message: verdict,
-          text: verdict,
+          text: [verdict, kindsNote(report, Infinity) ?? []].flat().join('\n'),
         },
       ],
     ],
@@ -45,8 +50,8 @@ export function checkJunit(checked: CheckReport): string {
         .filter(({ gate }) => gate !== 'pass')
         .map(groupTest),
     ],
-    ['files', report.diagnostics.map(fileTest)],
-    ['cases', report.cases.filter(({ generated }) => !generated).map(caseTest)],
+    ['files', fileFindings(report).map(fileTest)],
+    ['cases', caseTests(report.cases.filter(({ generated }) => !generated))],
     ['generated', report.cases.filter(({ generated }) => generated).map(caseTest)],
     ['drift', (report.drift ?? []).map(driftTest)],
   ];
@@ -80,15 +85,43 @@ function driftTest(group: DriftGroup): Test {
   return { name: group.summary, result: 'passed', message: group.summary, text: lines.join('\n') };
 }
 
-function fileTest(diagnostic: CheckDiagnostic): Test {
+/** An old error and a new one are never one test. */
+function fileFindings({ diagnostics }: CheckReport): Finding[] {
+  const byAge = groupBy(diagnostics, ({ preexisting }) => preexisting).values();
+  return [...byAge].flatMap((same) => findingsOf(same.map((diagnostic) => ({ diagnostic }))));
+}
+
+function fileTest(finding: Finding): Test {
+  const { diagnostic, occurrences } = finding;
   const { code, severity, preexisting, message, file } = diagnostic;
   return {
     name: `${placeOf(diagnostic) ?? 'files'} [${code}]`,
     file,
     result: severity !== 'error' ? 'passed' : preexisting ? 'skipped' : 'failure',
     message,
-    text: diagnosticText(diagnostic, painter(false)),
+    text: [
+      diagnosticText(diagnostic, painter(false)),
+      ...variantLines(finding, Infinity).map((line) => oneLine(line)),
+      ...occurrences.slice(1).map((other) => oneLine(`also at ${placeOf(other)}`)),
+    ].join('\n'),
   };
+}
+
+function caseTests(cases: readonly CaseReport[]): Test[] {
+  const failing = cases.filter(({ status, preexisting }) => status === 'failed' && !preexisting);
+  const mistakes = findingsOf(
+    failing.flatMap((report) => causesOf(report).map((diagnostic) => ({ diagnostic, id: report.id }))),
+  );
+  const shownBy = groupBy(mistakes, ({ cases: ids }) => ids[0]);
+  const firstOf = new Map(mistakes.flatMap(({ cases: ids }) => ids.map((id) => [id, ids[0]])));
+  return cases.map((report): Test => {
+    const test = caseTest(report);
+    if (test.result !== 'failure') return test;
+    const others = shownBy.get(report.id)?.flatMap(({ cases: ids }) => ids.slice(1));
+    if (others === undefined)
+      return { ...test, result: 'skipped', message: `Fails for the same mistake as ${firstOf.get(report.id)}.` };
+    return { ...test, text: [test.text, ...[...new Set(others)].map((id) => oneLine(`also fails: ${id}`))].join('\n') };
+  });
 }
 
 function caseTest(report: CaseReport): Test {

@@ -13,6 +13,9 @@ export interface Detail {
 
 export const EVERYTHING: Detail = { cases: Infinity, lines: Infinity, width: Infinity, wholeResources: true };
 
+/** Room for the longest kind, namespace and name, and the file that tells namesakes apart. */
+const ID_WIDTH = 600;
+
 /** Line breaks, and the characters that reorder the text around them. */
 const BREAKS_A_LINE = /[\n\u2028\u2029\p{Bidi_Control}]/gu;
 
@@ -23,6 +26,12 @@ export function escapeCode(character: string): string {
 /** Text from a bundle, made fit to stand within a line. */
 export function oneLine(text: string, width = Infinity): string {
   return printable(clipped(text, width)).replaceAll(BREAKS_A_LINE, escapeCode);
+}
+
+/** Ids and places differ at their ends, so one that is too long even for a report loses its middle. */
+export function idLine(id: string): string {
+  const half = ID_WIDTH / 2;
+  return oneLine(id.length > ID_WIDTH ? `${id.slice(0, half)}…${id.slice(-half)}` : id);
 }
 
 /** The first lines of a text, with a count of the rest. */

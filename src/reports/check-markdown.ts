@@ -3,17 +3,17 @@ import type { CheckReport, DriftGroup, Verdict } from '../check/report.ts';
 import { counted, listed } from '../support/text.ts';
 import { causeLines } from './check-causes.ts';
 import { type ChangeLine, changeLines } from './check-changes.ts';
+import { type Finding, variantLines } from './check-findings.ts';
 import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
-import { type Detail, firstLines } from './check-lines.ts';
+import { type Detail, firstLines, idLine } from './check-lines.ts';
 import { code, codeBlock, link, prose } from './check-markdown-text.ts';
 import {
   awaitsApproval,
   type Entry,
-  type Finding,
   isBlocking,
   isGroup,
+  kindsNote,
   type Section,
-  schemaNote,
   sectionsOf,
   tally,
   VERDICTS,
@@ -51,7 +51,7 @@ export function checkMarkdown(checked: CheckReport, { maxLength = 65_000, url }:
   const sections = sectionsOf(report);
   const verdict = `Crosscheck: ${VERDICTS[report.verdict].toLowerCase()}`;
   const title = `## ${ICONS[report.verdict]} ${verdict}`;
-  const note = schemaNote(report, DETAIL.cases);
+  const note = kindsNote(report, DETAIL.cases);
   const assumed = assumptionNotes(report, DETAIL.cases);
   const whole = url === undefined ? undefined : link('Full report', url);
   const apology = `_Shortened to fit._ ${whole ?? `${code('crosscheck check --verbose')} shows everything.`}`;
@@ -167,7 +167,7 @@ function casesQuote(cases: readonly string[]): string | false {
   return (
     cases.length > 0 &&
     `> ${listed(
-      cases.map((id) => code(id, DETAIL.width)),
+      cases.map((id) => code(idLine(id))),
       DETAIL.cases,
     )}`
   );
@@ -191,11 +191,13 @@ function generatedDetail({ generated, gate }: ShownGroup): string | undefined {
   const lines = xrLines(gate === 'pass' ? { ...generated, xr: undefined } : generated, XR_LINES);
   return paragraphs(
     lines.length > 0 && codeBlock('yaml', lines),
-    ...whyItFails(generated).map((diagnostic) => inFull({ diagnostic, occurrences: [diagnostic], cases: [] })),
+    ...whyItFails(generated).map((diagnostic) =>
+      inFull({ diagnostic, occurrences: [diagnostic], variants: [], cases: [] }),
+    ),
   );
 }
 
-function findingDetail({ diagnostic, occurrences }: Finding): string | false {
+function findingDetail({ diagnostic, occurrences, variants }: Finding): string | false {
   const { message, excerpt, fix } = diagnostic;
   const place = placeOf(diagnostic);
   const elsewhere = occurrences.length > 1 ? ` and ${counted(occurrences.length - 1, 'other place')}` : '';
@@ -204,6 +206,7 @@ function findingDetail({ diagnostic, occurrences }: Finding): string | false {
     place && `at ${place}${elsewhere}`,
     excerpt,
     fix && `fix: ${fix}`,
+    ...variantLines({ variants }),
   ];
   const lines = parts.flatMap((part) => (part ? firstLines(part, { ...DETAIL, width: SENTENCE_WIDTH }) : []));
   return lines.length > 0 && codeBlock('text', lines);

@@ -5,8 +5,9 @@ import type { CaseReport, CheckReport, GroupReason } from '../check/report.ts';
 import { CONFIG_FILE } from '../config/config.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { clipped, counted, listed } from '../support/text.ts';
+import { type Finding, variantLines } from './check-findings.ts';
 import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
-import { awaitsApproval, type Finding, isGroup, sectionsOf, VERDICTS, type Weight } from './check-sections.ts';
+import { awaitsApproval, isGroup, kindsNote, sectionsOf, VERDICTS, type Weight } from './check-sections.ts';
 import { withClusterLabels } from './check-snapshot.ts';
 import { jsonText } from './runner-commands.ts';
 
@@ -21,6 +22,8 @@ export interface SarifOptions {
 const MAX_RESULTS = 5000;
 const MAX_MESSAGE = 2000;
 const MAX_ASSUMPTIONS = 100;
+const MAX_RELATED = 100;
+const MAX_KINDS = 20;
 
 const REASONS: Readonly<Record<GroupReason, string>> = {
   change: 'Composed resources change.',
@@ -43,6 +46,7 @@ interface Alert {
   readonly level: Result.level;
   readonly text: string;
   readonly place: Place;
+  readonly related?: readonly Place[];
   /** Stays the same while the problem does, though lines move. */
   readonly identity: string;
 }
@@ -55,10 +59,11 @@ export function checkSarif(report: CheckReport, { version, root = '' }: SarifOpt
   const notices = [
     `${VERDICTS[report.verdict]}: ${report.summary}`,
     ...assumptionNotes(report, MAX_ASSUMPTIONS),
+    ...[kindsNote(report, MAX_KINDS) ?? []].flat(),
     ...(omitted > 0 ? [`Left out to stay within GitHub's limit: ${counted(omitted, 'result')}.`] : []),
   ];
   const seen = new Map<string, number>();
-  const resultOf = ({ rule, level, text, place, identity }: Alert): Result => {
+  const resultOf = ({ rule, level, text, place, related = [], identity }: Alert): Result => {
     const digest = createHash('sha256').update(identity).digest('hex').slice(0, 16);
     seen.set(digest, (seen.get(digest) ?? 0) + 1);
     return {
@@ -66,6 +71,7 @@ export function checkSarif(report: CheckReport, { version, root = '' }: SarifOpt
       level,
       message: messageOf(text),
       locations: [locationOf(place, root)],
+      ...(related.length > 0 && { relatedLocations: related.map((other, id) => ({ id, ...locationOf(other, root) })) }),
       partialFingerprints: { primaryLocationLineHash: `${digest}:${seen.get(digest)}` },
     };
   };
@@ -126,13 +132,19 @@ function groupAlerts(group: ShownGroup, weight: Weight, place: Place): Alert[] {
   ];
 }
 
-function findingAlerts({ occurrences, cases }: Finding, weight: Weight, xr: Place): Alert[] {
-  return occurrences.map((diagnostic) => {
+/** Each place with the very same words is to be mended by itself. The others only show the same mistake again. */
+function findingAlerts(finding: Finding, weight: Weight, xr: Place): Alert[] {
+  const { occurrences, cases } = finding;
+  const isRepeat = ({ message }: Diagnostic): boolean => message === finding.diagnostic.message;
+  const related = occurrences.filter((other) => !isRepeat(other)).slice(0, MAX_RELATED);
+  return occurrences.filter(isRepeat).map((diagnostic) => {
     const { code, message, fix, file } = diagnostic;
     return {
       rule: ruleOf(code, `${code.charAt(0).toUpperCase()}${code.slice(1).replaceAll('-', ' ')}.`),
       level: weight === 'fails' ? 'error' : weight === 'old' ? 'note' : 'warning',
-      text: message + (fix === undefined ? '' : `\nFix: ${fix}`) + casesLine(cases),
+      related,
+      text:
+        [message, ...variantLines(finding)].join('\n') + (fix === undefined ? '' : `\nFix: ${fix}`) + casesLine(cases),
       place: file === undefined ? xr : diagnostic,
       identity: JSON.stringify([code, file, message]),
     };

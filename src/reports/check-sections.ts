@@ -1,23 +1,15 @@
 import type { CaseReport, CheckDiagnostic, CheckReport, DriftGroup, Group, Verdict } from '../check/report.ts';
 import { groupBy } from '../support/group-by.ts';
-import { remembered } from '../support/remembered.ts';
 import { counted, listed } from '../support/text.ts';
+import { type Finding, findingsOf, type Sighting } from './check-findings.ts';
 import { type ShownGroup, shownGroups } from './check-generated.ts';
-import { placeOf } from './diagnostic-text.ts';
+import { ranked } from './check-ranking.ts';
 
 export const VERDICTS: Readonly<Record<Verdict, string>> = {
   passed: 'Passed',
   'needs-approval': 'Needs approval',
   failed: 'Failed',
 };
-
-/** A diagnostic, once, however many XRs and places have it. */
-export interface Finding {
-  readonly diagnostic: CheckDiagnostic;
-  /** One for each place. */
-  readonly occurrences: readonly CheckDiagnostic[];
-  readonly cases: readonly string[];
-}
 
 export type Entry = ShownGroup | Finding;
 
@@ -34,10 +26,8 @@ export interface Section {
 
 type Standing = 'error' | 'warning' | 'unchecked' | 'old-failure' | 'old';
 
-interface Sighting {
+interface Judged extends Sighting {
   readonly standing: Standing;
-  readonly diagnostic: CheckDiagnostic;
-  readonly id?: string;
 }
 
 export const isGroup = (entry: Entry): entry is ShownGroup => 'fingerprint' in entry;
@@ -54,12 +44,10 @@ export function sectionsOf({ cases, groups, diagnostics }: CheckReport): Section
     ],
     ({ standing }) => standing,
   );
-  const ofFindings = (title: string, weight: Weight, noun: string, standing: Standing): Section => ({
-    title,
-    weight,
-    noun,
-    entries: merged(sightings.get(standing) ?? []),
-  });
+  const ofFindings = (title: string, weight: Weight, noun: string, standing: Standing): Section => {
+    const findings = findingsOf(sightings.get(standing) ?? []);
+    return { title, weight, noun, entries: standing === 'warning' || standing === 'old' ? ranked(findings) : findings };
+  };
   const ofGroups = (title: string, weight: Weight, belongs: (group: Group) => boolean): Section => ({
     title,
     weight,
@@ -90,22 +78,42 @@ export function tally(entries: readonly (Entry | DriftGroup)[], noun: string): s
   ].join(', ');
 }
 
-export function schemaNote({ cases }: CheckReport, limit: number): string | undefined {
-  const kinds = [...new Set(cases.flatMap(({ withoutSchema }) => withoutSchema))].sort();
-  return kinds.length === 0 ? undefined : `No CRD, so neither defaulted nor validated: ${listed(kinds, limit)}.`;
+/** What holds for whole kinds, and so is said once. */
+export function kindsNote({ cases }: CheckReport, limit: number): string | undefined {
+  const sentence = (lead: string, kinds: readonly string[]): string[] =>
+    kinds.length === 0 ? [] : [`${lead}: ${listed([...new Set(kinds)].sort(), limit)}.`];
+  const uncovered = cases.flatMap(({ changes }) => changes.filter(({ isUncovered }) => isUncovered));
+  const sentences = [
+    ...sentence(
+      'No CRD, so neither defaulted nor validated',
+      cases.flatMap(({ withoutSchema }) => withoutSchema),
+    ),
+    ...sentence(
+      'Not covered, so an update may force a replacement unnoticed',
+      uncovered.map(({ kind }) => kind),
+    ),
+  ];
+  return sentences.join(' ') || undefined;
+}
+
+/** Every diagnostic of a report, each mistake once. */
+export function allFindings(report: CheckReport): Finding[] {
+  return sectionsOf({ ...report, groups: [] }).flatMap(({ entries }) =>
+    entries.flatMap((entry) => (isGroup(entry) ? [] : entry)),
+  );
 }
 
 function standingOf({ severity, preexisting }: CheckDiagnostic): Standing {
   return preexisting ? 'old' : severity;
 }
 
-function sightingsIn(report: CaseReport): Sighting[] {
+function sightingsIn(report: CaseReport): Judged[] {
   const { id, status, preexisting, diagnostics } = report;
   const causes = causesOf(report);
   const standing = status === 'unchecked' ? 'unchecked' : preexisting ? 'old-failure' : 'error';
   const others = diagnostics.filter((diagnostic) => !causes.includes(diagnostic));
   return [
-    ...causes.map((diagnostic): Sighting => ({ id, diagnostic, standing })),
+    ...causes.map((diagnostic): Judged => ({ id, diagnostic, standing })),
     ...others.map((diagnostic) => ({ id, diagnostic, standing: standingOf(diagnostic) })),
   ];
 }
@@ -122,21 +130,4 @@ export function causesOf({ status, preexisting, diagnostics, file, line }: CaseR
   return status === 'failed'
     ? [{ code: 'case-failed', severity: 'error', message: 'The XR does not render.', file, line }]
     : [{ code: 'case-unchecked', severity: 'warning', message: 'The XR could not be checked.', file, line }];
-}
-
-/** Those that touch most XRs come first. */
-function merged(sightings: readonly Sighting[]): Finding[] {
-  const byText = new Map<
-    string,
-    { diagnostic: CheckDiagnostic; places: Map<string, CheckDiagnostic>; ids: Set<string> }
-  >();
-  for (const { diagnostic, id } of sightings) {
-    const text = JSON.stringify([diagnostic.code, diagnostic.severity, diagnostic.message, diagnostic.fix]);
-    const { places, ids } = remembered(byText, text, () => ({ diagnostic, places: new Map(), ids: new Set<string>() }));
-    remembered(places, placeOf(diagnostic) ?? '', () => diagnostic);
-    if (id !== undefined) ids.add(id);
-  }
-  return [...byText.values()]
-    .map(({ diagnostic, places, ids }) => ({ diagnostic, occurrences: [...places.values()], cases: [...ids] }))
-    .sort((left, right) => right.cases.length - left.cases.length);
 }

@@ -2,15 +2,16 @@ import type { CaseReport, CheckDiagnostic, CheckReport, DriftGroup, Group, Verdi
 import { counted, indented, listed } from '../support/text.ts';
 import { causeLines } from './check-causes.ts';
 import { type ChangeLine, changeLines, type Mark } from './check-changes.ts';
+import { type Finding, variantLines } from './check-findings.ts';
 import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
-import { type Detail, EVERYTHING, escapeCode, firstLines, oneLine } from './check-lines.ts';
+import { type Detail, EVERYTHING, escapeCode, firstLines, idLine, oneLine } from './check-lines.ts';
+import { neverCut } from './check-ranking.ts';
 import {
   awaitsApproval,
   type Entry,
-  type Finding,
   isGroup,
+  kindsNote,
   type Section,
-  schemaNote,
   sectionsOf,
   tally,
   VERDICTS,
@@ -63,7 +64,7 @@ export function checkText(checked: CheckReport, { paint, verbose = false }: Text
   const view = { paint, detail: verbose ? EVERYTHING : BRIEF };
   const verdict = paint('bold', paint(VERDICT_STYLES[report.verdict], `${VERDICTS[report.verdict]}:`));
   const heading = `${verdict} ${sentence(report.summary, view)}`;
-  const note = schemaNote(report, view.detail.cases);
+  const note = kindsNote(report, view.detail.cases);
   const assumed = assumptionNotes(report, verbose ? Infinity : ASSUMPTIONS);
   const body = [
     heading,
@@ -90,8 +91,13 @@ function sectionText({ title, weight, noun, entries }: Section, room: Room, view
     full.push(text);
     lines += lineCount(text) + 1;
   }
-  const headlines = entries.slice(full.length, full.length + room.headlines).map((entry) => headline(entry, view));
-  const hidden = entries.slice(full.length + headlines.length);
+  const kept: ReadonlySet<Entry> = neverCut(
+    weight === 'news' ? entries.flatMap((entry) => (isGroup(entry) ? [] : entry)) : [],
+  );
+  const rest = entries.slice(full.length);
+  const isNamed = (entry: Entry, index: number): boolean => index < room.headlines || kept.has(entry);
+  const headlines = rest.filter(isNamed).map((entry) => headline(entry, view));
+  const hidden = rest.filter((entry, index) => !isNamed(entry, index));
   if (hidden.length > 0) headlines.push(paint('dim', `… and ${tally(hidden, `more ${noun}`)}. --verbose shows all.`));
 
   const heading = `${paint('bold', styled(TITLE_STYLES[weight], title, paint))} ${paint('dim', `(${tally(entries, noun)})`)}`;
@@ -146,13 +152,15 @@ function diffText(lines: readonly ChangeLine[], paint: Paint): string[] {
   return lines.map(({ mark, depth, text }) => '  '.repeat(depth) + styled(MARK_STYLES[mark], `${mark} ${text}`, paint));
 }
 
-function findingText({ diagnostic, occurrences, cases }: Finding, view: View): string {
+function findingText(finding: Finding, view: View): string {
+  const { diagnostic, occurrences, cases } = finding;
   const { paint, detail } = view;
   const places = occurrences.slice(1).flatMap((other) => placeOf(other) ?? []);
   const elsewhere =
     places.length > detail.cases ? counted(places.length, 'other place') : oneLine(listed(places, Infinity));
   return [
     diagnosticText(shortened(diagnostic, detail), paint),
+    ...variantLines(finding, detail === EVERYTHING ? Infinity : undefined).map((line) => `  ${sentence(line, view)}`),
     ...(places.length > 0 ? [`  ${paint('dim', `also at ${elsewhere}`)}`] : []),
     ...casesLines(cases, view).map((line) => `  for ${line}`),
   ].join('\n');
@@ -175,7 +183,7 @@ function headline(entry: Entry, view: View): string {
   const [first] = entry.cases;
   const others = entry.cases.length > 1 ? ` and ${counted(entry.cases.length - 1, 'other')}` : '';
   const who = first ?? (isGroup(entry) ? undefined : placeOf(entry.diagnostic));
-  const where = who === undefined ? [] : [paint('cyan', oneLine(who, detail.width) + others)];
+  const where = who === undefined ? [] : [paint('cyan', idLine(who) + others)];
   if (isGroup(entry))
     return [summaryText(entry, view), ...where, ...(awaitsApproval(entry) ? [approval(entry, paint)] : [])].join('  ');
   const { code } = entry.diagnostic;
@@ -187,7 +195,7 @@ function headline(entry: Entry, view: View): string {
 
 function casesLines(cases: readonly string[], { paint, detail }: View): string[] {
   if (cases.length === 0) return [];
-  const ids = cases.map((id) => oneLine(id, detail.width));
+  const ids = cases.map((id) => idLine(id));
   return (detail.cases === Infinity ? ids : [listed(ids, detail.cases)]).map((line) => paint('cyan', line));
 }
 

@@ -69,6 +69,17 @@ const MISTAKES = [
   [template('{{ $r := $xr.spec.regoin }}', 'a: {{ lower $r }}'), 'spec.regoin', 'Did you mean "region"', 'lower'],
   [template('a: {{ eq $xr.spec.size "10" }}'), 'a whole number with text', '"toString"', 'eq'],
   [template('{{- range $xr.spec.zones }}', 'a: {{ .observed }}', '{{- end }}'), 'the dot', '"$.observed"', '.observed'],
+  [template('a: {{ .Values.region | upper }}'), 'reads .Values', '.observed.composite.resource', '.Values'],
+  [template('a: {{ include "labels" }}'), 'no data', '(include "NAME" .)', 'include'],
+  [template('a: {{ index $xr.spec.zones "0" }}'), 'A list is indexed', 'without quotes', 'index'],
+  [kcl('a = _params.oxr.spec.zones.append("b")'), 'has no "append"', 'LIST + [ITEM]', 'append'],
+  [
+    patch({ fromFieldPath: 'spec.a', transforms: { type: 'map' } }),
+    'cannot be of type object',
+    'as a list',
+    'transforms',
+  ],
+  [testing({ assert: ['size(resources) == "1"'] }), 'is false', 'without quotes', 'size('],
   [template('a: b', '  c: d'), 'indented too far', 'Line it up', 'c: d'],
   [template('a: {{ "x: y" }}'), 'a value with ": " in it', '"quote"', 'x: y'],
   [

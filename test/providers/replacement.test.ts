@@ -371,7 +371,7 @@ describe('a kind that no table has', () => {
 
   it('is named as not covered', async () => {
     const report = await edit(KIND, { tier: 'a' }, { tier: 'b' });
-    expect([outcomeOf(report), reasonOf(report)]).toEqual(['passed', expect.stringContaining('not covered')]);
+    expect([outcomeOf(report), report.only.changes[0].isUncovered]).toEqual(['passed', true]);
   });
 
   it.each([

@@ -21,16 +21,11 @@ describe('a check as JUnit', () => {
     expect(elements[0]).toMatchObject({
       name: `Crosscheck. Failed: ${mixed.summary}`,
       tests: '13',
-      failures: '4',
-      skipped: '2',
+      failures: '3',
+      skipped: '3',
     });
-    expect(testsWith('failure')).toEqual([
-      'verdict',
-      '1 XR loses Instance "db". [a1b2c3d4e5f60718]',
-      'XDb/eu',
-      'XDb/us',
-    ]);
-    expect(testsWith('skipped')).toEqual(['XDb/old', 'XNet/core']);
+    expect(testsWith('failure')).toEqual(['verdict', '1 XR loses Instance "db". [a1b2c3d4e5f60718]', 'XDb/eu']);
+    expect(testsWith('skipped')).toEqual(['XDb/old', 'XDb/us', 'XNet/core']);
   });
 
   it('keeps names as they are', () => {

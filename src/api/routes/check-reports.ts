@@ -1,6 +1,7 @@
 import { type Static, Type } from 'typebox';
+import { type Finding } from '../../reports/check-findings.ts';
 import { assumptionsOf } from '../../reports/check-generated.ts';
-import { type Finding, isGroup, schemaNote, sectionsOf } from '../../reports/check-sections.ts';
+import { isGroup, kindsNote, sectionsOf } from '../../reports/check-sections.ts';
 import { placeOf } from '../../reports/diagnostic-text.ts';
 import { listDeliveries, type StoredDelivery } from '../../store/deliveries.ts';
 import { requireCheck, requireReport, sendWithCases } from '../check-views.ts';
@@ -43,12 +44,17 @@ function getFindings(scope: Scope, { store, sandbox }: ApiServices): void {
       findings: entries.flatMap((entry) => (isGroup(entry) ? [] : findingView(entry))),
     }));
     const assumptions = assumptionsOf(report).map(({ text, cases }) => ({ text, cases: [...cases] }));
-    return { sections, assumptions, note: schemaNote(report, KINDS_LISTED) };
+    return { sections, assumptions, note: kindsNote(report, KINDS_LISTED) };
   });
 }
 
-function findingView({ diagnostic, occurrences, cases }: Finding): Static<typeof CheckFinding> {
-  return { diagnostic, otherPlaces: occurrences.slice(1).flatMap((other) => placeOf(other) ?? []), cases: [...cases] };
+function findingView({ diagnostic, occurrences, variants, cases }: Finding): Static<typeof CheckFinding> {
+  return {
+    diagnostic,
+    otherPlaces: occurrences.slice(1).flatMap((other) => placeOf(other) ?? []),
+    variants: [...variants],
+    cases: [...cases],
+  };
 }
 
 function getCase(scope: Scope, { store, sandbox }: ApiServices): void {

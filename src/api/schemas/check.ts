@@ -101,6 +101,7 @@ export const CheckReport = named(
 export const CheckFinding = Type.Object({
   diagnostic: Diagnostic,
   otherPlaces: Type.Array(Type.String(), { description: 'Where else it is, as `file:line:column`.' }),
+  variants: Type.Array(Type.String(), { description: 'How it reads for other resources or values.' }),
   cases: Type.Array(Type.String()),
 });
 

@@ -44,6 +44,15 @@ export const ofResourceChange = {
   unlessSame: Type.Optional(
     Type.Boolean({ description: 'No replacement is needed if the real resource has these values already.' }),
   ),
+  isUncovered: Type.Optional(
+    Type.Boolean({ description: 'For an update: it is not known which fields of its kind force a replacement.' }),
+  ),
+  stake: Type.Optional(
+    Type.Enum(['order', 'protection', 'no-data'], {
+      description:
+        'It is a Usage that orders deletions, one that protects a resource, or an object that holds no data.',
+    }),
+  ),
   reason: Type.Optional(Type.String()),
   fields: Type.Array(FieldChange),
   predecessor: Type.Optional(

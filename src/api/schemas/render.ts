@@ -27,6 +27,11 @@ export const Diagnostic = named(
     line: Type.Optional(Type.Integer()),
     column: Type.Optional(Type.Integer()),
     preexisting: Type.Optional(Type.Boolean({ description: 'In a check: the base has it too.' })),
+    touched: Type.Optional(
+      Type.Enum(['line', 'file'], {
+        description: 'For a warning in a check: the change edits its line, or else its file.',
+      }),
+    ),
     excerpt: Type.Optional(Type.String({ description: 'The numbered source lines around the location.' })),
   }),
 );

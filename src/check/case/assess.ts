@@ -1,3 +1,4 @@
+import { gateOfCode } from '../../config/policy.ts';
 import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
 import { asObserved, withStrays } from '../../engine/settle/as-observed.ts';
 import { Masker } from '../../secrets/masker.ts';
@@ -79,7 +80,8 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     ...newlyRestless(prediction, newWarnings),
     ...bumps.map(({ concern }) => concern),
     ...newWarnings
-      .filter(({ code }) => ![VERSION_CHANGED, MISSING_INPUT, DEPENDS_ON_SECRET].includes(code))
+      .filter(({ code }) => code !== VERSION_CHANGED)
+      .filter(({ code }) => ![MISSING_INPUT, DEPENDS_ON_SECRET].includes(code) || gateOfCode(plan.rules.policy, code))
       .map(newWarning),
   ];
   const ofKeys = [...changes, ...concerns.flatMap((concern) => concern.changes ?? [])].filter(
@@ -197,7 +199,11 @@ function scopeOf({ context: { plan, caseNames, mocks } }: Side, sides: readonly 
 function certainChanges({ before, after, obstacle }: Prediction, scope: ChangeScope): CaseChanges {
   const found = after ? changesBetween(before, after, scope) : NO_CHANGES;
   return obstacle
-    ? { resources: found.resources.filter(({ change }) => change.destructive && !change.replacing) }
+    ? {
+        resources: found.resources.filter(
+          ({ change }) => change.destructive && change.action !== 'update' && !change.replacing,
+        ),
+      }
     : found;
 }
 

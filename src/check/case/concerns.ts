@@ -46,7 +46,10 @@ export function concernsOf(
 ): Concern[] {
   const unknown = obstacle?.status === 'unchecked' ? obstacle : baseObstacle;
   if (unknown && !inputsChanged) return [];
-  if (unknown) return [{ ...unknownEffect(causeOf(unknown), sides), ...excuseFor(obstacle, baseObstacle, sides) }];
+  if (unknown) {
+    const code = unknown.status === 'unchecked' ? unknown.diagnostics[0]?.code : undefined;
+    return [{ ...unknownEffect(causeOf(unknown), sides), code, ...excuseFor(obstacle, baseObstacle, sides) }];
+  }
 
   const held = new Set(shown.filter(needsApproval).map(({ signature }) => signature.exact));
   const ofWhatIf = ({ obstacle: met, settlement, circumstance }: WhatIf): Concern[] => {
@@ -90,6 +93,7 @@ export function newWarning({ code, message }: CheckDiagnostic): Concern {
     reason: 'warning',
     predicate: predicate(`has a new warning (${code})`, `have a new warning (${code})`),
     digest: digestOf(message),
+    code,
   };
 }
 

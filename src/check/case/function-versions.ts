@@ -66,7 +66,7 @@ function bumpOf(was: Use, now: Use): Bump {
     fix: `To compare them, pass --run-functions, or run both and add to crosscheck.yaml:\n  functions:\n${entries.join('\n')}`,
     ...locate(now.fn, ['spec', 'package']),
   };
-  return { concern, diagnostic };
+  return { concern: { ...concern, code: VERSION_CHANGED }, diagnostic };
 }
 
 /** Nothing if the two releases are known to differ, for this case, only in what the built-in follows. */

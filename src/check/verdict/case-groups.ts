@@ -11,7 +11,14 @@ import { type Had, isUneven, sampleChanges, sampleFields } from './samples.ts';
 
 const FINGERPRINT_LENGTH = 16;
 
-export type Draft = Omit<Group, 'gate' | 'approved' | 'destructive'>;
+export interface Draft extends Omit<Group, 'gate' | 'approved' | 'destructive'> {
+  /** Of the diagnostic that it is about. */
+  readonly code?: string | undefined;
+  /** Whether a protected field changes, which no policy for a kind lets pass. */
+  readonly isProtected?: boolean;
+  /** Whether its XR fails besides, which no policy for a kind lets pass either. */
+  readonly alsoFails?: boolean;
+}
 
 /** What one case brings to a group. */
 interface Member {
@@ -22,6 +29,8 @@ interface Member {
   readonly blame: Blame;
   readonly changes: readonly ResourceChange[];
   readonly composite: readonly FieldChange[];
+  readonly code?: string | undefined;
+  readonly signature?: Signature;
 }
 
 interface SignedMember extends Member {
@@ -82,9 +91,27 @@ function membersOf(outcome: CaseOutcome, attribution: Attribution): SignedMember
     composite,
   });
   return [
-    ...signatures.map((signature, index) => memberOf(signature, report.changes.slice(index, index + 1), [])),
+    ...withPartsOfLosses(
+      signatures.map((signature, index) => memberOf(signature, report.changes.slice(index, index + 1), [])),
+    ),
     ...(compositeSignature ? [memberOf(compositeSignature, [], report.composite)] : []),
   ];
+}
+
+/** A renamed key brings a new resource of its kind, and takes its Usages along. Those are no news of their own. */
+function withPartsOfLosses(members: readonly SignedMember[]): SignedMember[] {
+  const losses = groupBy(
+    members.filter(({ changes }) => changes[0]?.destructive),
+    ({ blame }) => blame.hunkIds.join(),
+  );
+  const isPartOfLoss = ({ reason, blame, changes: [change] }: Member): boolean =>
+    reason === 'change' &&
+    (losses.get(blame.hunkIds.join()) ?? []).some(
+      ({ changes: [lost] }) =>
+        change?.stake === 'order' ||
+        (blame.isSure && change?.action === 'create' && lost?.action === 'delete' && lost.kind === change.kind),
+    );
+  return members.map((member) => (isPartOfLoss(member) ? { ...member, reason: 'destructive' } : member));
 }
 
 const reasonOf = (signature: Signature, destructive = false): GroupReason =>
@@ -142,6 +169,8 @@ function draftOf(
     reason,
     summary: `${clause(cases.length, describe(samples), 'XR')}.`,
     cases,
+    code: members[0]?.code,
+    isProtected: members.some(({ signature }) => signature?.isProtected),
     ...samples,
     ...attribution.causesOf(members.map(({ blame }) => blame)),
   };

@@ -12,6 +12,7 @@ export interface Shown extends Pick<Group, 'reason' | 'summary'> {
   readonly report: CaseReport;
   readonly digest: string;
   readonly blame: Blame;
+  readonly isProtected: boolean;
 }
 
 /** Leaves of each generated case only what no real case of its Composition shows, nor an earlier generated one. */
@@ -55,6 +56,7 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
         reason: isHarm && !isRuledOut ? 'generated' : 'change',
         summary: `${subject} would ${effect}${excuse ? `, but ${excuse}` : ''}.`,
         blame,
+        isProtected: fresh.some(isProtected),
         digest: digestOf(report.id, ...digests, ...diagnostics.map(({ code }) => code)),
       },
     ];

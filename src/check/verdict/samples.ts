@@ -1,5 +1,6 @@
 import type { FieldChange, ResourceChange } from '../../diff/change.ts';
 import { canonicalJson } from '../../manifests/json.ts';
+import { groupOf } from '../../manifests/kubernetes.ts';
 import { groupBy } from '../../support/group-by.ts';
 import type { GroupChange, GroupField } from '../report.ts';
 
@@ -21,9 +22,19 @@ const countOfXrs = (all: readonly Had<unknown>[]): number => new Set(all.map(({ 
 const showsFields = ({ action }: ResourceChange): boolean => action === 'update' || action === 'abandon';
 
 function kindOfChange(change: ResourceChange): string {
-  const { kind, action, destructive, replacing, predecessor, successor, fields } = change;
+  const { kind, action, destructive, stake, replacing, predecessor, successor, fields } = change;
   const paths = showsFields(change) ? fields.map(({ path }) => path) : [];
-  return JSON.stringify([kind, action, destructive, replacing, predecessor?.adoption, successor?.adoption, paths]);
+  return JSON.stringify([
+    kind,
+    groupOf(change.apiVersion),
+    action,
+    destructive,
+    stake,
+    replacing,
+    predecessor?.adoption,
+    successor?.adoption,
+    paths,
+  ]);
 }
 
 const withKey = (change: ResourceChange): string => `${change.resource} ${kindOfChange(change)}`;

@@ -6,6 +6,7 @@ import type { Predicate } from '../outcome.ts';
 import type { CaseReport, CheckReport, Group } from '../report.ts';
 import { clause, describeChanges, predicate } from '../wording.ts';
 import { isUneven } from './samples.ts';
+import { verdictOf } from './verdict.ts';
 
 /** With more kinds of change than this, the sentence only counts them. */
 const KINDS_SPELLED_OUT = 2;
@@ -18,7 +19,10 @@ export function summarise({
   hasBase,
 }: Omit<CheckReport, 'summary' | 'verdict'>): string {
   const cases = all.filter(({ generated }) => !generated);
-  const fates = groupBy(cases, (report) => fateOf(report, hasBase));
+  const unknown = new Set(groups.flatMap(({ reason, cases: ids }) => (reason === 'unknown-effect' ? ids : [])));
+  const isOutOfReach = ({ id, status, preexisting }: CaseReport): boolean =>
+    status === 'unchecked' && preexisting === true && !unknown.has(id);
+  const fates = groupBy(cases, (report) => (isOutOfReach(report) ? FATES.untouched : fateOf(report, hasBase)));
   const clauses = [...fates]
     .flatMap(([fate, reports]) =>
       'many' in fate ? [{ fate, count: reports.length }] : spelledOut(reports, groups, fate),
@@ -62,7 +66,11 @@ export function summarise({
   const parts = isLead
     ? [ofGenerated, cases.length > 0 && lowered(ofReal)]
     : [ofReal, ofGenerated && lowered(ofGenerated)];
-  return `${[...parts, ...rest].filter(Boolean).join('; ')}.`;
+  const sentence = `${[...parts, ...rest].filter(Boolean).join('; ')}.`;
+  const isGapLetPass =
+    fates.has(FATES.unchecked) && unknown.size > 0 && verdictOf({ cases: all, groups, diagnostics }) === 'passed';
+  // After "Passed", a gap needs its reason.
+  return isGapLetPass ? `The policy accepts that the check is incomplete: ${lowered(sentence)}` : sentence;
 }
 
 const lowered = (sentence: string): string =>
@@ -98,6 +106,10 @@ const FATES = {
   nowFails: predicate('now fails', 'now fail'),
   stillFails: predicate('still fails', 'still fail'),
   unchecked: predicate('could not be checked'),
+  untouched: predicate(
+    'is untouched by the change (and cannot be rendered here)',
+    'are untouched by the change (and cannot be rendered here)',
+  ),
   destructive: { reasons: ['destructive'], otherwise: predicate('loses resources', 'lose resources') },
   replacing: { reasons: ['destructive'], otherwise: predicate('needs resources replaced', 'need resources replaced') },
   changed: { reasons: ['change', 'protected'], otherwise: predicate('changes', 'change') },

@@ -1,5 +1,7 @@
 import type { CheckReport, Verdict } from '../report.ts';
 
+const GAP_APPROVED = ' The unknown effects are approved.';
+
 export function verdictOf({
   cases,
   groups,
@@ -19,5 +21,9 @@ export function withApprovals(report: CheckReport, fingerprints: ReadonlySet<str
     ...group,
     approved: group.gate === 'needs-approval' && fingerprints.has(group.fingerprint),
   }));
-  return { ...report, groups, verdict: verdictOf({ ...report, groups }) };
+  const verdict = verdictOf({ ...report, groups });
+  const acceptsGap =
+    verdict === 'passed' && groups.some(({ reason, approved }) => reason === 'unknown-effect' && approved);
+  const summary = report.summary.replace(GAP_APPROVED, '') + (acceptsGap ? GAP_APPROVED : '');
+  return { ...report, groups, verdict, summary };
 }

@@ -2,6 +2,7 @@ import type { ListedDocument } from '../../check/listing.ts';
 import type { CheckReport } from '../../check/report.ts';
 import { gitLine } from '../../fetch/git/command.ts';
 import type { Sides } from '../../fetch/sides.ts';
+import { checkJson } from '../../reports/check-json.ts';
 import { checkJunit } from '../../reports/check-junit.ts';
 import { checkMarkdown } from '../../reports/check-markdown.ts';
 import { checkSarif } from '../../reports/check-sarif.ts';
@@ -27,7 +28,7 @@ export async function formatReport(
     case 'text':
       return checkText(report, { paint: paintFor(process.stdout), verbose });
     case 'json':
-      return jsonText(report);
+      return checkJson(report);
     case 'markdown':
       return checkMarkdown(report);
     case 'junit':

@@ -7,9 +7,17 @@ import { causesOfFailure } from '../absent.ts';
 import { describeRead } from '../mocks/advice.ts';
 import type { Advice } from './advice.ts';
 
+const OF_REQUEST = /^(observed|desired|context|input|meta|credentials|(extra|required)\w+)$/;
+
 /** For code that fails on a value that is not there. `need` ends the sentence, and `guard` how to do without it. */
 export function absentValue(run: StepRun, need: string, guard: string): Advice {
   const path = causesOfFailure(run, () => true).supplies[0]?.path ?? [];
+  if (path.length > 0 && !OF_REQUEST.test(String(path[0]))) {
+    return {
+      cause: `This reads .${path[0]}, which a function's request does not have.`,
+      fix: 'The XR is .observed.composite.resource, and the environment is in .context.',
+    };
+  }
   const slip = slipIn(path, run.request as JsonObject);
   const subject = isDescribable(path) ? describeRead(path) : 'a value';
   return {

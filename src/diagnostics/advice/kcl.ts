@@ -92,6 +92,7 @@ export const KCL: readonly Reading<CodeContext>[] = [
       fix: 'Close it. Text of several lines goes between triple quotes.',
     }),
   ],
+  [/string's '\$\{' has no/, () => ({ cause: 'A "${" in a string is not closed.', fix: 'Add its "}".' })],
   [/InvalidSyntax/, (_, context) => unclosedBracket(context)],
   [/InvalidSyntax: (.*) \(/, ([problem = ''], context) => syntaxError(problem, context)],
   [/name '(\w+)' is not defined/, ([name = ''], context) => undefinedName(name, context)],
@@ -115,6 +116,23 @@ export const KCL: readonly Reading<CodeContext>[] = [
     (_, context) => guarded(context, 'and needs a list or an object', '[]'),
   ],
   [/EvaluationError: .*'(?:UndefinedType|NoneType)'/, (_, context) => guarded(context, 'and needs a value', '"VALUE"')],
+  [
+    /invalid value '(\w+)' to load attribute '(\w+)'/,
+    ([type, name]) => ({
+      cause: `A value of type ${type} has no "${name}".`,
+      fix:
+        type === 'list'
+          ? 'Add to a list with "LIST + [ITEM]", count it with len(), and read its items with [0] or a comprehension.'
+          : 'Check the path. For a method of text, convert the value with str() first.',
+    }),
+  ],
+  [
+    /'(\w+)' object is not (?:iterable|subscriptable)/,
+    ([type]) => ({
+      cause: `A list is needed here, and the value is of type ${type}.`,
+      fix: 'Check the path, or put the value in brackets. To count, use range().',
+    }),
+  ],
   [
     /unsupported operand type\(s\) for (\S+): '(\w+).*' and '(\w+)/,
     ([operator, left, right]) => ({

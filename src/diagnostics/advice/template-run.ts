@@ -99,9 +99,20 @@ export const TEMPLATE_RUN: readonly Reading<CodeContext>[] = [
     }),
   ],
   [
+    /wrong number of args for include: want 2 got 1/,
+    () => ({ cause: '"include" is given no data.', fix: 'Pass it some after the name, as in (include "NAME" .).' }),
+  ],
+  [
+    /cannot index slice\/array with/,
+    () => ({
+      cause: 'A list is indexed with something other than a number.',
+      fix: 'Write the index without quotes, or pipe it through "int".',
+    }),
+  ],
+  [
     /wrong number of args for (\w+): want (.+) got (\d+)/,
     ([name, wanted, given]) => ({
-      cause: `"${name}" takes ${wanted} argument${wanted === '1' ? '' : 's'}, and is given ${given}.`,
+      cause: `"${name}" takes ${wanted} argument${wanted?.endsWith(' 1') || wanted === '1' ? '' : 's'}, and is given ${given}.`,
       fix: 'A piped value counts as the last one. A call that is itself an argument needs parentheses: NAME (OTHER A) B.',
     }),
   ],

@@ -21,6 +21,9 @@ export function testFix(problem: string): string {
   if (/unresolved attribute|undeclared reference/.test(problem))
     return 'A path starts with "xr" or "resources", text has quotes, and a key with a "-" is written resources["my-key"].';
   if (/no (?:such|matching) overload/.test(problem)) return 'Give both sides one type, with int() or string().';
+  const [, quoted] = /[=!]= *["'](\d+|true|false)["'] is false/.exec(problem) ?? [];
+  if (quoted !== undefined && !problem.includes(' is "'))
+    return `Write ${quoted} without quotes: text never equals a number or a boolean.`;
   if (problem.includes('is not a boolean')) return 'Compare the value with what it should be.';
   return CHANGE_EITHER;
 }

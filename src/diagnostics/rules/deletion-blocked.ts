@@ -1,7 +1,8 @@
+import { isUsage } from '../../diff/stakes.ts';
 import { type JsonObject, objectAt, stringAt } from '../../manifests/json.ts';
 import { groupKindOf, hasLabels, nameOf } from '../../manifests/kubernetes.ts';
 import type { Diagnostic } from '../diagnostic.ts';
-import { composedIn, isUsage, locateResource } from '../resources.ts';
+import { composedIn, locateResource } from '../resources.ts';
 import type { ChangeEvidence } from '../rule.ts';
 
 /** The change deletes a resource that a Usage still protects. The delete is refused, and nothing is applied. */

@@ -1,6 +1,7 @@
+import { isUsage } from '../../diff/stakes.ts';
 import { objectAt } from '../../manifests/json.ts';
 import type { Diagnostic } from '../diagnostic.ts';
-import { allAsked, isUsage, locateResource } from '../resources.ts';
+import { allAsked, locateResource } from '../resources.ts';
 import type { RenderEvidence } from '../rule.ts';
 
 /** Crossplane writes a Usage back without an empty map, and the XR then applies it again. */

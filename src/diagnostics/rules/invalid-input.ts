@@ -27,8 +27,14 @@ export function* refusedInput({ reconciliation }: RenderEvidence): Iterable<Diag
   }
 }
 
-function fixFor({ path, allowed }: InputFailure): string {
+function fixFor({ path, allowed, message }: InputFailure): string {
   const field = String(path.at(-1));
+  const [, goType = ''] = /.* into Go value of type (\S+)/.exec(message) ?? [];
+  if (allowed.length === 0 && goType.startsWith('[]')) return `Write "${field}" as a list, with "- " before each item.`;
+  if (allowed.length === 0 && /^(bool|u?int\d*)$/.test(goType))
+    return `Give "${field}" ${goType === 'bool' ? 'true or false' : 'a whole number'}, without quotes.`;
+  if (allowed.length === 0 && message.includes('JSON array'))
+    return `"${field}" is not a list, so write it without "- ".`;
   if (allowed.length === 0)
     return `Give "${field}" a value of the type named. A number or boolean meant as text needs quotes.`;
   const meant = nearMiss(field, allowed);

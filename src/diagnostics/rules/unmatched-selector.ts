@@ -1,3 +1,4 @@
+import { isUsage } from '../../diff/stakes.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { type JsonObject, stringAt } from '../../manifests/json.ts';
@@ -6,7 +7,7 @@ import { listed } from '../../support/text.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { mayBeMadeUp, mayGrow } from '../doubts.ts';
 import { type Reference, referencesOf } from '../references.ts';
-import { asAsked, isUsage, locateResource } from '../resources.ts';
+import { asAsked, locateResource } from '../resources.ts';
 
 type Sibling = readonly [key: string, object: JsonObject];
 

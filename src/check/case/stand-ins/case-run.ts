@@ -1,3 +1,4 @@
+import { gateOfWarning } from '../../../config/policy.ts';
 import type { CaseOutcome } from '../../outcome.ts';
 import type { CaseContext, Side } from '../run/side.ts';
 
@@ -15,6 +16,8 @@ export function sidesRunIn({ base, head }: CaseRun): Side[] {
 
 /** Whether a run on made-up data can be reported. Such data must never fail a check, nor get into a test's expected output. */
 export function isConclusive({ outcome: { report, updates, concerns }, context: { plan } }: CaseRun): boolean {
-  const failsOnWarning = plan.rules.policy?.warnings === 'fail' && concerns.some(({ reason }) => reason === 'warning');
+  const failsOnWarning = concerns.some(
+    ({ reason, code }) => reason === 'warning' && gateOfWarning(plan.rules.policy, code) === 'fail',
+  );
   return report.status !== 'failed' && report.status !== 'unchecked' && updates.length === 0 && !failsOnWarning;
 }
