@@ -2,7 +2,7 @@ import type { Reconciliation } from '../engine/reconcile.ts';
 import { compositesIn, type LiveComposite, type LiveResource, type Pass } from '../engine/settle/live.ts';
 import type { State } from '../functions/protocol.ts';
 import { type JsonObject, objectAt } from '../manifests/json.ts';
-import { apiVersionOf, groupKindOf } from '../manifests/kubernetes.ts';
+import { groupKindOf } from '../manifests/kubernetes.ts';
 import { locate } from '../manifests/manifest.ts';
 import type { Location, Path } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';

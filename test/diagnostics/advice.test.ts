@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { parseAllDocuments } from 'yaml';
 import { describe, expect, it } from 'vitest';
 import { checkEdit, checkFiles, databaseCrd } from '../support/check.ts';
 import { autoReady, composition, functionManifest, templateStep, xr, xrd } from '../support/manifests.ts';
@@ -32,6 +34,11 @@ const composingType = (apiVersion, kind) => ({
   ...running(stepOf('a: b'), { compositeTypeRef: { apiVersion, kind } }),
   ...defining({}),
 });
+const filtering = (expression) => {
+  const input = { apiVersion: 'cel.fn.crossplane.io/v1beta1', kind: 'Filters', filters: [{ name: 'db', expression }] };
+  const filter = { step: 'filter', functionRef: { name: 'function-cel-filter' }, input };
+  return { 'xr.yaml': xr(SPEC), 'composition.yaml': composition([stepOf('a: b'), filter]) };
+};
 const testing = (test) => ({ ...template('size: 1'), 'crosscheck.yaml': { tests: [{ name: 'size', ...test }] } });
 
 async function errorsOf(files) {
@@ -80,6 +87,16 @@ const MISTAKES = [
     'transforms',
   ],
   [testing({ assert: ['size(resources) == "1"'] }), 'is false', 'without quotes', 'size('],
+  [template('a: {{ $xr.spec.zones.0 }}'), 'reads an item', '(index LIST 0)', 'zones.0'],
+  [template('{{ with 1 }}{{ else if 2 }}{{ end }}'), '"else if"', '{{ else }}{{ if', 'else if'],
+  [template('a: {{ join $xr.spec.zones "," }}'), 'is given a list', 'order of the arguments', 'join'],
+  [kcl('a = f"{_params}-db"'), 'does not parse', 'no f-strings', 'f"'],
+  [kcl('a = int(_params.oxr.spec.region)'), 'not a number', 'strip any unit', 'int('],
+  [running(kclStep('_f = lambda x, y {\n    x + y\n}\n_a = _f(1)')), 'takes 2', 'each parameter', '_f(1)'],
+  [transform({ type: 'string', string: { type: 'Regexp', regexp: { match: '^us' } } }), 'does not match', 'every value', 'regexp'],
+  [withInput({ inline: 'a: b' }), 'of type string', 'as an object', 'inline'],
+  [filtering('observed.composite = 1'), 'does not parse', '==', 'expression'],
+  [filtering('observed.composite.resource.spec.ha'), 'reads "ha"', 'has(', 'expression'],
   [template('a: b', '  c: d'), 'indented too far', 'Line it up', 'c: d'],
   [template('a: {{ "x: y" }}'), 'a value with ": " in it', '"quote"', 'x: y'],
   [
@@ -166,6 +183,11 @@ describe('an ordinary mistake', () => {
 });
 
 describe('a snippet to paste', () => {
+  it.each(readdirSync('docs').filter((file) => file.endsWith('.md')))('parses in docs/%s', (file) => {
+    for (const [, block] of readFileSync(`docs/${file}`, 'utf8').matchAll(/^```yaml\n([^]*?)^```/gm))
+      expect(parseAllDocuments(block).flatMap(({ errors }) => errors), block).toEqual([]);
+  });
+
   it('is refused by this test if it does not parse', () => {
     for (const snippet of ['version: >=v0.6.0', '{{ if }}', 'if a: ...']) expect(() => parseSnippet(snippet)).toThrow();
   });

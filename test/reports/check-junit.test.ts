@@ -25,7 +25,7 @@ describe('a check as JUnit', () => {
       skipped: '3',
     });
     expect(testsWith('failure')).toEqual(['verdict', '1 XR loses Instance "db". [a1b2c3d4e5f60718]', 'XDb/eu']);
-    expect(testsWith('skipped')).toEqual(['XDb/old', 'XDb/us', 'XNet/core']);
+    expect(testsWith('skipped')).toEqual(['XDb/us', 'XDb/old', 'XNet/core']);
   });
 
   it('keeps names as they are', () => {

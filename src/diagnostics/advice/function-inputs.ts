@@ -2,6 +2,8 @@ import type { StepRun } from '../../engine/trace.ts';
 import { objectAt } from '../../manifests/json.ts';
 import { choiceAmong, type Reading } from './advice.ts';
 
+export const CEL_SYNTAX = 'In CEL, text has quotes, and the operators are ==, !=, &&, || and !.';
+
 const SOURCES = ['Inline', 'FileSystem', 'Environment'];
 const NAME_IT = 'Give it a key of its own:\n  metadata:\n    annotations:\n      {{ setResourceNameAnnotation "KEY" }}';
 
@@ -109,6 +111,17 @@ export const FUNCTION_INPUTS: readonly Reading<StepRun>[] = [
   [
     /ready" annotation value|under key "[\w.]+\/ready"/,
     () => ({ cause: 'The ready annotation has a value that the function refuses.', fix: 'Write "True" or "False".' }),
+  ],
+  [
+    /CEL expression.*Syntax error|cannot (?:parse|compile) .*Syntax error/,
+    (_, { step }) => ({ cause: `A CEL expression of step "${step.name}" does not parse.`, fix: CEL_SYNTAX }),
+  ],
+  [
+    /(?:CEL|expression|condition).*no such key: (\S+)/,
+    ([key]) => ({
+      cause: `A CEL expression reads "${key}", which is not set.`,
+      fix: 'Check the path. If the field is optional, test it first, as in (has(a.b) && a.b == 1).',
+    }),
   ],
   [
     /(\S+): Required value/,

@@ -57,6 +57,7 @@ function unclosedBracket({ run, code }: CodeContext): Advice | undefined {
 
 /** Syntax of other languages, by what the line has outside its strings. */
 const HABITS: readonly (readonly [pattern: RegExp, fix: string])[] = [
+  [/\bf""/, 'KCL has no f-strings. Any string takes "${VALUE}".'],
   [/&&|\|\||!(?!=)/, 'KCL writes "and", "or" and "not".'],
   [/\belse +if\b.*:\s*$/, 'KCL writes "elif".'],
   [/^\s*\/\//, 'A comment starts with "#".'],
@@ -131,6 +132,20 @@ export const KCL: readonly Reading<CodeContext>[] = [
     ([type]) => ({
       cause: `A list is needed here, and the value is of type ${type}.`,
       fix: 'Check the path, or put the value in brackets. To count, use range().',
+    }),
+  ],
+  [
+    /expected (\d+) positional arguments?, found (\d+)/,
+    ([wanted, given]) => ({
+      cause: `The number of arguments is ${given}, and the function takes ${wanted}.`,
+      fix: 'Pass one for each parameter, or give the parameter a default.',
+    }),
+  ],
+  [
+    /invalid literal for (int|float)\(\)/,
+    ([type]) => ({
+      cause: `${type}() is given text that is not a number.`,
+      fix: 'Check that it reads the right field, and strip any unit first, as with removesuffix("Gi").',
     }),
   ],
   [

@@ -148,6 +148,13 @@ export const PATCHES: readonly Reading<StepRun>[] = [
     }),
   ],
   [
+    /regexp .* had no matches for group (\d+)/,
+    ([group]) => ({
+      cause: `The regular expression does not match the value, or has no group ${group}.`,
+      fix: 'Make it match every value that the field can have, or use a "match" transform with "fallbackValue".',
+    }),
+  ],
+  [
     /(\w+) transform could not resolve: (.*)/,
     ([type, problem]) => ({
       cause: `A ${type} transform fails on its input: ${problem}`,

@@ -2,7 +2,7 @@ import { absentValue } from './absent-value.ts';
 import { type Advice, type CodeContext, meantOr, type Reading } from './advice.ts';
 
 const GO_TYPES: readonly (readonly [pattern: RegExp, name: string, conversion: string])[] = [
-  [/^string$/, 'text', 'Pipe it through "toString" first, or through "toJson" if it is a list or an object.'],
+  [/^string$/, 'text', 'Pipe it through "toString" first.'],
   [/^u?int\d*$/, 'a whole number', 'Pipe it through "int" first.'],
   [/^float/, 'a decimal number', 'Pipe it through "float64" first.'],
   [/^bool$/, 'a boolean', 'Compare it, as in (eq VALUE "true"), or test it with (not (empty VALUE)).'],
@@ -13,6 +13,9 @@ const GO_TYPES: readonly (readonly [pattern: RegExp, name: string, conversion: s
 const typeOf = (goType = ''): (typeof GO_TYPES)[number] | undefined =>
   GO_TYPES.find(([pattern]) => pattern.test(goType));
 const nameOf = (goType = ''): string => typeOf(goType)?.[1] ?? `a ${goType}`;
+
+const ORDER_OF_ARGUMENTS =
+  'Check the order of the arguments: most functions take the list or object last, as in (join "," LIST). "toJson" makes text of one.';
 
 const EMPTY_VALUES: Readonly<Record<string, string>> = { text: '""', 'an object': 'dict', 'a list': 'list' };
 
@@ -88,7 +91,7 @@ export const TEMPLATE_RUN: readonly Reading<CodeContext>[] = [
     /wrong type for value; expected (.+); got (.+)/,
     ([wanted, given]) => ({
       cause: `A function needs ${nameOf(wanted)} here, and is given ${nameOf(given)}.`,
-      fix: typeOf(wanted)?.[2] ?? 'Check the order of the arguments: a piped value comes last.',
+      fix: /^(map|\[\])/.test(given ?? '') ? ORDER_OF_ARGUMENTS : (typeOf(wanted)?.[2] ?? ORDER_OF_ARGUMENTS),
     }),
   ],
   [

@@ -102,8 +102,8 @@ export const TEMPLATE_SYNTAX: readonly Reading<CodeContext>[] = [
     }),
   ],
   [
-    /bad character U\+005B/,
-    () => ({ cause: 'Templates have no brackets.', fix: 'Write (index LIST 0) or (index MAP "key").' }),
+    /bad character U\+005B|unexpected "\.\d+" in operand/,
+    () => ({ cause: 'A template reads an item with a function, not with brackets or a dot.', fix: 'Write (index LIST 0) or (index MAP "key").' }),
   ],
   [
     /malformed character constant|unterminated character constant/,
@@ -120,6 +120,13 @@ export const TEMPLATE_SYNTAX: readonly Reading<CodeContext>[] = [
   [
     /unexpected "[=!<>&|+*/%]" in|bad number syntax: "[+-]"|illegal number syntax: "[+-]"|U\+00(?:3D|2B)/,
     () => ({ cause: 'Templates have no operators such as "==", "&&" or "+".', fix: OPERATORS }),
+  ],
+  [
+    /unexpected <(if|with)> in input/,
+    ([keyword]) => ({
+      cause: `"else ${keyword}" can only continue a block that starts with "${keyword}".`,
+      fix: `Write {{ else }}{{ ${keyword} VALUE }}, and give that an "end" of its own.`,
+    }),
   ],
   [
     /missing value for (\w+)/,

@@ -1,3 +1,4 @@
+import { CEL_SYNTAX } from './function-inputs.ts';
 import { nearMiss } from '../../support/near-miss.ts';
 
 export const CHANGE_EITHER =
@@ -7,7 +8,7 @@ export const CHANGE_EITHER =
 export function testFix(problem: string): string {
   if (/Syntax error/.test(problem)) {
     if (/[^=!<>]=[^=]/.test(problem.split(' cannot be evaluated')[0] ?? '')) return 'Compare with "==".';
-    return 'An assertion is CEL: text has quotes, and the operators are ==, !=, &&, || and !.';
+    return CEL_SYNTAX;
   }
   const [, key] = /no such key: (\S+?)\.?(?: |$)/.exec(problem) ?? [];
   if (key !== undefined) {

@@ -33,6 +33,8 @@ function fixFor({ path, allowed, message }: InputFailure): string {
   if (allowed.length === 0 && goType.startsWith('[]')) return `Write "${field}" as a list, with "- " before each item.`;
   if (allowed.length === 0 && /^(bool|u?int\d*)$/.test(goType))
     return `Give "${field}" ${goType === 'bool' ? 'true or false' : 'a whole number'}, without quotes.`;
+  if (allowed.length === 0 && message.includes('JSON string') && /^(map\[|\*?v\d\w*\.)/.test(goType))
+    return `Write "${field}" as an object, with its fields indented under it.`;
   if (allowed.length === 0 && message.includes('JSON array'))
     return `"${field}" is not a list, so write it without "- ".`;
   if (allowed.length === 0)
