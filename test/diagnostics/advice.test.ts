@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { parseAllDocuments } from 'yaml';
 import { describe, expect, it } from 'vitest';
+import { parseAllDocuments } from 'yaml';
 import { checkEdit, checkFiles, databaseCrd } from '../support/check.ts';
 import { autoReady, composition, functionManifest, templateStep, xr, xrd } from '../support/manifests.ts';
 import { renderFiles } from '../support/render.ts';
@@ -93,10 +93,16 @@ const MISTAKES = [
   [kcl('a = f"{_params}-db"'), 'does not parse', 'no f-strings', 'f"'],
   [kcl('a = int(_params.oxr.spec.region)'), 'not a number', 'strip any unit', 'int('],
   [running(kclStep('_f = lambda x, y {\n    x + y\n}\n_a = _f(1)')), 'takes 2', 'each parameter', '_f(1)'],
-  [transform({ type: 'string', string: { type: 'Regexp', regexp: { match: '^us' } } }), 'does not match', 'every value', 'regexp'],
+  [
+    transform({ type: 'string', string: { type: 'Regexp', regexp: { match: '^us' } } }),
+    'does not match',
+    'every value',
+    'regexp',
+  ],
   [withInput({ inline: 'a: b' }), 'of type string', 'as an object', 'inline'],
   [filtering('observed.composite = 1'), 'does not parse', '==', 'expression'],
-  [filtering('observed.composite.resource.spec.ha'), 'reads "ha"', 'has(', 'expression'],
+  [filtering('observed.composite.resource.spec.ha == true'), 'reads "ha"', 'has(', 'expression'],
+  [filtering('observed.composite.resource.spec.size'), 'to give a boolean', '== true', 'expression'],
   [template('a: b', '  c: d'), 'indented too far', 'Line it up', 'c: d'],
   [template('a: {{ "x: y" }}'), 'a value with ": " in it', '"quote"', 'x: y'],
   [
@@ -185,7 +191,10 @@ describe('an ordinary mistake', () => {
 describe('a snippet to paste', () => {
   it.each(readdirSync('docs').filter((file) => file.endsWith('.md')))('parses in docs/%s', (file) => {
     for (const [, block] of readFileSync(`docs/${file}`, 'utf8').matchAll(/^```yaml\n([^]*?)^```/gm))
-      expect(parseAllDocuments(block).flatMap(({ errors }) => errors), block).toEqual([]);
+      expect(
+        parseAllDocuments(block).flatMap(({ errors }) => errors),
+        block,
+      ).toEqual([]);
   });
 
   it('is refused by this test if it does not parse', () => {

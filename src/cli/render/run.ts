@@ -36,11 +36,11 @@ export function runRender(args: RenderArguments): Promise<number> {
   });
 }
 
-/** Scripts read the first line that `crossplane render` prints, so here the plain cause comes second. */
+/** Scripts read the first line that `crossplane render` prints, so here the plain cause goes with the fix. */
 function upstreamFirst(diagnostic: Diagnostic, upstream: string | undefined): Diagnostic {
-  const { message } = diagnostic;
+  const { message, fix } = diagnostic;
   if (upstream === undefined || !message.endsWith(`\n${upstream}`)) return diagnostic;
-  return { ...diagnostic, message: `${upstream}\n${message.slice(0, -upstream.length - 1)}` };
+  return { ...diagnostic, message: upstream, fix: `${message.slice(0, -upstream.length)}${fix}` };
 }
 
 /** Renders what the command line names for some work, and reports whatever is wrong with it through `present`. */

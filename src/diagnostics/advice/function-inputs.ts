@@ -117,6 +117,13 @@ export const FUNCTION_INPUTS: readonly Reading<StepRun>[] = [
     (_, { step }) => ({ cause: `A CEL expression of step "${step.name}" does not parse.`, fix: CEL_SYNTAX }),
   ],
   [
+    /must return a boolean, but will return/,
+    () => ({
+      cause: 'A CEL expression is not known to give a boolean.',
+      fix: 'Compare the value, as in (a.b == true).',
+    }),
+  ],
+  [
     /(?:CEL|expression|condition).*no such key: (\S+)/,
     ([key]) => ({
       cause: `A CEL expression reads "${key}", which is not set.`,

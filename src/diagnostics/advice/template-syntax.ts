@@ -103,7 +103,10 @@ export const TEMPLATE_SYNTAX: readonly Reading<CodeContext>[] = [
   ],
   [
     /bad character U\+005B|unexpected "\.\d+" in operand/,
-    () => ({ cause: 'A template reads an item with a function, not with brackets or a dot.', fix: 'Write (index LIST 0) or (index MAP "key").' }),
+    () => ({
+      cause: 'A template reads an item with a function, not with brackets or a dot.',
+      fix: 'Write (index LIST 0) or (index MAP "key").',
+    }),
   ],
   [
     /malformed character constant|unterminated character constant/,

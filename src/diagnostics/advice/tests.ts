@@ -1,5 +1,5 @@
-import { CEL_SYNTAX } from './function-inputs.ts';
 import { nearMiss } from '../../support/near-miss.ts';
+import { CEL_SYNTAX } from './function-inputs.ts';
 
 export const CHANGE_EITHER =
   'Correct the Composition if the test is right. If the new result is meant, change the test.';
