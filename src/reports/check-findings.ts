@@ -27,7 +27,7 @@ const VARIANTS_SHOWN = 2;
 /** A text without the id and the name of the XR that it is about. */
 function anonymous(text: string, id: string | undefined): string {
   if (id === undefined) return text;
-  const [path = ''] = id.split(' ', 1);
+  const [path = ''] = id.split(/[ @#]/, 1);
   const name = path.split('/').at(-1);
   return text
     .replace(NESTING, '')

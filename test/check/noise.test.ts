@@ -245,6 +245,13 @@ describe('a policy', () => {
     expect(report.verdict).toBe(verdict);
   });
 
+  it('tells apart two groups of one kind under one key', async () => {
+    const of = (group) => managed('db', {}, { apiVersion: `${group}.example.org/v1` });
+    const byName = `{{- if eq $xr.metadata.name "team-l" }}\n${of('db')}\n{{- else }}\n${of('toy')}\n{{- end }}`;
+    const common = { ...fleet, ...withPolicy({ kinds: { 'Database.toy.*': 'pass' } }) };
+    expect((await checkTemplates([all[0], byName], all[0], common)).verdict).toBe('needs-approval');
+  });
+
   it('judges an unchecked case by its code', async () => {
     const base = { ...unknown(), ...withPolicy({ codes: { 'unknown-function': 'fail' } }) };
     expect((await checkEdit(base, unknown({ a: 1 }))).verdict).toBe('failed');

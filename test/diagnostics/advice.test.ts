@@ -103,6 +103,12 @@ const MISTAKES = [
   [filtering('observed.composite = 1'), 'does not parse', '==', 'expression'],
   [filtering('observed.composite.resource.spec.ha == true'), 'reads "ha"', 'has(', 'expression'],
   [filtering('observed.composite.resource.spec.size'), 'to give a boolean', '== true', 'expression'],
+  [
+    { ...template('a: b'), ...defining({ region: { type: 'string', enum: ['eu1', 'eu2'] } }) },
+    'spec.region',
+    'one of eu1 and eu2',
+    'eu',
+  ],
   [template('a: b', '  c: d'), 'indented too far', 'Line it up', 'c: d'],
   [template('a: {{ "x: y" }}'), 'a value with ": " in it', '"quote"', 'x: y'],
   [

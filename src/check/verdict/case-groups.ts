@@ -14,6 +14,8 @@ const FINGERPRINT_LENGTH = 16;
 export interface Draft extends Omit<Group, 'gate' | 'approved' | 'destructive'> {
   /** Of the diagnostic that it is about. */
   readonly code?: string | undefined;
+  /** All its destructive changes, of which `changes` has only samples. */
+  readonly losses?: readonly ResourceChange[];
   /** Whether a protected field changes, which no policy for a kind lets pass. */
   readonly isProtected?: boolean;
   /** Whether its XR fails besides, which no policy for a kind lets pass either. */
@@ -170,6 +172,7 @@ function draftOf(
     summary: `${clause(cases.length, describe(samples), 'XR')}.`,
     cases,
     code: members[0]?.code,
+    losses: members.flatMap(({ changes }) => changes.filter(({ destructive }) => destructive)),
     isProtected: members.some(({ signature }) => signature?.isProtected),
     ...samples,
     ...attribution.causesOf(members.map(({ blame }) => blame)),

@@ -51,6 +51,7 @@ export function groupOutcomes(
       reason,
       summary,
       cases: [id],
+      losses: changes.filter(({ destructive }) => destructive),
       isProtected,
       alsoFails: diagnostics.length > 0,
       changes,
@@ -67,7 +68,7 @@ export function groupOutcomes(
     ...fileWarnings(findings),
   ]
     .map((draft): Group => {
-      const { code: _code, isProtected: _isProtected, alsoFails: _alsoFails, ...shown } = draft;
+      const { code: _code, losses: _losses, isProtected: _isProtected, alsoFails: _alsoFails, ...shown } = draft;
       return {
         ...shown,
         destructive: draft.reason === 'removed' || draft.changes.some(({ destructive }) => destructive),

@@ -1,6 +1,5 @@
 import type { FieldChange, ResourceChange } from '../../diff/change.ts';
 import { canonicalJson } from '../../manifests/json.ts';
-import { groupOf } from '../../manifests/kubernetes.ts';
 import { groupBy } from '../../support/group-by.ts';
 import type { GroupChange, GroupField } from '../report.ts';
 
@@ -26,7 +25,7 @@ function kindOfChange(change: ResourceChange): string {
   const paths = showsFields(change) ? fields.map(({ path }) => path) : [];
   return JSON.stringify([
     kind,
-    groupOf(change.apiVersion),
+
     action,
     destructive,
     stake,

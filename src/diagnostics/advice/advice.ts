@@ -56,5 +56,12 @@ export function meantOr(written: string, candidates: Iterable<string>, otherwise
 
 export function choiceAmong(written: string, choices: readonly string[]): string {
   const all = listed(choices, CHOICES_LISTED);
-  return meantOr(written, choices, choices.length > 1 ? `Use one of ${all}.` : `Use ${all}.`);
+  const fromAll = choices.length > 1 ? `Use one of ${all}.` : `Use ${all}.`;
+  // A version or a size that is one digit off is another value, and no slip of the finger.
+  const withoutDigits = (word: string): string => word.replaceAll(/\d/g, '');
+  return meantOr(
+    written,
+    choices.filter((choice) => withoutDigits(choice) !== withoutDigits(written)),
+    fromAll,
+  );
 }
