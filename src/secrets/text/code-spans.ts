@@ -2,7 +2,7 @@ import { secrecyOf } from '../names.ts';
 import { isSecretValue } from '../values.ts';
 import type { Span } from './span.ts';
 
-/* Finds where code gives a secret name its value in ways that YAML does not. */
+/* Finds where KCL, a template or XML gives a secret name its value in ways that YAML does not. */
 
 const SCHEMA_HEADER = /^([ \t]*)(?:schema|protocol|mixin) +\w+[^\r\n]{0,200}:[ \t]*\r?$/gm;
 const NEXT_LINE = /\n([ \t]*)([^\n]*)/y;
@@ -11,6 +11,8 @@ const ATTRIBUTE =
 /** Sprig's `dict` and `set`, up to the end of their arguments. */
 const PAIRS = /\b(?:dict|set +[$.][\w.]*)((?:\s+(?:"[^"\n]{0,1000}"|\([^()]{0,200}\)|[$.\w]+))+)/dg;
 const ARGUMENT = /"([^"\n]*)"|\([^()]*\)|[$.\w]+/g;
+/** An element of XML that holds only text. */
+const ELEMENT = /<([\w.:-]{1,100})>([^<>\n]+)<\/\1>/dg;
 
 /** In a KCL schema, `password: Password` declares a type, and only a default is a value. */
 export function schemaSpans(text: string): { types: Span[]; defaults: Span[] } {
@@ -50,5 +52,13 @@ export function pairSpans(text: string): Span[] {
       const start = (indices?.[1]?.[0] ?? 0) + index + 1;
       return { start, end: start + value.length };
     });
+  });
+}
+
+export function elementSpans(text: string): Span[] {
+  if (!text.includes('</')) return [];
+  return [...text.matchAll(ELEMENT)].flatMap(({ 1: name = '', 2: value = '', indices }) => {
+    const [start = 0, end = 0] = indices?.[2] ?? [];
+    return isSecretValue(secrecyOf(name), value) ? { start, end } : [];
   });
 }

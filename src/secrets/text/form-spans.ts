@@ -19,7 +19,16 @@ const SIGNED_ADDRESS =
   /(?:hooks\.slack\.com\/(?:services|workflows)\/|discord(?:app)?\.com\/api\/webhooks\/|[?&](?:sig|X-Amz-Signature|X-Goog-Signature)=)(?<secret>[\w/%+=-]{16,})/dg;
 /** Go's MySQL driver has no scheme in front. */
 const DRIVER_ADDRESS = /@(?:tcp|unix)\((?<=(?<![\w.-])[\w.-]{1,64}:(?<secret>[^\s"'`]{1,256})@\w+\()/dg;
-const FORMS = [ISSUED_TOKEN, WEB_TOKEN, PRIVATE_KEY, AUTHORIZATION, SIGNED_ADDRESS, DRIVER_ADDRESS];
+/** Commands that take a password under a flag of one letter. One that starts with `$` or `{{` is filled in later. */
+const ARGUMENT = String.raw`(?![$%]|\{\{)(?<secret>(?<=["'])[^"'\n\\]{1,256}|[^\s"'\x60\\]{1,256})`;
+const IN_COMMAND = String.raw`(?:[^\n|;\\]|\\[^]){0,300}?`;
+const COMMAND_LOGINS = [
+  String.raw`\bcurl (?:${IN_COMMAND} )?(?:-u ?|--user[ =])["']?[^\s"':]{1,64}:`,
+  String.raw`\b(?:mysql|mariadb)[a-z-]{0,8} (?:${IN_COMMAND} )?-p["']?`,
+  String.raw`\b(?:sshpass|(?:docker|podman|registry) login(?: ${IN_COMMAND})?) -p ["']?`,
+  String.raw`\bredis-cli (?:${IN_COMMAND} )?-a ["']?`,
+].map((command) => new RegExp(command + ARGUMENT, 'dg'));
+const FORMS = [ISSUED_TOKEN, WEB_TOKEN, PRIVATE_KEY, AUTHORIZATION, SIGNED_ADDRESS, DRIVER_ADDRESS, ...COMMAND_LOGINS];
 
 /** People leave `@`, `/`, `#` and `?` in a password as they are. A port followed by a path is not one. */
 const USER_PART =

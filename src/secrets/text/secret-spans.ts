@@ -1,13 +1,13 @@
 import { BoundedCache } from '../../support/bounded-cache.ts';
 import { remembered } from '../../support/remembered.ts';
-import { pairSpans, schemaSpans } from './code-spans.ts';
+import { elementSpans, pairSpans, schemaSpans } from './code-spans.ts';
 import { formSpans } from './form-spans.ts';
 import { manifestSpans } from './manifest-spans.ts';
 import { namedSpans } from './named-spans.ts';
 import type { SecretSpan } from './span.ts';
 
 /** Every secret has one of these in or beside it. Most values of a manifest have none. */
-const HINT = /[:=@\s]|[\w.-]{23}/;
+const HINT = /[:=@<\s]|[\w.-]{23}/;
 const DOUBLE_QUOTED = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"?/g;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
 /** Such as JSON in Helm's values in kubectl's annotation in a JSON file. */
@@ -26,10 +26,12 @@ function spansIn(text: string, depth: number): SecretSpan[] {
   const { types, defaults } = schemaSpans(text);
   const typeStarts = new Set(types.map(({ start }) => start));
   const named = namedSpans(text).filter(({ start }) => !typeStarts.has(start));
-  const certain = [...named, ...defaults, ...pairSpans(text), ...formSpans(text)].map((span) => ({
-    ...span,
-    isCertain: true,
-  }));
+  const certain = [...named, ...defaults, ...pairSpans(text), ...elementSpans(text), ...formSpans(text)].map(
+    (span) => ({
+      ...span,
+      isCertain: true,
+    }),
+  );
   const quoted = depth < DEEPEST_QUOTING && /\\["n]/.test(text) ? [...text.matchAll(DOUBLE_QUOTED)] : [];
   return [
     ...manifestSpans(text),
