@@ -145,6 +145,17 @@ describe('a composition test', () => {
     expect(reasonsOf(await checkEdit(base, { [SUITE]: test({}, 'a') }))).toEqual(['rules']);
     expect(reasonsOf(await checkEdit(base, { [SUITE]: [test({}, 'a'), asserting(xr())] }))).toEqual([]);
   });
+
+  it.each([
+    ['its models need a download', inKcl(1)],
+    ['it is in Python', { 'tests/db/main.py': 'test = CompositionTest()' }],
+  ])('needs approval to be removed, but not to be moved, where %s', async (_, suite) => {
+    const gone = Object.fromEntries(Object.keys(suite).map((file) => [file, undefined]));
+    const moved = Object.entries(suite).map(([file, text]) => [file.replace('/db/', '/other/'), text]);
+    const reasonsAfter = async (edits) => reasonsOf(await checkEdit({ ...project(), ...suite }, edits, withProvider()));
+    expect(await reasonsAfter(gone)).toEqual(['rules']);
+    expect(await reasonsAfter({ ...gone, ...Object.fromEntries(moved) })).toEqual([]);
+  });
 });
 
 describe('what a composition test holds', () => {

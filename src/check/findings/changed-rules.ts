@@ -9,6 +9,7 @@ import { hunksAt } from '../causes/hunks.ts';
 import { digestOf } from '../digests.ts';
 import type { BundleConcern } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
+import type { RevisionFixtures } from '../tests/fixtures.ts';
 
 /** A change to the settings or tests that judge it, or that steer the simulation, needs approval. */
 export function changedRules(plan: Plan): BundleConcern[] {
@@ -58,10 +59,19 @@ function changedSuites({ head, base, masker }: Plan): BundleConcern[] {
 
 /** What such a test asserts is its expected output, which changes with the code. So only having fewer is held. */
 function removedCompositionTests({ fixtures: { base, head }, masker }: Plan): BundleConcern[] {
-  const earlier = base.tests.filter(({ folder }) => !head.unread.includes(folder));
-  const lost = earlier.length - head.tests.filter(({ folder }) => !base.unread.includes(folder)).length;
-  if (lost <= 0) return [];
-  const kept = new Set(head.tests.map(({ id }) => id));
+  const isCounted = (folder: string): boolean =>
+    [base, head].every(({ names }) => !names.has(folder) || names.get(folder) !== undefined);
+  // A folder that either side cannot read counts as one test.
+  const testsOf = ({ names }: RevisionFixtures): { id: string; name: string }[] =>
+    [...names].flatMap(([folder, found = []]) =>
+      (isCounted(folder) ? found : [folder]).map((name, index, all) => ({
+        id: `${folder}:${name}:${all.slice(0, index).filter((other) => other === name).length}`,
+        name,
+      })),
+    );
+  const [earlier, later] = [testsOf(base), testsOf(head)];
+  if (earlier.length <= later.length) return [];
+  const kept = new Set(later.map(({ id }) => id));
   const gone = earlier.filter(({ id }) => !kept.has(id)).map(({ name }) => `"${masker.text(name)}"`);
   const summary = `The change removes ${counted(gone.length, 'composition test')}: ${listed(gone)}.`;
   return [{ reason: 'rules', summary, digest: digestOf(...gone) }];

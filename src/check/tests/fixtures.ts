@@ -15,11 +15,11 @@ export interface Fixture extends CompositionTest, TestSubject {
 
 export interface RevisionFixtures {
   readonly tests: readonly Fixture[];
-  /** The folders whose tests cannot be read, or not without a download. */
-  readonly unread: readonly string[];
+  /** The names of all tests, by folder. Undefined where they cannot be read, or not without a download or a real function. */
+  readonly names: ReadonlyMap<string, readonly string[] | undefined>;
 }
 
-export const NO_FIXTURES: RevisionFixtures = { tests: [], unread: [] };
+export const NO_FIXTURES: RevisionFixtures = { tests: [], names: new Map() };
 
 /** Every process must make the same plan, so tests are read here with nothing downloaded. They run with downloads later. */
 export async function readFixtures(revision: Revision, isWanted: (file: string) => boolean): Promise<RevisionFixtures> {
@@ -29,23 +29,20 @@ export async function readFixtures(revision: Revision, isWanted: (file: string) 
   const downloads = new Downloads('a plan is made without downloads');
   const bare = new Revision({ ...revision.repository, downloads }, revision.documents);
   const tests: Fixture[] = [];
-  const unread: string[] = [];
+  const names = new Map<string, string[] | undefined>();
   for (const folder of folders) {
     const suite = readSuite(folder, bare);
-    if (suite.error || suite.openKinds.some(isDoubtful)) {
-      unread.push(folder.folder);
-      continue;
-    }
+    names.set(folder.folder, suite.error ? undefined : suite.tests.map(({ name }) => name));
+    if (suite.openKinds.some(isDoubtful)) continue;
     for (const namesakes of groupBy(suite.tests, ({ name }) => name).values()) {
       for (const [index, test] of namesakes.entries()) {
         const subject = subjectOf(test);
         if (subject)
           tests.push({ ...test, ...subject, id: `${test.folder}:${test.name}${index > 0 ? `+${index + 1}` : ''}` });
-        else unread.push(folder.folder);
       }
     }
   }
-  return { tests, unread };
+  return { tests, names };
 }
 
 /** Outside the domains whose groups follow one convention, a guessed group may not be the one that a function gets. */
