@@ -159,6 +159,14 @@ describe("a project's models", () => {
     ]);
   });
 
+  it('are lost with the dependency that they come from, unless it cannot be had', async () => {
+    const base = project(typedDatabase('size = 1'));
+    const alone = structuredClone(base['upbound.yaml']);
+    alone.spec.dependsOn.shift();
+    const verdictWith = async (options?) => (await checkEdit(base, { 'upbound.yaml': alone }, options)).verdict;
+    expect([await verdictWith(withProvider()), await verdictWith()]).toEqual(['failed', 'passed']);
+  });
+
   it('lack a kind that its group does not have', async () => {
     expect(await noted('db.Databse {}.kind', IMPORTS, {}, withProvider())).toMatchObject({ status: 'failed' });
   });

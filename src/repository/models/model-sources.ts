@@ -59,7 +59,28 @@ export class ModelSources {
 
   /** The kinds of the project's dependencies, which this downloads. */
   packaged(): KindSource[] {
-    return this.#installation().packages.flatMap(kindsOf);
+    return this.#installation()
+      .packages.filter((found) => !this.#isDropped(found))
+      .flatMap(kindsOf);
+  }
+
+  /** Whether a group comes only from a dependency that this side lacks, so that its build has no models of it. */
+  lacksDependencyFor(isWanted: (group: string) => boolean): boolean {
+    const dropped = this.#installation().packages.filter((found) => this.#isDropped(found));
+    return dropped.flatMap(kindsOf).some(({ group }) => isWanted(group));
+  }
+
+  /** Only the other side of the check names it, and nothing that cannot be read here might stand in for it. */
+  #isDropped({ name }: OpenedPackage): boolean {
+    const { missing, isMapped } = this.#installation();
+    if (missing.length > 0 || isMapped || this.#hasCrdDependencies()) return false;
+    return !this.#inputs.packages.resolution([this.#project.file]).has(name);
+  }
+
+  #hasCrdDependencies(): boolean {
+    const spec = this.#project.object.spec;
+    const others = [...listAt(spec, 'apiDependencies'), ...listAt(spec, 'dependencies')];
+    return others.some((entry) => stringAt(entry, 'type') === 'crd');
   }
 
   /** The project's own kinds, unless the lock file shows that models were last made from its APIs as they are. */
@@ -89,9 +110,7 @@ export class ModelSources {
     const { missing, isMapped } = this.#installation();
     if (missing.length > 0 || isMapped) return false;
     if (this.packaged().some((source) => source.group === group)) return true;
-    const spec = this.#project.object.spec;
-    const others = [...listAt(spec, 'apiDependencies'), ...listAt(spec, 'dependencies')];
-    return this.#ownGroups.has(group) && !others.some((entry) => stringAt(entry, 'type') === 'crd');
+    return this.#ownGroups.has(group) && !this.#hasCrdDependencies();
   }
 
   /** The groups that are defined, or that some manifest is written in. */

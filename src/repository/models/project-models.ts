@@ -76,6 +76,7 @@ export class ProjectModels {
     const [file, text] = [...sources.built(location)].find(([, built]) => declares(built, name)) ?? [];
     if (file !== undefined && text !== undefined) return { file, text };
     if (folders === undefined || !/^[A-Z]/.test(name)) return undefined;
+    if (sources.lacksDependencyFor((group) => isIn(group, folders))) return undefined;
     if (isPart) return standIn();
     const apiVersion = `${known ?? likelyGroup(folders, groups)}/${version}`;
     return { ...standIn(apiVersion), open: { apiVersion, kind: name, isGuessed: known === undefined } };

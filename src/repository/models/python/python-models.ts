@@ -33,6 +33,7 @@ export function pythonModels(location: string, sources: ModelSources): Model[] {
 
   const known = isTest ? written : sources.groupsInUse().find((group) => foldersOf(group) === foldersOf(written));
   if (!isTest && known !== undefined && sources.isComplete(known)) return [];
+  if (sources.lacksDependencyFor((group) => foldersOf(group) === foldersOf(written))) return [];
   const apiVersion = `${known ?? written}/${version}`;
   const open = isTest ? undefined : { apiVersion, kind, isGuessed: known === undefined };
   return [META, OPEN, { ...openModule(location, { [kind]: apiVersion }), open }];
