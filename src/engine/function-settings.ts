@@ -1,3 +1,4 @@
+import type { Origin } from '../functions/origin.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
 import type { Missed } from '../languages/outline/missed.ts';
 import type { Crash, Program } from './program.ts';
@@ -29,7 +30,12 @@ export interface FunctionSettings {
 export const defaultFunctionSettings: FunctionSettings = { mappings: [], conditionalSteps: false, verify: false };
 
 /** Only a program is traced, and only a program can crash: what goes wrong at an address says nothing of the function. */
-export type Reply = RunFunctionResponse & { readonly crash?: Crash; readonly missed?: Missed };
+export type Reply = RunFunctionResponse & {
+  readonly crash?: Crash;
+  readonly missed?: Missed;
+  /** Where in a script of the step's input it failed. */
+  readonly failedAt?: Origin;
+};
 
 /** Calls a function at an address, or starts a program for it. It rejects with an error that is fit for users. */
 export type EndpointCaller = (endpoint: string | Program, request: RunFunctionRequest) => Promise<Reply>;

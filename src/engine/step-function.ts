@@ -14,6 +14,7 @@ import type { Reply } from './function-settings.ts';
 import { refusePlaceholder } from './placeholders.ts';
 import { type Crash, FUNCTION_CRASHED, type FunctionSource, nameOfCode, type Program } from './program.ts';
 import type { Runtime } from './runtime.ts';
+import { SCRIPT_LINE } from './step-scripts.ts';
 import type { Disagreement, Implementation } from './trace.ts';
 
 const NOW = Date.parse(RENDER_TIME);
@@ -74,9 +75,14 @@ export function stepFunction(step: Step, runtime: Runtime, seed: string, note: F
       pinned: rival && pinned,
       program: typeof real === 'string' ? undefined : real,
       call: async (request) => {
-        const { crash, missed, ...response } = await callEndpoint(runtime, real, request);
+        const { crash, missed, failedAt, ...response } = await callEndpoint(runtime, real, request);
         if (missed) note({ kind: 'missed-code', missed });
-        if (crash) throw errorOfCrash(step, crash, source);
+        if (failedAt) {
+          const quoted = (response.results ?? []).flatMap(({ message }) => message?.match(SCRIPT_LINE) ?? []);
+          note({ kind: 'failure', origin: failedAt });
+          note({ kind: 'positions', positions: quoted.map((text) => ({ text })) });
+        }
+        if (crash) throw errorOfCrash(step, crash, failedAt ? undefined : source);
         return {
           response,
           disagreement: rival && (await disagreementOf(rival, callBuiltin(rival, request), response)),

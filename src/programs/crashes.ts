@@ -1,4 +1,7 @@
+import type { Reply } from '../engine/function-settings.ts';
 import { type Crash, type Program, UNKNOWN_DEFAULT } from '../engine/program.ts';
+import { SCRIPT_LINE, type Script } from '../engine/step-scripts.ts';
+import type { Origin } from '../functions/origin.ts';
 import { fromRoot } from '../functions/sources.ts';
 import type { Location } from '../support/location.ts';
 
@@ -19,7 +22,7 @@ export class CrashError extends Error {
 /** Failures that may come from how a function is run here, and what a cluster would give it. */
 const DOUBTS: readonly (readonly [RegExp, string])[] = [
   [
-    /network is unreachable|name resolution|name or service not known|no such host|dial (tcp|udp)|connection refused|E(AI_AGAIN|NOTFOUND|NETUNREACH|CONNREFUSED)|fetch failed|in-?cluster config/i,
+    /network is unreachable|name resolution|name or service not known|no such host|dial (tcp|udp)|connection refused|\bE(AI_AGAIN|NOTFOUND|NETUNREACH|CONNREFUSED)|fetch failed|in-?cluster config/i,
     'It has no network here',
   ],
   [/read-only file system|no space left on device/i, 'It can write only to a small /tmp here'],
@@ -36,6 +39,11 @@ const OTHER_FRAME = /((?:\.{0,2}\/)?[\w@.-][\w@./-]*\.(?:go|[cm]?[jt]sx?))[:(](\
 const PYTHON_EXCEPTION = /^ {2}File ".*\n(?: .*\n)*(\S.*(?:\n(?![{\n]).*){0,5})/gm;
 const TELLING_LINE = /^(?:panic: .*|fatal error: .*|\w*Error(?: \[\w+\])?: .*)|(?<=\.go:\d+:\d+: |\): error ).*/m;
 const MAX_LINE = 400;
+
+export function failureIn({ crash, results }: Reply): string | undefined {
+  const fatal = results?.find(({ severity }) => severity === 'SEVERITY_FATAL');
+  return crash?.message ?? (fatal && `returned a fatal result: ${fatal.message ?? ''}`);
+}
 
 /** Why a failure says nothing of a cluster, if that is so. */
 export function doubtAbout(failure: string): string | undefined {
@@ -65,6 +73,13 @@ export function lastLines(output: string, count: number): string {
 
 export function oneLine(text: string): string {
   return text.trim().replaceAll(/\s+/g, ' ').slice(0, MAX_LINE);
+}
+
+/** The innermost line of a script that a traceback names. Python calls every script `<string>`, so there must be only one. */
+export function locateInScript([script, ...others]: readonly Script[], output: string): Origin | undefined {
+  const line = Number([...output.matchAll(SCRIPT_LINE)].at(-1)?.[1]);
+  const isInScript = script !== undefined && others.length === 0 && line <= script.text.split('\n').length;
+  return isInScript ? { path: script.path, position: { line, column: 1 } } : undefined;
 }
 
 /** The innermost place in the user's own files. Python prints that last, and the others first. */

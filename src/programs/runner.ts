@@ -9,7 +9,7 @@ import { messageOf } from '../support/errors.ts';
 import { remembered } from '../support/remembered.ts';
 import { prepare } from './builds/prepare.ts';
 import { type Runnable, Workshop, type WorkshopOptions } from './builds/workshop.ts';
-import { doubtAbout } from './crashes.ts';
+import { doubtAbout, failureIn } from './crashes.ts';
 import { Bubblewrap } from './isolation/bubblewrap.ts';
 import { DAY_MS, prune } from './prune.ts';
 import { ReplyCache } from './reply-cache.ts';
@@ -76,11 +76,6 @@ export class ProgramRunner {
     if (doubtAbout(failureIn(reply) ?? '') === undefined) await this.#replies.write(digest, reply);
     return reply;
   }
-}
-
-function failureIn({ crash, results }: Reply): string | undefined {
-  const fatal = results?.find(({ severity }) => severity === 'SEVERITY_FATAL');
-  return crash?.message ?? (fatal && `returned a fatal result: ${fatal.message ?? ''}`);
 }
 
 function unlessDoubtful(reply: Reply, runnable: Runnable): Reply {

@@ -6,12 +6,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type ServiceError, status } from '@grpc/grpc-js';
 import type { Reply } from '../engine/function-settings.ts';
 import type { Program } from '../engine/program.ts';
+import { type Script, scriptsIn } from '../engine/step-scripts.ts';
+import type { Origin } from '../functions/origin.ts';
 import type { RunFunctionRequest } from '../functions/protocol.ts';
 import { Connection } from '../remote/connection.ts';
 import { EndpointError } from '../remote/endpoint-error.ts';
 import { MAX_RESPONSE_BYTES } from '../remote/settings.ts';
 import { type Runnable, SOCKET_FOLDER } from './builds/workshop.ts';
-import { CrashError, causeIn, earlyFailureOf, failureOf, oneLine } from './crashes.ts';
+import { CrashError, causeIn, earlyFailureOf, failureIn, failureOf, locateInScript, oneLine } from './crashes.ts';
 import type { Bubblewrap, Launch } from './isolation/bubblewrap.ts';
 import { type Ending, IsolatedProcess, KILLED } from './isolation/isolated-process.ts';
 import { Tracer } from './tracing/tracer.ts';
@@ -43,6 +45,8 @@ export class Server {
   readonly #connection: Connection;
   readonly #seconds: number;
   readonly #tracer: Tracer | undefined;
+  /** What has been read of the current call's output. */
+  #log = '';
   /** Settles once its files are gone too. */
   readonly ended: Promise<Ending>;
 
@@ -100,18 +104,34 @@ export class Server {
   async call(request: RunFunctionRequest): Promise<Reply> {
     await this.#inTime(this.#tracer?.begin());
     this.#process.takeOutput();
+    this.#log = '';
     const reply = await this.#inTime<Reply>(this.#connection.call(request)).catch(async (error: unknown) => {
       const failure = error instanceof EndpointError ? await this.#explain(error) : error;
       if (failure instanceof CrashError) return { crash: failure.crash };
       throw failure;
     });
-    const missed = await this.#inTime(this.#tracer?.missed());
-    return { ...reply, ...(missed && { missed }) };
+    const scripts = scriptsIn(request.input);
+    const missed = await this.#inTime(this.#tracer?.missed(scripts));
+    const failedAt = await this.#locateFailure(reply, scripts);
+    return { ...reply, ...(missed && { missed }), ...(failedAt && { failedAt }) };
+  }
+
+  /** function-python puts the traceback in its result, and function-pythonic in its log. */
+  async #locateFailure(reply: Reply, scripts: readonly Script[]): Promise<Origin | undefined> {
+    const failure = scripts.length > 0 ? failureIn(reply) : undefined;
+    if (failure === undefined) return undefined;
+    await sleep(LOG_DELAY_MS);
+    return locateInScript(scripts, this.#readLog() + failure);
   }
 
   stop(reason: string): Promise<unknown> {
     this.#process.stop(reason);
     return this.ended;
+  }
+
+  #readLog(): string {
+    this.#log += this.#process.takeOutput();
+    return this.#log;
   }
 
   #inTime<Result>(work: Promise<Result> | Result): Promise<Result> {
@@ -123,13 +143,13 @@ export class Server {
     if (code !== undefined && THROWN.has(code) && !details.startsWith('Received RST_STREAM')) {
       await sleep(LOG_DELAY_MS);
       const said = oneLine(details.replace(/^Unexpected <class '(?:[\w.]*\.)?(\w+)'>/, '$1'));
-      return failureOf(this.#code, 'raised an error', this.#process.takeOutput(), said);
+      return failureOf(this.#code, 'raised an error', this.#readLog(), said);
     }
     const ending = await Promise.race([this.ended, sleep(1000, undefined, { ref: false })]);
     if (ending === undefined) return new Error(predicate);
     if (ending.stoppedFor !== undefined) return new Error(ending.stoppedFor);
     if (ending.code === KILLED) return new Error('was killed from outside');
-    const output = this.#process.takeOutput();
+    const output = this.#readLog();
     return failureOf(this.#code, 'crashed', output, causeIn(output) || `it ended with code ${ending.code}`);
   }
 }

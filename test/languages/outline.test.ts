@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { changedTokens } from '../../src/languages/outline/changed-tokens.ts';
 import { Codebase } from '../../src/languages/outline/codebase.ts';
 import { demandsOf } from '../../src/languages/outline/demands.ts';
+import { movedConditions } from '../../src/languages/outline/moved-conditions.ts';
 import { Outline } from '../../src/languages/outline/outline.ts';
 import { tokensOf } from '../../src/languages/outline/tokens.ts';
 
@@ -109,4 +110,24 @@ describe('changed code', () => {
     const [before, after] = [branch('b'), branch('a') + branch('b')].map((code) => tokensOf(code, 'Go'));
     expect(new Set([...changedTokens(before, after)].map(({ line }) => line))).toEqual(new Set([1, 2, 3]));
   });
+});
+
+describe('a condition that both versions have', () => {
+  const moved = (language, ours, theirs) =>
+    movedConditions(new Outline(ours, language), new Outline(theirs, language))
+      .map(({ text }) => text)
+      .join(' ');
+  const plain = 'if a:\n  x()\nif b:\n  y()\n';
+
+  it.each([
+    ['Python', plain, 'if a:\n  x()\n  if b:\n    y()\n', 'if b : ⇥'],
+    ['Go', 'if a {\nx()\n}\nif b {\ny()\n}', 'if a {\nx()\nif b {\ny()\n}\n}', 'if b {'],
+  ])('has changed if it moves into or out of a block of %s', (language, one, other, expected) =>
+    expect([moved(language, one, other), moved(language, other, one)]).toEqual([expected, expected]),
+  );
+
+  it.each([
+    ['has another place in its block', 'if b:\n  y()\nif a:\n  x()\n'],
+    ['is wrapped in new code', 'if c:\n  if a:\n    x()\n  if b:\n    y()\n'],
+  ])('has not if it %s', (_, other) => expect(moved('Python', other, plain) + moved('Python', plain, other)).toBe(''));
 });

@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { ImageFiles } from '../../src/programs/builds/image-layers.ts';
 import { doubtAboutPython, fitsVersions } from '../../src/programs/builds/python-toolchain.ts';
 import { withoutLogins } from '../../src/programs/builds/workshop.ts';
+import { doubtAbout } from '../../src/programs/crashes.ts';
 import { ReplyCache } from '../../src/programs/reply-cache.ts';
 import { workspace } from '../support/cli.ts';
 import { tarball } from '../support/sources.ts';
@@ -82,3 +83,9 @@ describe('toolchains', () => {
     );
   });
 });
+
+it('tells a missing module from a missing network', () =>
+  expect(["ModuleNotFoundError: No module named 'yaml'", 'getaddrinfo ENOTFOUND a.example'].map(doubtAbout)).toEqual([
+    expect.stringContaining('module'),
+    expect.stringContaining('network'),
+  ]));

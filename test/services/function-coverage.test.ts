@@ -1,7 +1,8 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { workspace } from '../support/cli.ts';
-import { xr, xrd } from '../support/manifests.ts';
+import { composition, xr, xrd } from '../support/manifests.ts';
 import { scratchFolder } from '../support/service.ts';
 import { go, inFolder, projectWith, python, typescript } from './functions.ts';
 
@@ -110,4 +111,66 @@ describe('a function that a command starts', () => {
     ['passes if only a generated XR shows one', ['"shiny"', '"dull"'], { verdict: 'passed' }],
     ['passes if only a comment changes', ['"never"', "'never'  # so far"], { verdict: 'passed' }],
   ])('%s', async (_, edit, expected) => expect(await check(inPython, edit, settings)).toMatchObject(expected));
+});
+
+describe.each([
+  ['that is traced itself', {}],
+  ['that a command starts', { functions: [{ package: 'shop_db', command: ['python', '-m', 'function.main'] }] }],
+])('a script in the input of a function %s', { timeout: 600_000 }, (_, settings) => {
+  const host = python('db', 'scope = {}\nexec(req.input["script"], scope)\nscope["compose"](req, values)');
+  const script = `import dataclasses
+
+@dataclasses.dataclass
+class Limits:
+    count: int = 40
+
+def compose(req, values):
+    spec = req.observed.composite.resource["spec"]
+    values["twice"] = 2 * spec["size"]
+    if len(req.observed.resources) > Limits().count:
+        values["note"] = "never"
+    if "plan" in spec and spec["plan"] == "gold":
+        values["class"] = "shiny"
+`;
+  const scripted = (text, step = 'db') => ({
+    'apis/c.yaml': composition([
+      {
+        step,
+        functionRef: { name: 'acme-shopdb' },
+        input: { apiVersion: 'python.fn.crossplane.io/v1beta1', kind: 'Script', script: text },
+      },
+    ]),
+  });
+  async function checkScript(text, step?) {
+    const space = workspace({
+      ...projectWith(host),
+      'apis/xrd.yaml': xrd({ spec: { properties } }),
+      'crosscheck.yaml': settings,
+      ...scripted(script),
+    });
+    space.commit();
+    space.write(scripted(text, step));
+    const args = ['check', '--format', 'json', '--base', 'HEAD', '--run-functions'];
+    const { verdict, cases, groups } = JSON.parse((await space.run(args, { CROSSCHECK_CACHE_DIR: cache })).stdout);
+    const lines = readFileSync(path.join(space.dir, 'apis/c.yaml'), 'utf8').split('\n');
+    const lineOf = (code) => lines.findIndex((line) => line.includes(code)) + 1;
+    return { verdict, summary: groups.map((group) => group.summary).join('\n'), cases, lineOf };
+  }
+
+  it('is held for an edit that no XR reaches, though another has an effect', async () => {
+    const report = await checkScript(script.replace('2 *', '3 *').replace('"never"', '"not ever"'));
+    expect(report).toMatchObject(held(`No XR reaches the changed line ${report.lineOf('not ever')} of apis/c.yaml`));
+  });
+
+  it('passes if it is reached and changes nothing, in a step with a new name', async () =>
+    expect(await checkScript(script.replaceAll('spec ', 'given ').replaceAll('spec[', 'given['), 'main')).toMatchObject(
+      {
+        verdict: 'passed',
+      },
+    ));
+
+  it('fails at the line of an exception', async () => {
+    const { cases, lineOf } = await checkScript(script.replace('2 *', 'missing *'));
+    expect(cases[0].diagnostics[0]).toMatchObject({ file: 'apis/c.yaml', line: lineOf('missing') });
+  });
 });

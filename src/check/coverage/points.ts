@@ -1,5 +1,6 @@
 import { inspectionOf } from '../../diagnostics/inspect.ts';
 import type { Step } from '../../engine/composition.ts';
+import type { Script } from '../../engine/step-scripts.ts';
 import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
 import type { Origin } from '../../functions/origin.ts';
 import { type Coverage, NO_COVERAGE, type Part } from '../../languages/coverage.ts';
@@ -7,7 +8,7 @@ import type { Codebase } from '../../languages/outline/codebase.ts';
 import { type Demand, linesAndConditionsOf } from '../../languages/outline/demands.ts';
 import { remembered } from '../../support/remembered.ts';
 import { type Place, placeOf } from './places.ts';
-import { traceOf } from './programs/program-code.ts';
+import { type ProgramTrace, traceOf } from './programs/program-code.ts';
 
 /** A line of a step's code, or a branch on one, in the user's files. All runs of that step share the object. */
 export interface Point extends Place {
@@ -48,7 +49,7 @@ export const coverageOfRun = (run: StepRun): Coverage<Origin> => inspectionOf(ru
 /** Of a step's template, program or patches. */
 export function reachedInCode(run: StepRun): Reached {
   const trace = traceOf(run);
-  if (trace) return pointsOf(trace.codebase).map(([point, demand]) => [point, demand.isMetBy(trace.traced)]);
+  if (trace) return pointsOf(run.step, trace).map(([point, demand]) => [point, demand.isMetBy(trace.traced)]);
   const known = remembered(ofParts, run.step, () => new WeakMap<Part<Origin>, Point>());
   const locate = (part: Part<Origin>): Point => pointOf(part, placeOf(run.step, part.at), placeOf(run.step, part.end));
   return Array.from(coverageOfRun(run).reached, ([part, reached]) => [remembered(known, part, locate), reached]);
@@ -82,20 +83,21 @@ export function reachedBy(record: StepTrace): Reached {
   return [...reachedInCode(record[RUN]), ...reachedInConditions(record)];
 }
 
-function pointsOf(codebase: Codebase): readonly (readonly [Point, Demand])[] {
+function pointsOf(step: Step, { codebase, scripts }: ProgramTrace): readonly (readonly [Point, Demand])[] {
   return remembered(ofCodebases, codebase, () =>
     [...codebase.files.keys()].flatMap((file) =>
-      linesAndConditionsOf(codebase, file).map((demand) => [pointInFile(file, demand), demand] as const),
+      linesAndConditionsOf(codebase, file).map(
+        (demand) => [pointInProgram(step, scripts.get(file) ?? file, demand), demand] as const,
+      ),
     ),
   );
 }
 
-/** For the code of a real function. */
-export function pointInFile(file: string, { kind, line, code, outcome, refuses }: Demand): Point {
-  const [at, place] = [
-    { file, position: { line, column: 1 } },
-    { file, line, lastLine: line },
-  ];
+/** For the code of a real function, which is in one of its files or in a script of the step. */
+export function pointInProgram(step: Step, where: string | Script, demand: Demand): Point {
+  const { kind, line, code, outcome, refuses } = demand;
+  const at = { ...(typeof where === 'string' ? { file: where } : { path: where.path }), position: { line, column: 1 } };
+  const place = placeOf(step, at);
   return { ...pointOf({ kind, at, end: at, code, outcome }, place, place), refuses };
 }
 

@@ -1,14 +1,10 @@
 import { LIST_TESTS } from '../../engine/program.ts';
 import { PYTHON_TRACER } from '../tracing/python.ts';
 
-/**
- * The first argument is the folder of the models. gRPC logs the traceback of an exception, but prints nothing until its
- * logger has a handler.
- */
+/** The first argument is the folder of the models. */
 const PREAMBLE = `${PYTHON_TRACER}
-import importlib, logging, site, sys
+import importlib, site, sys
 site.addsitedir("/packages")
-logging.getLogger("grpc").addHandler(logging.StreamHandler())
 trace(sys.argv.pop(1))
 subject = sys.argv.pop(1)
 `;

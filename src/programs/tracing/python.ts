@@ -1,14 +1,18 @@
+import { DEFINES_COMPOSE } from '../../engine/step-scripts.ts';
 import { SOURCE_ROOT } from '../crashes.ts';
-import { TRACE_DESCRIPTOR } from './tracer.ts';
+import { SCRIPT_ROOT, TRACE_DESCRIPTOR } from './tracer.ts';
 
 /**
  * Defines `trace(models)`, which puts a probe before each statement of the repository's functions as they are imported,
  * and before each operand that is evaluated only sometimes. Python's own tracing tells only lines, differs between
  * releases, and slows down Pydantic and protobuf as well.
+ *
+ * It does the same for a script that is given to `exec`. With `None` for the models it traces only those, and is silent
+ * until it meets one.
  */
 export const PYTHON_TRACER = `
 def trace(models):
-    import ast, builtins, importlib.machinery, itertools, json, os, threading
+    import ast, builtins, hashlib, importlib.machinery, itertools, json, logging, os, re, sys, threading
     ran, spans, numbers = set(), {}, itertools.count()
     builtins.__crosscheck__ = ran.add
     OPERANDS = {ast.IfExp: ("body", "orelse"), ast.Lambda: ("body",), ast.DictComp: ("key", "value"),
@@ -52,13 +56,38 @@ def trace(models):
             spans[file] = found
         return compile_source(self, source, path, *args, **options)
 
+    scripts, execute = {}, builtins.exec
+
+    def execute_script(source, globals=None, locals=None, **options):
+        if globals is None:
+            caller = sys._getframe(1)
+            globals, locals = caller.f_globals, caller.f_locals if locals is None else locals
+        elif isinstance(source, str) and re.search(r"${DEFINES_COMPOSE.source}", source):
+            name = "${SCRIPT_ROOT}/" + hashlib.sha256(source.encode()).hexdigest()
+            if name not in scripts:
+                tree, found = ast.parse(source, "<string>"), []
+                add_probes(tree, found, False)
+                code = compile(ast.fix_missing_locations(tree), "<string>", "exec")
+                if models is None and not scripts:
+                    os.write(${TRACE_DESCRIPTOR}, b"\\n")
+                    answering.start()
+                scripts[name] = code, found
+            source = scripts[name][0]
+        return execute(source, globals, locals, **options)
+
     def answer():
         with open(${TRACE_DESCRIPTOR}, "w") as channel:
             while os.read(${TRACE_DESCRIPTOR}, 1):
-                report = {file: [(*span, number in ran) for number, *span in found] for file, found in spans.copy().items()}
+                used = {name: found for name, (_, found) in scripts.copy().items() if any(span[0] in ran for span in found)}
+                report = {file: [(*span, number in ran) for number, *span in found] for file, found in {**spans, **used}.items()}
                 ran.clear()
                 print(json.dumps(report), file=channel, flush=True)
 
-    loader.source_to_code = source_to_code
-    threading.Thread(target=answer, daemon=True).start()
+    builtins.exec = execute_script
+    # gRPC logs the traceback of an exception, but prints nothing until its logger has a handler.
+    logging.getLogger("grpc").addHandler(logging.StreamHandler())
+    answering = threading.Thread(target=answer, daemon=True)
+    if models is not None:
+        loader.source_to_code = source_to_code
+        answering.start()
 `;

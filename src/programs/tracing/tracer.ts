@@ -1,11 +1,17 @@
+import { hash } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Script } from '../../engine/step-scripts.ts';
 import type { Keyed } from '../../functions/protocol.ts';
 import type { Missed } from '../../languages/outline/missed.ts';
 import type { Bundle } from '../../support/bundle.ts';
 
 /** The descriptor on which a traced function answers each byte with one line: what has run since the byte before. */
 export const TRACE_DESCRIPTOR = 3;
+
+/** In an answer, a script of a step's input is a file in this folder, named by the SHA-256 of its text. */
+export const SCRIPT_ROOT = '/crosscheck-scripts';
 
 /** A piece of code. Lines count from 1, and columns from 0. */
 export type Span = readonly [line: number, column: number, lastLine: number, endColumn: number, hasRun: boolean];
@@ -16,6 +22,8 @@ export interface Tracing {
   readonly columns: 'bytes' | 'characters';
   /** By the paths of the repository. A file has the same spans each time, in the same order. */
   spansIn(answer: string): Keyed<readonly Span[]>;
+  /** The function is asked nothing unless it has sent an empty line, which shows that it has a tracer. */
+  readonly mayBeAbsent?: boolean;
 }
 
 const MAX_ANSWER_BYTES = 64 * 2 ** 20;
@@ -27,10 +35,12 @@ export class Tracer {
   readonly #tracing: Tracing;
   #atStart: Keyed<readonly Span[]> | undefined;
   #unreadBytes = 0;
+  #isPresent: boolean;
 
   constructor(channel: Duplex, tracing: Tracing) {
     this.#channel = channel;
     this.#tracing = tracing;
+    this.#isPresent = !tracing.mayBeAbsent;
     const lines = createInterface({ input: channel, crlfDelay: Number.POSITIVE_INFINITY });
     this.#answers = lines[Symbol.asyncIterator]();
     channel.on('data', ({ length }: Buffer) => {
@@ -47,18 +57,20 @@ export class Tracer {
   }
 
   /** Nothing if the function gives no answer that can be read. */
-  async missed(): Promise<Missed | undefined> {
+  async missed(scripts: readonly Script[]): Promise<Missed | undefined> {
+    const byDigest = new Map(scripts.map((script) => [`${SCRIPT_ROOT}/${hash('sha256', script.text)}`, script]));
     const entries = Object.entries((await this.#ask()) ?? {}).flatMap(([file, spans]) => {
-      const text = this.#tracing.files.get(file);
+      const { name = file, text = this.#tracing.files.get(file) } = byDigest.get(file) ?? {};
       if (text === undefined) return [];
       const missed = spans.filter(([, , , , hasRun], index) => !hasRun && !this.#atStart?.[file]?.[index]?.[4]);
-      return [[file, boundariesOf(missed, text, this.#tracing.columns)] as const];
+      return [[name, boundariesOf(missed, text, this.#tracing.columns)] as const];
     });
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   }
 
   async #ask(): Promise<Keyed<readonly Span[]> | undefined> {
     try {
+      if (!this.#isPresent && !(await this.#hasGreeted())) return undefined;
       this.#channel.write('?');
       const answer = await this.#answers.next();
       this.#unreadBytes = 0;
@@ -67,6 +79,15 @@ export class Tracer {
       return undefined;
     }
   }
+
+  /** A greeting is sent before the reply, so it has been read once the event loop has made a whole turn since. */
+  async #hasGreeted(): Promise<boolean> {
+    await nextTurn();
+    await nextTurn();
+    this.#isPresent = this.#unreadBytes > 0;
+    if (this.#isPresent) await this.#answers.next();
+    return this.#isPresent;
+  }
 }
 
 /** For a function that answers with spans by the paths that it sees, below `root`. */
@@ -74,8 +95,11 @@ export function spansInJson(root: string): Tracing['spansIn'] {
   return (answer) =>
     Object.fromEntries(
       Object.entries(JSON.parse(answer) as Keyed<readonly Span[]>)
-        .filter(([file]) => file.startsWith(`${root}/`))
-        .map(([file, spans]) => [file.slice(root.length + 1), spans.map((span): Span => [...span])]),
+        .filter(([file]) => file.startsWith(`${root}/`) || file.startsWith(`${SCRIPT_ROOT}/`))
+        .map(([file, spans]) => [
+          file.startsWith(`${root}/`) ? file.slice(root.length + 1) : file,
+          spans.map((span): Span => [...span]),
+        ]),
     );
 }
 

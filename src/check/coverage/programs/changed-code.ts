@@ -1,7 +1,9 @@
+import type { Step } from '../../../engine/composition.ts';
 import type { StepRun } from '../../../engine/trace.ts';
 import { changedTokens } from '../../../languages/outline/changed-tokens.ts';
 import type { Codebase } from '../../../languages/outline/codebase.ts';
 import { type Demand, demandsOf } from '../../../languages/outline/demands.ts';
+import { movedConditions } from '../../../languages/outline/moved-conditions.ts';
 import { Outline, type Range } from '../../../languages/outline/outline.ts';
 import { languageOf, type Token } from '../../../languages/outline/tokens.ts';
 import { isInPackage } from '../../../repository/packages/package-contents.ts';
@@ -11,8 +13,9 @@ import { counterpartOf } from '../../changed-lines.ts';
 import type { Reading } from '../../evidence.ts';
 import { generatedBy } from '../../findings/sources/generated-models.ts';
 import type { Plan } from '../../plan.ts';
-import { type Point, pointInFile, type Reached } from '../points.ts';
-import { traceOf } from './program-code.ts';
+import { type Point, pointInProgram, type Reached } from '../points.ts';
+import { counterpartOfScript } from './counterpart-script.ts';
+import { type ProgramTrace, traceOf } from './program-code.ts';
 
 type SideName = Reading['side'];
 type Demands = readonly (readonly [Point, Demand])[];
@@ -35,19 +38,33 @@ export function changedInProgram(plan: Plan, side: SideName, run: StepRun): Reac
     (): Record<SideName, WeakMap<Codebase, Demands>> => ({ base: new WeakMap(), head: new WeakMap() }),
   )[side];
   const [own, other] = side === 'head' ? [head, base] : [base, head];
-  const demands = remembered(ofSide, trace.codebase, (codebase) => demandsIn(codebase, side, own, other));
+  const demands = remembered(ofSide, trace.codebase, () => demandsIn(run.step, trace, side, own, other));
   return demands.map(([point, demand]) => [point, demand.isMetBy(trace.traced)]);
 }
 
-function demandsIn(codebase: Codebase, side: SideName, own: Revision, other: Revision): Demands {
+function demandsIn(
+  step: Step,
+  { codebase, scripts }: ProgramTrace,
+  side: SideName,
+  own: Revision,
+  other: Revision,
+): Demands {
   const isGenerated = generatedBy([own]);
   return [...codebase.files].flatMap(([file, text]) => {
-    const counterpart = counterpartOf(own, other, file) ?? '';
+    const script = scripts.get(file);
+    if (script && isInPackage(step.locate().file)) return [];
+    const counterpart = script
+      ? counterpartOfScript(step, script, own, other)
+      : (counterpartOf(own, other, file) ?? '');
     if (counterpart === text || isGenerated(file)) return [];
     const ours = withoutMoved(codebase.outlineOf(file), functionsInEditedFiles(other, own));
-    const theirs = withoutMoved(new Outline(counterpart, codebase.language), functionsInEditedFiles(own, other));
+    const otherOutline = new Outline(counterpart, codebase.language);
+    const theirs = withoutMoved(otherOutline, functionsInEditedFiles(own, other));
     const changed = side === 'head' ? changedTokens(theirs, ours) : changedTokens(ours, theirs);
-    return demandsOf(codebase, file, changed).map((demand) => [pointInFile(file, demand), demand] as const);
+    for (const token of movedConditions(codebase.outlineOf(file), otherOutline)) changed.add(token);
+    return demandsOf(codebase, file, changed).map(
+      (demand) => [pointInProgram(step, script ?? file, demand), demand] as const,
+    );
   });
 }
 

@@ -3,6 +3,7 @@ import { inspectorOf } from '../../../diagnostics/inspect.ts';
 import { chooseFunction } from '../../../engine/function-catalog.ts';
 import { nameOfCode, type SourceCode } from '../../../engine/program.ts';
 import type { Pass } from '../../../engine/settle/live.ts';
+import type { Script } from '../../../engine/step-scripts.ts';
 import { RUN, type StepTrace } from '../../../engine/trace.ts';
 import { walk } from '../../../functions/paths.ts';
 import { isKnownRelease } from '../../../functions/releases/history.ts';
@@ -12,7 +13,7 @@ import { groupBy } from '../../../support/group-by.ts';
 import type { Side } from '../../case/run/side.ts';
 import { digestOf } from '../../digests.ts';
 import type { UntracedChange } from '../../evidence.ts';
-import { isTraced, languageOfCode, writtenFiles } from './program-code.ts';
+import { isTraced, languageOfCode, tracedScriptsOf, writtenFiles } from './program-code.ts';
 
 /** Prose, and what only says how to build a function or which dependencies it has. */
 const NOT_CODE =
@@ -83,11 +84,13 @@ function editsBetween(was: Ending, now: Ending): Edit[] {
   if (earlier === undefined || later === undefined) return [];
   const hasTrace = isTraced(before) || isTraced(after);
   const script = /python/.test(nameOfCode(later)) ? 'Python' : undefined;
+  const tracedBefore = new Set(tracedScriptsOf(before).map(({ name }) => name));
+  const tracedPaths = tracedScriptsOf(after).flatMap(({ name, path }) => (tracedBefore.has(name) ? [path] : []));
   const edits: Edit[] = [];
   if (inspectorOf(after) === undefined && !jsonEqual(before.step.input, after.step.input))
     edits.push({
       what: `the input of step "${after.step.name}" in ${after.step.locate().file}`,
-      versions: [before, after].map(({ step }) => codeInInput(step.input, script, hasTrace)),
+      versions: [before, after].map(({ step }) => codeInInput(step.input, script, hasTrace, tracedPaths)),
     });
   if ('files' in earlier && 'files' in later) edits.push(...editedFiles(earlier, later, hasTrace));
   else if (!(hasKnownRelease(was) && hasKnownRelease(now)))
@@ -128,8 +131,14 @@ function isNamedIn(code: readonly (readonly [string, string])[], file: string): 
 }
 
 /** To a function that is traced, only a text of several lines is code, such as a template that it runs. */
-function codeInInput(input: JsonObject | undefined, script: Language | undefined, hasTrace: boolean): string {
+function codeInInput(
+  input: JsonObject | undefined,
+  script: Language | undefined,
+  hasTrace: boolean,
+  tracedPaths: readonly Script['path'][],
+): string {
   const parts = [...walk(input ?? {})].flatMap(([path, value]) => {
+    if (tracedPaths.some((traced) => jsonEqual(traced, path))) return [];
     const isText = typeof value === 'string' && value.includes('\n');
     if (isText) return JSON.stringify([path, codeIn(value, script)]);
     return hasTrace || typeof value === 'object' ? [] : JSON.stringify([path, value]);
