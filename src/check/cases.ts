@@ -1,7 +1,8 @@
-import { nameOf } from '../manifests/kubernetes.ts';
+import { groupKindOf, nameOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import { attachObserved, type Scenario } from '../repository/documents/attach-observed.ts';
 import { folderOf, isBeside } from '../repository/nearest.ts';
+import { isInPackage } from '../repository/packages/package-contents.ts';
 import type { Revision } from '../repository/revision.ts';
 import type { XrChoice } from '../repository/xr-inputs.ts';
 import { InputError } from '../support/errors.ts';
@@ -38,6 +39,20 @@ export function casesOfXr(revision: Revision, xr: Manifest): Case[] {
   return compositionsOf(revision, xr, new Set()).map((composition) => ({ xr, composition, scenario: undefined }));
 }
 
+/** For an XR or claim of a Configuration's kind. It asks for downloads. */
+export function packagedCaseOf(revision: Revision, xr: Manifest): Case {
+  const anchors = [xr.file];
+  try {
+    const given = revision.givenXrOf(xr, anchors, revision.packages.xrdOf(groupKindOf(xr.object), anchors));
+    const [composition] = revision.compositionsWithPackages(given, anchors);
+    if (composition === undefined) throw new Error('no Composition was chosen, and none was refused');
+    return { xr, composition, scenario: undefined };
+  } catch (error) {
+    if (error instanceof InputError) return { xr, composition: error, scenario: undefined };
+    throw error;
+  }
+}
+
 function compositionsOf(revision: Revision, xr: Manifest, xrFolders: ReadonlySet<string>): (Manifest | InputError)[] {
   try {
     return withoutOtherExamples(xr, revision.compositionsFor(revision.givenXrOf(xr, [xr.file]), [xr.file]), xrFolders);
@@ -67,6 +82,7 @@ export function choiceOf(found: Case): XrChoice {
 
 /** The same case in a revision that differs a little, where its Composition has to be chosen again. */
 export function caseIn(revision: Revision, found: Case): Case {
+  if (isInPackage(chosenComposition(found)?.file ?? '')) return packagedCaseOf(revision, found.xr);
   const name = nameOf(chosenComposition(found)?.object ?? {});
   const fitting = compositionsOf(revision, found.xr, new Set());
   const namesake = fitting.find((fit) => !(fit instanceof InputError) && nameOf(fit.object) === name);

@@ -48,6 +48,7 @@ export function listDocuments({ head, pairs, masker }: Plan): ListedDocument[] {
         if (isPlaceholder(manifest)) return `live resources of ${ids || 'no XR'}, which are loaded when it runs`;
         return `it has the key "${keyOf(manifest.object)}", and belongs to ${ids || 'no XR'}`;
       case 'required':
+        if (ids) return `case ${ids} if a Configuration composes it, and there for functions to ask for`;
         return `no Composition or XRD is for ${kindOf(manifest.object)}, so it is there for functions to ask for`;
       case 'ignored':
         return 'it has no apiVersion or no kind';

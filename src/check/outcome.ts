@@ -6,6 +6,8 @@ import type { CaseReport, GroupReason } from './report.ts';
 /** What running one case gives. Plain data, so that cases can run in other processes. */
 export interface CaseOutcome {
   readonly report: CaseReport;
+  /** Its object turned out to be no XR that can be run, so only its evidence counts. */
+  readonly isNoCase?: true;
   /** One for each of the report's changes. */
   readonly signatures: readonly Signature[];
   readonly compositeSignature?: Signature;

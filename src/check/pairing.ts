@@ -17,6 +17,8 @@ export interface CasePair {
   readonly isRivalCopy: boolean;
   /** Its XR is written in a composition test. */
   readonly isOfTest?: boolean;
+  /** Its object is an XR only if a Configuration turns out to compose it, and its cases have no Composition until then. */
+  readonly mayBeOfPackage?: boolean;
   /** The cluster that its XR is in, if the snapshot has a name. */
   readonly cluster?: string;
 }

@@ -14,6 +14,7 @@ import { secretsIn, secretsInBundle } from '../secrets/find.ts';
 import { Masker } from '../secrets/masker.ts';
 import { isInSnapshot, type Snapshot, sharedManifestsOf } from '../snapshots/open.ts';
 import type { Bundle } from '../support/bundle.ts';
+import { pairPossibleXrs } from './case/packages/possible-xrs.ts';
 import { RivalCopies } from './case/variants/rival-copies.ts';
 import { findCases } from './cases.ts';
 import { pairsOfAllClusters, withoutOtherClusters } from './live/clusters.ts';
@@ -116,7 +117,9 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
     },
     update: input.update === true,
     downloads,
-    pairs: [...pairs, ...ofTests].sort((left, right) => compareBytewise(left.id, right.id)),
+    pairs: [...pairs, ...ofTests, ...pairPossibleXrs(head, base, pairs)].sort((left, right) =>
+      compareBytewise(left.id, right.id),
+    ),
     fixtures,
     masker: new Masker([
       ...secretsInBundle(head.bundle),

@@ -147,6 +147,10 @@ export class Revision<Files extends FileReader = Bundle> {
     return nearestCopy(this.#crds.get(groupKind), anchors) ?? this.packages.definitionOf(groupKind, anchors);
   }
 
+  hasCrdOf(groupKind: string): boolean {
+    return this.#crds.has(groupKind);
+  }
+
   provideModels({ project: file, ...request }: ModelRequest): Provision {
     const project = this.documents.byRole.required.find((found) => found.file === file && isProject(found.object));
     if (project === undefined) return { reason: `there is no project in ${file}` };
@@ -155,8 +159,9 @@ export class Revision<Files extends FileReader = Bundle> {
 
   readonly hasXrd: HasXrd = (groupKind) => this.xrdOf(groupKind, []) !== undefined;
 
-  givenXrOf(xr: Manifest, anchors: Anchors): GivenXr {
-    const xrd = this.xrdOf(groupKindOf(xr.object), anchors);
+  /** The `packaged` XRD stands in where the repository has none. */
+  givenXrOf(xr: Manifest, anchors: Anchors, packaged?: Manifest): GivenXr {
+    const xrd = this.xrdOf(groupKindOf(xr.object), anchors) ?? packaged;
     return readGivenXr(xr, xrd && definitionOf(xrd), this.composedKinds);
   }
 

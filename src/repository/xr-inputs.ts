@@ -88,8 +88,15 @@ export class XrInputs<Files extends FileReader = Bundle> {
 
   /** Throws an `InputError` for a malformed XR. */
   givenXrOf(xr: Manifest): GivenXr {
-    this.xrdOf(groupKindOf(xr.object));
-    return this.revision.givenXrOf(xr, this.anchors);
+    const groupKind = groupKindOf(xr.object);
+    if (this.xrdOf(groupKind) || !this.revision.packages.hasConfigurations)
+      return this.revision.givenXrOf(xr, this.anchors);
+    const [xrd] = this.#read(`packaged xrd ${groupKind}`, ({ revision, anchors }) => [
+      revision.packages.xrdOf(groupKind, anchors),
+    ]);
+    const given = this.revision.givenXrOf(xr, this.anchors, xrd);
+    this.#packagedKinds.set(groupKindOf(given.composite), xrd);
+    return given;
   }
 
   /** With its code pasted in. Throws an `InputError`. */

@@ -1,4 +1,5 @@
 import { bareHeading, type Heading } from '../check/case/heading.ts';
+import { withPackagedCompositions } from '../check/case/packages/written-xrs.ts';
 import { contextOf, Side } from '../check/case/run/side.ts';
 import { type KnownObstacles, runCase } from '../check/case/run-case.ts';
 import type { Trace } from '../check/causes/situations.ts';
@@ -54,12 +55,10 @@ export function tryBaseTask(
   return withPlan(check, async (whole) => {
     const pair = await loadedPair(whole.pairs, check.index, readParts);
     const plan = planFor(whole, pair);
-    const [revision, found] = [plan.base, pair.base];
-    if (revision && found) {
-      await plan.downloads.complete(download, () =>
-        new Side(contextOf(plan, pair, callEndpoint), revision, found).alone(true),
-      );
-    }
+    await plan.downloads.complete(download, () => {
+      const found = withPackagedCompositions(plan, pair)?.base;
+      return plan.base && found && new Side(contextOf(plan, pair, callEndpoint), plan.base, found).alone(true);
+    });
     return true as const;
   });
 }

@@ -187,12 +187,8 @@ describe('a bump that cannot be rendered', () => {
     expect(reasonsOf(await bump({ [V1]: configurationFiles(templated('XOther')) }))).toEqual([]);
   });
 
-  it('is held if the repository has an XR of its kind', async () => {
-    for (const sources of [twoVersions, {}])
-      expect(reasonsOf(await bump(sources, { ...unrelated, 'net.yaml': xr({}, {}, 'XNet') }))).toEqual([
-        'unknown-effect',
-      ]);
-  });
+  it('is held if it cannot be had, and the repository has an XR of its kind', async () =>
+    expect(reasonsOf(await bump({}, { ...unrelated, 'net.yaml': xr({}, {}, 'XNet') }))).toEqual(['unknown-effect']));
 
   const installing = (reference) => ({
     apiVersion: 'pkg.crossplane.io/v1',
@@ -277,4 +273,82 @@ describe('an ImageConfig', () => {
     expect(actionsOf(only)).toContain('create net/db');
     expect(downloads.asked).toEqual(['mirror.test/net:v1.0.0', 'mirror.test/net_code@sha256:01']);
   });
+});
+
+describe("an XR of a Configuration's kind that is written in the repository", () => {
+  const sized = managed('vpc', { size: '{{ $xr.spec.size }}' });
+  const sources = { [V1]: net(sized), [V2]: net(managed('network')) };
+  const application = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: { name: 'app' }, spec: {} };
+  const files = {
+    'crossplane.yaml': dependingOn(V1),
+    'xr.yaml': xr(),
+    'c.yaml': composing(managed('db')),
+    'net.yaml': xr({}, { name: 'shared' }, 'XNet'),
+    'app.yaml': application,
+  };
+  const resized = (size) => ({ 'net.yaml': xr({ size }, { name: 'shared' }, 'XNet') });
+  const netOf = ({ cases }) => cases.find(({ id }) => id === 'XNet/shared');
+
+  it("is a case with the XRD's defaults, which no other object is", async () => {
+    const report = await checkEdit(files, resized(5), downloadsOf(sources));
+    expect(report.cases.map(({ file }) => file).sort()).toEqual(['net.yaml', 'xr.yaml']);
+    expect([report.verdict, valuesOf(netOf(report))]).toEqual(['passed', ['3 -> 5']]);
+  });
+
+  it.each([
+    ['made invalid', resized('large'), 'failed'],
+    ['removed', { 'net.yaml': undefined }, 'needs-approval'],
+    ['moved', { 'net.yaml': undefined, 'nets/shared.yaml': files['net.yaml'] }, 'passed'],
+  ])('is judged when %s', async (_, edits, verdict) =>
+    expect((await checkEdit(files, edits, downloadsOf(sources))).verdict).toBe(verdict),
+  );
+
+  it('shows what a bump does to it, and passes one that does nothing', async () => {
+    expect(actionsOf(netOf(await bump(sources, files)))).toContain('delete vpc!');
+    expect((await bump({ [V1]: net(sized), [V2]: net(sized) }, files)).verdict).toBe('passed');
+  });
+
+  it('may be a claim, and the only case', async () => {
+    const [plain, composed] = templated('XNet', sized);
+    const claimed = {
+      ...plain,
+      apiVersion: 'apiextensions.crossplane.io/v1',
+      spec: { ...plain.spec, scope: undefined, claimNames: { kind: 'Net', plural: 'nets' } },
+    };
+    const claim = (size) => ({ 'net.yaml': xr({ size }, { name: 'shared', namespace: 'a' }, 'Net') });
+    const { only } = await checkEdit(
+      { 'crossplane.yaml': dependingOn(V1), ...claim(1) },
+      claim(2),
+      downloadsOf({ [V1]: configurationFiles([claimed, composed]) }),
+    );
+    expect([only.id, valuesOf(only)]).toEqual(['Net/a/shared', ['1 -> 2']]);
+  });
+
+  it('is named as not checked if the package cannot be had, and is held only if it changes', async () => {
+    const { verdict, diagnostics } = await checkFiles(files);
+    const notes = diagnostics.filter(({ code }) => code === 'package-not-rendered');
+    expect([verdict, notes.map(({ file }) => file)]).toEqual(['passed', ['net.yaml']]);
+    const edited = await checkEdit(files, resized(5));
+    expect([edited.verdict, netOf(edited).status]).toEqual(['needs-approval', 'unchecked']);
+    expect((await checkEdit(files, { 'net.yaml': undefined })).verdict).toBe('needs-approval');
+    expect((await checkEdit(files, { 'app.yaml': { ...application, spec: { a: 1 } } })).verdict).toBe('passed');
+  });
+});
+
+it('holds a bump whose XRD refuses what only a generated XR composes', async () => {
+  const limited = (maximum) =>
+    configurationFiles([
+      xrd({ kind: 'XNet', spec: { properties: { size: { type: 'integer', maximum } } } }),
+      templated('XNet', managed('vpc'))[1],
+    ]);
+  const base = {
+    ...repository(),
+    'xrd.yaml': xrd({ spec: { properties: { large: { type: 'boolean' } } } }),
+    'c.yaml': composing(`{{ if $xr.spec.large }}\n${nested('net', 'XNet', { size: 9 })}\n{{ end }}`),
+  };
+  const report = await bump({ [V1]: limited(9), [V2]: limited(5) }, base);
+  expect([report.verdict, report.cases.find(({ generated }) => generated)?.xr.spec]).toEqual([
+    'needs-approval',
+    { large: true },
+  ]);
 });

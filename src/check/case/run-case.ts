@@ -8,7 +8,8 @@ import { type Plan, planFor } from '../plan.ts';
 import { predicate } from '../wording.ts';
 import { assess, assessRemoval } from './assess.ts';
 import type { OpaqueKinds } from './packages/packaged-xrs.ts';
-import type { Obstacle } from './run/attempt.ts';
+import { changesXr, noCase, whyNotComposed, withPackagedCompositions } from './packages/written-xrs.ts';
+import { type Obstacle, unchecked } from './run/attempt.ts';
 import { type CaseContext, contextOf, Side } from './run/side.ts';
 import type { CaseRun } from './stand-ins/case-run.ts';
 import { withOutputs } from './stand-ins/with-outputs.ts';
@@ -33,6 +34,19 @@ export async function runCase(
   known: KnownObstacles = {},
 ): Promise<CaseOutcome> {
   const plan = planFor(whole, pair);
+  const composed = withPackagedCompositions(plan, pair);
+  if (composed) return runComposed(plan, composed, callEndpoint, known);
+  const why = whyNotComposed(plan, pair);
+  if (why === undefined || !changesXr(plan, pair)) return noCase(pair, why);
+  return runComposed(plan, pair, callEndpoint, { base: unchecked(why), head: unchecked(why) });
+}
+
+async function runComposed(
+  plan: Plan,
+  pair: CasePair,
+  callEndpoint: EndpointCaller,
+  known: KnownObstacles,
+): Promise<CaseOutcome> {
   const run = (context: CaseContext): Promise<CaseRun> =>
     withOutputs(context, (assumed) => runIn(assumed, pair, known));
   // A nested XR of a package that keeps the case from being checked is left opaque, and the case is run again.

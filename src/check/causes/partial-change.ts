@@ -17,12 +17,13 @@ export function withoutHunks({ context, inputs, case: found }: Side, undone: rea
     [...groupBy(undone, ({ file }) => file)].map(([file, hunks]) => [file, textWithout(context.plan, file, hunks)]),
   );
   const revision = withTexts(inputs.revision, texts, context.plan.base);
-  const isRewritten = texts.has(found.xr.file) && inputs.revision.documents.byRole.xr.includes(found.xr);
-  const xr = isRewritten
-    ? revision?.documents.byRole.xr.find(
-        ({ file, object }) => file === found.xr.file && identityOf(object) === identityOf(found.xr.object),
-      )
-    : found.xr;
+  const role = (['xr', 'required'] as const).find((name) => inputs.revision.documents.byRole[name].includes(found.xr));
+  const xr =
+    role && texts.has(found.xr.file)
+      ? revision?.documents.byRole[role].find(
+          ({ file, object }) => file === found.xr.file && identityOf(object) === identityOf(found.xr.object),
+        )
+      : found.xr;
   return revision && xr && new Side({ ...context, recall: new Recall() }, revision, caseIn(revision, { ...found, xr }));
 }
 

@@ -4,6 +4,7 @@ import { groupBy } from '../../support/group-by.ts';
 import { listed } from '../../support/text.ts';
 import { mayBeXr } from '../case/packages/may-be-xr.ts';
 import { unseenMovesOf } from '../case/packages/package-evidence.ts';
+import { isComposedByPackage } from '../case/packages/written-xrs.ts';
 import { digestOf } from '../digests.ts';
 import type { Evidence, UnseenMove } from '../evidence.ts';
 import type { BundleConcern } from '../outcome.ts';
@@ -26,12 +27,15 @@ export function unseenPackageMoves(plan: Plan, { unseenMoves }: Evidence): Bundl
   });
 }
 
-/** An XR of a package's kind that is written in the repository is no case, since cases are found before any download. */
+/** The objects in the repository that may be XRs of a package. Those that it composes are cases. */
 function ofWrittenXrs(plan: Plan): UnseenMove[] {
   const { head, base } = plan;
   if (base === undefined || !head.packages.changesConfigurations) return [];
-  return base.documents.byRole.required.flatMap(({ object, file }) => {
-    const kind = { groupKind: groupKindOf(object), isRendered: false, mayBeXr: mayBeXr(object, base, [file]) };
+  const cases = new Set(plan.pairs.map((pair) => pair.base?.xr));
+  return base.documents.byRole.required.flatMap((manifest) => {
+    const { object, file } = manifest;
+    const isRendered = cases.has(manifest) && isComposedByPackage(base, manifest);
+    const kind = { groupKind: groupKindOf(object), isRendered, mayBeXr: mayBeXr(object, base, [file]) };
     return unseenMovesOf(plan, kind, [file]);
   });
 }

@@ -41,7 +41,7 @@ export function targetsOf(plan: Plan): Target[] {
   if (base) return everyTargetOf(plan);
   const hasXrd = ({ head: { object, file } }: Target): unknown =>
     head.xrdOf(groupKindOf(composedTypeOf(object)), [file]);
-  return pairs.length > 0 ? [] : everyTargetOf(plan).filter(hasXrd);
+  return pairs.some(({ mayBeOfPackage }) => !mayBeOfPackage) ? [] : everyTargetOf(plan).filter(hasXrd);
 }
 
 /** With no base, that is every Composition. */

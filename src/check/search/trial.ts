@@ -8,8 +8,9 @@ import { Recall } from '../../engine/settle/recall.ts';
 import { RefusedXrError } from '../../engine/settle/refused-xr.ts';
 import { failedPass, type Settlement } from '../../engine/settle/settle.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
-import { canonicalJson } from '../../manifests/json.ts';
+import { canonicalJson, jsonEqual } from '../../manifests/json.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
+import { kindDefinedBy } from '../../repository/packages/package-contents.ts';
 import type { Revision } from '../../repository/revision.ts';
 import { InputError, UnsupportedError } from '../../support/errors.ts';
 import type { Path } from '../../support/location.ts';
@@ -167,8 +168,9 @@ export class Trials {
     const after = await this.settle(head, before);
     if (after === undefined) return { standing: 'neither', effects: [] };
     // A cluster lets an XR keep a value that its XRD now refuses, but not be created with it.
-    const failure =
-      failureOf(after, before) ?? (this.#hasNewXrd ? failureOf(await this.settle(head), before) : undefined);
+    // The same goes for what it composes, under a nested XRD or a provider's CRD.
+    const hasNewSchema = this.#hasNewXrd || (base !== undefined && readsNewSchema(base, head));
+    const failure = failureOf(after, before) ?? (hasNewSchema ? failureOf(await this.settle(head), before) : undefined);
     const effects = [
       ...(failure === undefined ? [] : [FAILS + failure]),
       ...(failure === undefined && isRendered(after) && (await this.#overwritesName(head, before, after))
@@ -197,6 +199,15 @@ export class Trials {
       )
     );
   }
+}
+
+/** Whether a kind that both sides have used has another XRD or CRD on the head. */
+function readsNewSchema(base: Side, head: Side): boolean {
+  const before = new Map(base.inputs.manifests.map(({ object }) => [kindDefinedBy(object), object]));
+  return head.inputs.manifests.some(({ object }) => {
+    const kind = kindDefinedBy(object);
+    return kind !== undefined && before.has(kind) && !jsonEqual(before.get(kind), object);
+  });
 }
 
 /** A failure moves with the lines above it. */

@@ -11,6 +11,7 @@ import { runSuites } from '../../suites/run-suites.ts';
 import type { SuiteHost } from '../../suites/suite-host.ts';
 import type { Path } from '../../support/location.ts';
 import { secretsOfRuns } from '../case/changes/secrets.ts';
+import { withPackagedCompositions } from '../case/packages/written-xrs.ts';
 import { contextOf, Side } from '../case/run/side.ts';
 import { type Case, caseIn, casesOfXr } from '../cases.ts';
 import { withLiveResources } from '../live/resources.ts';
@@ -38,7 +39,7 @@ export async function runSeparateTests(plan: Plan, host: SuiteHost, readParts: P
   for (const [index, test] of (plan.head.config.tests ?? []).entries()) {
     if (!hasOwnRun(test)) continue;
     const outcomes: Outcome[] = [];
-    for await (const subject of subjectsOf(test, index, plan, readParts)) {
+    for await (const subject of subjectsOf(test, index, plan, host, readParts)) {
       outcomes.push(await plan.downloads.complete(host.download, () => run(test, subject, host.callEndpoint)));
       await host.onTest?.();
     }
@@ -61,6 +62,7 @@ async function* subjectsOf(
   { xr, cases, overrides }: Test,
   index: number,
   plan: Plan,
+  { download }: SuiteHost,
   readParts: PartReader,
 ): AsyncGenerator<Subject> {
   const overridden = (manifest: Manifest): Manifest =>
@@ -71,9 +73,11 @@ async function* subjectsOf(
     return yield* casesOfXr(plan.head, written).map((found) => ({ id, names: [id], found, plan }));
   }
   const matched = plan.pairs.filter(({ names }) => namesCase(cases, names));
-  for await (const { id, names, head, cluster } of withLiveResources(matched, readParts)) {
+  for await (const pair of withLiveResources(matched, readParts)) {
+    const { id, names } = pair;
+    const own = planFor(plan, pair);
+    const head = await plan.downloads.complete(download, () => withPackagedCompositions(own, pair)?.head);
     if (head === undefined) continue;
-    const own = planFor(plan, { cluster });
     yield { id, names, found: overrides ? caseIn(own.head, { ...head, xr: overridden(head.xr) }) : head, plan: own };
   }
 }

@@ -19,12 +19,13 @@ import { verdictOf } from './verdict.ts';
  * a bundle, so the rest can run outside the sandbox.
  */
 export async function conclude(
-  outcomes: readonly CaseOutcome[],
+  ofPlan: readonly CaseOutcome[],
   findingsOf: (evidence: Evidence) => Promise<BundleFindings>,
   searches: readonly SearchResult[],
   traces: readonly Trace[],
 ): Promise<CheckReport> {
-  const joined = joinEvidence([...outcomes, ...searches].map(({ evidence }) => evidence));
+  const joined = joinEvidence([...ofPlan, ...searches].map(({ evidence }) => evidence));
+  const outcomes = ofPlan.filter(({ isNoCase }) => !isNoCase);
   const findings = await findingsOf(joined);
   const generated = whatIsNew(
     searches.flatMap(({ cases }) => cases),
@@ -70,5 +71,5 @@ export async function conclude(
 /** What may explain why a check has no cases. */
 function hintOf({ code, message, fix }: CheckDiagnostic): string {
   if (code === 'misspelt-kind') return ` ${message} ${fix}`;
-  return code === 'content-unavailable' ? ` ${message}` : '';
+  return code === 'content-unavailable' || code === 'package-not-rendered' ? ` ${message}` : '';
 }

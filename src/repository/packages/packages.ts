@@ -1,4 +1,5 @@
 import { nameMatcher } from '../../config/name-matcher.ts';
+import { isDefinition } from '../../engine/crossplane.ts';
 import { endsWithSegments, parsePackage } from '../../engine/packages.ts';
 import { jsonEqual, stringAt } from '../../manifests/json.ts';
 import { groupKindOf, nameOf } from '../../manifests/kubernetes.ts';
@@ -12,11 +13,11 @@ import { type Dependency, dependenciesOf, isInstallation, isProject } from './de
 import { type ImageRewrite, imageRewriteOf } from './image-rewrites.ts';
 import { Installation, type Resolution, type ResolvedPackage } from './installation.ts';
 import { type Lock, lockOf } from './locks.ts';
-import { PackageContents } from './package-contents.ts';
+import { kindDefinedBy, PackageContents } from './package-contents.ts';
 import { oldestLeftBehind } from './versions.ts';
 
 /** Kubernetes' own kinds are in no package. */
-const KUBERNETES_KIND = /^[^.]*\.?[^.]*$|\.k8s\.io$/;
+export const KUBERNETES_KIND = /^[^.]*\.?[^.]*$|\.k8s\.io$/;
 const opened = new WeakMap<Bundle, PackageContents>();
 
 /** The Providers and Configurations that one revision names, and those that they bring. None is asked for until needed. */
@@ -91,6 +92,21 @@ export class Packages {
 
   definitionOf(groupKind: string, anchors: Anchors): Manifest | undefined {
     return this.installationFor(groupKind, anchors)?.definitionOf(groupKind);
+  }
+
+  /** The XRD that a Configuration has for a kind of XR or claim. */
+  xrdOf(groupKind: string, anchors: Anchors): Manifest | undefined {
+    const suppliers = (this.hasConfigurations ? this.installationFor(groupKind, anchors) : undefined)?.suppliersOf(
+      groupKind,
+    );
+    return suppliers
+      ?.map(({ contents }) => contents.definitionOf(groupKind))
+      .find((found) => found && isDefinition(found.object));
+  }
+
+  /** The kind itself, unless a Configuration defines it as a claim. */
+  xrKindOf(groupKind: string, anchors: Anchors): string {
+    return kindDefinedBy(this.xrdOf(groupKind, anchors)?.object ?? {}) ?? groupKind;
   }
 
   compositionsOf(groupKind: string, anchors: Anchors): Manifest[] {
