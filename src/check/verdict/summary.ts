@@ -42,6 +42,7 @@ export function summarise({
   const unedited = groups.some(({ reason }) => reason === 'existing-xr');
   const removedXrds = groups.filter((group) => group.reason === 'removed' && group.cases.length === 0).length;
   const unchanged = new Set(cases.filter(({ status }) => status === 'unchanged').map(({ id }) => id));
+  const looksKnown = new Set([...unchanged, ...cases.flatMap(({ id, status }) => (status === 'changed' ? id : []))]);
   const rest = [
     errors > 0 && `the files have ${counted(errors, 'error')}`,
     unedited && 'XRs that lack the edit made to these, or whose pause ends, fail or lose resources',
@@ -49,7 +50,7 @@ export function summarise({
       `removing ${counted(removedXrds, 'XRD')} deletes all XRs of ${removedXrds > 1 ? 'their kinds' : 'its kind'}`,
     groups.some(
       ({ reason, cases: ids }) =>
-        reason === 'unknown-effect' && (ids.length === 0 || ids.some((id) => unchanged.has(id))),
+        reason === 'unknown-effect' && (ids.length === 0 || ids.some((id) => looksKnown.has(id))),
     ) && 'some effects are unknown',
     unread > 0 && `no case reaches ${counted(unread, 'change')}`,
     groups.some(({ reason }) => reason === 'rules') && "the check's own rules change",

@@ -103,7 +103,8 @@ describe("a snapshot's secrets", () => {
     const live = (key) => [shop, secret('plan', { tier: 'premium' }), db, liveResource(shop, key)];
 
     it('hold a change that may delete a live resource, which is no drift', async () => {
-      const report = await check(files('gold'), files('premium'), ...live('replica'));
+      const report = await check(files('gold', 'large'), files('premium'), ...live('replica'));
+      expect(report.summary).toMatch(/^1 XR changes .*; some effects are unknown/);
       expect([report.verdict, report.drift]).toEqual(['needs-approval', undefined]);
       expect(report.groups.map(({ reason }) => reason)).toContain('unknown-effect');
       expect(report.only.diagnostics.map(({ code }) => code)).toContain('depends-on-secret');
