@@ -84,7 +84,7 @@ const specs = fc.record({
 });
 
 describe('the shortcuts of the rules', () => {
-  it('change no report', { timeout: 60_000 }, async () => {
+  it('change no report', async () => {
     const found = new Set();
     await fc.assert(
       fc.asyncProperty(steps, fc.subarray([patches, autoReady]), specs, async (first, later, spec) => {

@@ -20,6 +20,7 @@ const ALLOWED = {
     'getRender',
     'getRenderInput',
     'getRenderTrace',
+    'getRenderCoverage',
     'getRenderExplanation',
     'listNestedRenders',
     'getCheckFindings',
