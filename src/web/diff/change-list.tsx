@@ -21,7 +21,8 @@ const ACTION_LOOKS: Readonly<Record<ResourceChange['action'], Look>> = {
   abandon: { label: 'Abandoned', icon: Unlink, tone: 'bad' },
 };
 
-function lookOfChange({ action, destructive, replacing, predecessor, successor }: ResourceChange): Look {
+function lookOfChange({ action, destructive, replacing, predecessor, successor, stake }: ResourceChange): Look {
+  if (stake === 'order') return { ...ACTION_LOOKS[action], tone: 'plain' };
   if (replacing) return { label: 'Needs a replacement', icon: Replace, tone: 'bad' };
   if (predecessor?.adoption === 'certain') return { label: 'Adopted', icon: ArrowRightLeft, tone: 'plain' };
   if (predecessor?.adoption === 'possible') return { label: 'May be adopted', icon: ArrowRightLeft, tone: 'warn' };
