@@ -19,6 +19,7 @@ export interface CaseOutcome {
   readonly effects?: readonly string[];
   /** The edits in what it read, if anything happens to it, and the fields of its XR that they read. */
   readonly hunks?: readonly HunkRange[];
+  readonly readsEditedData?: boolean;
   readonly namedFields?: readonly NamedField[];
   /** Expected output to write, by file. */
   readonly updates: readonly (readonly [file: string, text: string])[];
@@ -49,8 +50,8 @@ export interface Signature {
   readonly loose: string;
   /** Equal for changes that differ only in their values, and in the XR's own name within the key. */
   readonly shape: string;
-  /** For a resource that is deleted or abandoned: which real thing that is. */
-  readonly target?: string;
+  /** For a resource that is lost, or a new Usage: which real thing that is about. */
+  readonly target?: string | undefined;
   readonly isProtected: boolean;
   /** It takes the place of a resource whose loss needs approval, and is shown with that. */
   readonly joinsLoss?: true;

@@ -2,6 +2,7 @@ import type { FieldChange, ResourceChange } from '../diff/change.ts';
 import { groupBy } from '../support/group-by.ts';
 import { counted, listed } from '../support/text.ts';
 import type { Predicate } from './outcome.ts';
+import type { GroupField } from './report.ts';
 
 export function predicate(one: string, many = one): Predicate {
   return { one, many };
@@ -103,14 +104,17 @@ function adoptionPhrase(changes: readonly ResourceChange[]): string {
   return paths.length === 0 ? 'unchanged' : `with a change to ${change}`;
 }
 
-function fieldsPhrase(fields: readonly FieldChange[], holder: string): [verb: string, object: string] {
+function fieldsPhrase(samples: readonly GroupField[], holder: string): [verb: string, object: string] {
+  const fields = samples.flatMap((field) => [field, ...(field.variants ?? [])]);
+  const isWhole = samples.every(({ moreVariants }) => !moreVariants);
   const paths = fields.map(({ path }) => path);
   const isInitial = paths.length > 0 && paths.every((path) => path.startsWith('spec.initProvider'));
-  const verb = fields.every(({ before }) => before === undefined)
-    ? 'gain'
-    : fields.every(({ after }) => after === undefined)
-      ? 'drop'
-      : 'change';
+  const verb =
+    isWhole && fields.every(({ before }) => before === undefined)
+      ? 'gain'
+      : isWhole && fields.every(({ after }) => after === undefined)
+        ? 'drop'
+        : 'change';
   return [verb, `${pathsPhrase(paths)} on ${holder}${isInitial ? ' (used only at creation)' : ''}`];
 }
 

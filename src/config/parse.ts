@@ -6,6 +6,7 @@ import { isObject, type Json, type JsonObject, objectAt } from '../manifests/jso
 import { InputError } from '../support/errors.ts';
 import type { Path } from '../support/location.ts';
 import { didYouMean } from '../support/near-miss.ts';
+import { CODES } from './codes.ts';
 import { conflictIn } from './own-run.ts';
 import { type Config, configSchema } from './schema.ts';
 
@@ -21,7 +22,9 @@ export function parseConfig(file: string, text: string): Config {
 
   const config = withoutEmptySections(document.toJS() ?? {});
   const violation = Errors(configSchema, config).find(({ keyword }) => keyword !== 'boolean');
-  const mistake = violation ? describe(violation) : conflictAmong(config as Config);
+  const mistake = violation
+    ? describe(violation)
+    : (unknownCodeIn(config as Config) ?? conflictAmong(config as Config));
   if (mistake === undefined) return config as Config;
 
   const { path, problem } = mistake;
@@ -39,6 +42,13 @@ function withoutEmptySections(written: unknown): unknown {
   const isKept = ([key, value]: [string, unknown]): boolean =>
     value !== null || !Object.hasOwn(configSchema.properties, key);
   return Object.fromEntries(Object.entries(written as JsonObject).filter(isKept));
+}
+
+function unknownCodeIn({ policy }: Config): { path: Path; problem: string } | undefined {
+  const code = Object.keys(policy?.codes ?? {}).find((key) => !CODES.includes(key));
+  return code === undefined
+    ? undefined
+    : { path: ['policy', 'codes', code], problem: `is not the code of a diagnostic.${didYouMean(code, CODES)}` };
 }
 
 function conflictAmong({ tests = [] }: Config): { path: Path; problem: string } | undefined {

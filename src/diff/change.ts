@@ -25,6 +25,8 @@ export interface ResourceChange {
   /** For an update: it is not known which fields of its kind force a replacement. */
   readonly isUncovered?: boolean;
   readonly stake?: Stake;
+  /** For the deletion of an Object of provider-kubernetes: what it manages. */
+  readonly wraps?: Pick<ResourceChange, 'apiVersion' | 'kind'>;
   /** What a cluster does, where the action alone does not say. */
   readonly reason?: string;
   readonly fields: readonly FieldChange[];

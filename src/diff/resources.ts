@@ -5,7 +5,7 @@ import { releaseNamespaceOf, wrappedIdentityOf } from '../providers/wrapped.ts';
 import type { FieldChange, ResourceChange, Stake } from './change.ts';
 import { type Fate, fateOf, isOnlyObserved } from './deletion.ts';
 import { type DiffOptions, diffFields } from './fields.ts';
-import { liftsProtection, onlyOrdersDeletion, stakeOf } from './stakes.ts';
+import { liftsProtection, onlyOrdersDeletion, stakeOf, wrappedBy } from './stakes.ts';
 
 export const SERVER_FIELDS = ['uid', 'resourceVersion', 'generation', 'creationTimestamp', 'managedFields'];
 const GENERATED_SUFFIX = /-[0-9a-f]{12}$/;
@@ -33,8 +33,10 @@ export function creation(key: string, resource: JsonObject): ResourceChange {
 export function deletion(key: string, resource: JsonObject, fate: Fate = fateOf(resource)): ResourceChange {
   const stake = fate === 'deleted' ? stakeOf(resource) : undefined;
   const reason = stake ? STAKE_REASONS[stake] : DELETION_REASONS[fate];
+  const wrapped = wrappedBy(resource);
   return {
     ...subjectOf(key, resource),
+    ...(wrapped && { wraps: { apiVersion: apiVersionOf(wrapped), kind: kindOf(wrapped) } }),
     action: 'delete',
     destructive: fate !== 'kept' && stake !== 'order',
     ...(stake && { stake }),

@@ -34,11 +34,15 @@ export function onlyOrdersDeletion(object: JsonObject): boolean {
   return isUsage(object) && objectAt(object, 'spec', 'by') !== undefined;
 }
 
+export function wrappedBy(object: JsonObject): JsonObject | undefined {
+  const isWrapper = /^Object\.kubernetes\.(m\.)?crossplane\.io$/.test(groupKindOf(object));
+  return isWrapper ? objectAt(object, 'spec', 'forProvider', 'manifest') : undefined;
+}
+
 /** What deleting an object puts at stake, if that is known not to be data. */
 export function stakeOf(object: JsonObject): Stake | undefined {
   if (isUsage(object)) return onlyOrdersDeletion(object) ? 'order' : 'protection';
-  const isWrapper = /^Object\.kubernetes\.(m\.)?crossplane\.io$/.test(groupKindOf(object));
-  const real = (isWrapper && objectAt(object, 'spec', 'forProvider', 'manifest')) || object;
+  const real = wrappedBy(object) ?? object;
   const [group, kind] = [groupOf(apiVersionOf(real)), kindOf(real)];
   // A platform's own XRs may have any group and kind, and compose anything.
   const isKnown = !/\.(aws|gcp|azure)\./.test(group) || /^\w+\.\w+\.(m\.)?(upbound|crossplane)\.io$/.test(group);

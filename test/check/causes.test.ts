@@ -6,7 +6,7 @@ import { checkSarif } from '../../src/reports/check-sarif.ts';
 import { checkText } from '../../src/reports/check-text.ts';
 import { painter } from '../../src/reports/terminal.ts';
 import { checkEdit } from '../support/check.ts';
-import { xr, xrd } from '../support/manifests.ts';
+import { environmentStep, xr, xrd } from '../support/manifests.ts';
 
 const HEADER = `apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
@@ -95,6 +95,30 @@ describe('the causes of a group', () => {
       '{{- end }}',
     ]);
     expect(addedBy(ofReason(report, 'change'))).toEqual(['backup: daily']);
+  });
+
+  it('are both of two edits that would each be enough', async () => {
+    const nested = (outer, inner) => written(database('db'), `{{- if ${outer} }}`, replica(inner), '{{- end }}');
+    const report = await edit(nested('true', 'true'), nested('false', '0'));
+    expect(addedBy(ofReason(report, 'destructive'))).toEqual(['{{- if false }}', '{{- if 0 }}']);
+  });
+
+  it('are each XR’s own part of some edited data', async () => {
+    const settings = (days) => `context:\n  dev:\n    days: ${days + 1}\n  prod:\n    days: ${days + 2}\n`;
+    const composition = written(database('db', 'days: {{ (index $.context $xr.spec.stage).days }}'));
+    const config = (days) =>
+      `apiVersion: apiextensions.crossplane.io/v1beta1\nkind: EnvironmentConfig\nmetadata: {name: all}\n${settings(days).replace('context', 'data')}`;
+    const loading = composition
+      .replace('  pipeline:\n', `  pipeline:\n    - ${JSON.stringify(environmentStep('all'))}\n`)
+      .replace('$.context', '$.context "apiextensions.crossplane.io/environment"');
+    const { groups } = await checkEdit(
+      { ...fleetOf({ stage: 'dev' }, { stage: 'prod' }), 'c.yaml': loading, 'e.yaml': config(10) },
+      { 'e.yaml': config(20) },
+    );
+    expect(groups.map((group) => [group.cases, addedBy(group)])).toEqual([
+      [['XApp/app-0'], ['days: 21']],
+      [['XApp/app-1'], ['days: 22']],
+    ]);
   });
 
   it('can be in an XR, beside an edit to its Composition that does nothing', async () => {
@@ -193,6 +217,28 @@ describe('one edit', () => {
       (await edit(zones('old'), zones('{{ $xr.spec.size }}'), { ...fleet, ...fleetOf({ zones: ['a'], size }) }))
         .groups[0].fingerprint;
     expect(await fingerprintWith('s')).not.toBe(await fingerprintWith('m'));
+  });
+
+  it('is not said to add a field that some XR has already', async () => {
+    const report = await edit(
+      written(database('db', '{{ if eq $xr.spec.size "l" }}days: 30{{ end }}')),
+      written(database('db', 'days: 1')),
+      fleet,
+    );
+    expect(report.summary).toBe('3 XRs change spec.forProvider.days on Database "db".');
+  });
+
+  it('that renames a Usage has a fingerprint that covers what the new one protects', async () => {
+    const usage = (key, name) =>
+      written(
+        'apiVersion: protection.crossplane.io/v1beta1',
+        'kind: ClusterUsage',
+        `metadata: {annotations: {gotemplating.fn.crossplane.io/composition-resource-name: ${key}}}`,
+        `spec: {reason: keep, of: {apiVersion: a.example.org/v1, kind: A, resourceRef: {name: ${name}}}}`,
+      );
+    const fingerprintFor = async (name) =>
+      ofReason(await edit(usage('old', 'prod'), usage('new', name)), 'destructive').fingerprint;
+    expect(await fingerprintFor('prod')).not.toBe(await fingerprintFor('scratch'));
   });
 
   it('that removes XRs keeps apart those whose real resources stay', async () => {

@@ -276,12 +276,14 @@ describe('a policy', () => {
     expect(report.groups.find(({ reason }) => reason === 'destructive').gate).toBe('needs-approval');
   });
 
-  it.each([{ codes: { 'no-value': 'warn' } }, { codes: { NoValue: 'fail' } }, { kinds: ['Cache'] }])(
-    '%j is refused',
-    async (policy) => {
-      await expect(checkFiles({ ...unknown(), ...withPolicy(policy) })).rejects.toMatchObject({
-        code: 'invalid-config',
-      });
-    },
-  );
+  it.each([
+    { codes: { 'no-value': 'warn' } },
+    { codes: { NoValue: 'fail' } },
+    { codes: { 'no-vlaue': 'fail' } },
+    { kinds: ['Cache'] },
+  ])('%j is refused', async (policy) => {
+    await expect(checkFiles({ ...unknown(), ...withPolicy(policy) })).rejects.toMatchObject({
+      code: 'invalid-config',
+    });
+  });
 });

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { CODES } from '../../src/config/codes.ts';
 import { checkFiles } from '../support/check.ts';
 import { renderFiles } from '../support/render.ts';
 import { versionOf } from './documented.ts';
@@ -46,6 +47,7 @@ describe('docs/diagnostics.md', () => {
       .filter((file) => file.endsWith('.ts') && !/generated|^(forges|web)/.test(file))
       .flatMap((file) => [...readFileSync(`src/${file}`, 'utf8').matchAll(written)].map(([, code]) => code));
     expect(codes).toContain('no-value');
+    expect([...codes, ...examples.map(({ code }) => code)].filter((code) => !CODES.includes(code))).toEqual([]);
     expect(
       [...new Set(codes)].filter((code) => !page.includes(`### ${code}\n`) && !page.includes(`\`${code}\``)),
     ).toEqual([]);

@@ -47,6 +47,12 @@ export const ofResourceChange = {
   isUncovered: Type.Optional(
     Type.Boolean({ description: 'For an update: it is not known which fields of its kind force a replacement.' }),
   ),
+  wraps: Type.Optional(
+    Type.Object(
+      { apiVersion: Type.String(), kind: Type.String() },
+      { description: 'For the deletion of an Object of provider-kubernetes: what it manages.' },
+    ),
+  ),
   stake: Type.Optional(
     Type.Enum(['order', 'protection', 'no-data'], {
       description:

@@ -84,6 +84,7 @@ export function asNewcomer(
       exact: digestOf(signature.exact, mark),
       loose: digestOf(signature.loose, mark),
       shape: signature.shape,
+      target: signature.target,
       isProtected,
       ...(joinsLoss && { joinsLoss }),
     },

@@ -5,7 +5,7 @@ import { Masker } from '../../secrets/masker.ts';
 import { handoverOf } from '../adoption/handover.ts';
 import { protectionLostWithin } from '../adoption/within-xr.ts';
 import { chosenComposition } from '../cases.ts';
-import { hunksIn, hunksOfDocument, hunksReadBy } from '../causes/hunks.ts';
+import { hunksIn, hunksOfDocument, hunksReadBy, readsEditedData } from '../causes/hunks.ts';
 import { fieldsNamedBy } from '../causes/named-fields.ts';
 import { PLAYED, type Played } from '../causes/played.ts';
 import { quotingEvidence } from '../causes/quote.ts';
@@ -122,7 +122,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     ...(composite && { compositeSignature: composite.signature }),
     concerns,
     ...(effects.length > 0 && { effects }),
-    ...(hunks.length > 0 && { hunks, namedFields }),
+    ...(hunks.length > 0 && { hunks, namedFields, readsEditedData: readsEditedData(plan, head) }),
     ...(before && { [PLAYED]: { head, before, scope } satisfies Played }),
     evidence: {
       ...readEvidence({ base, head }),

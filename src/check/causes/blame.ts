@@ -59,6 +59,12 @@ export async function blame<Part>(
       isKnown &&= canGoOn() || results.has(keyOf(undone));
       if (isKnown && (await without(undone))?.has(effect)) kept = fewer;
     }
+    // Where each of several parts is enough by itself, undoing one of them leaves the effect.
+    for (const part of sure.size === 0 && kept.length === 1 ? doubtful : []) {
+      const alone =
+        isKnown && canGoOn() && !kept.includes(part) && (await without(parts.filter((other) => other !== part)));
+      if (alone && alone.has(effect)) kept = parts.filter((other) => other === part || kept.includes(other));
+    }
     if (isKnown) blamed.set(effect, kept);
   }
   return blamed;

@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import { CONFIG_FILE } from '../../config/config.ts';
+import { isComposition, isDefinition } from '../../engine/crossplane.ts';
 import { jsonEqual } from '../../manifests/json.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
 import type { Revision } from '../../repository/revision.ts';
@@ -118,4 +119,14 @@ export function hunksReadBy(plan: Revisions, sides: Partial<Record<Reading['side
   if (base && head && !jsonEqual(base.inputs.context, head.inputs.context))
     ranges.push(...hunksAt(plan, { side: 'head', file: CONFIG_FILE }));
   return [...new Map(ranges.map((range) => [JSON.stringify(range), range])).values()];
+}
+
+/** Which part of such data an XR uses shows in no coverage, so no other XR can speak for it. */
+export function readsEditedData(plan: Revisions, { inputs, case: { xr } }: Side): boolean {
+  const isData = (manifest: Manifest): boolean =>
+    manifest !== xr && !isComposition(manifest.object) && !isDefinition(manifest.object);
+  return (
+    !jsonEqual(plan.base?.config.context, plan.head.config.context) ||
+    inputs.manifests.some((manifest) => isData(manifest) && hunksOfDocument(plan, 'head', manifest).length > 0)
+  );
 }

@@ -16,9 +16,9 @@ export interface Trace {
 
 const MAX_TRACED = 16;
 
-export function situationOf({ report, hunks = [], evidence }: CaseOutcome): string {
+export function situationOf({ report, hunks = [], readsEditedData, evidence }: CaseOutcome): string {
   const reached = evidence.coverage.flatMap(({ side, id, unreached }) => (unreached ? [] : side + id));
-  return digestOf(report.composition ?? '', JSON.stringify(hunks), ...reached.sort());
+  return digestOf(readsEditedData ? report.id : (report.composition ?? ''), JSON.stringify(hunks), ...reached.sort());
 }
 
 /** The indexes of few cases that together have every shape of change in every situation. Those that are held come first. */

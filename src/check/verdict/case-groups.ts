@@ -56,7 +56,7 @@ export function changeGroups(outcomes: readonly CaseOutcome[], attribution: Attr
     const hunkIds = distinct([...new Set(same.map(({ blame }) => blame.hunkIds))].flat());
     return hunkIds.length > 0 ? hunkIds : [same[0]?.signature.exact ?? ''];
   });
-  return joined(byCause, (same) => distinct(same.map(({ id }) => id))).map((all) =>
+  return joined(byCause.map(withOwnReason), (same) => distinct(same.map(({ id }) => id))).map((all) =>
     draftOf(all, attribution, ({ changes, composite }) =>
       isUneven(changes) || composite.some(({ xrs, variants }) => xrs !== undefined && !variants)
         ? describeChanges(
@@ -114,6 +114,12 @@ function withPartsOfLosses(members: readonly SignedMember[]): SignedMember[] {
         (blame.isSure && change?.action === 'create' && lost?.action === 'delete' && lost.kind === change.kind),
     );
   return members.map((member) => (isPartOfLoss(member) ? { ...member, reason: 'destructive' } : member));
+}
+
+/** What came with a loss, but has ended up in a set without one, is an ordinary change after all. */
+function withOwnReason(set: SignedMember[]): SignedMember[] {
+  const hasLoss = set.some(({ signature, changes }) => reasonOf(signature, changes[0]?.destructive) === 'destructive');
+  return set[0]?.reason === 'destructive' && !hasLoss ? set.map((member) => ({ ...member, reason: 'change' })) : set;
 }
 
 const reasonOf = (signature: Signature, destructive = false): GroupReason =>

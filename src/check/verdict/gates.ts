@@ -29,7 +29,9 @@ export function gateOf(draft: Draft, policy: Policy): Gate {
 /** The strictest for any kind that is lost. What goes with a removed XR follows that XR, unless its own kind is named. */
 function gateOfLoss({ reason, cases, losses = [], isProtected, alsoFails }: Draft, policy: Policy): Gate {
   const usual = policy?.destructive ?? 'needs-approval';
-  const ofResources = losses.map(({ kind, apiVersion }) => gateOfKind(policy, kind, groupOf(apiVersion)));
+  const ofResources = losses.map((loss) =>
+    strictest([loss, loss.wraps].map((type) => type && gateOfKind(policy, type.kind, groupOf(type.apiVersion)))),
+  );
   const ofXrs = (): Gate[] =>
     [...new Set(cases.map((id) => id.split('/', 1).join('')))].map((kind) => gateOfKind(policy, kind) ?? usual);
   const gates =

@@ -25,7 +25,6 @@ function kindOfChange(change: ResourceChange): string {
   const paths = showsFields(change) ? fields.map(({ path }) => path) : [];
   return JSON.stringify([
     kind,
-
     action,
     destructive,
     stake,
@@ -33,6 +32,8 @@ function kindOfChange(change: ResourceChange): string {
     predecessor?.adoption,
     successor?.adoption,
     paths,
+    // Such as that a deletion waits. With a successor, it names keys.
+    action === 'delete' && !successor && change.reason,
   ]);
 }
 

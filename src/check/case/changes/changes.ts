@@ -3,7 +3,6 @@ import { applicable, fieldMatcher } from '../../../config/globs.ts';
 import type { FieldChange, ResourceChange } from '../../../diff/change.ts';
 import { diffComposites } from '../../../diff/composite.ts';
 import { diffConnectionDetails } from '../../../diff/connection-details.ts';
-import { externalIdentityOf } from '../../../diff/external-identity.ts';
 import { changesOf, differingResources, type ResourcePair } from '../../../diff/settled.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import type { Keyed } from '../../../functions/protocol.ts';
@@ -16,6 +15,7 @@ import type { SignedChange } from '../../outcome.ts';
 import { changesField } from './protection.ts';
 import type { ChangeScope } from './scope.ts';
 import { signer } from './signatures.ts';
+import { targetOf } from './targets.ts';
 
 export interface CaseChanges {
   readonly resources: readonly SignedChange[];
@@ -51,8 +51,8 @@ export function changesBetween(
       { ...change, fields, ...(isProtected && { reason: protectionOf(change, guarded) }) },
       scope.masker(),
     );
-    const isLost = change.action === 'delete' || change.action === 'abandon';
-    const target = isLost ? scope.masker().json(externalIdentityOf(real.before ?? {})) : undefined;
+    const atStake = targetOf(change, real);
+    const target = atStake && scope.masker().json(atStake);
     return [{ change: masked, signature: { ...sign(masked, target), isProtected } }];
   };
 
