@@ -20,8 +20,10 @@ export function summarise({
 }: Omit<CheckReport, 'summary' | 'verdict'>): string {
   const cases = all.filter(({ generated }) => !generated);
   const unknown = new Set(groups.flatMap(({ reason, cases: ids }) => (reason === 'unknown-effect' ? ids : [])));
+  // A change that no case read may be to the very code that could not be run.
+  const isAllRead = !groups.some(({ reason }) => reason === 'unread');
   const isOutOfReach = ({ id, status, preexisting }: CaseReport): boolean =>
-    status === 'unchecked' && preexisting === true && !unknown.has(id);
+    isAllRead && status === 'unchecked' && preexisting === true && !unknown.has(id);
   const fates = groupBy(cases, (report) => (isOutOfReach(report) ? FATES.untouched : fateOf(report, hasBase)));
   const clauses = [...fates]
     .flatMap(([fate, reports]) =>
