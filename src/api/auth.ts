@@ -5,16 +5,24 @@ import { findValidToken } from '../store/tokens.ts';
 import { Problem } from './problems.ts';
 import { ROLES, type Role } from './schemas/project.ts';
 
-/** Who a token stands for. */
-export interface Caller {
+/** Who sent a request, and all that they may do. With no role and no other right, that is nothing. */
+export interface Identity {
   readonly id: string;
   readonly name: string;
-  readonly role: Role;
-  /** Only the service's own admin token has none, and it sees every project. */
-  readonly project?: { readonly id: string; readonly name: string };
+  /** May do everything: in every project, outside them, and to the service. */
+  readonly isServiceAdmin: boolean;
+  /** By the project's id. */
+  readonly roles: ReadonlyMap<string, Role>;
+  /** A project token's own, which is meant when a request names none. It grants nothing. */
+  readonly ownProject?: { readonly id: string; readonly name: string };
 }
 
-export type Authenticate = (token: string) => Promise<Caller | undefined>;
+/** An identity at one route. The route's role goes with it, so that no lookup can forget to ask for it. */
+export interface Caller extends Identity {
+  readonly needs: Role;
+}
+
+export type Authenticate = (token: string) => Promise<Identity | undefined>;
 
 /** Counts a request, and throws if there have been too many. */
 export type LimitRate = (request: FastifyRequest) => Promise<void>;
@@ -34,10 +42,14 @@ export function authenticator(store: Store, adminToken: string): Authenticate {
   // Digests have one length, so the comparison does not reveal the token's.
   const digestOf = (token: string): Buffer => createHash('sha256').update(token).digest();
   const expected = digestOf(adminToken);
-  return async (token) =>
-    timingSafeEqual(digestOf(token), expected)
-      ? { id: 'admin', name: 'admin', role: 'admin' }
-      : findValidToken(store, token);
+  return async (secret) => {
+    if (timingSafeEqual(digestOf(secret), expected))
+      return { id: 'admin', name: 'admin', isServiceAdmin: true, roles: new Map() };
+    const token = await findValidToken(store, secret);
+    if (!token) return undefined;
+    const { id, name, role, project } = token;
+    return { id, name, isServiceAdmin: false, roles: new Map([[project.id, role]]), ownProject: project };
+  };
 }
 
 /** Guards every route of a scope, before any body is read. */
@@ -45,23 +57,44 @@ export function requireToken(scope: FastifyInstance, authenticate: Authenticate,
   scope.decorateRequest('caller');
   scope.addHook('onRequest', async (request) => {
     const token = /^Bearer +(\S.*)$/i.exec(request.headers.authorization ?? '')?.[1];
-    const caller = token === undefined ? undefined : await authenticate(token);
-    if (caller) request.caller = caller;
+    const identity = token === undefined ? undefined : await authenticate(token);
+    const needs = request.routeOptions.config.role ?? (['GET', 'HEAD'].includes(request.method) ? 'read' : 'admin');
+    if (identity) request.caller = { ...identity, needs };
     await limitRate(request);
     if (token === undefined) throw new Problem(401, 'Send a token in the header "Authorization: Bearer TOKEN".');
-    if (!caller) throw new Problem(401, 'The token is not valid.');
-    const needed = request.routeOptions.config.role ?? (['GET', 'HEAD'].includes(request.method) ? 'read' : 'admin');
-    if (ROLES.indexOf(caller.role) < ROLES.indexOf(needed)) {
-      throw new Problem(403, `This needs a token with the role "${needed}". Yours has "${caller.role}".`);
-    }
+    if (!identity) throw new Problem(401, 'The token is not valid.');
+    if (projectsOf(request.caller)?.length === 0) throw tooWeak(needs, strongestRoleOf(identity));
   });
 }
 
-/** What a caller may not see is answered as if it did not exist. */
-export function maySee({ project }: Caller, projectId: string | null): boolean {
-  return project === undefined || project.id === projectId;
+/** Whether the caller has the route's role in a project. What is in no project is for the service's admins alone. */
+export function maySee({ isServiceAdmin, roles, needs }: Caller, projectId: string | null): boolean {
+  return isServiceAdmin || (projectId !== null && covers(roles.get(projectId), needs));
 }
 
-export function requireServiceAdmin({ project }: Caller, deed: string): void {
-  if (project !== undefined) throw new Problem(403, `Only the service's admin token may ${deed}.`);
+/** The ids of the projects where the caller has the route's role. For an admin of the service there is no limit. */
+export function projectsOf(caller: Caller): string[] | undefined {
+  return caller.isServiceAdmin ? undefined : [...caller.roles.keys()].filter((id) => maySee(caller, id));
+}
+
+/** Why something is not given. Only a member of its project may learn that it exists. */
+export function refusal({ roles, needs }: Caller, what: string, projectId?: string | null): Problem {
+  const role = projectId ? roles.get(projectId) : undefined;
+  return role === undefined ? new Problem(404, `There is no ${what}.`) : tooWeak(needs, role);
+}
+
+export function requireServiceAdmin({ isServiceAdmin }: Identity, deed: string): void {
+  if (!isServiceAdmin) throw new Problem(403, `Only an admin of the service may ${deed}.`);
+}
+
+export function strongestRoleOf({ isServiceAdmin, roles }: Identity): Role | undefined {
+  return isServiceAdmin ? 'admin' : ROLES.findLast((role) => [...roles.values()].includes(role));
+}
+
+function covers(role: Role | undefined, needed: Role): boolean {
+  return role !== undefined && ROLES.indexOf(role) >= ROLES.indexOf(needed);
+}
+
+function tooWeak(needed: Role, role: Role | undefined): Problem {
+  return new Problem(403, `This needs the role "${needed}". You have ${role ? `"${role}"` : 'none'}.`);
 }

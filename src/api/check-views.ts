@@ -7,7 +7,7 @@ import { type StoredReport, snapshotAge } from '../store/check-reports.ts';
 import { findCheck, type StoredCheck } from '../store/checks.ts';
 import { hasEnded } from '../store/jobs.ts';
 import type { Store } from '../store/store.ts';
-import { type Caller, maySee } from './auth.ts';
+import { type Caller, maySee, refusal } from './auth.ts';
 import { Problem } from './problems.ts';
 import type { Approval, CheckSummary, CheckView } from './schemas/check.ts';
 import { isId } from './schemas/common.ts';
@@ -16,7 +16,8 @@ type Summary = Static<typeof CheckSummary>;
 
 export async function requireCheck(store: Store, caller: Caller, id: string): Promise<StoredCheck> {
   const check = isId(id) ? await findCheck(store, id) : undefined;
-  if (!check || !maySee(caller, check.projectId)) throw new Problem(404, `There is no check ${JSON.stringify(id)}.`);
+  if (!check || !maySee(caller, check.projectId))
+    throw refusal(caller, `check ${JSON.stringify(id)}`, check?.projectId);
   return check;
 }
 

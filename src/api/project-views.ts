@@ -1,19 +1,21 @@
 import type { Static } from 'typebox';
 import { findProject, repositoryOf, type StoredProject } from '../store/projects.ts';
 import type { Store } from '../store/store.ts';
-import { type Caller, maySee } from './auth.ts';
+import { type Caller, maySee, refusal } from './auth.ts';
 import { Problem } from './problems.ts';
 import type { Project } from './schemas/project.ts';
 
 export async function requireProject(store: Store, caller: Caller, name: string): Promise<StoredProject> {
   const project = await findProject(store, name);
-  if (!project || !maySee(caller, project.id)) throw new Problem(404, `There is no project ${JSON.stringify(name)}.`);
+  if (!project || !maySee(caller, project.id)) throw refusal(caller, `project ${JSON.stringify(name)}`, project?.id);
   return project;
 }
 
-/** The project that is named, or else the caller's own. */
-export async function projectIdOf(store: Store, caller: Caller, name: string | undefined): Promise<string | undefined> {
-  return (name === undefined ? caller.project : await requireProject(store, caller, name))?.id;
+/** Where new work is kept: in the project that is named, or else a token's own. Null is outside all projects. */
+export async function projectIdOf(store: Store, caller: Caller, name: string | undefined): Promise<string | null> {
+  const id = (name === undefined ? caller.ownProject : await requireProject(store, caller, name))?.id ?? null;
+  if (!maySee(caller, id)) throw new Problem(400, 'Say which project this is for, with "?project=NAME".');
+  return id;
 }
 
 export function projectView(store: Store, project: StoredProject): Static<typeof Project> {

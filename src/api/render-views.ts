@@ -5,7 +5,7 @@ import type { Page } from '../store/pages.ts';
 import { findRender, type StoredRender } from '../store/renders.ts';
 import type { Store } from '../store/store.ts';
 import type { ShownRender } from '../tasks/remask-tasks.ts';
-import { type Caller, maySee } from './auth.ts';
+import { type Caller, maySee, refusal } from './auth.ts';
 import { MAX_PAGE_MEGABYTES } from './limits.ts';
 import { Problem } from './problems.ts';
 import { isId } from './schemas/common.ts';
@@ -15,7 +15,8 @@ type RenderView = Static<typeof Render>;
 
 export async function requireRender(store: Store, caller: Caller, id: string): Promise<StoredRender> {
   const render = isId(id) ? await findRender(store, id) : undefined;
-  if (!render || !maySee(caller, render.projectId)) throw new Problem(404, `There is no render ${JSON.stringify(id)}.`);
+  if (!render || !maySee(caller, render.projectId))
+    throw refusal(caller, `render ${JSON.stringify(id)}`, render?.projectId);
   return render;
 }
 

@@ -35,8 +35,9 @@ export async function findComparison(
 
 export function listComparisons(
   { prisma }: Store,
-  filter: Partial<Pair> & { readonly projectId?: string },
+  { projectIds, ...pair }: Partial<Pair> & { readonly projectIds: string[] | undefined },
   page: PageRequest,
 ): Promise<Page<StoredComparison>> {
-  return readPage(page, (query) => prisma.comparison.findMany({ ...query, where: { ...query.where, ...filter } }));
+  const where = { ...pair, projectId: projectIds && { in: projectIds } };
+  return readPage(page, (query) => prisma.comparison.findMany({ ...query, where: { ...query.where, ...where } }));
 }

@@ -61,8 +61,10 @@ export async function findProject({ prisma }: Store, name: string): Promise<Proj
   return (await prisma.project.findUnique({ where: { name: columnText(name) } })) ?? undefined;
 }
 
-export function listProjects({ prisma }: Store, only: string | undefined, page: PageRequest): Promise<Page<Project>> {
-  return readPage(page, (query) => prisma.project.findMany({ ...query, where: { ...query.where, id: only } }));
+export function listProjects({ prisma }: Store, only: string[] | undefined, page: PageRequest): Promise<Page<Project>> {
+  return readPage(page, (query) =>
+    prisma.project.findMany({ ...query, where: { ...query.where, id: only && { in: only } } }),
+  );
 }
 
 export function repositoryOf({ cipher }: Store, { id, sealedRepository }: Project): ProjectRepository | undefined {

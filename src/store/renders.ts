@@ -11,7 +11,8 @@ import { type Submission, submitJob } from './submissions.ts';
 export type StoredRender = Render & { readonly job: Job; readonly project: { readonly name: string } | null };
 
 export interface RenderFilter {
-  readonly projectId?: string;
+  /** Undefined sets no limit. */
+  readonly projectIds: string[] | undefined;
   readonly status?: JobStatus;
   readonly kind?: string;
   readonly namespace?: string;
@@ -79,7 +80,7 @@ export async function findRender({ prisma }: Store, id: string): Promise<StoredR
 export function listRenders({ prisma }: Store, filter: RenderFilter, page: PageRequest): Promise<Page<StoredRender>> {
   const { match, like } = filter;
   const where = {
-    projectId: filter.projectId,
+    projectId: filter.projectIds && { in: filter.projectIds },
     kind: matching(filter.kind, match),
     namespace: matching(filter.namespace, match),
     name: matching(filter.name, match),

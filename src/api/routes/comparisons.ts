@@ -2,7 +2,7 @@ import { type Static, Type } from 'typebox';
 import { type Readers, readShownComparison } from '../../jobs/stored-results.ts';
 import { findComparison, listComparisons, type StoredComparison, saveComparison } from '../../store/comparisons.ts';
 import type { Store } from '../../store/store.ts';
-import { type Caller, maySee } from '../auth.ts';
+import { type Caller, maySee, projectsOf, refusal } from '../auth.ts';
 import { Problem } from '../problems.ts';
 import { requireEndedRender } from '../render-views.ts';
 import {
@@ -64,7 +64,7 @@ function list(scope: Scope, { store, sandbox }: ApiServices): void {
   scope.get('/comparisons', { schema }, async ({ query, caller }) => {
     const { items, next } = await listComparisons(
       store,
-      { baseId: query.base, headId: query.head, projectId: caller.project?.id },
+      { baseId: query.base, headId: query.head, projectIds: projectsOf(caller) },
       pageRequestOf(query),
     );
     return { items: await Promise.all(items.map((comparison) => viewOf({ store, sandbox }, comparison))), next };
@@ -77,7 +77,7 @@ function get(scope: Scope, { store, sandbox }: ApiServices): void {
   scope.get('/comparisons/:id', { schema }, async ({ params: { id }, caller }) => {
     const comparison = isId(id) ? await findComparison(store, { id }) : undefined;
     if (!comparison || !maySee(caller, comparison.projectId))
-      throw new Problem(404, `There is no comparison ${JSON.stringify(id)}.`);
+      throw refusal(caller, `comparison ${JSON.stringify(id)}`, comparison?.projectId);
     return viewOf({ store, sandbox }, comparison);
   });
 }

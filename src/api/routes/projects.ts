@@ -4,7 +4,7 @@ import { evictMirrors } from '../../jobs/mirrors.ts';
 import { createProject, listProjects, type ProjectRepository, updateProject } from '../../store/projects.ts';
 import { startRetention } from '../../store/retention.ts';
 import { InputError } from '../../support/errors.ts';
-import { requireServiceAdmin } from '../auth.ts';
+import { projectsOf, requireServiceAdmin } from '../auth.ts';
 import { Problem } from '../problems.ts';
 import { projectView, requireProject } from '../project-views.ts';
 import { described, exactly, pageOf, pageParameters, pageRequestOf, problems } from '../schemas/common.ts';
@@ -43,7 +43,7 @@ function list(scope: Scope, { store }: ApiServices): void {
     response,
   };
   scope.get('/projects', { schema }, async ({ query, caller }) => {
-    const { items, next } = await listProjects(store, caller.project?.id, pageRequestOf(query));
+    const { items, next } = await listProjects(store, projectsOf(caller), pageRequestOf(query));
     return { items: items.map((project) => projectView(store, project)), next };
   });
 }

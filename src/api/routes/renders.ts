@@ -4,8 +4,9 @@ import { readShownRender } from '../../jobs/stored-results.ts';
 import { hasEnded } from '../../store/jobs.ts';
 import { listRenders, readRenderInput, submitRender } from '../../store/renders.ts';
 import type { RenderInput as TaskInput } from '../../tasks/render-task.ts';
+import { projectsOf } from '../auth.ts';
 import { Problem } from '../problems.ts';
-import { projectIdOf } from '../project-views.ts';
+import { projectIdOf, requireProject } from '../project-views.ts';
 import { requireEndedRender, requireRender, summaryOf, viewOf, viewsOf } from '../render-views.ts';
 import {
   described,
@@ -53,7 +54,7 @@ function create(scope: Scope, services: ApiServices): void {
   scope.post('/renders', { schema, config: { role: 'submit' } }, async (request, reply) => {
     const input = inputOf(request.body as Posted | string | undefined, request.query.xr);
     const projectId = await projectIdOf(services.store, request.caller, request.query.project);
-    return start(services, request, reply, input, projectId ?? null);
+    return start(services, request, reply, input, projectId);
   });
 }
 
@@ -118,9 +119,10 @@ function list(scope: Scope, { store, sandbox }: ApiServices): void {
   const response = { 200: pageOf(Render), ...problems };
   const schema = { tags, operationId: 'listRenders', summary: 'List renders', querystring, response };
   scope.get('/renders', { schema }, async ({ query, caller }) => {
-    const projectId = await projectIdOf(store, caller, query.project);
+    const projectIds =
+      query.project === undefined ? projectsOf(caller) : [(await requireProject(store, caller, query.project)).id];
     const like = query.like === undefined ? undefined : await requireRender(store, caller, query.like);
-    const { items, next } = await listRenders(store, { ...query, projectId, like }, pageRequestOf(query));
+    const { items, next } = await listRenders(store, { ...query, projectIds, like }, pageRequestOf(query));
     if (query.view === 'summary')
       return { items: await Promise.all(items.map((render) => summaryOf({ store, sandbox }, render))), next };
     return viewsOf({ store, sandbox }, { items, next });

@@ -1,5 +1,6 @@
 import { type Static, Type } from 'typebox';
 import { createToken, listTokens, revokeToken, type StoredToken } from '../../store/tokens.ts';
+import { strongestRoleOf } from '../auth.ts';
 import { Problem } from '../problems.ts';
 import { requireProject } from '../project-views.ts';
 import { described, exactly, isId, oneOf, pageOf, pageParameters, pageRequestOf, problems } from '../schemas/common.ts';
@@ -15,10 +16,10 @@ export function tokenRoutes(scope: Scope, services: ApiServices): void {
 function me(scope: Scope): void {
   const response = { 200: described('Who the token stands for.', Me), ...problems };
   const schema = { tags, operationId: 'getMe', summary: "Get the token's name, role and project", response };
-  scope.get('/me', { schema }, async ({ caller: { name, role, project } }) => ({
-    name,
-    role,
-    project: project?.name ?? null,
+  scope.get('/me', { schema }, async ({ caller }) => ({
+    name: caller.name,
+    role: strongestRoleOf(caller) ?? 'read',
+    project: caller.ownProject?.name ?? null,
   }));
 }
 
