@@ -19,8 +19,8 @@ export async function projectIdOf(store: Store, caller: Caller, name: string | u
 }
 
 export function projectView(store: Store, project: StoredProject): Static<typeof Project> {
-  const { name, createdAt, defaultBranch, retentionDays } = project;
-  const view = { name, createdAt: createdAt.toISOString(), defaultBranch, retentionDays };
+  const { name, createdAt, defaultBranch, retentionDays, forbidSelfApproval } = project;
+  const view = { name, createdAt: createdAt.toISOString(), defaultBranch, retentionDays, forbidSelfApproval };
   const repository = repositoryOf(store, project);
   if (repository === undefined) return view;
   const { forge, slug, cloneUrl, apiUrl, folder, statusName } = repository;

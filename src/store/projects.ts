@@ -24,6 +24,7 @@ export interface ProjectSettings {
   readonly repository?: ProjectRepository | null;
   readonly defaultBranch?: string | null;
   readonly retentionDays?: number | null;
+  readonly forbidSelfApproval?: boolean;
 }
 
 const USUAL_DEFAULT_BRANCHES = ['main', 'master'];
@@ -52,9 +53,14 @@ export function updateProject(store: Store, id: string, settings: ProjectSetting
 function columnsOf(
   { cipher }: Store,
   id: string,
-  { repository, defaultBranch, retentionDays }: ProjectSettings,
-): Partial<Pick<Project, 'sealedRepository' | 'defaultBranch' | 'retentionDays'>> {
-  return { defaultBranch, retentionDays, sealedRepository: repository && cipher.seal(id, JSON.stringify(repository)) };
+  { repository, defaultBranch, retentionDays, forbidSelfApproval }: ProjectSettings,
+): Partial<Pick<Project, 'sealedRepository' | 'defaultBranch' | 'retentionDays' | 'forbidSelfApproval'>> {
+  return {
+    defaultBranch,
+    retentionDays,
+    forbidSelfApproval,
+    sealedRepository: repository && cipher.seal(id, JSON.stringify(repository)),
+  };
 }
 
 export async function findProject({ prisma }: Store, name: string): Promise<Project | undefined> {

@@ -39,6 +39,11 @@ export const projectSettings = {
       Type.Integer({ minimum: 1, maximum: 36_500, description: 'Older history is deleted. Without it, none is.' }),
     ),
   ),
+  forbidSelfApproval: Type.Optional(
+    Type.Boolean({
+      description: 'Only a writer of the repository who neither opened nor pushed a change may approve it.',
+    }),
+  ),
 };
 
 export const Project = named(

@@ -1,0 +1,12 @@
+-- AlterTable
+ALTER TABLE "Check" ADD COLUMN     "authors" TEXT[] DEFAULT ARRAY[]::TEXT[],
+ADD COLUMN     "queued" INTEGER[] DEFAULT ARRAY[]::INTEGER[];
+
+-- AlterTable
+ALTER TABLE "Delivery" ADD COLUMN     "sealedCommand" BYTEA;
+
+-- AlterTable
+ALTER TABLE "ForgeNote" ADD COLUMN     "showing" TEXT;
+
+-- AlterTable
+ALTER TABLE "Project" ADD COLUMN     "forbidSelfApproval" BOOLEAN NOT NULL DEFAULT false;
