@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     // Tests that run the command or the sandbox need the current build.
     globalSetup: 'test/support/build.ts',
+    setupFiles: 'test/support/outside-ci.ts',
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

@@ -3,7 +3,7 @@ import { groupBy } from '../support/group-by.ts';
 import { type Finding, findingsOf, variantLines } from './check-findings.ts';
 import { type ShownGroup, shownGroups, whyItFails, xrLines } from './check-generated.ts';
 import { type Detail, escapeCode, oneLine } from './check-lines.ts';
-import { awaitsApproval, causesOf, kindsNote, VERDICTS } from './check-sections.ts';
+import { awaitsApproval, causesOf, kindsNote, VERDICTS, withBaseNote } from './check-sections.ts';
 import { correctionOf, withClusterLabels } from './check-snapshot.ts';
 import { causesText, changesText } from './check-text.ts';
 import { diagnosticText, placeOf } from './diagnostic-text.ts';
@@ -31,7 +31,7 @@ type Attributes = Readonly<Record<string, string | number | undefined>>;
  */
 export function checkJunit(checked: CheckReport): string {
   const report = withClusterLabels(checked);
-  const verdict = `${VERDICTS[report.verdict]}: ${report.summary}`;
+  const verdict = `${VERDICTS[report.verdict]}: ${withBaseNote(report.summary, report)}`;
   const suites: [name: string, tests: Test[]][] = [
     [
       'verdict',

@@ -7,7 +7,15 @@ import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { clipped, counted, listed } from '../support/text.ts';
 import { type Finding, variantLines } from './check-findings.ts';
 import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
-import { awaitsApproval, isGroup, kindsNote, sectionsOf, VERDICTS, type Weight } from './check-sections.ts';
+import {
+  awaitsApproval,
+  isGroup,
+  kindsNote,
+  sectionsOf,
+  VERDICTS,
+  type Weight,
+  withBaseNote,
+} from './check-sections.ts';
 import { withClusterLabels } from './check-snapshot.ts';
 import { jsonText } from './runner-commands.ts';
 
@@ -57,7 +65,7 @@ export function checkSarif(report: CheckReport, { version, root = '' }: SarifOpt
   const alerts = all.slice(0, MAX_RESULTS);
   const omitted = all.length - alerts.length;
   const notices = [
-    `${VERDICTS[report.verdict]}: ${report.summary}`,
+    `${VERDICTS[report.verdict]}: ${withBaseNote(report.summary, report)}`,
     ...assumptionNotes(report, MAX_ASSUMPTIONS),
     ...[kindsNote(report, MAX_KINDS) ?? []].flat(),
     ...(omitted > 0 ? [`Left out to stay within GitHub's limit: ${counted(omitted, 'result')}.`] : []),

@@ -11,6 +11,11 @@ export const VERDICTS: Readonly<Record<Verdict, string>> = {
   failed: 'Failed',
 };
 
+/** The summary, followed where there is no base by the warning that "Passed" says nothing of a change. */
+export function withBaseNote(summary: string, { hasBase }: Pick<CheckReport, 'hasBase'>): string {
+  return hasBase ? summary : `${summary} Nothing was compared: there is no base.`;
+}
+
 export type Entry = ShownGroup | Finding;
 
 /** Whether a section decides the verdict, is otherwise news, or only says what the check could not or need not judge. */

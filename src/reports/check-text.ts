@@ -16,6 +16,7 @@ import {
   tally,
   VERDICTS,
   type Weight,
+  withBaseNote,
 } from './check-sections.ts';
 import { correctionOf, DRIFT_TITLE, snapshotNote, withClusterLabels } from './check-snapshot.ts';
 import { diagnosticText, leadOf, placeOf } from './diagnostic-text.ts';
@@ -63,7 +64,7 @@ export function checkText(checked: CheckReport, { paint, verbose = false }: Text
   const report = withClusterLabels(checked);
   const view = { paint, detail: verbose ? EVERYTHING : BRIEF };
   const verdict = paint('bold', paint(VERDICT_STYLES[report.verdict], `${VERDICTS[report.verdict]}:`));
-  const heading = `${verdict} ${sentence(report.summary, view)}`;
+  const heading = `${verdict} ${withBaseNote(sentence(report.summary, view), report)}`;
   const note = kindsNote(report, view.detail.cases);
   const assumed = assumptionNotes(report, verbose ? Infinity : ASSUMPTIONS);
   const body = [

@@ -27,12 +27,13 @@ export function workspace(files = {}) {
     git('add', '.');
     git('commit', '--quiet', '--message=Base');
   };
-  // What the CI job that runs these tests says of its own branch must not reach the command.
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GITHUB|CI)_/.test(name)));
   const run = (args, env) =>
     new Promise((resolve) => {
-      execFile(process.execPath, [bin, ...args], { cwd: dir, env: { ...inherited, ...env } }, (error, stdout, stderr) =>
-        resolve({ code: error?.code ?? 0, stdout, stderr }),
+      execFile(
+        process.execPath,
+        [bin, ...args],
+        { cwd: dir, env: { ...process.env, ...env } },
+        (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
       );
     });
   write(files);

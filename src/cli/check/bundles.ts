@@ -15,7 +15,12 @@ export function folderOfHead(head: string): string {
 
 export async function readBundles(
   head: string,
-  { base, with: additions = [], update, snapshot = [] }: Pick<CheckFlags, 'base' | 'with' | 'update' | 'snapshot'>,
+  {
+    base,
+    with: additions = [],
+    update,
+    snapshot = [],
+  }: { readonly base?: string } & Pick<CheckFlags, 'with' | 'update' | 'snapshot'>,
 ): Promise<Comparison> {
   const narrow = narrowing(pathsWithin(folderOfHead(head), snapshot.map(namedExportFile)));
   const isBaseBuilt = base !== undefined && isStream(base);

@@ -6,7 +6,11 @@ export function addCheckCommand(program: Command): void {
     .command('check')
     .description('Show what a change does to every XR in a folder')
     .argument('[dir]', 'the folder to check, or a file of built manifests, or - for standard input', '.')
-    .option('--base <ref-or-dir>', 'the git revision, folder or built manifests to compare with')
+    .option(
+      '--base <ref-or-dir>',
+      "the git revision, folder or built manifests to compare with; in a pull request's CI job, its target",
+    )
+    .option('--no-base', "compare with nothing, even in a pull request's CI job")
     .option(
       '--with <dir>',
       'a folder to add to built manifests, such as one of XRs; repeatable',

@@ -4,7 +4,8 @@ export const FORMATS = ['text', 'json', 'markdown', 'junit', 'sarif'] as const;
 export type Format = (typeof FORMATS)[number];
 
 export interface CheckFlags {
-  readonly base?: string;
+  /** False for `--no-base`. */
+  readonly base?: string | false;
   readonly format: Format;
   readonly approve?: readonly string[];
   readonly list?: boolean;

@@ -1,6 +1,7 @@
 import { gitLine } from '../../fetch/git/command.ts';
 import { placeOfFolder } from '../../fetch/local/listing.ts';
 import { readBundles } from './bundles.ts';
+import { placeOfJob } from './ci/job.ts';
 import type { CheckFlags } from './flags.ts';
 
 /** Where a check stands in a repository's history. */
@@ -11,22 +12,17 @@ export interface Place {
   readonly fromFork?: boolean;
 }
 
-/** From the flags, else from the variables of GitHub Actions or GitLab CI, else from git. */
+/** From the flags, else from the CI job, else from git. */
 export async function placeOf(dir: string, flags: CheckFlags, env: NodeJS.ProcessEnv): Promise<Place> {
   const inGit = (await placeOfFolder(dir)).isInGit ? await placeInGit(dir) : {};
-  const number =
-    flags.pullRequest ?? env.CI_MERGE_REQUEST_IID ?? /^refs\/pull\/(\d+)\//.exec(env.GITHUB_REF ?? '')?.[1];
+  const ofJob = placeOfJob(env);
+  const number = flags.pullRequest ?? ofJob.pullRequest;
   if (number !== undefined && !/^[1-9]\d*$/.test(number)) throw new Error('--pull-request must be a number');
-  const branch =
-    env.GITHUB_HEAD_REF ||
-    /^refs\/heads\/(.+)/.exec(env.GITHUB_REF ?? '')?.[1] ||
-    env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME ||
-    env.CI_COMMIT_BRANCH;
   return {
     commit: flags.commit ?? inGit.commit,
-    branch: flags.branch ?? (branch || inGit.branch),
+    branch: flags.branch ?? ofJob.branch ?? inGit.branch,
     pullRequest: number === undefined ? undefined : Number(number),
-    fromFork: flags.fromFork || env.CI_MERGE_REQUEST_SOURCE_PROJECT_ID !== env.CI_MERGE_REQUEST_PROJECT_ID,
+    fromFork: flags.fromFork || ofJob.fromFork,
   };
 }
 

@@ -1,10 +1,12 @@
 import type { CheckReport } from '../../check/report.ts';
 import { withApprovals } from '../../check/verdict/verdict.ts';
+import { isFolder } from '../../fetch/folder.ts';
 import { checkedSides, type Sides } from '../../fetch/sides.ts';
 import { printable } from '../../reports/terminal.ts';
 import { splitExports } from '../../tasks/snapshots/exports-in-files.ts';
 import { print, printAside } from '../output.ts';
 import { folderOfHead, readBundles } from './bundles.ts';
+import { changeOfJob } from './ci/job.ts';
 import { writeExpected } from './expected-files.ts';
 import { type CheckFlags, EXIT_CODES } from './flags.ts';
 import { formatListing, formatReport } from './formats.ts';
@@ -21,13 +23,20 @@ export function runCheck(target: string, flags: CheckFlags): Promise<number> {
       throw new Error('--project and --base-commit need --server');
     if (server !== undefined && flags.hooks)
       throw new Error('hooks never run in the service. Leave out --hooks or --server');
-    const bundles = await readBundles(target, flags);
+    const bundles = await readBundles(target, { ...flags, base: await baseOf(target, flags) });
     if (bundles.merged) printAside(MERGE_NOTE);
     const dir = folderOfHead(target);
     if (server === undefined) return checkLocally(dir, bundles, flags);
     const { checkOnServer } = await import('./on-server.ts');
     return present(await checkOnServer(server, dir, bundles, flags), dir, bundles, flags);
   });
+}
+
+async function baseOf(target: string, { base, baseCommit, list }: CheckFlags): Promise<string | undefined> {
+  if (base === false) return undefined;
+  if (base !== undefined || baseCommit !== undefined || list || !isFolder(target)) return base;
+  const change = changeOfJob(process.env);
+  return change && (await import('./ci/base.ts')).baseOfJob(target, change);
 }
 
 function checkLocally(dir: string, sides: Sides, flags: CheckFlags): Promise<number> {

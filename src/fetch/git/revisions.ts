@@ -1,7 +1,7 @@
 import { InputError } from '../../support/errors.ts';
 import { type GitPlace, gitLine } from './command.ts';
 
-const FETCH_HISTORY =
+export const FETCH_HISTORY =
   'This clone is shallow: run "git fetch --unshallow", or set "fetch-depth: 0" in GitHub Actions or "GIT_DEPTH: 0" in GitLab CI.';
 
 /** The commit that a change is to be merged into. */
@@ -42,7 +42,12 @@ export async function findBranchOrCommit(gitDir: string, revision: string): Prom
   const [local, remote] = await Promise.all([findCommit(gitDir, revision), findRemoteBranch(gitDir, revision)]);
   if (local === undefined) return findCommit(gitDir, `origin/${revision}`);
   if (remote === undefined || remote === local) return local;
-  return (await gitLine(gitDir, 'merge-base', '--is-ancestor', local, remote)) === undefined ? local : remote;
+  return (await hasInHistory(gitDir, remote, local)) ? remote : local;
+}
+
+/** Both are ids of commits that the repository has. A commit is in its own history. */
+export async function hasInHistory(gitDir: string, commit: string, earlier: string): Promise<boolean> {
+  return (await gitLine(gitDir, 'merge-base', '--is-ancestor', earlier, commit)) !== undefined;
 }
 
 /** The branch of the same name on the remote that a local branch follows, or else on origin. */
@@ -76,6 +81,6 @@ async function unknownRevision(gitDir: string, base: string): Promise<InputError
   return new InputError('unknown-base', `"${base}" is neither a folder nor a git revision. ${advice.join(' ')}`);
 }
 
-async function isShallow(gitDir: string): Promise<boolean> {
+export async function isShallow(gitDir: string): Promise<boolean> {
   return (await gitLine(gitDir, 'rev-parse', '--is-shallow-repository')) === 'true';
 }
