@@ -1,5 +1,7 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
+import type { SignInSettings } from '../api/people/settings.ts';
+import { parseWho, WHO_FORMS } from '../api/people/who.ts';
 import type { DownloadOptions } from '../fetch/downloads/downloader.ts';
 import { parseRedisUrl, type RedisAddress } from '../jobs/redis/address.ts';
 import type { defaultLimits } from '../sandbox/sandbox.ts';
@@ -15,6 +17,7 @@ export interface Settings extends StoreSettings {
   readonly newEncryptionKey?: string;
   readonly adminToken?: string;
   readonly publicUrl?: string;
+  readonly signIn?: SignInSettings;
   readonly functionsFile?: string;
   /** The names of the projects whose checks may start real functions. */
   readonly runsFunctionsFor: readonly string[];
@@ -105,5 +108,34 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
       'REDIS_URL needs DATABASE_URL: workers cannot share the embedded database. Set both or neither.',
     );
   }
-  return settings;
+  return { ...settings, signIn: readSignIn(env, settings.publicUrl) };
+}
+
+function readSignIn(env: Environment, publicUrl: string | undefined): SignInSettings | undefined {
+  const issuer = env.checked(
+    'CROSSCHECK_OIDC_ISSUER',
+    (url) => /^(https:\/\/[^?#@]+|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/[^?#@]*)?)$/.test(url) && URL.canParse(url),
+    'an https:// address, or an http:// one on localhost',
+  );
+  const clientId = env.text('CROSSCHECK_OIDC_CLIENT_ID');
+  if (issuer === undefined && clientId === undefined) return undefined;
+  if (issuer === undefined || clientId === undefined || publicUrl === undefined) {
+    throw new SetupError('Sign-in needs all of CROSSCHECK_OIDC_ISSUER, CROSSCHECK_OIDC_CLIENT_ID and CROSSCHECK_PUBLIC_URL.');
+  }
+  const entriesOf = (list = ''): string[] => list.split(/[,\n]/).filter((entry) => entry.trim() !== '');
+  const admins = env.checked(
+    'CROSSCHECK_OIDC_ADMINS',
+    (list) => entriesOf(list).every(parseWho),
+    `a list with commas, each entry ${WHO_FORMS}`,
+  );
+  return {
+    issuer,
+    clientId,
+    clientSecret: env.text('CROSSCHECK_OIDC_CLIENT_SECRET'),
+    scopes: env.text('CROSSCHECK_OIDC_SCOPES')?.split(/[\s,]+/),
+    groupsClaim: env.text('CROSSCHECK_OIDC_GROUPS_CLAIM') ?? 'groups',
+    admins: entriesOf(admins).flatMap((entry) => parseWho(entry) ?? []),
+    sessionHours: env.integer('CROSSCHECK_OIDC_SESSION_HOURS', 1, 720) ?? 12,
+    publicUrl,
+  };
 }
