@@ -19,7 +19,8 @@ export interface Identity {
 
 /** An identity at one route. The route's role goes with it, so that no lookup can forget to ask for it. */
 export interface Caller extends Identity {
-  readonly needs: Role;
+  /** Any one of them is enough. */
+  readonly needs: readonly Role[];
 }
 
 export type Authenticate = (token: string) => Promise<Identity | undefined>;
@@ -34,7 +35,9 @@ declare module 'fastify' {
   }
   interface FastifyContextConfig {
     /** The least that the route needs. Without it, reading needs `read` and anything else `admin`. */
-    role?: Role;
+    role?: Role | readonly Role[];
+    /** For a route about the caller alone, which answers one who has no role too. */
+    needsNoRole?: boolean;
   }
 }
 
@@ -58,18 +61,19 @@ export function requireToken(scope: FastifyInstance, authenticate: Authenticate,
   scope.addHook('onRequest', async (request) => {
     const token = /^Bearer +(\S.*)$/i.exec(request.headers.authorization ?? '')?.[1];
     const identity = token === undefined ? undefined : await authenticate(token);
-    const needs = request.routeOptions.config.role ?? (['GET', 'HEAD'].includes(request.method) ? 'read' : 'admin');
+    const { role, needsNoRole } = request.routeOptions.config;
+    const needs = [role ?? (['GET', 'HEAD'].includes(request.method) ? 'read' : 'admin')].flat();
     if (identity) request.caller = { ...identity, needs };
     await limitRate(request);
     if (token === undefined) throw new Problem(401, 'Send a token in the header "Authorization: Bearer TOKEN".');
     if (!identity) throw new Problem(401, 'The token is not valid.');
-    if (projectsOf(request.caller)?.length === 0) throw tooWeak(needs, strongestRoleOf(identity));
+    if (!needsNoRole && projectsOf(request.caller)?.length === 0) throw tooWeak(needs, strongestRoleOf(identity));
   });
 }
 
 /** Whether the caller has the route's role in a project. What is in no project is for the service's admins alone. */
 export function maySee({ isServiceAdmin, roles, needs }: Caller, projectId: string | null): boolean {
-  return isServiceAdmin || (projectId !== null && covers(roles.get(projectId), needs));
+  return isServiceAdmin || (projectId !== null && needs.some((needed) => includes(roles.get(projectId), needed)));
 }
 
 /** The ids of the projects where the caller has the route's role. For an admin of the service there is no limit. */
@@ -91,10 +95,12 @@ export function strongestRoleOf({ isServiceAdmin, roles }: Identity): Role | und
   return isServiceAdmin ? 'admin' : ROLES.findLast((role) => [...roles.values()].includes(role));
 }
 
-function covers(role: Role | undefined, needed: Role): boolean {
+function includes(role: Role | undefined, needed: Role): boolean {
+  if (needed === 'snapshot') return role === 'snapshot' || role === 'admin';
   return role !== undefined && ROLES.indexOf(role) >= ROLES.indexOf(needed);
 }
 
-function tooWeak(needed: Role, role: Role | undefined): Problem {
-  return new Problem(403, `This needs the role "${needed}". You have ${role ? `"${role}"` : 'none'}.`);
+function tooWeak(needs: readonly Role[], role: Role | undefined): Problem {
+  const needed = needs.map((name) => `"${name}"`).join(' or ');
+  return new Problem(403, `This needs the role ${needed}. You have ${role ? `"${role}"` : 'none'}.`);
 }

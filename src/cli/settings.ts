@@ -114,13 +114,17 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
 function readSignIn(env: Environment, publicUrl: string | undefined): SignInSettings | undefined {
   const issuer = env.checked(
     'CROSSCHECK_OIDC_ISSUER',
-    (url) => /^(https:\/\/[^?#@]+|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/[^?#@]*)?)$/.test(url) && URL.canParse(url),
+    (url) =>
+      /^(https:\/\/[^?#@]+|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/[^?#@]*)?)$/.test(url) &&
+      URL.canParse(url),
     'an https:// address, or an http:// one on localhost',
   );
   const clientId = env.text('CROSSCHECK_OIDC_CLIENT_ID');
   if (issuer === undefined && clientId === undefined) return undefined;
   if (issuer === undefined || clientId === undefined || publicUrl === undefined) {
-    throw new SetupError('Sign-in needs all of CROSSCHECK_OIDC_ISSUER, CROSSCHECK_OIDC_CLIENT_ID and CROSSCHECK_PUBLIC_URL.');
+    throw new SetupError(
+      'Sign-in needs all of CROSSCHECK_OIDC_ISSUER, CROSSCHECK_OIDC_CLIENT_ID and CROSSCHECK_PUBLIC_URL.',
+    );
   }
   const entriesOf = (list = ''): string[] => list.split(/[,\n]/).filter((entry) => entry.trim() !== '');
   const admins = env.checked(

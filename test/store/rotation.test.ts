@@ -9,6 +9,7 @@ import { dump, load } from '../../src/store/dump.ts';
 import { sessionOf } from '../../src/store/embedded.ts';
 import { cipherFor, keyIn } from '../../src/store/encryption-key.ts';
 import { PrismaClient } from '../../src/store/generated/client.ts';
+import { findSignedIn, startSession } from '../../src/store/people/sessions.ts';
 import { createProject, findRepository } from '../../src/store/projects.ts';
 import { submitRender } from '../../src/store/renders.ts';
 import { HASH_COLUMNS } from '../../src/store/rotation/reencrypt.ts';
@@ -25,6 +26,8 @@ let pglite;
 let session;
 let prisma;
 let key = firstKey;
+let cookie;
+const person = { issuer: 'https://id.example.org', subject: '1', groups: ['platform'] };
 
 const storeWith = async (key) => {
   const cipher = await cipherFor(prisma, dataFolder, key);
@@ -62,6 +65,9 @@ beforeAll(async () => {
   const source = { head: new Map([['a', 'head']]), merged: new Map([['a', 'merged']]), notes: {} };
   await submitCheck(store, { projectId, trigger: 'upload', source });
   await prisma.timelineEntry.updateMany({ data: { digest: store.cipher.hash('timeline') } });
+  const digests = { filesDigest: store.cipher.hash('files'), changeDigest: store.cipher.hash('change') };
+  await prisma.check.updateMany({ data: digests });
+  cookie = await startSession(store, person, 3600);
   const unused = store.blobs.batch(null);
   await unused.addBundle(new Map([['left.yaml', 'over']]));
   await unused.write(prisma);
@@ -102,6 +108,8 @@ it('every use of the key has been considered for rotation', () => {
     'projects.ts seal',
     'sealed-files.ts seal',
     'serve-services.ts hash',
+    'sessions.ts hash',
+    'sessions.ts seal',
     'slices.ts seal',
     'submissions.ts hash',
     'timeline.ts hash',
@@ -147,6 +155,8 @@ it.each(['first', 'second'])('the %s rotation keeps all data, and nothing that t
   expect(await contentsOf(store)).toEqual(contents);
   expect(await findRepository(store, projectId)).toEqual(repository);
   expect((await findValidToken(store, readExpected().token)).role).toBe('read');
+  expect(await findSignedIn(store, cookie)).toEqual(person);
+  expect((await prisma.check.findFirst()).filesDigest).toBe(store.cipher.hash('files'));
   expect(await submitRender(store, manyFiles, { projectId: null, idempotencyKey: 'before' })).toMatchObject({
     isNew: false,
   });
@@ -164,6 +174,8 @@ it('a process that still has the old key can store nothing, and calls no token w
   await expect(submitRender(stale, manyFiles, { projectId: null })).rejects.toThrow('has_current_key');
   await expect(createProject(stale, 'late', { repository: { token: 't' } })).rejects.toThrow('has_current_key');
   await expect(createToken(stale, { projectId, name: 'late', role: 'read' })).rejects.toThrow('rotated');
+  await expect(startSession(stale, person, 60)).rejects.toThrow('has_current_key');
+  await expect(findSignedIn(stale, cookie)).rejects.toThrow('rotated');
   await expect(findValidToken(stale, readExpected().token)).rejects.toThrow('rotated');
   expect(await dumped()).toBe(before);
 });

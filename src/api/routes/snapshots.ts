@@ -65,7 +65,7 @@ function create(scope: Scope, services: ApiServices): void {
   };
   const compile = scope.validatorCompiler;
   scope.setValidatorCompiler((part) => (part.httpPart === 'body' || !compile ? () => true : compile(part)));
-  scope.post(route, { schema, config: { role: 'submit' } }, async (request, reply) => {
+  scope.post(route, { schema, config: { role: 'snapshot' } }, async (request, reply) => {
     const body = request.body instanceof Readable ? request.body : Readable.from([]);
     const snapshot = await accept(services, request, (receiver) => receiveExport(receiver, body));
     return reply.code(201).send(snapshot);
@@ -82,7 +82,7 @@ function createPacked(scope: Scope, services: ApiServices): void {
       listing: Type.Array(Digest, { maxItems: MAX_CHECK_FILES, description: 'The pages of its listing.' }),
     }),
   };
-  scope.post(`${route}/packed`, { schema, config: { role: 'submit' } }, async (request, reply) => {
+  scope.post(`${route}/packed`, { schema, config: { role: 'snapshot' } }, async (request, reply) => {
     const { format, listing } = request.body;
     const snapshot = await accept(services, request, (receiver) => {
       if (format === SNAPSHOT_FORMAT) return receivePacked(receiver, listing);
@@ -128,7 +128,7 @@ function list(scope: Scope, { store }: ApiServices): void {
     querystring: exactly({ cluster, ...pageParameters }),
     response: { 200: pageOf(Snapshot), ...problems },
   };
-  scope.get(route, { schema }, async ({ params, query, caller }) => {
+  scope.get(route, { schema, config: { role: ['read', 'snapshot'] } }, async ({ params, query, caller }) => {
     const { id: projectId } = await requireProject(store, caller, params.name);
     const { items, next } = await listSnapshots(store, { projectId, cluster: query.cluster }, pageRequestOf(query));
     return { items: items.map(viewOf), next };

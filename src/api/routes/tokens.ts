@@ -16,7 +16,7 @@ export function tokenRoutes(scope: Scope, services: ApiServices): void {
 function me(scope: Scope): void {
   const response = { 200: described('Who the token stands for.', Me), ...problems };
   const schema = { tags, operationId: 'getMe', summary: "Get the token's name, role and project", response };
-  scope.get('/me', { schema }, async ({ caller }) => ({
+  scope.get('/me', { schema, config: { needsNoRole: true } }, async ({ caller }) => ({
     name: caller.name,
     role: strongestRoleOf(caller) ?? 'read',
     project: caller.ownProject?.name ?? null,

@@ -11,7 +11,8 @@ import { Digest } from '../uploaded-texts.ts';
 
 const tags = ['Uploads'];
 const route = '/projects/:name/uploads/:purpose';
-const config = { role: 'submit' } as const;
+const ROLE_FOR = { files: 'submit', snapshot: 'snapshot' } as const;
+const config = { role: Object.values(ROLE_FOR) };
 const Params = Type.Object({
   name: Type.String(),
   purpose: described('What will refer to the texts: a check, or a snapshot.', oneOf(...PURPOSES)),
@@ -57,5 +58,6 @@ function create(scope: Scope, { store, queue }: ApiServices): void {
 }
 
 async function senderOf(store: Store, caller: Caller, { name, purpose }: Static<typeof Params>): Promise<Sender> {
-  return { projectId: (await requireProject(store, caller, name)).id, callerId: caller.id, purpose };
+  const project = await requireProject(store, { ...caller, needs: [ROLE_FOR[purpose]] }, name);
+  return { projectId: project.id, callerId: caller.id, purpose };
 }

@@ -3,7 +3,9 @@ import { FORGE_KINDS } from '../../forges/forge.ts';
 import { exactly, Id, named, nullable, oneOf, shaped, Time } from './common.ts';
 
 /** Each may do all that the ones before it may. */
-export const ROLES = ['read', 'submit', 'approve', 'admin'] as const;
+export const MEMBER_ROLES = ['read', 'submit', 'approve', 'admin'] as const;
+/** `snapshot` is for a job in a cluster. It includes no other role, and only `admin` includes it. */
+export const ROLES = ['snapshot', ...MEMBER_ROLES] as const;
 export type Role = (typeof ROLES)[number];
 
 export const ProjectName = shaped(

@@ -19,16 +19,16 @@ const hashOf = ({ cipher }: Store, secret: string): string => cipher.hash(`sessi
 /** Gives the secret for the cookie, which is not stored. */
 export async function startSession(store: Store, person: Person, seconds: number): Promise<string> {
   const secret = randomBytes(32).toString('base64url');
-  const identity = newIdentity();
+  const { id } = newIdentity();
   const data = {
-    ...identity,
+    id,
     hash: hashOf(store, secret),
-    sealedPerson: store.cipher.seal(identity.id, JSON.stringify(person)),
+    sealedPerson: store.cipher.seal(id, JSON.stringify(person)),
     expiresAt: new Date(Date.now() + seconds * 1000),
   };
   await deleteExpiredSessions(store);
   await store.prisma.$transaction(async (transaction) => {
-    await transaction.session.createMany({ data });
+    await transaction.signIn.createMany({ data });
     // After the write, which a rotation waits for. Nobody could read what the old key sealed.
     await requireCurrent(store.cipher, transaction);
   });
@@ -37,7 +37,7 @@ export async function startSession(store: Store, person: Person, seconds: number
 
 export async function findSignedIn(store: Store, secret: string): Promise<Person | undefined> {
   const where = { hash: hashOf(store, secret), expiresAt: { gt: new Date() } };
-  const session = await store.prisma.session.findUnique({ where });
+  const session = await store.prisma.signIn.findUnique({ where });
   if (session) return JSON.parse(store.cipher.open(session.id, session.sealedPerson)) as Person;
   // With an old key no session is found, which must not be taken for one that has ended.
   await requireCurrent(store.cipher, store.prisma);
@@ -45,9 +45,9 @@ export async function findSignedIn(store: Store, secret: string): Promise<Person
 }
 
 export async function endSession(store: Store, secret: string): Promise<void> {
-  await store.prisma.session.deleteMany({ where: { hash: hashOf(store, secret) } });
+  await store.prisma.signIn.deleteMany({ where: { hash: hashOf(store, secret) } });
 }
 
 export async function deleteExpiredSessions({ prisma }: Store): Promise<void> {
-  await prisma.session.deleteMany({ where: { expiresAt: { lte: new Date() } } });
+  await prisma.signIn.deleteMany({ where: { expiresAt: { lte: new Date() } } });
 }

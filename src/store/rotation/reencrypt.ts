@@ -8,6 +8,8 @@ import { type Ciphers, keysIn, recordMoves, reseal } from './rows.ts';
 export const HASH_COLUMNS = {
   Job: ['idempotencyKey'],
   Token: ['hash'],
+  SignIn: ['hash'],
+  Check: ['filesDigest', 'changeDigest'],
   Upload: ['key'],
   TimelineEntry: ['digest'],
   ForgeNote: ['digest'],

@@ -3,7 +3,7 @@ import { newProject } from '../../support/projects.ts';
 import { adminToken } from '../../support/service.ts';
 import { furnishedProject, operations, send } from './operations.ts';
 
-const ROLES = ['read', 'submit', 'approve', 'admin'];
+const ROLES = ['snapshot', 'read', 'submit', 'approve', 'admin'];
 
 /** Who may do what, weakest first. A new operation fails the test until it is here. */
 const ALLOWED = {
@@ -34,19 +34,22 @@ const ALLOWED = {
     'listCheckDeliveries',
     'compareChecks',
   ],
-  submit: [
-    'createRender',
-    'replayRender',
-    'createCheck',
+  submit: ['createRender', 'replayRender', 'createCheck', 'findMissingUploads', 'createUploads'],
+  approve: ['approveCheck'],
+  admin: [
     'createSnapshot',
     'createPackedSnapshot',
-    'findMissingUploads',
-    'createUploads',
+    'updateProject',
+    'listTokens',
+    'createToken',
+    'revokeToken',
+    'deleteSnapshots',
   ],
-  approve: ['approveCheck'],
-  admin: ['updateProject', 'listTokens', 'createToken', 'revokeToken', 'deleteSnapshots'],
   service: ['createProject'],
 };
+
+/** The role `snapshot` stands beside the others, and may do only this. */
+const OF_SNAPSHOTS = ['getMe', 'createSnapshot', 'createPackedSnapshot', 'listSnapshots'];
 
 /** They name no project, so they answer any token, about its own. */
 const OF_THE_CALLER = ['getMe', 'listProjects', 'listRenders', 'listComparisons'];
@@ -92,6 +95,7 @@ function expectedFor(caller, operationId) {
     if (OF_THE_CALLER.includes(operationId)) return 'done';
     return needed === 'service' ? 403 : 404;
   }
+  if (caller === 'snapshot') return OF_SNAPSHOTS.includes(operationId) ? 'done' : 403;
   if (!levels.includes(caller)) return 401;
   return levels.indexOf(caller) < levels.indexOf(needed) ? 403 : 'done';
 }

@@ -52,7 +52,7 @@ export function describeSnapshots(service) {
 
     it('are sent by the command only as far as the service lacks them', async () => {
       const project = await newProject(service);
-      const { token } = await project.token('submit', 'exporter');
+      const { token } = await project.token('snapshot', 'exporter');
       const names = Array.from({ length: 20 }, (_, index) => `xr-${index}`);
       const { run, write } = workspace({ 'fleet.yaml': list(fleetOf(...names)) });
       const proxy = await startProxy(service.url);
