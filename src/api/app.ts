@@ -14,6 +14,7 @@ import { approvalRoutes } from './routes/approvals.ts';
 import { checkReportRoutes } from './routes/check-reports.ts';
 import { checkRoutes } from './routes/checks.ts';
 import { comparisonRoutes } from './routes/comparisons.ts';
+import { connectionRoutes } from './routes/connections.ts';
 import { explanationRoutes } from './routes/explanations.ts';
 import { healthRoutes } from './routes/health.ts';
 import { metricsRoutes } from './routes/metrics.ts';
@@ -24,18 +25,21 @@ import { timelineRoutes } from './routes/timeline.ts';
 import { tokenRoutes } from './routes/tokens.ts';
 import { uploadRoutes } from './routes/uploads.ts';
 import { webhookRoutes } from './routes/webhooks.ts';
+import { withdrawalRoutes } from './routes/withdrawals.ts';
 import { namedSchemas } from './schemas/common.ts';
 import type { ApiServices } from './scope.ts';
 import { describeViolations, validatorCompiler } from './validation.ts';
 
 const projectScopedRoutes = [
   projectRoutes,
+  connectionRoutes,
   tokenRoutes,
   uploadRoutes,
   snapshotRoutes,
   checkRoutes,
   checkReportRoutes,
   approvalRoutes,
+  withdrawalRoutes,
   timelineRoutes,
 ];
 

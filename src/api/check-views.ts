@@ -7,6 +7,7 @@ import { type StoredReport, snapshotAge } from '../store/check-reports.ts';
 import { findCheck, type StoredCheck } from '../store/checks.ts';
 import { hasEnded } from '../store/jobs.ts';
 import type { Store } from '../store/store.ts';
+import { withdrawnFrom } from '../store/withdrawals.ts';
 import { type Caller, maySee, refusal } from './auth.ts';
 import { Problem } from './problems.ts';
 import type { Approval, CheckSummary, CheckView } from './schemas/check.ts';
@@ -57,7 +58,16 @@ export function checkSummary(check: StoredCheck): Summary {
 export function approvalView(approval: StoredApproval): Static<typeof Approval> {
   const { id, fingerprint, approver, reason, createdAt, checkId, commit, pullRequest } = approval;
   const given = { approver, reason: reason ?? undefined, createdAt: createdAt.toISOString() };
-  return { id, fingerprint, ...given, check: checkId, commit, pullRequest };
+  return { id, fingerprint, ...given, check: checkId, commit, pullRequest, withdrawn: withdrawalOf(approval) };
+}
+
+function withdrawalOf({
+  withdrawnAt,
+  withdrawnBy,
+  withdrawalReason,
+}: StoredApproval): Static<typeof Approval>['withdrawn'] {
+  if (withdrawnAt === null || withdrawnBy === null) return undefined;
+  return { by: withdrawnBy, reason: withdrawalReason ?? undefined, at: withdrawnAt.toISOString() };
 }
 
 export async function sendCheck(
@@ -69,7 +79,8 @@ export async function sendCheck(
   const report = view === 'summary' ? undefined : await openShownReport(readers, check);
   if (report === undefined) return reply.send(checkSummary(check));
   const approvals = (await approvalsOf(readers.store, check.id)).map(approvalView);
-  const fields = { ...checkSummary(check), ...(await report.overview()), approvals };
+  const withdrawals = (await withdrawnFrom(readers.store, check.id)).map(approvalView);
+  const fields = { ...checkSummary(check), ...(await report.overview()), approvals, withdrawals };
   if (view === 'outline') return reply.send({ ...fields, headings: await report.headings() });
   return sendWithCases(reply, fields, report);
 }

@@ -1,19 +1,34 @@
 import type { Command } from 'commander';
-import type { ApproveFlags } from './client-actions.ts';
+import type * as Actions from './client-actions.ts';
+import { callingService } from './service-command.ts';
+import { addProjectCommands } from './set-up/project-commands.ts';
+import { addTokenCommands } from './set-up/token-commands.ts';
 
-const SERVER = ['--server <url>', 'the address of the service; the token is read from CROSSCHECK_TOKEN'] as const;
+const actions = (): Promise<typeof Actions> => import('./client-actions.ts');
 
 /** The commands that only call a running service. */
 export function addClientCommands(program: Command): void {
-  program
-    .command('approve')
-    .description('Approve a check that the service holds')
-    .argument('<check>', "the check's id")
-    .argument('[fingerprints...]', 'the groups to approve, if not all')
-    .requiredOption(...SERVER)
-    .option('--reason <text>', 'why, for the history')
-    .action(async (id: string, fingerprints: string[], flags: ApproveFlags) => {
-      const { approve, reported } = await import('./client-actions.ts');
-      process.exitCode = await reported(approve(id, fingerprints, flags));
-    });
+  for (const [name, description] of [
+    ['approve', 'Approve a check that the service holds'],
+    ['withdraw', "Withdraw a check's approvals, from every check that they hold for"],
+  ] as const) {
+    const command = program
+      .command(name)
+      .description(description)
+      .argument('<check>', "the check's id")
+      .argument('[fingerprints...]', 'the groups, if not all')
+      .option('--reason <text>', 'why, for the history');
+    callingService(command, async (client, id: string, fingerprints: string[], flags: Actions.ReviewFlags) =>
+      (await actions())[name](client, id, fingerprints, flags),
+    );
+  }
+
+  const rerun = program
+    .command('rerun')
+    .description("Run a stored check again, with today's snapshots; it exits as check does")
+    .argument('<check>', "the check's id");
+  callingService(rerun, async (client, id: string) => (await actions()).rerun(client, id));
+
+  addProjectCommands(program);
+  addTokenCommands(program);
 }

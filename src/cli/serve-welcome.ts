@@ -7,12 +7,11 @@ import type { AddressInfo } from 'node:net';
  * it. Only a generated token is ever shown, and only to a person at a terminal.
  */
 export function welcome(
-  { address, family, port }: AddressInfo,
+  listening: AddressInfo,
   tokenFile: string | undefined,
   isTerminal: boolean = process.stdout.isTTY,
 ): string {
-  const reachable = address.replace(/^0\.0\.0\.0$/, '127.0.0.1').replace(/^::$/, '::1');
-  const url = `http://${family === 'IPv6' ? `[${reachable}]` : reachable}:${port}`;
+  const url = urlOf(listening);
   const example = (file: string): string => quoted(createRequire(import.meta.url).resolve(`#examples/bucket/${file}`));
   const token = tokenFile === undefined ? '$CROSSCHECK_ADMIN_TOKEN' : `$(cat ${quoted(tokenFile)})`;
   const signIn =
@@ -23,7 +22,7 @@ export function welcome(
 Crosscheck is listening on ${url}, and its API is described at ${url}/docs
 The admin token is in ${tokenFile ?? 'CROSSCHECK_ADMIN_TOKEN'}
 
-To sign in to the pages, ${signIn}
+To sign in and set up a first check, ${signIn}
 
 To render an example, paste this into another terminal:
 
@@ -33,6 +32,12 @@ To render an example, paste this into another terminal:
       -H 'Content-Type: application/yaml' -H 'Prefer: wait=30'
 
 `;
+}
+
+/** Where this machine reaches a server. */
+export function urlOf({ address, family, port }: AddressInfo): string {
+  const reachable = address.replace(/^0\.0\.0\.0$/, '127.0.0.1').replace(/^::$/, '::1');
+  return `http://${family === 'IPv6' ? `[${reachable}]` : reachable}:${port}`;
 }
 
 function quoted(word: string): string {

@@ -6,10 +6,11 @@ import { startWorker } from '../jobs/worker.ts';
 import { keptSecret, TOKEN_FILE } from '../store/data-folder.ts';
 import { SetupError } from '../store/errors.ts';
 import { messageOf } from '../support/errors.ts';
+import { leaveAddress } from './local-service.ts';
 import { print } from './output.ts';
 import { runUntilStopped } from './serve-lifecycle.ts';
 import { openServices } from './serve-services.ts';
-import { welcome } from './serve-welcome.ts';
+import { urlOf, welcome } from './serve-welcome.ts';
 import { readSettings } from './settings.ts';
 
 export function serve(options: { readonly worker: boolean }): Promise<void> {
@@ -31,6 +32,8 @@ export function serve(options: { readonly worker: boolean }): Promise<void> {
     // Stopped before the server, so that requests that wait for the jobs in hand get their results.
     if (options.worker) onStop(startWorker(services, settings.concurrency));
 
-    print(welcome(app.server.address() as AddressInfo, adminToken === undefined ? tokenFile : undefined));
+    const address = app.server.address() as AddressInfo;
+    if (settings.databaseUrl === undefined) onStop(leaveAddress(settings.dataFolder, urlOf(address)));
+    print(welcome(address, adminToken === undefined ? tokenFile : undefined));
   });
 }

@@ -43,6 +43,25 @@ export class ServerClient {
     return this.#call('POST', route, call);
   }
 
+  patch<Reply>(route: string, call: Call): Promise<Reply> {
+    return this.#call('PATCH', route, call);
+  }
+
+  delete<Reply>(route: string): Promise<Reply> {
+    return this.#call('DELETE', route, {});
+  }
+
+  /** Every page of a list. */
+  async list<Item>(route: string): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let query: string | null = ''; query !== null; ) {
+      const page: { items: Item[]; next: string | null } = await this.get(`${route}?limit=100${query}`);
+      items.push(...page.items);
+      query = page.next && `&cursor=${page.next}`;
+    }
+    return items;
+  }
+
   /** Rides out a restart of the service, so every call must be safe to repeat. */
   async #call<Reply>(method: string, route: string, call: Call): Promise<Reply> {
     const request = await encoded(call);

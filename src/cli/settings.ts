@@ -5,6 +5,7 @@ import { parseWho, WHO_FORMS } from '../api/people/who.ts';
 import type { DownloadOptions } from '../fetch/downloads/downloader.ts';
 import { parseRedisUrl, type RedisAddress } from '../jobs/redis/address.ts';
 import type { defaultLimits } from '../sandbox/sandbox.ts';
+import { dataFolderOf } from '../store/data-folder.ts';
 import { SetupError } from '../store/errors.ts';
 import type { StoreSettings } from '../store/store.ts';
 import { Environment } from './environment.ts';
@@ -38,7 +39,7 @@ const SHORTEST_KEY = 32;
 /** The settings of the service's commands. */
 export function readSettings(variables: NodeJS.ProcessEnv): Settings {
   const env = new Environment(variables);
-  const dataFolder = path.resolve(env.text('CROSSCHECK_DATA_DIR') ?? '.crosscheck');
+  const dataFolder = dataFolderOf(env.text('CROSSCHECK_DATA_DIR'));
   const dockerFolder = env.text('DOCKER_CONFIG');
   const hostsIn = (list = ''): string[] =>
     list

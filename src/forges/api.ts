@@ -19,7 +19,7 @@ export interface ApiSettings {
 }
 
 type Method = 'GET' | 'POST' | 'PATCH' | 'PUT' | 'DELETE';
-type Fields = Readonly<Record<string, string | undefined>>;
+type Fields = Readonly<Record<string, Json | undefined>>;
 
 interface Reply {
   readonly status: number;

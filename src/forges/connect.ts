@@ -10,6 +10,7 @@ import { gitea } from './gitea.ts';
 import { github } from './github.ts';
 import { gitlab } from './gitlab.ts';
 import { parsePayload } from './payload.ts';
+import { SetUpOverApi } from './set-up/over-api.ts';
 import { digestOf } from './signatures.ts';
 
 const DIALECTS = { github, gitlab, gitea };
@@ -47,6 +48,7 @@ export function connectForge(
     },
     keepComment: (comment) => comments.keep(comment),
     commentLimit: comments.limit,
+    setUp: new SetUpOverApi(api, repository, name),
     hasStatusPerBranch: dialect === gitlab,
   };
 }

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { SetUp } from './set-up/set-up.ts';
 
 export const FORGE_KINDS = ['github', 'gitlab', 'gitea'] as const;
 
@@ -27,6 +28,7 @@ export interface Forge {
   keepComment(comment: Comment): Promise<string>;
   /** The UTF-8 bytes that a comment's body may take. A longer one loses its last lines. */
   readonly commentLimit: number;
+  readonly setUp: SetUp;
   /** Whether a commit has a status of its own on each branch that it is on. */
   readonly hasStatusPerBranch: boolean;
 }

@@ -1,15 +1,19 @@
 import type { Lease, Outcome } from '../store/jobs.ts';
+import { isDeleted } from '../store/project-deletion.ts';
 import { deleteExpired, retentionDaysOf } from '../store/retention.ts';
 import { deleteUnusedBlobs } from '../store/unused-blobs.ts';
 import { deleteExpiredUploads, hasUploads } from '../store/uploads.ts';
+import { eraseProject } from './erasure.ts';
 import type { Services } from './services.ts';
 
 const NEXT_ROUND: Outcome = { pauseSeconds: 6 * 3600 };
 
 export async function runRetention(
   { id: projectId, attempt, pausedAttempt }: Lease,
-  { store, log }: Services,
+  services: Services,
 ): Promise<Outcome> {
+  const { store, log } = services;
+  if (await isDeleted(store, projectId)) return eraseProject(projectId, services);
   const days = await retentionDaysOf(store, projectId);
   const hasExpired = days !== null && (await deleteExpired(store, projectId, days));
   const hasExpiredUploads = await deleteExpiredUploads(store, projectId);

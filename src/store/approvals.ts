@@ -82,7 +82,7 @@ export function approve({ prisma }: Store, check: Check, consent: Consent): Prom
 }
 
 /** Otherwise a check that ends while its twin is being approved could miss the approval. */
-async function takeTurn(transaction: Transaction, projectId: string): Promise<void> {
+export async function takeTurn(transaction: Transaction, projectId: string): Promise<void> {
   await transaction.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${projectId}, 0))`;
 }
 
@@ -94,6 +94,7 @@ async function applyApprovals(transaction: Transaction, check: Check): Promise<b
     where: {
       projectId: check.projectId,
       firstId: null,
+      withdrawnAt: null,
       fingerprint: { in: gates.map(({ fingerprint }) => fingerprint) },
     },
     orderBy: { id: 'asc' },

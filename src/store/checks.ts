@@ -141,7 +141,10 @@ async function readNotes(blobs: Store['blobs'], { notesBlob }: Check): Promise<S
 }
 
 export async function findCheck({ prisma }: Store, id: string): Promise<StoredCheck | undefined> {
-  return (await prisma.check.findUnique({ where: { id }, include: withJobAndProject })) ?? undefined;
+  return (
+    (await prisma.check.findFirst({ where: { id, project: { deletedAt: null } }, include: withJobAndProject })) ??
+    undefined
+  );
 }
 
 export function getCheck({ prisma }: Store, id: string): Promise<StoredCheck> {

@@ -17,6 +17,11 @@ export const MIRROR_FOLDER = 'repositories';
 export const KEY_FILE = 'encryption-key';
 export const TOKEN_FILE = 'admin-token';
 
+/** `setting` is the value of CROSSCHECK_DATA_DIR. */
+export function dataFolderOf(setting: string | undefined): string {
+  return path.resolve(setting?.trim() || '.crosscheck');
+}
+
 export function createDataFolder(folder: string): void {
   const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
   // The default folder is under the working directory, which is often a repository.

@@ -17,6 +17,8 @@ export interface ProjectRepository extends Repository {
   readonly folder?: string;
   /** Names the commit status, and marks the comment. */
   readonly statusName?: string;
+  /** Crosscheck made the webhook's secret, so an admin has to be shown it. */
+  readonly isSecretGenerated?: boolean;
 }
 
 /** A setting that is absent stays as it is, and null clears it. */
@@ -64,12 +66,12 @@ function columnsOf(
 }
 
 export async function findProject({ prisma }: Store, name: string): Promise<Project | undefined> {
-  return (await prisma.project.findUnique({ where: { name: columnText(name) } })) ?? undefined;
+  return (await prisma.project.findUnique({ where: { name: columnText(name), deletedAt: null } })) ?? undefined;
 }
 
 export function listProjects({ prisma }: Store, only: string[] | undefined, page: PageRequest): Promise<Page<Project>> {
   return readPage(page, (query) =>
-    prisma.project.findMany({ ...query, where: { ...query.where, id: only && { in: only } } }),
+    prisma.project.findMany({ ...query, where: { ...query.where, deletedAt: null, id: only && { in: only } } }),
   );
 }
 

@@ -1,6 +1,10 @@
+import type { Transaction } from './database.ts';
 import { idBoundaryAt } from './ids.ts';
 import type { JobRef } from './jobs.ts';
 import type { Store } from './store.ts';
+
+/** The store, or a transaction of it. */
+type Writer = { readonly prisma: Transaction };
 
 const DAY_MS = 24 * 3600 * 1000;
 const JOBS_PER_QUERY = 500;
@@ -9,7 +13,7 @@ const JOBS_PER_QUERY = 500;
  * A project has one job that applies its retention period and deletes expired uploads. It has the project's id, and
  * pauses between rounds.
  */
-export function startRetention(store: Store, projectId: string): Promise<JobRef[]> {
+export function startRetention(store: Writer, projectId: string): Promise<JobRef[]> {
   return queueRetention(store, projectId, true);
 }
 
@@ -18,7 +22,7 @@ export function ensureRetention(store: Store, projectId: string): Promise<JobRef
   return queueRetention(store, projectId, false);
 }
 
-function queueRetention({ prisma }: Store, projectId: string, restarts: boolean): Promise<JobRef[]> {
+function queueRetention({ prisma }: Writer, projectId: string, restarts: boolean): Promise<JobRef[]> {
   return prisma.$queryRaw<JobRef[]>`
     INSERT INTO "Job" (id, kind, "projectId", "createdAt")
     VALUES (${projectId}::uuid, 'retention', ${projectId}::uuid, now())
@@ -46,7 +50,9 @@ export async function deleteExpired({ prisma }: Store, projectId: string, days: 
   const snapshots = await prisma.$executeRaw`
     DELETE FROM "Snapshot" AS old WHERE "projectId" = ${projectId}::uuid AND id < ${isOld.lt}::uuid
       AND EXISTS (SELECT FROM "Snapshot" WHERE "projectId" = old."projectId" AND cluster = old.cluster AND id > old.id)`;
-  await prisma.approval.deleteMany({ where: { projectId, id: isOld, firstId: null, gates: { none: {} } } });
+  await prisma.approval.deleteMany({
+    where: { projectId, id: isOld, firstId: null, gates: { none: {} }, formerGates: { none: {} } },
+  });
   await prisma.forgeNote.deleteMany({ where: { projectId, updatedAt: { lt: cutoff } } });
   if (jobs > 0) {
     await prisma.$executeRaw`

@@ -15,7 +15,7 @@ export interface UsedSnapshot extends Pick<Snapshot, 'cluster' | 'format' | 'fil
 
 export async function saveSnapshot(
   { prisma, blobs }: Store,
-  fields: Pick<Snapshot, 'projectId' | 'cluster' | 'objects' | 'takenAt'>,
+  fields: Pick<Snapshot, 'projectId' | 'cluster' | 'objects' | 'takenAt' | 'sender'>,
   files: StorableBundle,
 ): Promise<Snapshot> {
   const batch = blobs.batch(fields.projectId);

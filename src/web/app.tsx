@@ -17,6 +17,7 @@ import { RenderTimelinePage } from './timeline/render-timeline-page.tsx';
 import './try/drafts.ts';
 import { Loading, Notice } from './ui/states.tsx';
 
+const SettingsPage = lazy(async () => ({ default: (await import('./settings/settings-page.tsx')).SettingsPage }));
 const TryPage = lazy(async () => ({ default: (await import('./try/try-page.tsx')).TryPage }));
 
 export function App(): ReactNode {
@@ -41,6 +42,13 @@ function Pages(): ReactNode {
       <Route path="/projects" component={ProjectsPage} />
       <Route path="/projects/:name">{({ name }) => <ProjectPage name={name} />}</Route>
       <Route path="/projects/:name/timeline">{({ name }) => <ProjectTimelinePage project={name} />}</Route>
+      <Route path="/projects/:name/settings">
+        {({ name }) => (
+          <Suspense fallback={<Loading />}>
+            <SettingsPage name={name} />
+          </Suspense>
+        )}
+      </Route>
       <Route path="/checks/:id">{({ id }) => <CheckPage id={id} />}</Route>
       <Route path="/try">
         <Suspense fallback={<Loading />}>

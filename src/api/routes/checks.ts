@@ -4,6 +4,7 @@ import { compareChecks } from '../../store/check-comparisons.ts';
 import { getCheck, listChecks, type SubmittedCheck, submitCheck } from '../../store/checks.ts';
 import { hasEnded } from '../../store/jobs.ts';
 import { isDefaultBranch } from '../../store/projects.ts';
+import { rerunCheck } from '../../store/reruns.ts';
 import { sidesOfUpload, Upload } from '../check-uploads.ts';
 import { checkSummary, requireCheck, sendCheck } from '../check-views.ts';
 import { Problem } from '../problems.ts';
@@ -34,7 +35,7 @@ const started = {
 };
 
 export function checkRoutes(scope: Scope, services: ApiServices): void {
-  for (const add of [create, list, get, compare]) add(scope, services);
+  for (const add of [create, list, get, compare, rerun]) add(scope, services);
 }
 
 function create(scope: Scope, services: ApiServices): void {
@@ -83,6 +84,27 @@ function compare(scope: Scope, services: ApiServices): void {
     const unfetched = [head, base].find(({ headBlob }) => headBlob === null);
     if (unfetched) throw new Problem(409, `The files of check ${unfetched.id} have not been fetched.`);
     await answer(services, request, reply, await compareChecks(store, base, head), request.query.view);
+  });
+}
+
+function rerun(scope: Scope, services: ApiServices): void {
+  const { store } = services;
+  const schema = {
+    tags,
+    operationId: 'rerunCheck',
+    summary: "Run a check again, with today's engine and snapshots",
+    description: "The result is a new check. One from a webhook is fetched again, and so has today's base.",
+    params: IdParams,
+    headers: JobHeaders,
+    querystring: viewChoice,
+    response: started,
+  };
+  scope.post('/checks/:id/reruns', { schema, config: { role: 'submit' } }, async (request, reply) => {
+    const check = await requireCheck(store, request.caller, request.params.id);
+    const key = idempotencyKeyOf(request);
+    const again = await rerunCheck(store, check, key && `rerun ${check.id} ${key}`);
+    if ('obstacle' in again) throw new Problem(409, again.obstacle);
+    await answer(services, request, reply, again, request.query.view);
   });
 }
 

@@ -1,12 +1,12 @@
 import { Type } from 'typebox';
-import { connectForge } from '../../forges/connect.ts';
 import { evictMirrors } from '../../jobs/mirrors.ts';
-import { createProject, listProjects, type ProjectRepository, updateProject } from '../../store/projects.ts';
+import { deleteProject } from '../../store/project-deletion.ts';
+import { createProject, listProjects, repositoryOf, updateProject } from '../../store/projects.ts';
 import { startRetention } from '../../store/retention.ts';
-import { InputError } from '../../support/errors.ts';
 import { projectsOf, requireServiceAdmin } from '../auth.ts';
 import { Problem } from '../problems.ts';
 import { projectView, requireProject } from '../project-views.ts';
+import { settledRepository } from '../repository-settings.ts';
 import { described, exactly, pageOf, pageParameters, pageRequestOf, problems } from '../schemas/common.ts';
 import { Project, ProjectName, ProjectParams, projectSettings, RepositorySettings } from '../schemas/project.ts';
 import type { ApiServices, Scope } from '../scope.ts';
@@ -14,7 +14,7 @@ import type { ApiServices, Scope } from '../scope.ts';
 const tags = ['Projects'];
 
 export function projectRoutes(scope: Scope, services: ApiServices): void {
-  for (const add of [create, list, get, update]) add(scope, services);
+  for (const add of [create, list, get, update, remove]) add(scope, services);
 }
 
 function create(scope: Scope, { store, queue }: ApiServices): void {
@@ -23,8 +23,8 @@ function create(scope: Scope, { store, queue }: ApiServices): void {
   const schema = { tags, operationId: 'createProject', summary: 'Create a project', body, response };
   scope.post('/projects', { schema }, async ({ body: { name, ...settings }, caller }, reply) => {
     requireServiceAdmin(caller, 'create a project');
-    if (settings.repository) vet(settings.repository);
-    const project = await createProject(store, name, settings);
+    const repository = settings.repository && settledRepository(settings.repository);
+    const project = await createProject(store, name, { ...settings, repository });
     if (!project) throw new Problem(409, `There is already a project ${JSON.stringify(name)}.`);
     if (settings.retentionDays) queue.offer(await startRetention(store, project.id));
     reply.code(201).header('location', `/v1/projects/${name}`);
@@ -67,23 +67,38 @@ function update(scope: Scope, services: ApiServices): void {
     response: { 200: described('The project.', Project), ...problems },
   };
   scope.patch('/projects/:name', { schema }, async ({ params, body, caller }) => {
-    const { id } = await requireProject(store, caller, params.name);
+    const stored = await requireProject(store, caller, params.name);
     // It names addresses for the service to call, and files for it to read.
     if (body.repository !== undefined) requireServiceAdmin(caller, "change a project's repository");
-    if (body.repository) vet(body.repository);
-    const project = await updateProject(store, id, body);
+    const repository = body.repository && settledRepository(body.repository, repositoryOf(store, stored));
+    const project = await updateProject(store, stored.id, { ...body, repository });
     if (body.repository !== undefined) await evictMirrors(services);
-    if (body.retentionDays) queue.offer(await startRetention(store, id));
+    if (body.retentionDays) queue.offer(await startRetention(store, stored.id));
     return projectView(store, project);
   });
 }
 
-function vet(repository: ProjectRepository): void {
-  if (repository.folder?.split('/').includes('..'))
-    throw new Problem(400, 'The repository\'s folder must not hold "..".');
-  try {
-    connectForge(repository);
-  } catch (error) {
-    throw error instanceof InputError ? new Problem(400, error.message) : error;
-  }
+function remove(scope: Scope, services: ApiServices): void {
+  const { store, queue } = services;
+  const schema = {
+    tags,
+    operationId: 'deleteProject',
+    summary: 'Delete a project with all its history, tokens and snapshots',
+    params: ProjectParams,
+    querystring: exactly({ confirm: Type.String({ description: "The project's name again." }) }),
+    response: {
+      202: Type.Object({ name: Type.String() }, { description: 'It is gone, and a worker erases its data.' }),
+      ...problems,
+    },
+  };
+  scope.delete('/projects/:name', { schema }, async ({ params, query, caller, log }, reply) => {
+    requireServiceAdmin(caller, 'delete a project');
+    const { id, name } = await requireProject(store, caller, params.name);
+    if (query.confirm !== name) throw new Problem(400, "Nothing is deleted unless confirm is the project's name.");
+    queue.offer(await deleteProject(store, id));
+    log.info({ project: name, by: caller.name }, 'Deleted a project');
+    await evictMirrors(services);
+    reply.code(202);
+    return { name };
+  });
 }

@@ -116,7 +116,7 @@ async function accept(
   queue.offer(await ensureRetention(store, projectId));
   // An export that failed must not take the place of a good one.
   if (objects === 0) throw new Problem(422, 'The export holds no object. To check without a snapshot, delete them.');
-  return viewOf(await saveSnapshot(store, { projectId, cluster: name, objects, takenAt }, files));
+  return viewOf(await saveSnapshot(store, { projectId, cluster: name, objects, takenAt, sender: caller.name }, files));
 }
 
 function list(scope: Scope, { store }: ApiServices): void {
@@ -150,6 +150,6 @@ function remove(scope: Scope, { store }: ApiServices): void {
   });
 }
 
-function viewOf({ id, cluster: name, createdAt, takenAt, objects }: StoredSnapshot): Static<typeof Snapshot> {
-  return { id, cluster: name, createdAt: createdAt.toISOString(), takenAt: takenAt.toISOString(), objects };
+function viewOf({ id, cluster: name, createdAt, takenAt, objects, sender }: StoredSnapshot): Static<typeof Snapshot> {
+  return { id, cluster: name, createdAt: createdAt.toISOString(), takenAt: takenAt.toISOString(), objects, sender };
 }

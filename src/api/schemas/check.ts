@@ -132,6 +132,12 @@ const approvalFields = {
   check: described('The check on which it was given.', Id),
   commit: nullable(Type.String()),
   pullRequest: nullable(Type.Integer()),
+  withdrawn: Type.Optional(
+    Type.Object(
+      { by: Type.String(), reason: Type.Optional(Type.String()), at: Time },
+      { description: 'It holds no longer.' },
+    ),
+  ),
 };
 
 export const Approval = named('Approval', Type.Object(approvalFields));
@@ -176,6 +182,7 @@ export const Check = named(
       groups: Type.Optional(Type.Array(Group)),
       diagnostics: Type.Optional(Type.Array(Diagnostic, { description: 'About files rather than cases.' })),
       approvals: Type.Optional(Type.Array(Approval)),
+      withdrawals: Type.Optional(Type.Array(Approval, { description: 'The approvals that held for it once.' })),
       ...liveFields,
       headings: Type.Optional(Type.Array(CaseHeading, { description: 'In the view `outline`.' })),
       cases: Type.Optional(Type.Array(Case, { description: 'In the view `full`.' })),
@@ -200,6 +207,12 @@ export const Delivery = named(
   }),
 );
 
+const EntryApproval = Type.Object({
+  ...approvalFields,
+  summary: Type.String({ description: 'That of the group which was approved.' }),
+  resources: Type.Array(Type.String(), { description: "The keys of this entry's changes that it is for." }),
+});
+
 export const TimelineEntry = named(
   'TimelineEntry',
   Type.Object({
@@ -212,13 +225,7 @@ export const TimelineEntry = named(
       Type.Literal(true, { description: 'The comparison with `since` has not ended, or could not run.' }),
     ),
     ...changeFields,
-    approvals: Type.Array(
-      Type.Object({
-        ...approvalFields,
-        summary: Type.String({ description: 'That of the group which was approved.' }),
-        resources: Type.Array(Type.String(), { description: "The keys of this entry's changes that it is for." }),
-      }),
-      { description: 'Those that allowed these changes.' },
-    ),
+    approvals: Type.Array(EntryApproval, { description: 'Those that allowed these changes.' }),
+    withdrawals: Type.Array(EntryApproval, { description: 'Those that did so until they were withdrawn.' }),
   }),
 );

@@ -28,10 +28,17 @@ const repositoryFields = {
   statusName: Type.Optional(line('The name of the commit status, `crosscheck` by default.', 100)),
 };
 
+const secret = (description: string): Type.TOptional<Type.TString> =>
+  Type.Optional(Type.String({ maxLength: 4096, description }));
+
 export const RepositorySettings = exactly({
   ...repositoryFields,
-  token: Type.String({ maxLength: 4096, description: 'For fetching, statuses and comments. It is never shown.' }),
-  webhookSecret: Type.String({ maxLength: 4096, description: 'It is never shown.' }),
+  // What is left out is worked out from `cloneUrl`.
+  forge: Type.Optional(repositoryFields.forge),
+  slug: Type.Optional(repositoryFields.slug),
+  apiUrl: Type.Optional(repositoryFields.apiUrl),
+  token: secret('For fetching, statuses and comments. It is never shown. Without it, the stored one is kept.'),
+  webhookSecret: secret('It is never shown. Without it, the stored one is kept, or one is generated.'),
 });
 
 export const projectSettings = {
@@ -87,5 +94,14 @@ export const ClusterName = Type.String({
 
 export const Snapshot = named(
   'Snapshot',
-  Type.Object({ id: Id, cluster: ClusterName, createdAt: Time, takenAt: Time, objects: Type.Integer() }),
+  Type.Object({
+    id: Id,
+    cluster: ClusterName,
+    createdAt: Time,
+    takenAt: Time,
+    objects: Type.Integer(),
+    sender: nullable(
+      Type.String({ description: 'The name of the token or person. Null if an earlier release stored it.' }),
+    ),
+  }),
 );

@@ -4,11 +4,11 @@ import type { Group } from '../../check/report.ts';
 import { covers, narrowed } from '../../check/verdict/focus.ts';
 import type { ResourceChange } from '../../diff/change.ts';
 import { openShownReport, type Readers } from '../../jobs/stored-results.ts';
-import { approvalsOf } from '../../store/approvals.ts';
+import { approvalsOf, type StoredApproval } from '../../store/approvals.ts';
 import type { StoredReport } from '../../store/check-reports.ts';
 import type { Page, PageRequest } from '../../store/pages.ts';
-import type { Store } from '../../store/store.ts';
 import { readTimeline, type Sighting, type TimelineFilter } from '../../store/timeline.ts';
+import { withdrawnFrom } from '../../store/withdrawals.ts';
 import { approvalView, checkSummary } from '../check-views.ts';
 import type { TimelineEntry } from '../schemas/check.ts';
 import type { ApiServices } from '../scope.ts';
@@ -69,17 +69,17 @@ async function entryOf(
     areChangesUnknown,
     changes: changes as Entry['changes'],
     composite: composite as Entry['composite'],
-    approvals: await approvalsFor(readers.store, report, { check, caseId }, changes),
+    approvals: await approvalsFor(await approvalsOf(readers.store, check.id), report, caseId, changes),
+    withdrawals: await approvalsFor(await withdrawnFrom(readers.store, check.id), report, caseId, changes),
   };
 }
 
 async function approvalsFor(
-  store: Store,
+  approvals: readonly StoredApproval[],
   report: StoredReport,
-  { check, caseId }: Pick<Sighting, 'check' | 'caseId'>,
+  caseId: string,
   changes: readonly ResourceChange[],
 ): Promise<Entry['approvals']> {
-  const approvals = await approvalsOf(store, check.id);
   const { groups = [] } = approvals.length > 0 ? await report.overview() : {};
   const keysIn = (group: Group): string[] => [
     ...new Set(changes.filter((change) => covers(group, caseId, [change])).map(({ resource }) => resource)),

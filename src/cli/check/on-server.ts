@@ -7,8 +7,8 @@ import { printAside } from '../output.ts';
 import { projectRoute, ServerClient } from '../server-client.ts';
 import { Uploader } from '../uploader.ts';
 import type { CheckFlags } from './flags.ts';
+import { followCheck } from './follow.ts';
 import { placeOf } from './place.ts';
-import { showProgress } from './progress.ts';
 
 /** Has the service run and keep a check. */
 export async function checkOnServer(
@@ -31,18 +31,11 @@ export async function checkOnServer(
     ...(await placeOf(dir, flags, process.env)),
   };
   await uploader.flush();
-  let check = await client.post<Static<typeof CheckSummary>>(`${project}/checks?view=summary`, {
+  const check = await client.post<Static<typeof CheckSummary>>(`${project}/checks?view=summary`, {
     body,
     headers: { 'idempotency-key': randomUUID() },
   });
-  printAside(`Check ${client.url}/checks/${check.id}\n`);
-
-  const onProgress = showProgress();
-  while (check.status === 'queued' || check.status === 'running') {
-    check = await client.get(`/checks/${check.id}?view=summary`, { prefer: 'wait=1' });
-    if (check.progress) onProgress(check.progress.done, check.progress.total);
-  }
-  if (check.status === 'failed') throw new Error(check.error);
+  await followCheck(client, check);
   const report = await client.get<CheckReport>(`/checks/${check.id}/report`);
   if (report.verdict === 'needs-approval') {
     printAside(`Approve it on that page, or with: crosscheck approve ${check.id} --server ${client.url}\n`);

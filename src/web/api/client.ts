@@ -27,6 +27,18 @@ export function post<Reply>(route: string, body: object, headers: Record<string,
   });
 }
 
+export function patch<Reply>(route: string, body: object): Promise<Reply> {
+  return inSession(route, {
+    method: 'PATCH',
+    body: JSON.stringify(body),
+    headers: { 'content-type': 'application/json' },
+  });
+}
+
+export function remove<Reply>(route: string): Promise<Reply> {
+  return inSession(route, { method: 'DELETE' });
+}
+
 async function inSession<Reply>(route: string, options: RequestInit): Promise<Reply> {
   const token = currentToken() ?? '';
   try {

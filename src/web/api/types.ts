@@ -1,5 +1,6 @@
 import type { Static } from 'typebox';
 import type * as check from '../../api/schemas/check.ts';
+import type * as connection from '../../api/schemas/connection.ts';
 import type * as project from '../../api/schemas/project.ts';
 import type * as render from '../../api/schemas/render.ts';
 
@@ -18,6 +19,12 @@ export type NestedRender = Static<typeof render.NestedRender>;
 
 export type Me = Static<typeof project.Me>;
 export type Project = Static<typeof project.Project>;
+export type Repository = NonNullable<Project['repository']>;
+export type RepositorySettings = Static<typeof project.RepositorySettings>;
+export type Token = Static<typeof project.Token>;
+export type Snapshot = Static<typeof project.Snapshot>;
+export type ConnectionTest = Static<typeof connection.ConnectionTest>;
+export type WebhookRegistration = Static<typeof connection.WebhookRegistration>;
 export type Check = Static<typeof check.Check>;
 export type CheckSummary = Static<typeof check.CheckSummary>;
 export type Group = NonNullable<Check['groups']>[number];

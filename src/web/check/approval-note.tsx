@@ -8,11 +8,16 @@ interface ApprovalNoteProps {
   approval: Approval;
   /** What was approved, where the note stands beside several changes. */
   subject?: string;
+  action?: ReactNode;
 }
 
-export function ApprovalNote({ approval: { approver, reason, createdAt }, subject }: ApprovalNoteProps): ReactNode {
+export function ApprovalNote({
+  approval: { approver, reason, createdAt },
+  subject,
+  action,
+}: ApprovalNoteProps): ReactNode {
   return (
-    <p className="approval">
+    <div className="approval">
       <UserCheck className="toned tone-good" />
       <span>
         Approved by <strong>{approver}</strong>
@@ -23,6 +28,7 @@ export function ApprovalNote({ approval: { approver, reason, createdAt }, subjec
           </>
         )}
       </span>
-    </p>
+      {action}
+    </div>
   );
 }

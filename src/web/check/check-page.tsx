@@ -16,6 +16,7 @@ import { ApproveButton, Approving, awaitsApproval } from './approve-button.tsx';
 import { Cases } from './cases.tsx';
 import { CheckFacts, nameOfCheck, shortCommit } from './check-facts.tsx';
 import { CheckProgress } from './check-progress.tsx';
+import { RerunButton } from './rerun-button.tsx';
 import { Review } from './review.tsx';
 
 export function CheckPage({ id }: { id: string }): ReactNode {
@@ -38,7 +39,12 @@ function CheckHeader({ check }: { check: Check }): ReactNode {
     { label: 'Projects', href: '/projects' },
     { label: project, href: projectRoute(project) },
   ];
-  const action = <ApproveButton check={check} groups={groups.filter(awaitsApproval)} isPrimary />;
+  const action = (
+    <>
+      <RerunButton check={check} />
+      <ApproveButton check={check} groups={groups.filter(awaitsApproval)} isPrimary />
+    </>
+  );
   return (
     <PageHeader title={nameOfCheck(check)} look={lookOfCheck(check)} trail={trail} actions={action}>
       {summary && <p className="lead">{visible(summary)}</p>}

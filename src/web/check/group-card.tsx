@@ -12,6 +12,7 @@ import { CaseLinks } from './case-links.tsx';
 import { Causes } from './causes.tsx';
 import type { FoundGroup } from './group-search.ts';
 import { GeneratedCase } from './made-up.tsx';
+import { WithdrawalNotes, WithdrawButton } from './withdrawals.tsx';
 
 export const DESTRUCTIVE: Look = { label: 'Destructive', icon: TriangleAlert, tone: 'bad' };
 const FORBIDDEN: Look = { label: 'Forbidden', icon: Ban, tone: 'bad' };
@@ -41,8 +42,13 @@ export function GroupCard({ check, group, within }: FoundGroup & { check: Check 
             </p>
           )}
           {!within && isOfFirstXr && <p className="muted small">Shown as {cases[0]} has it</p>}
+          <WithdrawalNotes approvals={check.withdrawals?.filter((given) => given.fingerprint === fingerprint)} />
           {approvals.map((approval) => (
-            <ApprovalNote key={approval.id} approval={approval} />
+            <ApprovalNote
+              key={approval.id}
+              approval={approval}
+              action={<WithdrawButton check={check} approval={approval} />}
+            />
           ))}
         </div>
         {awaitsApproval(group) && <ApproveButton check={check} groups={[group]} />}

@@ -7,7 +7,7 @@ import type { Page } from '../api/lists.ts';
 import type { Project } from '../api/types.ts';
 import { Loaded } from '../ui/states.tsx';
 
-/** Leads to whatever the installation has: its projects, or else its renders, or else Try it. */
+/** Leads to whatever the installation has: its projects, or else its renders, or else the way to a first check. */
 export function Home(): ReactNode {
   const start = useQuery({ queryKey: ['start'], queryFn: findStart, gcTime: 0 });
   return <Loaded query={start}>{(address) => <Redirect to={address} replace />}</Loaded>;
@@ -17,5 +17,5 @@ async function findStart(): Promise<string> {
   const [project, another] = (await get<Page<Project>>('/projects', { limit: 2 })).items;
   if (project) return another ? '/projects' : projectRoute(project.name);
   const renders = await get<Page<unknown>>('/renders', { limit: 1, view: 'summary' });
-  return renders.items.length > 0 ? '/renders' : '/try';
+  return renders.items.length > 0 ? '/renders' : '/projects';
 }

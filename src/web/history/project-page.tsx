@@ -1,4 +1,4 @@
-import { History } from 'lucide-react';
+import { History, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { projectRoute } from '../api/checks.ts';
@@ -14,6 +14,7 @@ import { chosenOf, SelectFilter } from '../ui/select-filter.tsx';
 import { Notice } from '../ui/states.tsx';
 import { COULD_NOT_RUN, lookOfCheck, Status, VERDICT_LOOKS } from '../ui/status.tsx';
 import { visible } from '../ui/words.ts';
+import { FirstCheck } from './first-check.tsx';
 import { HistoryList } from './history-list.tsx';
 
 const OUTCOMES = { ...VERDICT_LOOKS, 'could-not-run': COULD_NOT_RUN };
@@ -28,24 +29,20 @@ export function ProjectPage({ name }: { name: string }): ReactNode {
     ...(outcome === 'could-not-run' ? { status: 'failed' } : { verdict: outcome }),
   };
   const mistake = mistakeIn(filters);
-  const empty = Object.values(filters).some(Boolean) ? (
-    <Notice title="No check matches" />
-  ) : (
-    <Notice title="No checks yet">
-      Push to the repository, or run{' '}
-      <code>
-        crosscheck check --server {location.origin} --project {name}
-      </code>
-    </Notice>
-  );
-  const timeline = (
-    <Link className="button" href={`${projectRoute(name)}/timeline`}>
-      <History /> Timeline
-    </Link>
+  const empty = Object.values(filters).some(Boolean) ? <Notice title="No check matches" /> : <FirstCheck name={name} />;
+  const actions = (
+    <>
+      <Link className="button" href={`${projectRoute(name)}/timeline`}>
+        <History /> Timeline
+      </Link>
+      <Link className="button" href={`${projectRoute(name)}/settings`}>
+        <Settings /> Settings
+      </Link>
+    </>
   );
   return (
     <>
-      <PageHeader title={name} trail={[{ label: 'Projects', href: '/projects' }]} actions={timeline} />
+      <PageHeader title={name} trail={[{ label: 'Projects', href: '/projects' }]} actions={actions} />
       <div className="stack-tight">
         <div className="row filters">
           <SearchBox parameter="branch" label="Branch" />

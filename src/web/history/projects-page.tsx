@@ -7,26 +7,17 @@ import type { CheckSummary, Project } from '../api/types.ts';
 import { CheckFacts } from '../check/check-facts.tsx';
 import { Moment } from '../ui/moment.tsx';
 import { PageHeader } from '../ui/page-header.tsx';
-import { Notice } from '../ui/states.tsx';
 import { lookOfCheck, Status } from '../ui/status.tsx';
 import { HistoryList } from './history-list.tsx';
+import { FirstProject, NewProjectButton } from './new-project.tsx';
 
 export function ProjectsPage(): ReactNode {
   const projects = useList<Project>('/projects', {});
-  const documentation = (
-    <a className="button" href="/docs">
-      Open the API's documentation
-    </a>
-  );
-  const empty = (
-    <Notice title="No projects yet" action={documentation}>
-      A project keeps the checks of one repository. Create one with <code>POST /v1/projects</code>.
-    </Notice>
-  );
+  const action = projects.data?.length !== 0 && <NewProjectButton />;
   return (
     <>
-      <PageHeader title="Projects" />
-      <HistoryList list={projects} empty={empty}>
+      <PageHeader title="Projects" actions={action} />
+      <HistoryList list={projects} empty={<FirstProject />}>
         {(project) => <ProjectRow key={project.name} project={project} />}
       </HistoryList>
     </>

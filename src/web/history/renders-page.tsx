@@ -11,6 +11,7 @@ import { chosenOf, SelectFilter } from '../ui/select-filter.tsx';
 import { Notice } from '../ui/states.tsx';
 import { RENDER_LOOKS, Status } from '../ui/status.tsx';
 import { HistoryList } from './history-list.tsx';
+import { FirstProjectHint } from './new-project.tsx';
 
 export function RendersPage(): ReactNode {
   const { read } = useAddress();
@@ -30,6 +31,7 @@ export function RendersPage(): ReactNode {
   return (
     <>
       <PageHeader title="Renders" actions={action} />
+      <FirstProjectHint />
       <div className="stack-tight">
         <div className="row filters">
           <SearchBox parameter="kind" label="Kind" />

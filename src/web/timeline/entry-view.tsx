@@ -5,6 +5,7 @@ import { ApprovalNote } from '../check/approval-note.tsx';
 import { CASE_LOOKS } from '../check/case-look.ts';
 import { CheckFacts, nameOfCheck } from '../check/check-facts.tsx';
 import { DESTRUCTIVE } from '../check/group-card.tsx';
+import { WithdrawalNotes } from '../check/withdrawals.tsx';
 import { SearchableChanges } from '../diff/searchable-changes.tsx';
 import { useAddress, withQuery } from '../ui/address.ts';
 import { Moment } from '../ui/moment.tsx';
@@ -83,13 +84,14 @@ function Value({ value }: { value: Json | undefined }): ReactNode {
   return <code>{visible(text.length > VALUE_WIDTH ? `${text.slice(0, VALUE_WIDTH)}…` : text)}</code>;
 }
 
-function EntryFacts({ entry: { check, approvals } }: { entry: TimelineEntry }): ReactNode {
+function EntryFacts({ entry: { check, approvals, withdrawals } }: { entry: TimelineEntry }): ReactNode {
   return (
     <>
       <CheckFacts check={check}>
         <Moment time={check.createdAt} />
         <Status look={lookOfCheck(check)} as="badge" />
       </CheckFacts>
+      <WithdrawalNotes approvals={withdrawals} />
       {approvals.map((approval) => (
         <ApprovalNote key={approval.id} approval={approval} subject={subjectOf(approval)} />
       ))}

@@ -11,12 +11,15 @@ import { describeNested } from './nested.ts';
 import { describeProjects } from './projects.ts';
 import { describeRenders } from './renders.ts';
 import { describeRequests } from './requests.ts';
+import { describeReruns } from './reruns.ts';
 import { describeSecondApprovals } from './second-approvals.ts';
 import { describeSecrets } from './secrets.ts';
+import { describeSetUp } from './set-up.ts';
 import { describeSnapshots } from './snapshots.ts';
 import { describeTimeline } from './timeline.ts';
 import { describeUploads } from './uploads.ts';
 import { describeWebhooks, publicUrl } from './webhooks.ts';
+import { describeWithdrawals } from './withdrawals.ts';
 
 /** What the suites expect of the service's settings. */
 export const suiteSettings = {
@@ -41,6 +44,9 @@ export function describeApi(service) {
   describeTimeline(service);
   describeFilters(service);
   describeSecondApprovals(service);
+  describeWithdrawals(service);
+  describeReruns(service);
+  describeSetUp(service);
   describeCheckSecrets(service);
   describeAuthorisation(service);
   describeFuzzing(service);

@@ -34,8 +34,8 @@ const ALLOWED = {
     'listCheckDeliveries',
     'compareChecks',
   ],
-  submit: ['createRender', 'replayRender', 'createCheck', 'findMissingUploads', 'createUploads'],
-  approve: ['approveCheck'],
+  submit: ['createRender', 'replayRender', 'createCheck', 'rerunCheck', 'findMissingUploads', 'createUploads'],
+  approve: ['approveCheck', 'withdrawApprovals'],
   admin: [
     'createSnapshot',
     'createPackedSnapshot',
@@ -44,8 +44,9 @@ const ALLOWED = {
     'createToken',
     'revokeToken',
     'deleteSnapshots',
+    'testConnection',
   ],
-  service: ['createProject'],
+  service: ['createProject', 'deleteProject', 'registerWebhook'],
 };
 
 /** The role `snapshot` stands beside the others, and may do only this. */

@@ -27,6 +27,7 @@ export async function furnishedProject(service) {
   };
   const index = JSON.stringify({ objects: 1, files: [], places: {} });
   const page = JSON.stringify([{ path: 'index', pieces: [digestOfText(index)] }]);
+  const doomed = `${project.name}-doomed`;
   const particulars = {
     createRender: { body: { files: withReplica }, query: { project: project.name } },
     getRenderExplanation: { query: { resource: 'db' } },
@@ -45,6 +46,14 @@ export async function furnishedProject(service) {
     createCheck: { body: losesReplica },
     compareChecks: { body: { base: check } },
     approveCheck: { body: {} },
+    withdrawApprovals: { body: {}, prepare: () => project.approve(check) },
+    testConnection: { body: {} },
+    registerWebhook: { body: {} },
+    deleteProject: {
+      path: { name: doomed },
+      query: { confirm: doomed },
+      prepare: () => service.api.post('/v1/projects', { name: doomed }),
+    },
     receiveWebhook: forge.push({ after: '1'.repeat(40), ref: 'refs/tags/v1' }),
   };
   const exampleOf = ({ operationId, template }) => ({
