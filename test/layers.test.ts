@@ -79,12 +79,14 @@ describe('the layers of src', () => {
     expect([...targets.keys()].filter((file) => folderOf(file) !== 'languages' && leadsBack(file))).toEqual([]);
   });
 
-  it('let the pages take only types from the rest, so that they use nothing but the public API', () => {
+  it('let the pages take only types and wording from the rest, so that they use nothing but the public API', () => {
+    const wording = ['src/support/text.ts', 'src/reports/check-shares.ts', 'src/diagnostics/severities.ts'];
     const leaks = sources
       .filter(({ file }) => folderOf(file) === 'web')
       .flatMap(({ file, text }) =>
         importsOf(text.replaceAll(/^(?:import|export) type [^;=]+;/gm, ''))
           .filter((name) => name.startsWith('node:') || folderOf(path.join(path.dirname(file), name)) !== 'web')
+          .filter((name) => !wording.includes(path.join(path.dirname(file), name)))
           .map((name) => `${file} -> ${name}`),
       );
     expect(leaks).toEqual([]);

@@ -1,9 +1,12 @@
+import { LRUCache } from 'lru-cache';
 import type { Static } from 'typebox';
+import { countBySeverity } from '../diagnostics/severities.ts';
 import { type Readers, readShownRender } from '../jobs/stored-results.ts';
 import { hasEnded } from '../store/jobs.ts';
 import type { Page } from '../store/pages.ts';
 import { findRender, type StoredRender } from '../store/renders.ts';
 import type { Store } from '../store/store.ts';
+import type { RenderOutput } from '../tasks/finished-render.ts';
 import type { ShownRender } from '../tasks/remask-tasks.ts';
 import { type Caller, maySee, refusal } from './auth.ts';
 import { MAX_PAGE_MEGABYTES } from './limits.ts';
@@ -40,9 +43,29 @@ function headingOf({ id, job, project, apiVersion, kind, namespace, name, compos
   };
 }
 
-export async function summaryOf(readers: Readers, render: StoredRender): Promise<RenderView> {
+/** One at a time, so that only one output is in memory. */
+export async function summariesOf(readers: Readers, { items, next }: Page<StoredRender>): Promise<Page<RenderView>> {
+  const summaries: RenderView[] = [];
+  for (const render of items) summaries.push(await summaryOf(readers, render));
+  return { items: summaries, next };
+}
+
+async function summaryOf(readers: Readers, render: StoredRender): Promise<RenderView> {
   const error = render.job.error === null ? undefined : (await readShownRender(readers, render)).error;
-  return { ...headingOf(render), error };
+  return { ...headingOf(render), error, counts: await countsOf(readers.store, render) };
+}
+
+/** By the address of an output, which fixes its content. A list is read again and again, and outputs can be large. */
+const countsOfOutputs = new LRUCache<string, NonNullable<RenderView['counts']>>({ max: 10_000 });
+
+async function countsOf({ blobs }: Store, { outputBlob }: StoredRender): Promise<RenderView['counts']> {
+  if (outputBlob === null) return undefined;
+  const known = countsOfOutputs.get(outputBlob);
+  if (known) return known;
+  const { diagnostics } = JSON.parse(await blobs.read(outputBlob)) as RenderOutput;
+  const counts = countBySeverity(diagnostics);
+  countsOfOutputs.set(outputBlob, counts);
+  return counts;
 }
 
 export async function viewOf(readers: Readers, render: StoredRender): Promise<RenderView> {

@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff';
+import { editsBetween } from '../diff/lines.ts';
 import { walk } from '../functions/paths.ts';
 import { nameOf } from '../manifests/kubernetes.ts';
 import type { Manifest } from '../manifests/manifest.ts';
@@ -10,9 +10,6 @@ import { remembered } from '../support/remembered.ts';
 import type { Place } from './coverage/places.ts';
 import type { Reading } from './evidence.ts';
 import type { Plan } from './plan.ts';
-
-/** Past this, a file counts as rewritten, which keeps the comparison quick. */
-const MAX_EDITS = 2000;
 
 type Side = Reading['side'];
 type IsChanged = (line: number) => boolean;
@@ -76,9 +73,11 @@ function changesOf(own: Revision, other: Revision, file: string): IsChanged {
   const text = own.bundle.get(file) ?? '';
   const counterpart = counterpartOf(own, other, file) ?? '';
   if (counterpart === text) return () => false;
-  const parts = diffArrays(trimmedLines(counterpart), trimmedLines(text), { maxEditLength: MAX_EDITS });
-  const changed = parts?.flatMap(({ added, removed, value }) => (removed ? [] : value.map(() => added)));
-  return (line) => changed?.[line - 1] ?? true;
+  const lines = trimmedLines(text);
+  const edits = editsBetween(trimmedLines(counterpart), lines);
+  const changed = lines.map(() => edits === undefined);
+  for (const { head } of edits ?? []) changed.fill(true, head.start, head.end);
+  return (line) => changed[line - 1] ?? true;
 }
 
 /** The text that a file has on the other side. One that has moved is found by its text, or by a Composition in it. */

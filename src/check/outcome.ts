@@ -19,6 +19,8 @@ export interface CaseOutcome {
   readonly effects?: readonly string[];
   /** The edits in what it read, if anything happens to it, and the fields of its XR that they read. */
   readonly hunks?: readonly HunkRange[];
+  /** It has new errors, and a base to which those edits can be undone. */
+  readonly isBroken?: boolean;
   readonly readsEditedData?: boolean;
   readonly namedFields?: readonly NamedField[];
   /** Expected output to write, by file. */

@@ -76,7 +76,7 @@ export interface DriftGroup extends Drift {
   readonly cases: readonly string[];
 }
 
-export interface CheckDiagnostic extends Diagnostic {
+export interface CheckDiagnostic extends Diagnostic, Caused {
   /** The base has it too, so it does not count against the change. */
   readonly preexisting?: true;
   /** For a warning: the change edits its line or, if the warning is new, at least its file. */
@@ -97,7 +97,7 @@ export type GroupReason =
   | 'warning';
 
 /** Cases that undergo the same change, or that need approval for the same reason. */
-export interface Group {
+export interface Group extends Caused {
   /** Covers the change and the cases, and stays the same while they do. */
   readonly fingerprint: string;
   readonly reason: GroupReason;
@@ -110,6 +110,10 @@ export interface Group {
   /** Each kind of change once. */
   readonly changes: readonly GroupChange[];
   readonly composite: readonly GroupField[];
+}
+
+/** For a group, and for an error that the change brings to an XR which the base has too. */
+export interface Caused {
   /** The changed lines that bring it about. A check that an earlier release stored has none. */
   readonly causes?: readonly Cause[];
   readonly moreCauses?: number;
@@ -145,6 +149,6 @@ export interface Cause {
   readonly isFileRemoved?: true;
   /** The first few, each after a `-` or `+`. The line above them comes first, after a space. */
   readonly diff: readonly string[];
-  /** The fields that they read, with the values that the group's XRs have most often. */
+  /** The fields that they read, with the values that its XRs have most often. */
   readonly reads?: readonly { readonly path: string; readonly values: readonly Json[]; readonly moreValues?: number }[];
 }

@@ -1,4 +1,4 @@
-import type { FieldChange, ResourceChange } from '../diff/change.ts';
+import { type FieldChange, isRenamedUsage, type ResourceChange } from '../diff/change.ts';
 import { groupBy } from '../support/group-by.ts';
 import { counted, listed } from '../support/text.ts';
 import type { Predicate } from './outcome.ts';
@@ -23,9 +23,11 @@ const VERBS = {
   create: 'gain',
 };
 
-type Happening = keyof typeof VERBS | 'update' | 'replace' | 'reorder' | 'certain' | 'possible';
+type Happening = keyof typeof VERBS | 'update' | 'replace' | 'reorder' | 'rename' | 'certain' | 'possible';
 
-function happeningOf({ action, destructive, replacing, predecessor, successor, stake }: ResourceChange): Happening {
+function happeningOf(change: ResourceChange): Happening {
+  const { action, destructive, replacing, predecessor, successor, stake } = change;
+  if (isRenamedUsage(change)) return 'rename';
   if (stake === 'order') return 'reorder';
   if (predecessor && predecessor.adoption !== 'none') return predecessor.adoption;
   if (replacing) return 'replace';
@@ -76,6 +78,7 @@ export function describeChanges(
         resourcesPhrase(updates),
       ),
     );
+  if (byVerb.has('rename')) parts.push(['keep', 'the same protection under a new Usage']);
   if (byVerb.has('reorder')) parts.push(['change', 'the order of deletion']);
   if (parts.length === 0) parts.push(fieldsPhrase(composite, 'the XR itself'));
   const conjugated = (ending: string): string =>

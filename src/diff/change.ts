@@ -48,6 +48,11 @@ export interface Counterpart extends Pick<ResourceChange, 'resource' | 'apiVersi
   readonly adoption: Adoption;
 }
 
+/** Whether it is the coming or going of a protecting Usage that only gets another key. */
+export function isRenamedUsage({ destructive, stake }: Pick<ResourceChange, 'destructive' | 'stake'>): boolean {
+  return stake === 'protection' && !destructive;
+}
+
 /** For sorting: what may lose data is above any other loss, and that above the rest. */
 export function gravityOf({ destructive, stake }: Pick<ResourceChange, 'destructive' | 'stake'>): number {
   if (!destructive) return 0;

@@ -1,5 +1,5 @@
 import { type JsonObject, jsonEqual, objectAt, stringAt, without } from '../manifests/json.ts';
-import { apiVersionOf, groupKindOf, groupOf, kindOf } from '../manifests/kubernetes.ts';
+import { apiVersionOf, groupKindOf, groupOf, kindOf, namespaceOf } from '../manifests/kubernetes.ts';
 import type { Stake } from './change.ts';
 
 /** Kinds that only route, permit or configure, by API group. Any other is taken to hold data. */
@@ -49,6 +49,12 @@ export function stakeOf(object: JsonObject): Stake | undefined {
   return isKnown && kind !== '' && WITHOUT_DATA.some(([groups, kinds]) => groups.test(group) && kinds.test(kind))
     ? 'no-data'
     : undefined;
+}
+
+/** Whether one Usage forbids for good the deletion that another did. */
+export function keepsProtection(old: JsonObject, next: JsonObject): boolean {
+  const isProtecting = [old, next].every((usage) => stakeOf(usage) === 'protection');
+  return isProtecting && namespaceOf(old) === namespaceOf(next) && !liftsProtection(old, next);
 }
 
 /** Whether an update makes a Usage stop protecting what it did. */

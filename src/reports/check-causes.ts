@@ -1,9 +1,7 @@
-import type { Cause, Group } from '../check/report.ts';
+import type { Cause, Caused } from '../check/report.ts';
 import { counted, listed } from '../support/text.ts';
 import type { ChangeLine, Mark } from './check-changes.ts';
 import { type Detail, oneLine } from './check-lines.ts';
-
-type Caused = Pick<Group, 'causes' | 'moreCauses' | 'areCausesUnsure'>;
 
 /** In a report that is not whole. Lines that only may be the cause get no more than their places. */
 const CAUSES_QUOTED = 3;
@@ -11,7 +9,7 @@ const CAUSES_QUOTED = 3;
 const placeOf = ({ file, line, isFileRemoved }: Cause): string =>
   isFileRemoved ? `the removal of ${file}` : `${file}:${line}`;
 
-/** The changed lines behind a group, and the values of its XRs that they read, as the lines of a diff. */
+/** The changed lines behind a group or an error, and the values of its XRs that they read, as the lines of a diff. */
 export function causeLines({ causes = [], moreCauses = 0, areCausesUnsure }: Caused, detail: Detail): ChangeLine[] {
   const isWhole = detail.lines === Infinity;
   const quoted = isWhole

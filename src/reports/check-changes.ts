@@ -63,7 +63,7 @@ function outcomeOf({ action, destructive, replacing, predecessor, successor, sta
   if (replacing) return ['!', ' needs a replacement'];
   if (predecessor?.adoption === 'certain') return ['~', ' is adopted'];
   if (predecessor?.adoption === 'possible') return ['~', ' may be adopted'];
-  if (action !== 'delete' || destructive || stake === 'order') return [MARKS[action], OUTCOMES[action]];
+  if (action !== 'delete' || destructive || stake) return [MARKS[action], OUTCOMES[action]];
   return ['-', successor?.adoption === 'certain' ? ' is handed over' : ' is no longer managed'];
 }
 

@@ -138,7 +138,10 @@ function caseTest(report: CaseReport): Test {
     message: cause === undefined ? status : failsAnew ? cause.message : `${excuse}: ${cause.message}`,
     text: [
       ...xrLines(report),
-      ...diagnostics.map((diagnostic) => diagnosticText(diagnostic, paint)),
+      ...diagnostics.flatMap((diagnostic) => [
+        diagnosticText(diagnostic, paint),
+        ...causesText(diagnostic, DETAIL, paint),
+      ]),
       ...changesText(report, DETAIL, paint),
     ].join('\n'),
   };

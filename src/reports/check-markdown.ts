@@ -197,7 +197,7 @@ function generatedDetail({ generated, gate }: ShownGroup): string | undefined {
   );
 }
 
-function findingDetail({ diagnostic, occurrences, variants }: Finding): string | false {
+function findingDetail({ diagnostic, occurrences, variants }: Finding): string {
   const { message, excerpt, fix } = diagnostic;
   const place = placeOf(diagnostic);
   const elsewhere = occurrences.length > 1 ? ` and ${counted(occurrences.length - 1, 'other place')}` : '';
@@ -209,5 +209,5 @@ function findingDetail({ diagnostic, occurrences, variants }: Finding): string |
     ...variantLines({ variants }),
   ];
   const lines = parts.flatMap((part) => (part ? firstLines(part, { ...DETAIL, width: SENTENCE_WIDTH }) : []));
-  return lines.length > 0 && codeBlock('text', lines);
+  return paragraphs(lines.length > 0 && codeBlock('text', lines), diffBlock(causeLines(diagnostic, DETAIL)));
 }

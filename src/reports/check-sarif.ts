@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path/posix';
 import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
-import type { CaseReport, CheckReport, GroupReason } from '../check/report.ts';
+import type { CaseReport, Cause, CheckDiagnostic, CheckReport, GroupReason } from '../check/report.ts';
 import { CONFIG_FILE } from '../config/config.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { clipped, counted, listed } from '../support/text.ts';
@@ -147,16 +147,27 @@ function findingAlerts(finding: Finding, weight: Weight, xr: Place): Alert[] {
   const related = occurrences.filter((other) => !isRepeat(other)).slice(0, MAX_RELATED);
   return occurrences.filter(isRepeat).map((diagnostic) => {
     const { code, message, fix, file } = diagnostic;
+    const cause = causeElsewhere(diagnostic);
     return {
       rule: ruleOf(code, `${code.charAt(0).toUpperCase()}${code.slice(1).replaceAll('-', ' ')}.`),
       level: weight === 'fails' ? 'error' : weight === 'old' ? 'note' : 'warning',
-      related,
+      related: cause && file !== undefined ? [diagnostic, ...related] : related,
       text:
         [message, ...variantLines(finding)].join('\n') + (fix === undefined ? '' : `\nFix: ${fix}`) + casesLine(cases),
-      place: file === undefined ? xr : diagnostic,
+      place: cause ?? (file === undefined ? xr : diagnostic),
       identity: JSON.stringify([code, file, message]),
     };
   });
+}
+
+/** The changed line behind an error that shows on an unchanged one, where a forge would show no annotation. */
+function causeElsewhere({ file, line = 0, causes = [], areCausesUnsure }: CheckDiagnostic): Cause | undefined {
+  const holdsError = (cause: Cause): boolean =>
+    cause.file === file &&
+    line >= cause.line &&
+    (line < cause.line + cause.diff.filter((text) => text.startsWith('+')).length ||
+      cause.diff.at(-1)?.startsWith('+…') === true);
+  return areCausesUnsure || causes.some(holdsError) ? undefined : causes.find(({ isFileRemoved }) => !isFileRemoved);
 }
 
 function casesLine(cases: readonly string[]): string {

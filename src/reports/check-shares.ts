@@ -6,7 +6,7 @@ import { counted } from '../support/text.ts';
 
 const VALUE_WIDTH = 60;
 
-const whose = ({ xrs, case: id }: Pick<GroupField, 'xrs' | 'case'>): string =>
+export const whose = ({ xrs, case: id }: Pick<GroupField, 'xrs' | 'case'>): string =>
   xrs === 1 ? `${id}` : `${xrs === undefined ? 'each XR' : counted(xrs, 'XR')}, such as ${id}`;
 
 export function shareOfChange(change: GroupChange): string | undefined {

@@ -1,4 +1,4 @@
-import type { CaseReport, CheckDiagnostic, CheckReport, DriftGroup, Group, Verdict } from '../check/report.ts';
+import type { CaseReport, Caused, CheckDiagnostic, CheckReport, DriftGroup, Group, Verdict } from '../check/report.ts';
 import { counted, indented, listed } from '../support/text.ts';
 import { causeLines } from './check-causes.ts';
 import { type ChangeLine, changeLines, type Mark } from './check-changes.ts';
@@ -145,8 +145,8 @@ export function changesText(holder: Pick<Group, 'changes' | 'composite'>, detail
   return diffText(changeLines(holder, detail), paint);
 }
 
-export function causesText(group: Group, detail: Detail, paint: Paint): string[] {
-  return diffText(causeLines(group, detail), paint);
+export function causesText(caused: Caused, detail: Detail, paint: Paint): string[] {
+  return diffText(causeLines(caused, detail), paint);
 }
 
 function diffText(lines: readonly ChangeLine[], paint: Paint): string[] {
@@ -164,6 +164,7 @@ function findingText(finding: Finding, view: View): string {
     ...variantLines(finding, detail === EVERYTHING ? Infinity : undefined).map((line) => `  ${sentence(line, view)}`),
     ...(places.length > 0 ? [`  ${paint('dim', `also at ${elsewhere}`)}`] : []),
     ...casesLines(cases, view).map((line) => `  for ${line}`),
+    ...causesText(diagnostic, detail, paint).map((line) => `  ${line}`),
   ].join('\n');
 }
 

@@ -24,3 +24,8 @@ export function describeLines(lines: readonly number[]): string {
 export function clipped(text: string, width: number): string {
   return (text.length > width ? `${text.slice(0, width - 1).replace(/[\ud800-\udbff]$/, '')}…` : text).toWellFormed();
 }
+
+/** A message without the names and numbers that it quotes. */
+export function withoutQuoted(message: string): string {
+  return message.replaceAll(/"(?:[^"\\]|\\.)*"|\d+/g, '');
+}

@@ -1,4 +1,5 @@
 import type { CaseReport, CheckReport, Verdict } from '../check/report.ts';
+import { countBySeverity } from '../diagnostics/severities.ts';
 import { compareBytewise } from '../manifests/json.ts';
 import { contentPages } from './content-pages.ts';
 
@@ -57,8 +58,7 @@ function headingOf({
   changes,
   diagnostics,
 }: CaseReport): CaseHeading {
-  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
-  const counts = { changes: changes.length, errors, warnings: diagnostics.length - errors };
+  const counts = { changes: changes.length, ...countBySeverity(diagnostics) };
   const destructive = changes.some((change) => change.destructive);
   const takers = new Set(changes.flatMap(({ successor }) => successor?.case ?? []));
   const successors = takers.size > 0 ? [...takers] : undefined;

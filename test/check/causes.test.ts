@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { blame } from '../../src/check/causes/blame.ts';
+import { splitEdit } from '../../src/check/causes/split-edit.ts';
+import { editsBetween } from '../../src/diff/lines.ts';
 import { writeYaml } from '../../src/manifests/yaml/write.ts';
+import { checkJunit } from '../../src/reports/check-junit.ts';
+import { checkMarkdown } from '../../src/reports/check-markdown.ts';
 import { checkSarif } from '../../src/reports/check-sarif.ts';
 import { checkText } from '../../src/reports/check-text.ts';
 import { painter } from '../../src/reports/terminal.ts';
@@ -186,6 +190,96 @@ describe('the causes of a group', () => {
   });
 });
 
+describe('lines that touch', () => {
+  const guarded = (condition, ...fields) =>
+    written(database('db', ...fields), `{{- if ${condition} }}`, database('replica'), '{{- end }}');
+
+  it.each([
+    ['both change', guarded('true', 'backup: weekly')],
+    ['one is added', guarded('true')],
+    ['one is renamed', guarded('true', 'snapshots: daily')],
+  ])('are two causes if they have nothing to do with each other, where %s', async (_, before) => {
+    const report = await edit(before, guarded('false', 'backup: daily'));
+    expect(ofReason(report, 'destructive').causes.map(({ diff }) => diff)).toEqual([
+      ['-{{- if true }}', '+{{- if false }}'],
+    ]);
+    expect(addedBy(ofReason(report, 'change'))).toEqual(['backup: daily']);
+  });
+
+  it('are one cause if both matter', async () => {
+    const { groups } = await edit(written(database('db', 'a: 1', 'b: 1')), written(database('db', 'a: 2', 'b: 2')));
+    expect(groups).toMatchObject([{ causes: [{ diff: [' region: north', '-a: 1', '-b: 1', '+a: 2', '+b: 2'] }] }]);
+    expect(groups[0].areCausesUnsure).toBeUndefined();
+  });
+
+  it('are split into parts that make up the change, in order', () => {
+    const lines = fc.array(fc.constantFrom('a: 1', 'a: 2', 'b: 1', '---', '', '{{ if x }}', '{{ if y }}'), {
+      size: 'medium',
+    });
+    fc.assert(
+      fc.property(lines, lines, (was, now) => {
+        const parts = editsBetween(was, now).flatMap((each) => splitEdit(each, was, now));
+        const undone = [...now];
+        for (const { base, head } of parts.toReversed())
+          undone.splice(head.start, head.end - head.start, ...was.slice(base.start, base.end));
+        expect(undone).toEqual(was);
+      }),
+      { seed: 1, numRuns: 300 },
+    );
+  });
+});
+
+describe('the causes of an error', () => {
+  const sized = (sizes, ...fields) =>
+    written(
+      `{{- $sizes := dict ${sizes} }}`,
+      database('db', ...fields),
+      '{{- if not (get $sizes $xr.spec.size) }}{{ fail "no such size" }}{{ end }}',
+    );
+  const errorOf = ({ cases }, index = 0) => cases[index].diagnostics.find(({ severity }) => severity === 'error');
+
+  it('are the lines that broke it, in every format, with the values of all its XRs', async () => {
+    const after = sized('"s" 1', 'backup: daily');
+    const report = await edit(sized('"s" 1 "m" 2 "l" 3'), after, fleetOf({ size: 'm' }, { size: 'l' }, { size: 's' }));
+    const line = after.split('\n').findIndex((text) => text.includes('dict')) + 1;
+    expect(errorOf(report, 1).causes).toMatchObject([{ line, reads: [{ path: 'spec.size', values: ['l'] }] }]);
+    const because = `Because of c.yaml:${line}, where spec.size is`;
+    expect(checkText(report, { paint: painter(false) })).toContain(`${because} "m" or "l"`);
+    expect(checkMarkdown(report)).toContain(because);
+    expect(checkJunit(report)).toContain(because);
+    const [alert] = JSON.parse(checkSarif(report, { version: '1' })).runs[0].results;
+    const lines = [...alert.locations, ...alert.relatedLocations].map((at) => at.physicalLocation.region.startLine);
+    expect(lines).toEqual([line, errorOf(report).line]);
+  });
+
+  it('are not those of another error that it hides', async () => {
+    const failing = (first, second) =>
+      written(
+        `{{- if ${first} }}{{ fail "one" }}{{ end }}`,
+        database('db'),
+        `{{- if ${second} }}{{ fail "two" }}{{ end }}`,
+      );
+    const report = await edit(failing(false, false), failing(true, true));
+    expect(addedBy(errorOf(report))).toEqual(['{{- if true }}{{ fail "one" }}{{ end }}']);
+  });
+
+  it('are found where the error moves with the lines above it', async () => {
+    const report = await edit(
+      written(database('db', 'a: 1')),
+      written('# One', '# Two', database('db', 'a: {{ qoute 1 }}')),
+    );
+    expect([addedBy(errorOf(report)), errorOf(report).areCausesUnsure]).toEqual([['a: {{ qoute 1 }}'], undefined]);
+  });
+
+  it('are none if it would fail without the only edit too', async () => {
+    const report = await checkEdit(
+      { ...fleetOf({}), 'c.yaml': written(database('db', 'a: 1')) },
+      { 'c.yaml': written(database('db', 'a: 2')), 'crosscheck.yaml': { tests: [{ name: 'no', assert: ['false'] }] } },
+    );
+    expect([errorOf(report).code, errorOf(report).causes]).toEqual(['assertion-failed', undefined]);
+  });
+});
+
 describe('one edit', () => {
   const zones = (tier) => written('{{- range $xr.spec.zones }}', database('db-{{ . }}', `tier: ${tier}`), '{{- end }}');
   const fleet = fleetOf(
@@ -238,7 +332,7 @@ describe('one edit', () => {
       );
     const fingerprintFor = async (name) =>
       ofReason(await edit(usage('old', 'prod'), usage('new', name)), 'destructive').fingerprint;
-    expect(await fingerprintFor('prod')).not.toBe(await fingerprintFor('scratch'));
+    expect(await fingerprintFor('staging')).not.toBe(await fingerprintFor('scratch'));
   });
 
   it('that removes XRs keeps apart those whose real resources stay', async () => {

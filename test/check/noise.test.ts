@@ -8,7 +8,15 @@ import { allFindings } from '../../src/reports/check-sections.ts';
 import { checkText } from '../../src/reports/check-text.ts';
 import { painter } from '../../src/reports/terminal.ts';
 import { patchStep } from '../diagnostics/support.ts';
-import { actionsOf, checkEdit, checkFiles, checkTemplates, composing, databaseCrd } from '../support/check.ts';
+import {
+  actionsOf,
+  checkEdit,
+  checkFiles,
+  checkTemplates,
+  composing,
+  databaseCrd,
+  reasonsOf,
+} from '../support/check.ts';
 import { autoReady, composition, emit, managed, templateStep, xr, xrd } from '../support/manifests.ts';
 
 const textOf = (report) => checkText(report, { paint: painter(false) });
@@ -41,6 +49,17 @@ describe('one mistake', () => {
     expect(timesIn(checkJunit(report), '<failure')).toBe(2);
   });
 
+  it('is one item though some XRs are named like its words', async () => {
+    const xrs = ['shop', 'tier', 'spec', 'value', 'the', 'is'].map((name) => xr({ tier: 'b' }, { name }));
+    for (const files of [
+      { 'composition.yaml': composing(db), ...tiers({ enum: ['a'] }) },
+      { 'composition.yaml': composing('{{ fail (printf "the tier is wrong for %s." $xr.metadata.name) }}') },
+    ]) {
+      const report = await checkFiles({ 'xrs.yaml': xrs, ...files });
+      expect(allFindings(report)).toMatchObject([{ cases: { length: 6 }, variants: [] }]);
+    }
+  });
+
   it('still shows how it reads for others, and leaves two mistakes apart', async () => {
     const report = await checkFiles({ ...fleet, 'composition.yaml': composing('{{ fail $xr.spec.tier }}') });
     expect(textOf(report)).toContain('likewise: The template refuses this XR: tier-b');
@@ -68,6 +87,20 @@ describe('a Usage', () => {
     const report = await checkTemplates([db, protecting], [db, ...after]);
     expect(report.verdict).toBe('needs-approval');
     expect(textOf(report)).toContain('can then be deleted');
+  });
+
+  it.each([{}, { name: 'keep' }])('that only gets another key goes on protecting (metadata: %j)', async (metadata) => {
+    const keyed = (key, name) =>
+      emit(key, {
+        apiVersion: 'protection.crossplane.io/v1beta1',
+        kind: 'ClusterUsage',
+        metadata,
+        spec: { of: end(name), reason: 'Live' },
+      });
+    const report = await checkTemplates([db, keyed('old', 'a')], [db, keyed('new', 'a')]);
+    expect([report.verdict, report.summary]).toEqual(['passed', '1 XR keeps the same protection under a new Usage.']);
+    expect(textOf(report)).toContain('"new" takes its place');
+    expect(reasonsOf(await checkTemplates([db, keyed('old', 'a')], [db, keyed('new', 'b')]))).toContain('destructive');
   });
 
   it('may get another reason', async () => {

@@ -50,7 +50,7 @@ function getFindings(scope: Scope, { store, sandbox }: ApiServices): void {
 
 function findingView({ diagnostic, occurrences, variants, cases }: Finding): Static<typeof CheckFinding> {
   return {
-    diagnostic,
+    diagnostic: diagnostic as Static<typeof CheckFinding>['diagnostic'],
     otherPlaces: occurrences.slice(1).flatMap((other) => placeOf(other) ?? []),
     variants: [...variants],
     cases: [...cases],

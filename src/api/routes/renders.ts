@@ -7,7 +7,7 @@ import type { RenderInput as TaskInput } from '../../tasks/render-task.ts';
 import { projectsOf } from '../auth.ts';
 import { Problem } from '../problems.ts';
 import { projectIdOf, requireProject } from '../project-views.ts';
-import { requireEndedRender, requireRender, summaryOf, viewOf, viewsOf } from '../render-views.ts';
+import { requireEndedRender, requireRender, summariesOf, viewOf, viewsOf } from '../render-views.ts';
 import {
   described,
   exactly,
@@ -123,9 +123,7 @@ function list(scope: Scope, { store, sandbox }: ApiServices): void {
       query.project === undefined ? projectsOf(caller) : [(await requireProject(store, caller, query.project)).id];
     const like = query.like === undefined ? undefined : await requireRender(store, caller, query.like);
     const { items, next } = await listRenders(store, { ...query, projectIds, like }, pageRequestOf(query));
-    if (query.view === 'summary')
-      return { items: await Promise.all(items.map((render) => summaryOf({ store, sandbox }, render))), next };
-    return viewsOf({ store, sandbox }, { items, next });
+    return (query.view === 'summary' ? summariesOf : viewsOf)({ store, sandbox }, { items, next });
   });
 }
 

@@ -56,7 +56,7 @@ export const ofResourceChange = {
   stake: Type.Optional(
     Type.Enum(['order', 'protection', 'no-data'], {
       description:
-        'It is a Usage that orders deletions, one that protects a resource, or an object that holds no data.',
+        'It is a Usage that orders deletions, one that protects a resource, or an object that holds no data. A protecting Usage that only gets another key is not `destructive`.',
     }),
   ),
   reason: Type.Optional(Type.String()),

@@ -48,13 +48,21 @@ const Cause = named(
             values: Type.Array(Type.Unsafe<Json>({})),
             moreValues: Type.Optional(Type.Integer()),
           }),
-          { description: "The fields that they read, with the values that the group's XRs have most often." },
+          { description: 'The fields that they read, with the values that its XRs have most often.' },
         ),
       ),
     },
     { description: 'Changed lines with no unchanged one between them.' },
   ),
 );
+
+export const ofCaused = {
+  causes: Type.Optional(Type.Array(Cause, { description: 'In a check: the changed lines that bring it about.' })),
+  moreCauses: Type.Optional(Type.Integer()),
+  areCausesUnsure: Type.Optional(
+    Type.Literal(true, { description: 'The causes are only the edits in what its XRs read.' }),
+  ),
+};
 
 export const Group = named(
   'Group',
@@ -81,11 +89,7 @@ export const Group = named(
       cases: Type.Array(Type.String()),
       changes: Type.Array(GroupChange, { description: 'Each kind of change once.' }),
       composite: Type.Array(GroupField, { description: 'Changes to the XRs themselves.' }),
-      causes: Type.Optional(Type.Array(Cause, { description: 'The changed lines that bring it about.' })),
-      moreCauses: Type.Optional(Type.Integer()),
-      areCausesUnsure: Type.Optional(
-        Type.Literal(true, { description: 'The causes are only the edits in what its XRs read.' }),
-      ),
+      ...ofCaused,
     },
     { description: 'What the same edits do to some cases, or one reason for approval.' },
   ),

@@ -1,6 +1,8 @@
 import { Type } from 'typebox';
 import { AnyObject, described, exactly, Id, mapOf, named, oneOf, Time } from './common.ts';
 
+import { ofCaused } from './group.ts';
+
 export const JobStatus = oneOf('queued', 'running', 'succeeded', 'failed');
 
 export const XrChoice = Type.String({
@@ -33,6 +35,7 @@ export const Diagnostic = named(
       }),
     ),
     excerpt: Type.Optional(Type.String({ description: 'The numbered source lines around the location.' })),
+    ...ofCaused,
   }),
 );
 
@@ -77,6 +80,12 @@ export const Render = named(
     finishedAt: Type.Optional(Time),
     subject: Type.Optional(Subject),
     error: Type.Optional(Type.String({ description: 'Why it failed, led by the file and line if there is one.' })),
+    counts: Type.Optional(
+      Type.Object(
+        { errors: Type.Integer(), warnings: Type.Integer() },
+        { description: 'In a summary: its diagnostics.' },
+      ),
+    ),
     diagnostics: Type.Optional(Type.Array(Diagnostic, { description: 'Left out of summaries.' })),
     result: Type.Optional(RenderResult),
   }),

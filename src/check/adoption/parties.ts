@@ -2,7 +2,7 @@
 import { applicable } from '../../config/globs.ts';
 import { type Composed, composedIn, isManaged } from '../../diagnostics/resources.ts';
 import type { Former, Newcomer, Parties } from '../../diff/adoption/parties.ts';
-import type { ResourceChange } from '../../diff/change.ts';
+import { isRenamedUsage, type ResourceChange } from '../../diff/change.ts';
 import { realNameOf } from '../../diff/real-resource.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import { objectAt } from '../../manifests/json.ts';
@@ -19,7 +19,7 @@ export function partiesOf(
   { rules, caseNames }: Pick<ChangeScope, 'rules' | 'caseNames'>,
 ): Parties {
   const single = changes.filter(
-    ({ action, predecessor, successor }) => action !== 'update' && !predecessor && !successor,
+    (change) => change.action !== 'update' && !change.predecessor && !change.successor && !isRenamedUsage(change),
   );
   const [earlier, later] = [before, after].map((state) => leavesOf(single.length > 0 ? state : undefined));
   // A key that is deleted and comes back has no other object for a successor.

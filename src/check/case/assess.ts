@@ -103,9 +103,10 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
   const edits = (): HunkRange[] =>
     base ? hunksReadBy(plan, { base, head }) : hunksOfDocument(plan, 'head', head.case.xr);
   const hunks = prediction.inputsChanged ? edits() : [];
+  const named = after ?? alone.settlement;
   const namedFields =
-    after && (status !== 'unchanged' || concerns.length > 0)
-      ? fieldsNamedBy(plan, hunksIn(plan, hunks), after, scope.masker)
+    named && (status !== 'unchanged' || concerns.length > 0)
+      ? fieldsNamedBy(plan, hunksIn(plan, hunks), named, scope.masker)
       : [];
   const drift = driftOf(prediction, head, base, scope);
   return {
@@ -123,7 +124,9 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
     concerns,
     ...(effects.length > 0 && { effects }),
     ...(hunks.length > 0 && { hunks, namedFields, readsEditedData: readsEditedData(plan, head) }),
-    ...(before && { [PLAYED]: { head, before, scope } satisfies Played }),
+    // A side that the sandbox has stopped must not be run again.
+    ...(base && !base.isStopped && !head.isStopped && diagnostics.some(isNewError) && { isBroken: true }),
+    ...(base && { [PLAYED]: { head, base, before, scope } satisfies Played }),
     evidence: {
       ...readEvidence({ base, head }),
       ...quotingEvidence(plan, hunks, scope.masker),

@@ -1,5 +1,5 @@
-import { diffArrays } from 'diff';
 import { CONFIG_FILE } from '../../config/config.ts';
+import { type Edit, editsBetween, rewriteOf } from '../../diff/lines.ts';
 import { isComposition, isDefinition } from '../../engine/crossplane.ts';
 import { jsonEqual } from '../../manifests/json.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
@@ -9,22 +9,17 @@ import type { Side } from '../case/run/side.ts';
 import { counterpartOf } from '../changed-lines.ts';
 import type { Reading } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
+import { splitEdit } from './split-edit.ts';
 import { type HunkRange, hunkIdOf } from './suspects.ts';
 
-/** Past this, a file counts as rewritten, which keeps the comparison quick. */
-const MAX_EDITS = 2000;
 const SEPARATOR = /^---(\s|$)/;
 
-/** Lines from `start` up to but not including `end`, counted from 0. */
-interface Lines {
-  readonly start: number;
-  readonly end: number;
-}
-
-/** Changed lines with no unchanged one between them. */
-export interface Hunk extends Record<Reading['side'], Lines> {
+/** The least part of a change that is undone by itself. */
+export interface Hunk extends Edit {
   readonly id: string;
   readonly file: string;
+  /** With the hunks that it touches. */
+  readonly edit: Edit;
 }
 
 /** A file on both sides. One that has moved goes by the head's path. */
@@ -57,26 +52,10 @@ export function editedFile({ base, head }: Revisions, file: string): EditedFile 
 }
 
 function hunksBetween(file: string, was: string[], now: string[]): Hunk[] {
-  const whole = { base: { start: 0, end: was.length }, head: { start: 0, end: now.length } };
-  const parts = was.length > 0 && now.length > 0 ? diffArrays(was, now, { maxEditLength: MAX_EDITS }) : undefined;
-  if (parts === undefined) return [{ id: hunkIdOf(file, 0), file, ...whole }];
-  const hunks: Hunk[] = [];
-  let [onBase, onHead] = [0, 0];
-  for (const { added, removed, count } of parts) {
-    const [base, head] = [onBase, onHead];
-    if (!added) onBase += count;
-    if (!removed) onHead += count;
-    if (!added && !removed) continue;
-    const last = hunks.at(-1);
-    const start = last?.base.end === base && last.head.end === head ? hunks.pop() : undefined;
-    hunks.push({
-      id: hunkIdOf(file, hunks.length),
-      file,
-      base: { start: start?.base.start ?? base, end: onBase },
-      head: { start: start?.head.start ?? head, end: onHead },
-    });
-  }
-  return hunks;
+  const whole = rewriteOf(was, now);
+  const edits = was.length > 0 && now.length > 0 ? editsBetween(was, now) : undefined;
+  const parts = edits?.flatMap((edit) => splitEdit(edit, was, now).map((part) => ({ ...part, edit })));
+  return (parts ?? [{ ...whole, edit: whole }]).map((part, index) => ({ id: hunkIdOf(file, index), file, ...part }));
 }
 
 /** The hunks of a whole file, or those that touch the lines from `first` to `last` of one side. */
@@ -89,7 +68,9 @@ export function hunksAt(
   const { hunks } = editedFile(plan, file);
   const start = hunks.findIndex((hunk) => Math.max(hunk[side].end, hunk[side].start + 1) >= first);
   const end = hunks.findLastIndex((hunk) => hunk[side].start < last) + 1;
-  return start >= 0 && start < end ? [{ file, start, end }] : [];
+  return start >= 0 && start < end
+    ? [{ file, start, end, isOneEdit: hunks[start]?.edit === hunks[end - 1]?.edit }]
+    : [];
 }
 
 /** Those between the `---` around a document. */

@@ -32,7 +32,7 @@ function textWithout(plan: Plan, file: string, undone: readonly Hunk[]): string 
   return (
     base &&
     undone
-      .toSorted((left, right) => right.head.start - left.head.start)
+      .toSorted((left, right) => right.head.start - left.head.start || right.base.start - left.base.start)
       .reduce(
         (lines, hunk) => [
           ...lines.slice(0, hunk.head.start),

@@ -5,7 +5,8 @@ import type { Side } from '../case/run/side.ts';
 /** How a case's changes came about, in the surroundings that it ended up with. */
 export interface Played {
   readonly head: Side;
-  readonly before: Settlement;
+  readonly base: Side;
+  readonly before: Settlement | undefined;
   readonly scope: ChangeScope;
 }
 

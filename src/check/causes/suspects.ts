@@ -7,6 +7,8 @@ export interface HunkRange {
   readonly file: string;
   readonly start: number;
   readonly end: number;
+  /** No unchanged line is between them. */
+  readonly isOneEdit: boolean;
 }
 
 /** A field of an XR's spec that changed code reads. Masked. */
@@ -43,5 +45,6 @@ export function hunkIdsIn(ranges: readonly HunkRange[]): string[] {
 
 export function blameOnAny(ranges: readonly HunkRange[] = [], fields?: readonly NamedField[]): Blame {
   const hunkIds = hunkIdsIn(ranges);
-  return { hunkIds, isSure: hunkIds.length <= 1, fields };
+  const isOneEdit = ranges.some((range) => range.isOneEdit && range.end - range.start === hunkIds.length);
+  return { hunkIds, isSure: hunkIds.length === 0 || isOneEdit, fields };
 }

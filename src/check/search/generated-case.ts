@@ -128,7 +128,8 @@ async function blameFor(trials: Trials, trial: Trial, sides: Sides): Promise<Bla
   const [any, harms] = [blameOnAny(ranges), trial.effects.filter(isHarmful).map(withoutPlace)];
   if (any.isSure || harms.length === 0 || trial.standing !== 'old') return any;
   const blamed = await blameHunks(trial.head, hunksIn(plan, ranges), harms, (head) => trials.effectsWith(head, trial));
-  return blamed.size < new Set(harms).size ? any : { hunkIds: [...new Set([...blamed.values()].flat())], isSure: true };
+  const isExplained = harms.every((harm) => blamed.get(harm)?.length);
+  return isExplained ? { hunkIds: [...new Set([...blamed.values()].flat())], isSure: true } : any;
 }
 
 /** Such as `spec.ha: true`. */

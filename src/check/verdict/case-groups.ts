@@ -29,6 +29,8 @@ interface Member {
   /** Changes whenever an approval should lapse. */
   readonly digest: string;
   readonly blame: Blame;
+  /** The hunks that decide its group, if not all that are behind it. */
+  readonly groupedBy?: readonly string[];
   readonly changes: readonly ResourceChange[];
   readonly composite: readonly FieldChange[];
   readonly code?: string | undefined;
@@ -53,7 +55,7 @@ export function changeGroups(outcomes: readonly CaseOutcome[], attribution: Attr
     ({ reason, signature: { exact, loose } }) => reason + (exactly.get(exact)?.length === 1 ? loose : exact),
   );
   const byCause = joined([...alike.values()], (same) => {
-    const hunkIds = distinct([...new Set(same.map(({ blame }) => blame.hunkIds))].flat());
+    const hunkIds = distinct([...new Set(same.map(({ blame, groupedBy }) => groupedBy ?? blame.hunkIds))].flat());
     return hunkIds.length > 0 ? hunkIds : [same[0]?.signature.exact ?? ''];
   });
   return joined(byCause.map(withOwnReason), (same) => distinct(same.map(({ id }) => id))).map((all) =>
@@ -102,18 +104,31 @@ function membersOf(outcome: CaseOutcome, attribution: Attribution): SignedMember
 
 /** A renamed key brings a new resource of its kind, and takes its Usages along. Those are no news of their own. */
 function withPartsOfLosses(members: readonly SignedMember[]): SignedMember[] {
-  const losses = groupBy(
-    members.filter(({ changes }) => changes[0]?.destructive),
-    ({ blame }) => blame.hunkIds.join(),
-  );
-  const isPartOfLoss = ({ reason, blame, changes: [change] }: Member): boolean =>
-    reason === 'change' &&
-    (losses.get(blame.hunkIds.join()) ?? []).some(
-      ({ changes: [lost] }) =>
-        change?.stake === 'order' ||
-        (blame.isSure && change?.action === 'create' && lost?.action === 'delete' && lost.kind === change.kind),
-    );
-  return members.map((member) => (isPartOfLoss(member) ? { ...member, reason: 'destructive' } : member));
+  const losses = [
+    ...new Map(
+      members
+        .filter(({ changes }) => changes[0]?.destructive)
+        .map(({ blame, changes: [lost] }) => [
+          `${blame.hunkIds.join()} ${lost?.action} ${lost?.kind}`,
+          { blame, lost },
+        ]),
+    ).values(),
+  ];
+  return members.map((member) => {
+    const {
+      reason,
+      blame,
+      changes: [change],
+    } = member;
+    const loss = losses.find(({ blame: { hunkIds }, lost }) => {
+      if (reason !== 'change') return false;
+      if (change?.stake === 'order') return hunkIds.join() === blame.hunkIds.join();
+      // Either of the two may have further causes.
+      const isSuccessor = change?.action === 'create' && lost?.action === 'delete' && lost.kind === change.kind;
+      return isSuccessor && blame.isSure && (hunkIds.length === 0 || hunkIds.some((id) => blame.hunkIds.includes(id)));
+    });
+    return loss ? { ...member, reason: 'destructive', groupedBy: loss.blame.hunkIds } : member;
+  });
 }
 
 /** What came with a loss, but has ended up in a set without one, is an ordinary change after all. */

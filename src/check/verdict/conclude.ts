@@ -46,11 +46,12 @@ export async function conclude(
     );
   }
   const { reported, grouped, told } = withMoves(outcomes, findings.moves);
+  const attribution = new Attribution(traces, findings.hunks);
   const parts = {
     hasBase: findings.hasBase,
-    cases: [...reported, ...generated]
-      .map(({ report }) => report)
-      .sort((left, right) => compareBytewise(left.id, right.id)),
+    cases: [...reported.map((outcome) => attribution.reportOf(outcome)), ...generated.map(({ report }) => report)].sort(
+      (left, right) => compareBytewise(left.id, right.id),
+    ),
     groups: groupOutcomes(
       excuseBrokenExamples(grouped, joined.compared),
       generated,
@@ -58,7 +59,7 @@ export async function conclude(
         ...findings,
         concerns: [...findings.concerns, ...searches.flatMap(({ concerns }) => concerns)],
       },
-      new Attribution(traces, findings.hunks),
+      attribution,
     ),
     diagnostics: findings.diagnostics,
   };

@@ -1,11 +1,8 @@
-import { diffArrays } from 'diff';
-import type { CheckReport } from '../../check/report.ts';
+import type { CheckDiagnostic, CheckReport } from '../../check/report.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
+import { editsBetween, lengthOf } from '../../diff/lines.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { remembered } from '../../support/remembered.ts';
-
-/** Past this, lines keep their numbers, which keeps the comparison quick. */
-const MAX_EDITS = 2000;
 
 /** Moves the places in a report from the merged files to the change's own, where a forge shows its annotations. */
 export function withOwnLines(report: CheckReport, merged: Bundle, own: Bundle): CheckReport {
@@ -16,21 +13,31 @@ export function withOwnLines(report: CheckReport, merged: Bundle, own: Bundle): 
     const lines = remembered(byFile, file, () => ownLines(merged.get(file), own.get(file)));
     return { ...place, line: lines[line - 1] ?? line };
   };
+  const withCauses = (diagnostic: CheckDiagnostic): CheckDiagnostic => ({
+    ...moved(diagnostic),
+    causes: diagnostic.causes?.map(moved),
+  });
   return {
     ...report,
     diagnostics: report.diagnostics.map(moved),
     groups: report.groups.map((group) => ({ ...group, causes: group.causes?.map(moved) })),
-    cases: report.cases.map((found) => ({ ...moved(found), diagnostics: found.diagnostics.map(moved) })),
+    cases: report.cases.map((found) => ({ ...moved(found), diagnostics: found.diagnostics.map(withCauses) })),
   };
 }
 
-/** The own number of each merged line. A line that only the target has takes the number of the one above it. */
+/**
+ * The own number of each merged line. A line that only the target has takes the number of the one above it.
+ * In a file that is rewritten, lines keep their numbers.
+ */
 function ownLines(merged: string | undefined, own: string | undefined): number[] {
   if (merged === undefined || own === undefined || merged === own) return [];
-  let line = 0;
-  const parts = diffArrays(own.split('\n'), merged.split('\n'), { maxEditLength: MAX_EDITS }) ?? [];
-  return parts.flatMap(({ added, removed, value }) => {
-    const numbers = value.map(() => (added ? Math.max(line, 1) : ++line));
-    return removed ? [] : numbers;
-  });
+  const lines = merged.split('\n');
+  const numbers: number[] = [];
+  let shift = 0;
+  for (const { base, head } of editsBetween(own.split('\n'), lines) ?? []) {
+    while (numbers.length < head.start) numbers.push(numbers.length + 1 + shift);
+    while (numbers.length < head.end) numbers.push(Math.max(base.end, 1));
+    shift += lengthOf(base) - lengthOf(head);
+  }
+  return lines.map((_, index) => numbers[index] ?? index + 1 + shift);
 }

@@ -4,7 +4,7 @@ import type * as connection from '../../api/schemas/connection.ts';
 import type * as project from '../../api/schemas/project.ts';
 import type * as render from '../../api/schemas/render.ts';
 
-export type { GroupChange, GroupField, Verdict } from '../../check/report.ts';
+export type { Cause, Caused, GroupChange, GroupField, Verdict } from '../../check/report.ts';
 export type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 export type { FieldChange, ResourceChange } from '../../diff/change.ts';
 export type { Json, JsonObject } from '../../manifests/json.ts';

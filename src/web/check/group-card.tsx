@@ -1,6 +1,7 @@
 import { Ban, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Check } from '../api/types.ts';
+import { Causes } from '../diff/causes.tsx';
 import { ChangeList } from '../diff/change-list.tsx';
 import { hasChanges } from '../diff/search.ts';
 import { type Look, Status } from '../ui/status.tsx';
@@ -9,7 +10,6 @@ import { counted, visible } from '../ui/words.ts';
 import { ApprovalNote } from './approval-note.tsx';
 import { ApproveButton, awaitsApproval } from './approve-button.tsx';
 import { CaseLinks } from './case-links.tsx';
-import { Causes } from './causes.tsx';
 import type { FoundGroup } from './group-search.ts';
 import { GeneratedCase } from './made-up.tsx';
 import { WithdrawalNotes, WithdrawButton } from './withdrawals.tsx';

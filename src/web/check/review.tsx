@@ -119,9 +119,22 @@ function Section<Item>({ title, items, noun, children }: SectionProps<Item>): Re
   );
 }
 
-function FindingCard({ finding: { diagnostic, otherPlaces, cases } }: { finding: Finding }): ReactNode {
+function FindingCard({ finding: { diagnostic, otherPlaces, variants, cases } }: { finding: Finding }): ReactNode {
   return (
     <DiagnosticView diagnostic={diagnostic}>
+      {variants.length > 0 && (
+        <section className="stack-tight" aria-label="Likewise">
+          <Part name="variants">
+            <Paged items={variants} size={3} step={50} noun="message">
+              {(variant) => (
+                <p key={variant}>
+                  <span className="muted">Likewise:</span> {visible(variant)}
+                </p>
+              )}
+            </Paged>
+          </Part>
+        </section>
+      )}
       {otherPlaces.length > 0 && (
         <div className="names muted">
           Also at
@@ -135,8 +148,8 @@ function FindingCard({ finding: { diagnostic, otherPlaces, cases } }: { finding:
   );
 }
 
-function isFound({ diagnostic, cases }: Finding, search: string): boolean {
-  return [diagnostic.message, diagnostic.code, placeOf(diagnostic), ...cases].some((text) =>
+function isFound({ diagnostic, variants, cases }: Finding, search: string): boolean {
+  return [diagnostic.message, diagnostic.code, placeOf(diagnostic), ...variants, ...cases].some((text) =>
     includesText(text, search),
   );
 }

@@ -1,6 +1,7 @@
 import { CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Diagnostic } from '../api/types.ts';
+import type { Caused, Diagnostic } from '../api/types.ts';
+import { Causes } from '../diff/causes.tsx';
 import { Paged } from '../ui/paged.tsx';
 import { type Look, StatusIcon } from '../ui/status.tsx';
 import { Advice } from './advice.tsx';
@@ -11,7 +12,13 @@ const LOOKS: Readonly<Record<Diagnostic['severity'], Look>> = {
   warning: { label: 'Warning', icon: TriangleAlert, tone: 'warn' },
 };
 
-export function DiagnosticView({ diagnostic, children }: { diagnostic: Diagnostic; children?: ReactNode }): ReactNode {
+export function DiagnosticView({
+  diagnostic,
+  children,
+}: {
+  diagnostic: Diagnostic & Caused;
+  children?: ReactNode;
+}): ReactNode {
   const { severity, code, message, fix } = diagnostic;
   return (
     <article className={`card padded diagnostic tone-${LOOKS[severity].tone}`}>
@@ -19,6 +26,7 @@ export function DiagnosticView({ diagnostic, children }: { diagnostic: Diagnosti
       <div className="stack-tight">
         <Advice text={message} after={<code className="diagnostic-code">{code}</code>} />
         <Excerpt place={diagnostic} />
+        <Causes {...diagnostic} />
         {fix && <Advice text={fix} before={<strong>Fix: </strong>} />}
         {children}
       </div>

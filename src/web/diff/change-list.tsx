@@ -1,6 +1,7 @@
 import { ArrowRightLeft, ChevronRight, Diff, History, Minus, Plus, Replace, Unlink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { shareOfChange } from '../../reports/check-shares.ts';
 import type { GroupChange, ResourceChange } from '../api/types.ts';
 import { Paged } from '../ui/paged.tsx';
 import { type Look, Status } from '../ui/status.tsx';
@@ -9,7 +10,7 @@ import { visible } from '../ui/words.ts';
 import { useDiffOptions } from './diff-controls.tsx';
 import { FieldDiff } from './field-diff.tsx';
 import type { Changes } from './search.ts';
-import { FieldShares, shareOf } from './shares.tsx';
+import { FieldShares } from './shares.tsx';
 
 /** In a longer list, whole resources start folded. */
 const FEW_RESOURCES = 3;
@@ -22,7 +23,7 @@ const ACTION_LOOKS: Readonly<Record<ResourceChange['action'], Look>> = {
 };
 
 function lookOfChange({ action, destructive, replacing, predecessor, successor, stake }: ResourceChange): Look {
-  if (stake === 'order') return { ...ACTION_LOOKS[action], tone: 'plain' };
+  if (stake && !destructive) return { ...ACTION_LOOKS[action], tone: 'plain' };
   if (replacing) return { label: 'Needs a replacement', icon: Replace, tone: 'bad' };
   if (predecessor?.adoption === 'certain') return { label: 'Adopted', icon: ArrowRightLeft, tone: 'plain' };
   if (predecessor?.adoption === 'possible') return { label: 'May be adopted', icon: ArrowRightLeft, tone: 'warn' };
@@ -94,7 +95,7 @@ function ResourceDiff({
       opens={opens || !isWhole}
       look={lookOfChange(change)}
       title={title}
-      note={[shareOf(change), reason].filter(Boolean).join('\n')}
+      note={[shareOfChange(change), reason].filter(Boolean).join('\n')}
     >
       <FieldDiff fields={predecessor?.fields ?? fields} isOneSided={isWhole} replacing={change.replacing} />
       <FieldShares fields={fields} />

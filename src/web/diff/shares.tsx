@@ -1,16 +1,9 @@
 import type { ReactNode } from 'react';
-import type { GroupChange, GroupField, Json } from '../api/types.ts';
+import { whose } from '../../reports/check-shares.ts';
+import type { GroupField, Json } from '../api/types.ts';
 import { counted, visible } from '../ui/words.ts';
 
 /* Says where a group's sample does not hold for all its XRs. */
-
-const whose = ({ xrs, case: id }: Pick<GroupField, 'xrs' | 'case'>): string =>
-  xrs === 1 ? `${id}` : `${xrs === undefined ? 'each XR' : counted(xrs, 'XR')}, such as ${id}`;
-
-export function shareOf(change: GroupChange): string | undefined {
-  const others = change.otherKeys ? `, and the same for ${counted(change.otherKeys, 'other key')}` : '';
-  return change.case && `In ${whose(change)}${others}.`;
-}
 
 export function FieldShares({ fields }: { fields: readonly GroupField[] }): ReactNode {
   return fields.map(

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { isUnderWay, useList } from '../api/lists.ts';
 import type { Render } from '../api/types.ts';
+import { lookOfRender } from '../render/look.ts';
 import { titleOf } from '../render/subject.ts';
 import { useAddress } from '../ui/address.ts';
 import { Moment } from '../ui/moment.tsx';
@@ -48,10 +49,10 @@ export function RendersPage(): ReactNode {
 }
 
 function RenderRow({ render }: { render: Render }): ReactNode {
-  const { id, project, status, subject, error, createdAt } = render;
+  const { id, project, subject, error, createdAt } = render;
   return (
     <li className="entry">
-      <Status look={RENDER_LOOKS[status]} />
+      <Status look={lookOfRender(render)} />
       <div>
         <Link className="entry-link" href={`/renders/${id}`}>
           {titleOf(render)}

@@ -5,12 +5,13 @@ import { isUnderWay, useList } from '../api/lists.ts';
 import { renderRoute, useRenderComparison } from '../api/renders.ts';
 import type { Render } from '../api/types.ts';
 import { SearchableChanges } from '../diff/searchable-changes.tsx';
+import { lookOfRender } from '../render/look.ts';
 import { titleOf } from '../render/subject.ts';
 import { useAddress } from '../ui/address.ts';
 import { exactTime, Moment } from '../ui/moment.tsx';
 import { PageHeader } from '../ui/page-header.tsx';
 import { Loaded, Notice } from '../ui/states.tsx';
-import { RENDER_LOOKS, StatusIcon } from '../ui/status.tsx';
+import { StatusIcon } from '../ui/status.tsx';
 import { firstBeyond, type Source } from './points.ts';
 import { type Point, Timeline } from './timeline.tsx';
 
@@ -53,7 +54,7 @@ function pointOf(render: Render, namesXr: boolean): Point {
   const content = (
     <>
       <div className="point-heading">
-        <StatusIcon look={RENDER_LOOKS[status]} />
+        <StatusIcon look={lookOfRender(render)} />
         <Link href={`/renders/${id}`}>{exactTime(createdAt)}</Link>
       </div>
       {namesXr && <p>{xrOf(render)}</p>}

@@ -1,6 +1,4 @@
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { counted } from '../../support/text.ts';
 
 export function includesText(text: string, search: string): boolean {
   return text.toLowerCase().includes(search.toLowerCase());

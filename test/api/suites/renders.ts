@@ -118,7 +118,9 @@ export function describeRenders(service) {
 
     it('has summaries', async () => {
       const { result: _result, diagnostics: _diagnostics, ...summary } = await service.api.render(bucket());
-      expect((await service.api.get('/v1/renders?view=summary&limit=1')).body.items).toEqual([summary]);
+      expect((await service.api.get('/v1/renders?view=summary&limit=1')).body.items).toEqual([
+        { ...summary, counts: { errors: 0, warnings: 0 } },
+      ]);
     });
   });
 }

@@ -3,6 +3,7 @@ import { applicable, fieldMatcher } from '../../../config/globs.ts';
 import type { FieldChange, ResourceChange } from '../../../diff/change.ts';
 import { diffComposites } from '../../../diff/composite.ts';
 import { diffConnectionDetails } from '../../../diff/connection-details.ts';
+import { renamedUsages } from '../../../diff/renamed-usages.ts';
 import { changesOf, differingResources, type ResourcePair } from '../../../diff/settled.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import type { Keyed } from '../../../functions/protocol.ts';
@@ -56,10 +57,11 @@ export function changesBetween(
     return [{ change: masked, signature: { ...sign(masked, target), isProtected } }];
   };
 
+  const usages = renamedUsages(pairs);
   const resources = pairs.flatMap((pair, index) => {
     const hidden = { ...pair, before: sides.base[index] ?? undefined, after: sides.head[index] ?? undefined };
     const fields = (): FieldChange[] => changesOf(pair).flatMap((change) => change.fields);
-    return changesOf(hidden).flatMap((change) => present(change, { ...pair, fields }));
+    return changesOf(hidden).flatMap((change) => present({ ...change, ...usages.get(pair.key) }, { ...pair, fields }));
   });
   if (before === undefined || after === undefined) return { resources };
 

@@ -86,6 +86,10 @@ export class Side {
     this.#known = known;
   }
 
+  get isStopped(): boolean {
+    return this.#known !== undefined;
+  }
+
   /** The same side in other surroundings, not yet run. */
   in(context: CaseContext): Side {
     return new Side(context, this.#revision, this.case, this.#known);

@@ -1,21 +1,19 @@
 import type { ReactNode } from 'react';
-import type { Group } from '../api/types.ts';
+import type { Cause, Caused } from '../api/types.ts';
 import { textLine, type YamlLine } from '../code/yaml-lines.ts';
-import { DiffLine } from '../diff/diff-line.tsx';
 import { Paged } from '../ui/paged.tsx';
 import { counted, visible } from '../ui/words.ts';
-
-type Cause = NonNullable<Group['causes']>[number];
+import { DiffLine } from './diff-line.tsx';
 
 const SIDES: Readonly<Record<string, 'added' | 'removed'>> = { '+': 'added', '-': 'removed' };
 
 const lineOf = (text: string): YamlLine => textLine(text.slice(1), '');
 
-/** The changed lines behind a group, with the values of its XRs that they read. */
-export function Causes({ causes = [], moreCauses, areCausesUnsure }: Group): ReactNode {
+/** The changed lines behind a group or an error, with the values of its XRs that they read. */
+export function Causes({ causes = [], moreCauses, areCausesUnsure }: Caused): ReactNode {
   if (causes.length === 0) return null;
   return (
-    <section className="divided" aria-label="Causes">
+    <section className="divided causes" aria-label="Causes">
       <Paged items={causes} size={3} noun="edit">
         {(cause) => <CauseDiff key={`${cause.file}:${cause.line}`} cause={cause} isSure={!areCausesUnsure} />}
       </Paged>
