@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { expectAccessible, expectCount, expectText } from '../support/browser.ts';
+import { enter, expectAccessible, expectCount, expectText } from '../support/browser.ts';
 import { composing } from '../support/check.ts';
 import { startGitea } from '../support/gitea.ts';
 import { autoReady, composition, managed, templateStep, xr } from '../support/manifests.ts';
@@ -19,7 +19,7 @@ describe('the search of a check', () => {
     const rule = managed('rule', { ingress: [{ cidr: '{{ $xr.spec.cidr }}' }] });
     const page = await visit(`/checks/${(await checkOf({ baseFiles: filesWith(), files: filesWith(rule) })).id}`);
     const found = async (search, ...names) => {
-      await page.getByRole('searchbox').fill(search);
+      await enter(page.getByRole('searchbox'), search);
       await expect.poll(() => new URL(page.url()).searchParams.get('q'), soon).toBe(search);
       await expect.poll(() => link(page, /^XApp/).allInnerTexts(), soon).toEqual(names.map((name) => `XApp/${name}`));
     };
@@ -36,6 +36,27 @@ describe('the search of a check', () => {
   });
 });
 
+it('shows how an error reads for other XRs, and the line that broke them', async () => {
+  const fleet = ['gold', 'tin'].map((tier) => xr({ tier }, { name: `of-${tier.length}` }));
+  const filesOf = (isStrict, size) =>
+    textsOf({
+      'xrs.yaml': fleet,
+      'composition.yaml': composing(
+        `{{ $strict := ${isStrict} }}`,
+        managed('db', { size }),
+        '{{ if $strict }}{{ fail $xr.spec.tier }}{{ end }}',
+      ),
+    });
+  const page = await visit(`/checks/${(await checkOf({ baseFiles: filesOf(false, 1), files: filesOf(true, 2) })).id}`);
+  const failures = region(page, 'Failures');
+  await expectText(region(failures, 'Likewise'), 'refuses this XR: gold');
+  await expectText(region(failures, 'Causes'), 'Because of composition.yaml');
+  expect(await region(failures, 'Causes').locator('.added').allInnerTexts()).toEqual([
+    expect.stringContaining('$strict := true'),
+  ]);
+  await expectAccessible(page);
+});
+
 describe('approving', () => {
   it('counts what still waits, and keeps a reason that is typed while someone else approves', async () => {
     const project = await newProject(service);
@@ -47,7 +68,7 @@ describe('approving', () => {
     await expectText(waiting.getByRole('heading', { level: 2 }), '3');
 
     await button(waiting, 'Approve').first().click();
-    await page.getByLabel('Reason').fill('Backed up');
+    await enter(page.getByLabel('Reason'), 'Backed up');
     await project.approve(id, { fingerprints: [groups[0].fingerprint], reason: 'Unused' });
     await page.evaluate(() => dispatchEvent(new Event('visibilitychange')));
     await expectText(page.locator('.review-section h2').first(), '2');
@@ -88,7 +109,7 @@ describe('the XRs of a check', () => {
 
   it('show the one that the filter leaves', async () => {
     const page = await visit(`${await address()}?tab=xrs&case=XApp/app-2`);
-    await page.getByLabel('Filter by name or status').fill('APP-37');
+    await enter(page.getByLabel('Filter by name or status'), 'APP-37');
     await expectText(region(page, 'XApp/app-37'), 'size: 2');
   });
 

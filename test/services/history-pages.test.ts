@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { expectAccessible, expectCount, expectText } from '../support/browser.ts';
+import { enter, expectAccessible, expectCount, expectText } from '../support/browser.ts';
 import { xr } from '../support/manifests.ts';
+import { exampleFiles } from '../support/platform-history.ts';
 import { commitId, newProject, platform, withReplica } from '../support/projects.ts';
 import { button, heading, link, phone, region, topOf, usePages } from './pages-service.ts';
 
@@ -74,7 +75,7 @@ describe("a project's timeline", () => {
 
   it('is filtered by a field, whose values are in the rows', async () => {
     const page = await visit(`${address}?case=XApp/app-11&resource=db`);
-    await page.getByLabel(/^Field/).fill('Size');
+    await enter(page.getByLabel(/^Field/), 'Size');
     const values = ['size: 20 → 30', 'size: 10 → 20', 'size: nothing → 10'];
     await expect.poll(() => page.locator('.point-values').allInnerTexts(), soon).toEqual(values);
     await expectAccessible(page);
@@ -116,11 +117,11 @@ describe("a project's checks", () => {
     const page = await visit(`${address}?branch=fix-6&verdict=misspelt`);
     const rows = page.getByRole('listitem');
     await expectCount(rows, 1);
-    await page.getByLabel('Branch').fill('IX-6');
+    await enter(page.getByLabel('Branch'), 'IX-6');
     await expectCount(rows, 11);
-    await page.getByLabel('Pull request').fill('#64');
+    await enter(page.getByLabel('Pull request'), '#64');
     await expectCount(rows, 1);
-    await page.getByLabel('Commit').fill('main');
+    await enter(page.getByLabel('Commit'), 'main');
     await expectText(page.getByRole('main'), "Give the start of a commit's id");
     await expectAccessible(page);
 
@@ -144,6 +145,11 @@ it("keeps two projects' renders of one XR apart", async () => {
   await expectCount(button(page, /^From/), 3);
   await expectText(region(page, 'Comparison').locator('.removed'), 'size: 11');
   await expectAccessible(page);
+});
+
+it('is not green in a list for a render with an error', async () => {
+  await service.api.render({ files: exampleFiles('mistakes/first-reconcile/broken') });
+  await expectText((await visit('/renders')).getByRole('listitem').first(), 'Rendered with 1 error');
 });
 
 it('answers an unknown address with a page', async () => {

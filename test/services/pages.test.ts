@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { expectAccessible, expectCount, expectText } from '../support/browser.ts';
+import { enter, expectAccessible, expectCount, expectText } from '../support/browser.ts';
 import { yaml } from '../support/manifests.ts';
 import { edits, exampleFiles, platformWith, upload } from '../support/platform-history.ts';
 import { losesReplica, losesUnusedBlock, newProject } from '../support/projects.ts';
@@ -41,7 +41,7 @@ describe('signing in', () => {
     await expectAccessible(page);
     await page.keyboard.type('wrong\n');
     await expectText(page.getByRole('alert'), 'The token is not valid.');
-    await page.getByLabel('Token').fill(` ${adminToken} `);
+    await enter(page.getByLabel('Token'), ` ${adminToken} `);
     await page.keyboard.press('Enter');
     await expectText(page.getByRole('main'), 'No render matches');
   });
@@ -136,7 +136,7 @@ describe('checks', () => {
     const rows = page.getByRole('listitem');
     await expectCount(rows, 5);
     await expectAccessible(page);
-    await page.getByLabel('Branch').fill('main');
+    await enter(page.getByLabel('Branch'), 'main');
     await expectCount(rows, 3);
     await page.getByLabel('Filter by verdict').selectOption('Failed');
     await expectText(page.getByRole('main'), 'No check matches');
@@ -158,7 +158,7 @@ describe('checks', () => {
     await expectCount(page.getByRole('button', { name: 'Unified', pressed: true }), 1);
     expect(await isBeside()).toBe(false);
 
-    await page.getByRole('searchbox').fill('R8G');
+    await enter(page.getByRole('searchbox'), 'R8G');
     await region(page, 'For approval').waitFor({ state: 'detached' });
     await expectText(added, 'db.r8g.4xlarge');
   });
@@ -201,7 +201,7 @@ describe('checks', () => {
     await link(page, 'XDatabase/analytics/reports').first().click();
     await link(page, 'Timeline of instance').click();
     await expectText(heading(page), 'Timeline of instance in XDatabase/analytics/reports');
-    await page.getByLabel(/^Branch/).fill('main');
+    await enter(page.getByLabel(/^Branch/), 'main');
     await expectCount(button(page, /^From/), 3);
     const comparison = region(page, 'Comparison');
     await expectText(comparison, 'db.r8g.4xlarge');

@@ -1,12 +1,35 @@
 import { execFileSync } from 'node:child_process';
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 
-export function startBrowser() {
+const { PAGES_BROWSER = 'chromium' } = process.env;
+if (!['chromium', 'firefox'].includes(PAGES_BROWSER)) throw new Error('PAGES_BROWSER must be chromium or firefox.');
+export const isFirefox = PAGES_BROWSER === 'firefox';
+
+export const startBrowser = () => (isFirefox ? startFirefox() : startChromium());
+
+const onPath = (program) => execFileSync('sh', ['-c', `command -v ${program}`], { encoding: 'utf8' }).trim();
+
+/** A stock Firefox, over WebDriver BiDi. Playwright's profile turns off its updates and telemetry, and this the rest. */
+function startFirefox() {
+  return firefox.launch({
+    channel: 'moz-firefox',
+    executablePath: process.env.FIREFOX ?? onPath('firefox-esr'),
+    env: { ...process.env, MOZ_DISABLE_NONLOCAL_CONNECTIONS: '1' },
+    firefoxUserPrefs: {
+      'network.dns.disabled': true,
+      'network.proxy.type': 0,
+      'network.captive-portal-service.enabled': false,
+      'dom.push.connection.enabled': false,
+      'services.settings.server': 'data:,#remote-settings-dummy/v1',
+    },
+  });
+}
+
+function startChromium() {
   return chromium.launch({
-    executablePath:
-      process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
+    executablePath: process.env.CHROMIUM ?? onPath('chromium'),
     // Chromium cannot sandbox itself as root.
     chromiumSandbox: process.getuid?.() !== 0,
     args: [
@@ -37,6 +60,12 @@ export async function openPage(browser, url, { expected, ...options } = {}) {
   });
   await page.goto(url);
   return page;
+}
+
+/** Replaces the text of a field by key presses. In Firefox, `fill` sets it in a way that React does not notice. */
+export async function enter(field, text) {
+  await field.selectText();
+  await field.pressSequentially(text);
 }
 
 /** Waits until an element has a text. */
