@@ -1,6 +1,6 @@
 import { isList, type Json } from '../manifests/json.ts';
 import { messageOf } from '../support/errors.ts';
-import { ForgeError } from './errors.ts';
+import { ForgeError, isRefusal } from './errors.ts';
 import { retryAdviceOf } from './retry-advice.ts';
 import { statusLine } from './status-text.ts';
 
@@ -37,6 +37,16 @@ export class Api {
 
   async call(method: Method, path: string, fields?: Fields): Promise<Json> {
     return this.#parse(await this.#send(method, new URL(path, this.#settings.root), fields));
+  }
+
+  /** Gives nothing for what does not exist. */
+  async find(path: string): Promise<Json | undefined> {
+    try {
+      return await this.call('GET', path);
+    } catch (error) {
+      if (isRefusal(error, 404, 410)) return undefined;
+      throw error;
+    }
   }
 
   /** The items of a list. A page is fetched only when the one before it is used up. */

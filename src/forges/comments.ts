@@ -2,16 +2,13 @@ import { type Json, stringAt, valueAt } from '../manifests/json.ts';
 import type { Api } from './api.ts';
 import type { CommentDialect } from './dialect.ts';
 import { isRefusal } from './errors.ts';
-import type { Comment } from './forge.ts';
+import type { Comment, PostedComment } from './forge.ts';
+import { idAt, timeAt } from './payload.ts';
+import { digestOf } from './signatures.ts';
 
 const CUT_NOTICE = '_This report is cut short to fit a comment._\n\n';
 
-interface Posted {
-  readonly id: string;
-  readonly author: string | undefined;
-}
-
-/** Keeps one comment on each pull request of a repository. */
+/** Keeps one report on each pull request of a repository, and replies to people. */
 export class Comments {
   readonly limit: number;
   readonly #api: Api;
@@ -27,16 +24,17 @@ export class Comments {
     this.limit = dialect.maxBytes - Buffer.byteLength(`${this.#marker}\n\n`);
   }
 
-  async keep({ pullRequest, body, rememberedId }: Comment): Promise<string> {
+  async keep({ pullRequest, body, rememberedId }: Comment): Promise<PostedComment> {
     const text = `${this.#marker}\n\n${fitted(this.#dialect.disarm?.(body) ?? body, this.limit)}`;
-    if (rememberedId !== undefined && (await this.#edit(pullRequest, rememberedId, text))) return rememberedId;
+    const remembered = rememberedId === undefined ? undefined : await this.#edit(pullRequest, rememberedId, text);
+    if (remembered) return remembered;
 
     // Anyone can copy the marker, and a token that may write can often edit their comment. So the author decides.
     const marked = await this.#marked(pullRequest);
     const self = marked.length > 0 ? await this.#self() : undefined;
-    const editOwn = async (author: string | undefined): Promise<string | undefined> => {
+    const editOwn = async (author: string | undefined): Promise<PostedComment | undefined> => {
       const own = marked.find((comment) => author !== undefined && comment.author === author);
-      return own && (await this.#edit(pullRequest, own.id, text)) ? own.id : undefined;
+      return own && this.#edit(pullRequest, own.id, text);
     };
     const edited = await editOwn(self);
     if (edited !== undefined) return edited;
@@ -46,22 +44,31 @@ export class Comments {
     // A token that may not ask who it is has just learnt that from its new comment.
     const earlier = self === undefined ? await editOwn(created.author) : undefined;
     if (earlier !== undefined) await this.#api.call('DELETE', this.#path(pullRequest, created.id));
-    return earlier ?? created.id;
+    return earlier ?? created;
   }
 
-  /** False if the comment is gone, or belongs to the user of an earlier token. */
-  async #edit(pullRequest: number, id: string, text: string): Promise<boolean> {
+  async find(pullRequest: number, id: string): Promise<PostedComment | undefined> {
+    const comment = await this.#api.find(this.#path(pullRequest, id));
+    return comment === undefined ? undefined : this.#posted(comment);
+  }
+
+  async reply(pullRequest: number, body: string): Promise<void> {
+    const text = this.#dialect.disarm?.(body) ?? body;
+    await this.#api.call('POST', this.#dialect.listPath(this.#slug, pullRequest), { body: text });
+  }
+
+  /** Gives nothing if the comment is gone, or belongs to the user of an earlier token. */
+  async #edit(pullRequest: number, id: string, text: string): Promise<PostedComment | undefined> {
     try {
-      await this.#api.call(this.#dialect.editMethod, this.#path(pullRequest, id), { body: text });
-      return true;
+      return this.#posted(await this.#api.call(this.#dialect.editMethod, this.#path(pullRequest, id), { body: text }));
     } catch (error) {
-      if (isRefusal(error, 403, 404, 410)) return false;
+      if (isRefusal(error, 403, 404, 410)) return undefined;
       throw error;
     }
   }
 
-  async #marked(pullRequest: number): Promise<Posted[]> {
-    const marked: Posted[] = [];
+  async #marked(pullRequest: number): Promise<PostedComment[]> {
+    const marked: PostedComment[] = [];
     const path = this.#dialect.listPath(this.#slug, pullRequest) + this.#dialect.listQuery;
     for await (const comment of this.#api.list(path)) {
       if (stringAt(comment, 'body').startsWith(this.#marker)) marked.push(this.#posted(comment));
@@ -79,10 +86,15 @@ export class Comments {
     }
   }
 
-  #posted(comment: Json): Posted {
-    const id = idOf(comment);
+  #posted(comment: Json): PostedComment {
+    const id = idAt(comment);
     if (id === undefined) throw this.#api.fault('answered with a comment that has no id.');
-    return { id, author: userOf(valueAt(comment, this.#dialect.authorField)) };
+    return {
+      id,
+      author: userOf(valueAt(comment, this.#dialect.authorField)),
+      version: digestOf(stringAt(comment, 'body')).slice(0, 32),
+      editedAt: timeAt(comment, 'updated_at') ?? Date.now(),
+    };
   }
 
   #path(pullRequest: number, id: string): string {
@@ -90,13 +102,8 @@ export class Comments {
   }
 }
 
-function idOf(record: Json | undefined): string | undefined {
-  const id = valueAt(record, 'id');
-  return typeof id === 'number' || typeof id === 'string' ? String(id) : undefined;
-}
-
 function userOf(user: Json | undefined): string | undefined {
-  return stringAt(user, 'login') || stringAt(user, 'username') || idOf(user);
+  return stringAt(user, 'login') || stringAt(user, 'username') || idAt(user);
 }
 
 /** Cuts between lines, since half a line could leave a code span open and turn its text into markup. */

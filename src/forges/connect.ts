@@ -5,15 +5,17 @@ import { Api } from './api.ts';
 import { Comments } from './comments.ts';
 import type { Delivery, Dialect } from './dialect.ts';
 import { WebhookError } from './errors.ts';
-import type { Forge, ForgeEvent, IgnoredEvent, Repository } from './forge.ts';
+import type { Forge, Repository } from './forge.ts';
 import { gitea } from './gitea.ts';
 import { github } from './github.ts';
 import { gitlab } from './gitlab.ts';
-import { parsePayload } from './payload.ts';
+import { ignored, parsePayload } from './payload.ts';
 import { SetUpOverApi } from './set-up/over-api.ts';
 import { digestOf } from './signatures.ts';
 
 const DIALECTS = { github, gitlab, gitea };
+/** No forge allows other names, and one of dots alone would be a step in a path. */
+const LOGIN = /^\w[\w.-]*$/;
 
 export interface ForgeOptions {
   /** Names the status and marks the comment. Two projects on one repository need two names. */
@@ -47,18 +49,27 @@ export function connectForge(
       await dialect.setStatus(api, slug, subject, { ...status, name });
     },
     keepComment: (comment) => comments.keep(comment),
+    findComment: (pullRequest, id) => comments.find(pullRequest, id),
+    reply: (pullRequest, body) => comments.reply(pullRequest, body),
+    findWriter: async (login) => (LOGIN.test(login) ? dialect.findWriter(api, slug, login) : undefined),
     commentLimit: comments.limit,
     setUp: new SetUpOverApi(api, repository, name),
     hasStatusPerBranch: dialect === gitlab,
   };
 }
 
-function receive(dialect: Dialect, { slug, webhookSecret }: Repository, delivery: Delivery): ForgeEvent | IgnoredEvent {
+function receive(
+  dialect: Dialect,
+  { slug, webhookSecret }: Repository,
+  delivery: Delivery,
+): ReturnType<Forge['receive']> {
   if (!dialect.isAuthentic(delivery, webhookSecret)) {
     throw new WebhookError('unverified', `The delivery does not prove that ${dialect.title} has the webhook's secret.`);
   }
   const reading = dialect.read(delivery, parsePayload(delivery.body), slug);
   if (reading.kind === 'ignored') return reading;
+  // Bots get no answer either, or two of them could talk for ever.
+  if (reading.kind === 'command') return reading.author.isBot ? ignored('The comment is from a bot.') : reading;
   const id = dialect.deliveryId(delivery);
   return { ...reading, deliveryId: /^[!-~]{1,128}$/.test(id) ? id : digestOf(id || delivery.body) };
 }

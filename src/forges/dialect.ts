@@ -1,6 +1,6 @@
 import type { JsonObject } from '../manifests/json.ts';
 import type { Api } from './api.ts';
-import type { CommitStatus, ForgeEvent, IgnoredEvent, StatusSubject } from './forge.ts';
+import type { Account, CommandEvent, CommitStatus, ForgeEvent, IgnoredEvent, StatusSubject } from './forge.ts';
 
 export interface Delivery {
   /** The first of these headers that was sent, or the empty string. */
@@ -8,7 +8,7 @@ export interface Delivery {
   readonly body: Buffer;
 }
 
-export type Reading = Omit<ForgeEvent, 'deliveryId'> | IgnoredEvent;
+export type Reading = Omit<ForgeEvent, 'deliveryId'> | CommandEvent | IgnoredEvent;
 
 export interface NamedStatus extends CommitStatus {
   readonly name: string;
@@ -28,6 +28,7 @@ export interface Dialect {
   read(delivery: Delivery, payload: JsonObject, slug: string): Reading;
 
   setStatus(api: Api, slug: string, subject: StatusSubject, status: NamedStatus): Promise<void>;
+  findWriter(api: Api, slug: string, login: string): Promise<Account | undefined>;
   readonly comments: CommentDialect;
 }
 

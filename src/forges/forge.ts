@@ -18,14 +18,20 @@ export interface Repository {
 /** One repository on GitHub, GitLab, Gitea or Forgejo. */
 export interface Forge {
   /** Verifies and reads a webhook. Throws only `WebhookError`. */
-  receive(headers: IncomingHttpHeaders, rawBody: Buffer): ForgeEvent | IgnoredEvent;
+  receive(headers: IncomingHttpHeaders, rawBody: Buffer): ForgeEvent | CommandEvent | IgnoredEvent;
   /** Safe to repeat. Throws `ForgeError`. */
   setStatus(subject: StatusSubject, status: CommitStatus): Promise<void>;
   /**
-   * Writes the one comment of a pull request, and returns the id to pass next time. Throws `ForgeError`.
+   * Writes the one comment of a pull request, whose id is to be passed next time. Throws `ForgeError`.
    * Safe to repeat, but two first calls at once would each create a comment.
    */
-  keepComment(comment: Comment): Promise<string>;
+  keepComment(comment: Comment): Promise<PostedComment>;
+  /** Gives nothing for one that was deleted. Throws `ForgeError`. */
+  findComment(pullRequest: number, id: string): Promise<PostedComment | undefined>;
+  /** Adds a short comment. Throws `ForgeError`. */
+  reply(pullRequest: number, body: string): Promise<void>;
+  /** The account with this name, if it may write to the repository now. Throws `ForgeError`. */
+  findWriter(login: string): Promise<Account | undefined>;
   /** The UTF-8 bytes that a comment's body may take. A longer one loses its last lines. */
   readonly commentLimit: number;
   readonly setUp: SetUp;
@@ -50,7 +56,32 @@ export interface ForgeEvent {
   readonly pullRequest?: number;
   /** True unless the payload shows that the branch is in the project's own repository. */
   readonly fromFork: boolean;
+  /** The ids of the accounts that opened the pull request and pushed the commit, as far as the event names them. */
+  readonly authors?: readonly string[];
 }
+
+export interface Account {
+  /** It stays the same when the account is renamed. */
+  readonly id: string;
+  readonly login: string;
+  readonly isBot: boolean;
+}
+
+/** A person's comment on a pull request that addresses Crosscheck. */
+export interface CommandEvent {
+  readonly kind: 'command';
+  readonly pullRequest: number;
+  readonly commentId: string;
+  readonly author: Account;
+  /** In milliseconds, on the forge's clock. */
+  readonly writtenAt: number;
+  readonly command: Command;
+}
+
+/** A command, or why a comment that looks like one is none. */
+export type Command =
+  | { readonly kind: 'approve'; readonly fingerprints: readonly string[]; readonly reason?: string }
+  | { readonly kind: 'edited' | 'misplaced' | 'unknown' };
 
 export interface IgnoredEvent {
   readonly kind: 'ignored';
@@ -73,4 +104,14 @@ export interface Comment {
   /** Markdown, in which the caller has escaped any text from a bundle. */
   readonly body: string;
   readonly rememberedId?: string;
+}
+
+/** A comment as the forge holds it. */
+export interface PostedComment {
+  readonly id: string;
+  readonly author: string | undefined;
+  /** Changes with its text. */
+  readonly version: string;
+  /** In milliseconds, on the forge's clock. */
+  readonly editedAt: number;
 }

@@ -1,4 +1,5 @@
 import type { Dialect } from './dialect.ts';
+import { isRefusal } from './errors.ts';
 import { github } from './github.ts';
 import { readGitHubEvent } from './github-events.ts';
 import { isSignedWith } from './signatures.ts';
@@ -17,6 +18,17 @@ export const gitea: Dialect = {
   isAuthentic: (delivery, secret) => isSignedWith(secret, delivery.body, delivery.header(...SIGNATURE_HEADERS)),
   deliveryId: (delivery) => delivery.header(...DELIVERY_HEADERS),
   read: (delivery, payload, slug) => readGitHubEvent(delivery.header(...EVENT_HEADERS), payload, slug),
+
+  async findWriter(api, slug, login) {
+    try {
+      return await github.findWriter(api, slug, login);
+    } catch (error) {
+      if (!isRefusal(error, 403)) throw error;
+      throw api.fault(
+        "tells only a repository's admins who may write to it. Make the account of the project's token one.",
+      );
+    }
+  },
 
   // The list of an issue's comments comes whole.
   comments: { ...github.comments, listQuery: '' },

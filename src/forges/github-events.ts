@@ -1,9 +1,13 @@
 import { type JsonObject, stringAt } from '../manifests/json.ts';
+import { readCommand } from './commands.ts';
 import type { Reading } from './dialect.ts';
 import { WebhookError } from './errors.ts';
 import {
+  accountAt,
   branchAt,
   commitAt,
+  idAt,
+  idsAt,
   ignored,
   ignoredAs,
   ignoredIfForeign,
@@ -12,6 +16,7 @@ import {
   readPush,
   required,
   sameAt,
+  timeAt,
 } from './payload.ts';
 
 // Gitea's words are `synchronized` and `changes.ref`.
@@ -21,10 +26,11 @@ const CHANGES_OF_TARGET = ['changes.base', 'changes.ref'];
 /** Reads an event of GitHub, or of Gitea and Forgejo, which follow its payloads. */
 export function readGitHubEvent(type: string, payload: JsonObject, slug: string): Reading {
   if (type === '') throw new WebhookError('malformed', 'The header that names the event is missing.');
-  if (type !== 'push' && type !== 'pull_request') return ignoredAs('event', type);
+  if (!['push', 'pull_request', 'issue_comment'].includes(type)) return ignoredAs('event', type);
   const foreign = ignoredIfForeign(stringAt(payload, 'repository', 'full_name'), slug);
   if (foreign) return foreign;
-  if (type === 'push') return readPush(payload, branchAt(payload, 'repository.default_branch'));
+  if (type === 'push') return readPush(payload, branchAt(payload, 'repository.default_branch'), 'sender.id');
+  if (type === 'issue_comment') return readComment(payload);
   return readPullRequest(payload, slug);
 }
 
@@ -50,6 +56,23 @@ function readPullRequest(payload: JsonObject, slug: string): Reading {
     pullRequest,
     // On Gitea any reader can open a pull request with no branch (AGit). It names the repository itself as its source.
     fromFork: branch === fetchRef || !isFromOwnRepository(payload, slug),
+    authors: idsAt(payload, 'pull_request.user.id', action.startsWith('synchronize') && 'sender.id'),
+  };
+}
+
+function readComment(payload: JsonObject): Reading {
+  const action = stringAt(payload, 'action');
+  if (action !== 'created' && action !== 'edited') return ignoredAs('action', action);
+  if (presentAt(payload, 'issue.pull_request') === undefined) return ignored('The comment is not on a pull request.');
+  const command = readCommand(stringAt(payload, 'comment', 'body'), action === 'edited');
+  if (command === undefined) return ignored('The comment is no command.');
+  return {
+    kind: 'command',
+    pullRequest: required(numberAt, payload, 'issue.number'),
+    commentId: required(idAt, payload, 'comment.id'),
+    author: required(accountAt, payload, 'comment.user'),
+    writtenAt: required(timeAt, payload, 'comment.created_at'),
+    command,
   };
 }
 

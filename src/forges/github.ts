@@ -1,9 +1,13 @@
+import { stringAt } from '../manifests/json.ts';
 import type { Dialect } from './dialect.ts';
 import { readGitHubEvent } from './github-events.ts';
+import { accountAt } from './payload.ts';
 import { isSignedWith } from './signatures.ts';
 import { statusLine } from './status-text.ts';
 
 const MAX_DESCRIPTION = 140;
+/** GitHub counts a maintainer as `write` and a triager as `read`. `owner` is Gitea's word. */
+const MAY_WRITE = ['write', 'admin', 'owner'];
 
 export const github: Dialect = {
   title: 'GitHub',
@@ -27,6 +31,11 @@ export const github: Dialect = {
       description: statusLine(description, MAX_DESCRIPTION),
       target_url: targetUrl,
     });
+  },
+
+  async findWriter(api, slug, login) {
+    const answer = await api.find(`repos/${slug}/collaborators/${encodeURIComponent(login)}/permission`);
+    return MAY_WRITE.includes(stringAt(answer, 'permission')) ? accountAt(answer, 'user') : undefined;
   },
 
   comments: {

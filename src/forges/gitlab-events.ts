@@ -1,9 +1,13 @@
 import { type JsonObject, stringAt } from '../manifests/json.ts';
+import { readCommand } from './commands.ts';
 import type { Reading } from './dialect.ts';
 import { WebhookError } from './errors.ts';
 import {
+  accountAt,
   branchAt,
   commitAt,
+  idAt,
+  idsAt,
   ignored,
   ignoredAs,
   ignoredIfForeign,
@@ -12,6 +16,7 @@ import {
   readPush,
   required,
   sameAt,
+  timeAt,
 } from './payload.ts';
 
 /** @param hook The header that names the event, such as `Merge Request Hook`. */
@@ -23,10 +28,11 @@ export function readGitLabEvent(hook: string, payload: JsonObject, slug: string)
       .replace(/ hook$/, '')
       .replaceAll(' ', '_');
   if (type === '') throw new WebhookError('malformed', 'Neither a header nor the payload names the event.');
-  if (type !== 'push' && type !== 'merge_request') return ignoredAs('event', type);
+  if (!['push', 'merge_request', 'note'].includes(type)) return ignoredAs('event', type);
   const foreign = ignoredIfForeign(projectOf(payload, slug), slug);
   if (foreign) return foreign;
-  return type === 'push' ? readPush(payload, branchAt(payload, 'project.default_branch')) : readMergeRequest(payload);
+  if (type === 'push') return readPush(payload, branchAt(payload, 'project.default_branch'), 'user_id');
+  return type === 'note' ? readNote(payload) : readMergeRequest(payload);
 }
 
 export function mergeRequestRef(mergeRequest: number): string {
@@ -65,6 +71,27 @@ function readMergeRequest(payload: JsonObject): Reading {
     baseBranch: required(branchAt, payload, 'object_attributes.target_branch'),
     pullRequest,
     fromFork: fromOwnProject !== true,
+    authors: idsAt(
+      payload,
+      'object_attributes.author_id',
+      presentAt(payload, 'object_attributes.oldrev') !== undefined && 'user.id',
+    ),
+  };
+}
+
+function readNote(payload: JsonObject): Reading {
+  const note = (field: string): string => stringAt(payload, 'object_attributes', field);
+  if (note('noteable_type') !== 'MergeRequest') return ignored('The comment is not on a merge request.');
+  // A GitLab that names no action sends only new notes.
+  const command = readCommand(note('note'), (note('action') || 'create') !== 'create');
+  if (command === undefined) return ignored('The comment is no command.');
+  return {
+    kind: 'command',
+    pullRequest: required(numberAt, payload, 'merge_request.iid'),
+    commentId: required(idAt, payload, 'object_attributes.id'),
+    author: required(accountAt, payload, 'user'),
+    writtenAt: required(timeAt, payload, 'object_attributes.created_at'),
+    command,
   };
 }
 

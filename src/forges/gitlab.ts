@@ -1,12 +1,16 @@
+import { isList, stringAt, valueAt } from '../manifests/json.ts';
 import type { Dialect } from './dialect.ts';
 import { isRefusal } from './errors.ts';
 import type { StatusSubject } from './forge.ts';
 import { mergeRequestRef, readGitLabEvent } from './gitlab-events.ts';
+import { accountAt, idAt } from './payload.ts';
 import { digestOf, isSameSecret } from './signatures.ts';
 import { statusLine } from './status-text.ts';
 
 /** Of a status's description, address and ref alike. */
 const MAX_FIELD = 255;
+/** The lowest role that may push. */
+const DEVELOPER = 30;
 
 export const gitlab: Dialect = {
   title: 'GitLab',
@@ -36,6 +40,18 @@ export const gitlab: Dialect = {
       const underWay = state === 'pending' && isRefusal(error, 400) && error.message.includes('Cannot transition');
       if (!underWay) throw error;
     }
+  },
+
+  async findWriter(api, slug, login) {
+    const users = await api.call('GET', `users?username=${encodeURIComponent(login)}`);
+    const id = isList(users) ? idAt(users[0]) : undefined;
+    if (id === undefined) return undefined;
+    // `all` takes in those who are members through a group.
+    const member = await api.find(`${projectPath(slug)}/members/all/${id}`);
+    const isActive = stringAt(member, 'state') === 'active' && stringAt(member, 'membership_state') !== 'awaiting';
+    if (!isActive || !(Number(valueAt(member, 'access_level')) >= DEVELOPER)) return undefined;
+    // Only the user's own record says whether it is a bot.
+    return accountAt(await api.call('GET', `users/${id}`));
   },
 
   comments: {

@@ -2,7 +2,7 @@ import { isBranchName, isCommitId } from '../fetch/mirror/names.ts';
 import { isObject, type Json, type JsonObject, stringAt, valueAt } from '../manifests/json.ts';
 import type { Reading } from './dialect.ts';
 import { WebhookError } from './errors.ts';
-import type { IgnoredEvent } from './forge.ts';
+import type { Account, IgnoredEvent } from './forge.ts';
 
 const BRANCH_PREFIX = 'refs/heads/';
 const NO_COMMIT = /^0+$/;
@@ -36,8 +36,8 @@ export function ignoredIfForeign(named: string, slug: string): IgnoredEvent | un
   return ignored(`The event is from another repository than ${slug}.`);
 }
 
-/** All forges describe a push with the same three fields. */
-export function readPush(payload: JsonObject, defaultBranch: string | undefined): Reading {
+/** All forges describe a push with the same three fields. `pusher` is the path of the account's id. */
+export function readPush(payload: JsonObject, defaultBranch: string | undefined, pusher: string): Reading {
   const fetchRef = stringAt(payload, 'ref');
   if (!fetchRef.startsWith('refs/')) throw malformed('ref', 'a full ref');
   if (!fetchRef.startsWith(BRANCH_PREFIX)) return ignored('The push is to a tag or another ref that is no branch.');
@@ -54,6 +54,7 @@ export function readPush(payload: JsonObject, defaultBranch: string | undefined)
     baseBranch: defaultBranch === branch ? undefined : defaultBranch,
     previousCommit: commitAt(payload, 'before'),
     fromFork: false,
+    authors: idsAt(payload, pusher),
   };
 }
 
@@ -83,6 +84,31 @@ export function numberAt(payload: JsonObject, path: string): number | undefined 
   if (value === undefined) return undefined;
   if (typeof value === 'number' && Number.isInteger(value) && value > 0 && value <= MAX_PULL_REQUEST) return value;
   throw malformed(path, 'the number of a pull request');
+}
+
+export function idAt(record: Json | undefined, path = 'id'): string | undefined {
+  const id = valueAt(record, ...path.split('.'));
+  return (typeof id === 'number' || typeof id === 'string') && /^[\w-]{1,64}$/.test(String(id))
+    ? String(id)
+    : undefined;
+}
+
+export function idsAt(payload: JsonObject, ...paths: readonly (string | false)[]): string[] {
+  return [...new Set(paths.flatMap((path) => (path ? (idAt(payload, path) ?? []) : [])))];
+}
+
+/** In milliseconds. GitLab's webhooks leave out the fraction of a second that its API gives, so all times lose it. */
+export function timeAt(record: Json | undefined, path: string): number | undefined {
+  const time = Date.parse(stringAt(record, ...path.split('.')));
+  return Number.isNaN(time) ? undefined : time - (time % 1000);
+}
+
+export function accountAt(record: Json | undefined, path?: string): Account | undefined {
+  const user = path === undefined ? record : valueAt(record, ...path.split('.'));
+  const [id, login] = [idAt(user), stringAt(user, 'login') || stringAt(user, 'username')];
+  if (id === undefined || login === '') return undefined;
+  // As GitHub, GitLab and Gitea say it. Gitea's own users, such as that of its Actions, have negative ids.
+  return { id, login, isBot: stringAt(user, 'type') === 'Bot' || valueAt(user, 'bot') === true || id.startsWith('-') };
 }
 
 /** Forges write an absent value as null or the empty string, too. */

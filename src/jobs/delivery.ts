@@ -1,18 +1,25 @@
 import { connectForge } from '../forges/connect.ts';
 import { ForgeError } from '../forges/errors.ts';
 import type { Forge } from '../forges/forge.ts';
+import { showingAfter } from '../forges/showing.ts';
 import { forgeChecksOfCommit, getCheck, newestCheckOfPullRequest, type StoredCheck } from '../store/checks.ts';
 import {
+  commandOf,
   countFailure,
   findForgeNote,
+  forgetCommand,
   getDelivery,
   holdForge,
+  type Note,
+  pullRequestSubject,
   releaseForge,
+  type StoredDelivery,
   saveForgeNote,
   wakeNextDelivery,
 } from '../store/deliveries.ts';
 import { hasEnded, type Lease, type Outcome } from '../store/jobs.ts';
 import { findRepository } from '../store/projects.ts';
+import { answerCommand } from './comment-commands.ts';
 import { commentOn, decidingCheck, statusOf } from './forge-reports.ts';
 import type { Services } from './services.ts';
 
@@ -23,18 +30,19 @@ const LONGEST_WAIT_SECONDS = 3600;
 /** A delivery carries no result. It sends what is true when it runs, so a late one does no harm. */
 export async function runDelivery({ id }: Lease, services: Services): Promise<Outcome> {
   const { store } = services;
-  const { failures, job } = await getDelivery(store, id);
-  const check = await getCheck(store, job.parentId ?? '');
-  const repository = await findRepository(store, check.projectId);
+  const delivery = await getDelivery(store, id);
+  const { failures, job } = delivery;
+  const projectId = job.projectId ?? '';
+  const repository = await findRepository(store, projectId);
   if (repository === undefined) return { error: 'The project no longer has a repository.' };
-  const pauseSeconds = await holdForge(store, check.projectId, id);
+  const pauseSeconds = await holdForge(store, projectId, id);
   if (pauseSeconds !== undefined) return { pauseSeconds };
 
   const forge = connectForge(repository, { name: repository.statusName });
   let refusal: ForgeError | undefined;
-  for (const send of [sendStatus, sendComment]) {
+  for (const send of await errandsOf(delivery, forge, services)) {
     try {
-      await send(forge, check, services);
+      await send();
     } catch (error) {
       if (!(error instanceof ForgeError)) throw error;
       // A token that may not set a status may still comment.
@@ -46,12 +54,34 @@ export async function runDelivery({ id }: Lease, services: Services): Promise<Ou
     return {
       async write(transaction) {
         await releaseForge(transaction, id);
-        return wakeNextDelivery(transaction, check.projectId);
+        return wakeNextDelivery(transaction, projectId);
       },
     };
   }
   services.log.warn({ reason: refusal.message }, 'The forge did not take a report');
   return afterRefusal(id, refusal, failures + 1);
+}
+
+async function errandsOf(delivery: StoredDelivery, forge: Forge, services: Services): Promise<(() => Promise<void>)[]> {
+  const { store } = services;
+  const { projectId, parentId } = delivery.job;
+  const errands: (() => Promise<void>)[] = [];
+  const command = commandOf(store, delivery);
+  if (command) {
+    errands.push(async () => {
+      await answerCommand(forge, projectId ?? '', command, services);
+      await forgetCommand(store, delivery.id);
+    });
+  }
+  // A comment can come on a pull request that has no check.
+  if (parentId !== null) {
+    const check = await getCheck(store, parentId);
+    errands.push(
+      () => sendStatus(forge, check, services),
+      () => sendComment(forge, check, services),
+    );
+  }
+  return errands;
 }
 
 function afterRefusal(id: string, { message, retryable, retryAfterMs = 0 }: ForgeError, failures: number): Outcome {
@@ -79,7 +109,7 @@ async function sendStatus(forge: Forge, trigger: StoredCheck, services: Services
     };
     await sendIfNew(services, trigger, `commit ${commit}${place}`, status, async () => {
       await forge.setStatus(subject, status);
-      return null;
+      return { commentId: null };
     });
   }
 }
@@ -89,24 +119,26 @@ async function sendComment(forge: Forge, trigger: StoredCheck, services: Service
   if (pullRequest === null) return;
   const check = await newestCheckOfPullRequest(services.store, trigger);
   if (check === null || !hasEnded(check.job.status)) return;
-  const body = await commentOn(check, services, forge.commentLimit);
-  await sendIfNew(services, check, `pull-request ${pullRequest}`, body, (rememberedId) =>
-    forge.keepComment({ pullRequest, body, rememberedId }),
-  );
+  const subject = pullRequestSubject(pullRequest);
+  const note = await findForgeNote(services.store, check.projectId, subject);
+  const { body, shown } = await commentOn(check, services, forge.commentLimit, note?.showing);
+  await sendIfNew(services, check, subject, { body, shown }, async () => {
+    const comment = await forge.keepComment({ pullRequest, body, rememberedId: note?.commentId ?? undefined });
+    return { commentId: comment.id, showing: showingAfter(note?.showing, shown, comment) };
+  });
 }
 
-/** `send` takes and gives the id of the comment, if it is one. */
 async function sendIfNew(
   { store }: Services,
   { projectId }: StoredCheck,
   subject: string,
   content: unknown,
-  send: (commentId: string | undefined) => Promise<string | null>,
+  send: () => Promise<Pick<Note, 'commentId' | 'showing'>>,
 ): Promise<void> {
   const digest = store.cipher.hash(JSON.stringify(content));
   const note = await findForgeNote(store, projectId, subject);
   if (note?.digest === digest) return;
   // If the answer is lost, the forge may hold either version.
-  if (note) await saveForgeNote(store, { projectId, subject, digest: '', commentId: note.commentId });
-  await saveForgeNote(store, { projectId, subject, digest, commentId: await send(note?.commentId ?? undefined) });
+  if (note) await saveForgeNote(store, { ...note, digest: '' });
+  await saveForgeNote(store, { projectId, subject, digest, ...(await send()) });
 }

@@ -1,7 +1,11 @@
 import { Buffer } from 'node:buffer';
+import type { Group } from '../check/report.ts';
+import { APPROVE } from '../forges/commands.ts';
 import type { CommitStatus } from '../forges/forge.ts';
-import { checkMarkdown } from '../reports/check-markdown.ts';
+import type { Showing, ShownReport } from '../forges/showing.ts';
+import { checkMarkdown, heldGroupsShownIn } from '../reports/check-markdown.ts';
 import { code, link, prose } from '../reports/check-markdown-text.ts';
+import { awaitsApproval } from '../reports/check-sections.ts';
 import { approvalsOf } from '../store/approvals.ts';
 import type { StoredCheck } from '../store/checks.ts';
 import { groupBy } from '../support/group-by.ts';
@@ -19,6 +23,7 @@ const LEADS: Readonly<Record<CommitStatus['state'], string>> = {
 };
 const NAME_WIDTH = 100;
 const ERROR_WIDTH = 2000;
+const MOST_NAMED_GROUPS = 20;
 
 /**
  * The check that a commit's one status stands for, out of its checks, newest first. A pull request's counts before a
@@ -48,28 +53,52 @@ export function statusOf(check: StoredCheck, services: Services): CommitStatus {
   return { state, description, targetUrl: pageOf(check, services) };
 }
 
-export async function commentOn(check: StoredCheck, services: Services, maxLength: number): Promise<string> {
+/** `before` is what the comment shows now. */
+export async function commentOn(
+  check: StoredCheck,
+  services: Services,
+  maxLength: number,
+  before: Showing | undefined,
+): Promise<{ body: string; shown: ShownReport }> {
   const url = pageOf(check, services);
-  const report = await openShownReport(services, check);
+  const report = await (await openShownReport(services, check))?.withoutChanges();
   const approvers = new Set(
     (await approvalsOf(services.store, check.id)).map(({ approver }) => code(approver, NAME_WIDTH)),
   );
+  const asksForApproval = check.verdict === 'needs-approval';
   const footer = [
     `\n\nCommit ${code(check.commit?.slice(0, 12) ?? '')}.`,
     approvers.size > 0 && `Approved by ${listed([...approvers])}.`,
-    check.verdict === 'needs-approval' &&
-      `Approve ${url ? link('here', url) : `with ${code(`crosscheck approve ${check.id}`)}`}.`,
+    asksForApproval &&
+      `To approve, comment ${code(commandFor(report?.groups ?? [], before))}, with a reason after it if you like, or ${otherWayToApprove(check, services)}.`,
   ]
     .filter(Boolean)
     .join(' ');
+  const shown = { checkId: check.id, asksForApproval, fingerprints: [] };
   if (report === undefined) {
     const details = url === undefined ? '' : ` ${link('Details', url)}`;
-    return `## ❌ Crosscheck: could not run\n\n${prose(check.job.error ?? '', ERROR_WIDTH)}${footer}${details}`;
+    const error = prose(check.job.error ?? '', ERROR_WIDTH);
+    return { body: `## ❌ Crosscheck: could not run\n\n${error}${footer}${details}`, shown };
   }
-  return (
-    checkMarkdown(await report.withoutChanges(), { url, maxLength: maxLength - Buffer.byteLength(footer) }).trimEnd() +
-    footer
-  );
+  const markdown = checkMarkdown(report, { url, maxLength: maxLength - Buffer.byteLength(footer) });
+  return { body: markdown.trimEnd() + footer, shown: { ...shown, fingerprints: heldGroupsShownIn(markdown, report) } };
+}
+
+/** Once the report has changed what it asks for, the command names the groups, so that it counts at once. */
+function commandFor(groups: readonly Group[], before: Showing | undefined): string {
+  const waiting = groups.filter(awaitsApproval).map(({ fingerprint }) => fingerprint);
+  const hasAdditions = waiting.some((fingerprint) => before?.groups[fingerprint]?.isAddition ?? before?.hasAsked);
+  return hasAdditions ? commandNaming(waiting) : APPROVE;
+}
+
+/** A line with too many groups to copy names none. */
+export function commandNaming(fingerprints: readonly string[]): string {
+  return [APPROVE, ...(fingerprints.length <= MOST_NAMED_GROUPS ? fingerprints : [])].join(' ');
+}
+
+export function otherWayToApprove(check: StoredCheck, services: Services): string {
+  const url = pageOf(check, services);
+  return url ? `use ${link("the check's page", url)}` : `run ${code(`crosscheck approve ${check.id}`)}`;
 }
 
 function pageOf({ id }: StoredCheck, { publicUrl }: Services): string | undefined {

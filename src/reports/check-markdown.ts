@@ -85,6 +85,14 @@ export function checkMarkdown(checked: CheckReport, { maxLength = 65_000, url }:
   return verdict.slice(0, Math.max(maxLength, 0));
 }
 
+/** The fingerprints of the groups that need approval, and that a comment on the report shows with their details. */
+export function heldGroupsShownIn(markdown: string, report: CheckReport): string[] {
+  return sectionsOf(withClusterLabels(report))
+    .flatMap(({ entries }) => entries.filter(isGroup))
+    .filter((group) => group.gate === 'needs-approval' && markdown.includes(inFull(group)))
+    .map(({ fingerprint }) => fingerprint);
+}
+
 /** Spends the room on what decides the verdict, then on news, then on the rest: for each, headlines before details. */
 function mostImportant(sections: readonly Section[], everything: Shown, room: number): Shown {
   const shown = new Map<Entry, string>();

@@ -133,3 +133,9 @@ export async function approvalsOf({ prisma }: Store, checkId: string): Promise<A
 export function listApprovals({ prisma }: Store, projectId: string, page: PageRequest): Promise<Page<Approval>> {
   return readPage(page, (query) => prisma.approval.findMany({ ...query, where: { ...query.where, projectId } }));
 }
+
+/** By fingerprint, the groups of a check that need approval. */
+export async function gatesOf({ prisma }: Store, checkId: string): Promise<Map<string, { isApproved: boolean }>> {
+  const gates = await prisma.gate.findMany({ where: { checkId }, orderBy: { fingerprint: 'asc' } });
+  return new Map(gates.map(({ fingerprint, approvalId }) => [fingerprint, { isApproved: approvalId !== null }]));
+}

@@ -28,6 +28,7 @@ export interface CheckRequest {
   readonly onDefaultBranch?: boolean;
   readonly pullRequest?: number;
   readonly fromFork?: boolean;
+  readonly authors?: string[];
   /** The files, or the event that says which to fetch. */
   readonly source: Sides<StorableBundle> | ForgeEvent;
 }
@@ -55,7 +56,7 @@ export const withJobAndProject = { job: true, project: joinedProject } as const;
 /** Returns undefined if the idempotency key was already used for something else. */
 export async function submitCheck(
   store: Store,
-  { source, branch, ...request }: CheckRequest,
+  { source, branch, authors, ...request }: CheckRequest,
   idempotencyKey: string | undefined,
 ): Promise<SubmittedCheck | undefined> {
   const { projectId, fromFork } = request;
@@ -74,7 +75,7 @@ export async function submitCheck(
     blobs,
     async write(transaction, id) {
       const snapshots = fromFork ? undefined : await holdLatestSnapshots(store, transaction, projectId);
-      const data = { id, ...columns, ...snapshots };
+      const data = { id, ...columns, ...snapshots, authors };
       await transaction.check.createMany({ data });
       if (isEvent) jobs.push(await addDelivery(transaction, { id, projectId }));
       jobs.push({ id, kind: 'check', projectId });
@@ -203,7 +204,7 @@ export function forgeChecksOfCommit({ prisma }: Store, { projectId, commit }: Ch
 
 export function newestCheckOfPullRequest(
   { prisma }: Store,
-  { projectId, pullRequest }: Check,
+  { projectId, pullRequest }: Pick<Check, 'projectId' | 'pullRequest'>,
 ): Promise<StoredCheck | null> {
   const where = { projectId, pullRequest, trigger: 'pull-request', isOvertaken: false };
   return prisma.check.findFirst({ where, orderBy: { id: 'desc' }, include: withJobAndProject });

@@ -1,3 +1,5 @@
+import type { CommandEvent } from '../forges/forge.ts';
+import type { Showing } from '../forges/showing.ts';
 import { columnText } from './column-text.ts';
 import type { Transaction } from './database.ts';
 import type { Check, Delivery, ForgeNote, Job } from './generated/client.ts';
@@ -5,17 +7,51 @@ import { newIdentity } from './ids.ts';
 import { type JobRef, wakeJob } from './jobs.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';
 import type { Store } from './store.ts';
+import { submitJob } from './submissions.ts';
 
 export type StoredDelivery = Delivery & { readonly job: Job };
 
 /** Longer than any delivery takes. One that is interrupted holds on to the forge, and goes on where it was. */
 const HOLD_SECONDS = 300;
+/** The holder wakes the next delivery. With no wait, that one would spin, and starve the holder in an embedded store. */
+const TURN_SECONDS = 1;
 
 export async function addDelivery(transaction: Transaction, check: Pick<Check, 'id' | 'projectId'>): Promise<JobRef> {
   const job = { ...newIdentity(), kind: 'delivery', projectId: check.projectId } as const;
   await transaction.job.createMany({ data: { ...job, parentId: check.id } });
   await transaction.delivery.createMany({ data: { id: job.id } });
   return job;
+}
+
+/** Gives nothing for a comment that was received before, whether it is sent again or was edited since. */
+export async function submitCommand(
+  store: Store,
+  projectId: string,
+  event: CommandEvent,
+  checkId: string | undefined,
+): Promise<JobRef | undefined> {
+  const { id, isNew } = await submitJob(store, {
+    kind: 'delivery',
+    projectId,
+    idempotencyKey: `comment ${projectId} ${event.pullRequest} ${event.commentId}`,
+    blobs: store.blobs.batch(projectId),
+    async write(transaction, id) {
+      await transaction.job.updateMany({ where: { id }, data: { parentId: checkId ?? null } });
+      await transaction.delivery.createMany({
+        data: { id, sealedCommand: store.cipher.seal(id, JSON.stringify(event)) },
+      });
+    },
+  });
+  return isNew ? { id, kind: 'delivery', projectId } : undefined;
+}
+
+export function commandOf({ cipher }: Store, { id, sealedCommand }: Delivery): CommandEvent | undefined {
+  return sealedCommand === null ? undefined : (JSON.parse(cipher.open(id, sealedCommand)) as CommandEvent);
+}
+
+/** Keeps a delivery that is tried again from answering twice. */
+export async function forgetCommand({ prisma }: Store, id: string): Promise<void> {
+  await prisma.delivery.updateMany({ where: { id }, data: { sealedCommand: null } });
 }
 
 export function getDelivery({ prisma }: Store, id: string): Promise<StoredDelivery> {
@@ -51,7 +87,7 @@ export async function holdForge({ prisma }: Store, projectId: string, deliveryId
   const [limit] = await prisma.$queryRaw<{ seconds: number }[]>`
     SELECT extract(epoch FROM "forgeBusyUntil" - now())::float8 AS seconds FROM "Project"
     WHERE id = ${projectId}::uuid AND "forgeHolder" IS NULL`;
-  return Math.max(limit?.seconds ?? 0, 0);
+  return Math.max(limit?.seconds ?? 0, TURN_SECONDS);
 }
 
 /** `quietSeconds` is how long the forge has asked to be left alone. */
@@ -69,11 +105,24 @@ export async function wakeNextDelivery(transaction: Transaction, projectId: stri
   return next ? wakeJob(transaction, next.id) : [];
 }
 
-export function findForgeNote({ prisma }: Store, projectId: string, subject: string): Promise<ForgeNote | null> {
-  return prisma.forgeNote.findUnique({ where: { projectId_subject: { projectId, subject } } });
+/** What the forge was last told of a commit or a pull request. */
+export interface Note extends Omit<ForgeNote, 'updatedAt' | 'showing'> {
+  readonly showing?: Showing;
 }
 
-export async function saveForgeNote({ prisma }: Store, note: Omit<ForgeNote, 'updatedAt'>): Promise<void> {
-  const { projectId, subject } = note;
-  await prisma.forgeNote.upsert({ where: { projectId_subject: { projectId, subject } }, create: note, update: note });
+export function pullRequestSubject(pullRequest: number): string {
+  return `pull-request ${pullRequest}`;
+}
+
+export async function findForgeNote({ prisma }: Store, projectId: string, subject: string): Promise<Note | undefined> {
+  const where = { projectId_subject: { projectId, subject } };
+  const note = await prisma.forgeNote.findUnique({ where, omit: { updatedAt: true } });
+  if (note === null) return undefined;
+  return { ...note, showing: note.showing === null ? undefined : (JSON.parse(note.showing) as Showing) };
+}
+
+export async function saveForgeNote({ prisma }: Store, note: Note): Promise<void> {
+  const { projectId, subject, showing } = note;
+  const row = { ...note, showing: showing ? JSON.stringify(showing) : null };
+  await prisma.forgeNote.upsert({ where: { projectId_subject: { projectId, subject } }, create: row, update: row });
 }

@@ -44,7 +44,7 @@ export async function deleteExpired({ prisma }: Store, projectId: string, days: 
     deleted = await prisma.$executeRaw`
       DELETE FROM "Job" WHERE id IN (
         SELECT id FROM "Job" WHERE "projectId" = ${projectId}::uuid AND id < ${isOld.lt}::uuid
-          AND kind IN ('render', 'check') AND status IN ('succeeded', 'failed')
+          AND kind IN ('render', 'check', 'delivery') AND status IN ('succeeded', 'failed')
         LIMIT ${JOBS_PER_QUERY})`;
   }
   const snapshots = await prisma.$executeRaw`

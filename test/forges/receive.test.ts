@@ -47,6 +47,7 @@ describe.each(FORGE_KINDS)('a webhook from %s', (forge) => {
       previousCommit: before,
       branch: 'main',
       fetchRef: 'refs/heads/main',
+      authors: ['11'],
       fromFork: false,
     });
     expect(push({ branch: 'fix/größe', before: NO_COMMIT })).toMatchObject({
@@ -64,6 +65,7 @@ describe.each(FORGE_KINDS)('a webhook from %s', (forge) => {
       baseBranch: 'main',
       pullRequest: 7,
       fetchRef: forge === 'gitlab' ? 'refs/merge-requests/7/head' : 'refs/pull/7/head',
+      authors: ['11'],
       fromFork: false,
     });
   });

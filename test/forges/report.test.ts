@@ -41,12 +41,12 @@ describe.each([
 
   it('edits a remembered comment with one request, and writes a deleted one again', async () => {
     const { host, forge } = await start(kind);
-    const rememberedId = await forge.keepComment({ pullRequest, body: 'one' });
+    const { id: rememberedId } = await forge.keepComment({ pullRequest, body: 'one' });
     host.requests.length = 0;
-    expect(await forge.keepComment({ pullRequest, body: 'two', rememberedId })).toBe(rememberedId);
+    expect(await forge.keepComment({ pullRequest, body: 'two', rememberedId })).toHaveProperty('id', rememberedId);
     expect(host.requests).toHaveLength(1);
     host.deleteComment(rememberedId);
-    const id = await forge.keepComment({ pullRequest, body: 'three', rememberedId });
+    const { id } = await forge.keepComment({ pullRequest, body: 'three', rememberedId });
     expect(host.comments).toMatchObject([{ id: Number(id), body: expect.stringMatching(/three$/) }]);
   });
 
@@ -57,8 +57,8 @@ describe.each([
     for (let i = 0; i < 230; i++) host.addComment(pullRequest, 'mimic', marked);
     host.addComment(pullRequest, BOT, `> ${marked}`);
 
-    const id = await forge.keepComment({ pullRequest, body: 'one' });
-    expect(await forge.keepComment({ pullRequest, body: 'two' })).toBe(id);
+    const { id } = await forge.keepComment({ pullRequest, body: 'one' });
+    expect(await forge.keepComment({ pullRequest, body: 'two' })).toHaveProperty('id', id);
     expect(host.comments).toHaveLength(233);
     expect(host.comments.filter(({ edits }) => edits > 0)).toEqual([host.comments.at(-1)]);
   });
@@ -164,9 +164,9 @@ describe('the token', () => {
     host.answerNext({ status: 307, headers: { location: other.origin } });
     await expect(forge.setStatus({ commit }, pending)).rejects.toMatchObject({ retryable: false });
 
-    const id = await forge.keepComment({ pullRequest, body: 'one' });
+    const { id } = await forge.keepComment({ pullRequest, body: 'one' });
     host.answerNext({ body: [], headers: { link: `<${other.origin}/notes?page=1>; rel="next"` } });
-    expect(await forge.keepComment({ pullRequest, body: 'two' })).toBe(id);
+    expect(await forge.keepComment({ pullRequest, body: 'two' })).toHaveProperty('id', id);
     expect(other.requests).toEqual([]);
   });
 });

@@ -1,7 +1,7 @@
 import { Parser } from 'commonmark';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { checkMarkdown } from '../../src/reports/check-markdown.ts';
+import { checkMarkdown, heldGroupsShownIn } from '../../src/reports/check-markdown.ts';
 import { fleet, hostileReport, mixed, reportOf } from './check-reports.ts';
 
 function nodesOf(markdown) {
@@ -112,6 +112,12 @@ describe('a check as Markdown', () => {
     expect(Buffer.byteLength(huge)).toBeLessThanOrEqual(65_000);
     expect(huge).toContain(`Not shown: ${(2500 - shown).toLocaleString('en')} groups`);
     expect(huge).not.toContain('resized');
+  });
+
+  it.each([20, 1000, 5000])('counts a group of %i as shown only with its details', (size) => {
+    const report = fleet(size);
+    const markdown = checkMarkdown(report);
+    expect(heldGroupsShownIn(markdown, report)).toHaveLength(markdown.match(/is deleted/g)?.length ?? 0);
   });
 
   it('keeps an address within its link', () => {

@@ -74,3 +74,50 @@ it('a pull request on a real Gitea is held, approved, checked again and merged',
     approvals: [{ approver: 'Ada', reason: 'Nobody reads it', pullRequest }],
   });
 });
+
+it('a comment on a real Gitea approves what the report showed, for another writer than the author', async () => {
+  const [owner, reader, reviewer] = [
+    await gitea.createUser('owner'),
+    await gitea.createUser('reader'),
+    await gitea.createUser('reviewer'),
+  ];
+  const hosted = await gitea.createRepository(owner, 'compositions');
+  await hosted.addCollaborator(reader, 'read');
+  await hosted.addCollaborator(reviewer);
+  const project = await newProject(service, { repository: hosted.repository, forbidSelfApproval: true });
+  await hosted.commit('main', withReplica);
+  await hosted.addWebhook(`${service.url}${project.route}/webhook`);
+  await hosted.commit('drop', withoutReplica, { from: 'main' });
+  const pullRequest = await hosted.openPullRequest('drop');
+  const hasComment = (pattern) =>
+    soon(async () => {
+      const comment = (await hosted.comments(pullRequest)).find(({ body }) => pattern.test(body));
+      expect(comment, String(pattern)).toBeDefined();
+      return comment;
+    });
+  const approve = (as) => hosted.comment(pullRequest, '/crosscheck approve', as);
+  await hasComment(/needs approval/);
+
+  await approve(reader);
+  await hasComment(/^@reader, nothing was approved. Only a person who may write/);
+  await approve(owner);
+  await hasComment(/^@owner, .* you opened or pushed/);
+  const praise = await hosted.comment(pullRequest, 'Fine', reviewer);
+  await hosted.api('PATCH', `/issues/comments/${praise.id}`, { body: '/crosscheck approve' });
+  await hasComment(/^@reviewer, .* An edited comment/);
+
+  const commit = await hosted.commit('drop', platform({ replica: 10 }));
+  const report = await hasComment(new RegExp(commit.slice(0, 12)));
+  await approve(reviewer);
+  await hasComment(/^@reviewer, .* shortly before you wrote/);
+  expect(await project.list('approvals')).toEqual([]);
+
+  await hosted.comment(pullRequest, `${/comment `(.+?)`/.exec(report.body)[1]} It is empty`, reviewer);
+  await hasComment(/passed[^]*Approved by `reviewer`/);
+  await soon(async () => expect(await hosted.statuses(commit)).toMatchObject([{ status: 'success' }]));
+  await soon(() => hosted.api('POST', `/pulls/${pullRequest}/merge`, { Do: 'squash' }));
+  await soon(async () => {
+    const [{ approvals }] = await project.list('timeline?name=db&branch=main');
+    expect(approvals).toMatchObject([{ approver: 'reviewer', reason: 'It is empty', pullRequest }]);
+  });
+});

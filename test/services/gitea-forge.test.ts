@@ -119,17 +119,37 @@ describe('a real Gitea', () => {
     expect((await sidesOf(await received({ pullRequest, commit }))).baseCommit).not.toBe(commit);
   });
 
+  it('dates an edit of the report, and tells only an admin who may write', async () => {
+    const { pullRequest } = await openPullRequest('dates');
+    const { id, editedAt } = await forge.keepComment({ pullRequest, body: 'one' });
+    let round = 0;
+    const edited = await vi.waitFor(
+      async () => {
+        const comment = await forge.keepComment({ pullRequest, body: `round ${++round}`, rememberedId: id });
+        expect(comment.editedAt).toBeGreaterThan(editedAt);
+        return comment;
+      },
+      { timeout: 30_000, interval: 500 },
+    );
+    expect(await forge.findComment(pullRequest, id)).toEqual(edited);
+
+    const writers = await Promise.all(['Platform', 'outsider', 'nobody-at-all'].map((name) => forge.findWriter(name)));
+    expect(writers).toMatchObject([{ login: 'platform' }, undefined, undefined]);
+    const asOutsider = connectForge({ ...hosted.repository, token: outsider.token });
+    await expect(asOutsider.findWriter('platform')).rejects.toThrow("only a repository's admins");
+  });
+
   it.each(['all', 'write:repository,write:issue'])('keeps one comment with the scopes %s', async (scopes) => {
     const scoped = connectForge({ ...hosted.repository, token: await gitea.createToken(owner.name, scopes) });
     const { pullRequest } = await openPullRequest(`comment-${scopes.length}`);
-    const deleted = await scoped.keepComment({ pullRequest, body: 'one' });
+    const { id: deleted } = await scoped.keepComment({ pullRequest, body: 'one' });
     const [{ body: copy }] = await hosted.comments(pullRequest);
     await hosted.api('POST', `/issues/${pullRequest}/comments`, { body: copy }, outsider);
     await hosted.api('DELETE', `/issues/comments/${deleted}`);
 
-    const id = await scoped.keepComment({ pullRequest, body: 'two', rememberedId: deleted });
-    expect(await scoped.keepComment({ pullRequest, body: 'three', rememberedId: id })).toBe(id);
-    expect(await scoped.keepComment({ pullRequest, body: 'four\n'.repeat(50_000) })).toBe(id);
+    const { id } = await scoped.keepComment({ pullRequest, body: 'two', rememberedId: deleted });
+    expect(await scoped.keepComment({ pullRequest, body: 'three', rememberedId: id })).toHaveProperty('id', id);
+    expect(await scoped.keepComment({ pullRequest, body: 'four\n'.repeat(50_000) })).toHaveProperty('id', id);
     expect(await hosted.comments(pullRequest)).toMatchObject([
       { body: copy, user: { login: 'outsider' } },
       { id: Number(id), body: expect.stringMatching(/four$/) },

@@ -2,6 +2,16 @@ import { createHmac, randomUUID } from 'node:crypto';
 
 export const NO_COMMIT = '0'.repeat(40);
 
+/** The accounts of a stand-in. `access` is GitLab's level: 20 reads, 30 writes and 50 owns. */
+export const ACCOUNTS = {
+  author: { id: 11, access: 30 },
+  ada: { id: 12, access: 30 },
+  grace: { id: 13, access: 50 },
+  reader: { id: 14, access: 20 },
+  stranger: { id: 15 },
+  renovate: { id: 16, access: 30, isBot: true },
+};
+
 /** A delivery of any payload, with the headers that the forge sends. A Buffer is sent as it is. */
 export function signedDelivery({ forge, webhookSecret }, event, payload) {
   const body = Buffer.isBuffer(payload) ? payload : Buffer.from(JSON.stringify(payload));
@@ -23,14 +33,24 @@ export function signedDelivery({ forge, webhookSecret }, event, payload) {
   return { headers: { 'content-type': 'application/json', ...headers }, body };
 }
 
-export function pushDelivery(repository, { after, before = NO_COMMIT, branch = 'main', ref = `refs/heads/${branch}` }) {
+export function pushDelivery(
+  repository,
+  { after, before = NO_COMMIT, branch = 'main', ref = `refs/heads/${branch}`, by = 'author' },
+) {
   if (repository.forge === 'gitlab') {
     const [hook, kind] = ref.startsWith('refs/tags/') ? ['Tag Push Hook', 'tag_push'] : ['Push Hook', 'push'];
-    const payload = { object_kind: kind, ref, before, after, project: gitLabProject(repository) };
+    const payload = {
+      object_kind: kind,
+      ref,
+      before,
+      after,
+      user_id: ACCOUNTS[by].id,
+      project: gitLabProject(repository),
+    };
     return signedDelivery(repository, hook, payload);
   }
   const payload = { ref, before, after, deleted: after === NO_COMMIT, repository: gitHubRepository(repository) };
-  return signedDelivery(repository, 'push', payload);
+  return signedDelivery(repository, 'push', { ...payload, sender: { id: ACCOUNTS[by].id } });
 }
 
 // What happened to a pull request, as each forge's action and changes.
@@ -55,7 +75,16 @@ const HAPPENINGS = {
 /** `what` is a key of `HAPPENINGS`. */
 export function pullRequestDelivery(
   repository,
-  { commit, what = 'opened', number = 1, branch = 'change', baseBranch = 'main', baseCommit, fork = false },
+  {
+    commit,
+    what = 'opened',
+    number = 1,
+    branch = 'change',
+    baseBranch = 'main',
+    baseCommit,
+    fork = false,
+    by = 'author',
+  },
 ) {
   const [action, changes] = HAPPENINGS[what][repository.forge];
   if (repository.forge === 'gitlab') {
@@ -63,7 +92,9 @@ export function pullRequestDelivery(
     return signedDelivery(repository, 'Merge Request Hook', {
       object_kind: 'merge_request',
       project,
+      user: { id: ACCOUNTS[by].id },
       object_attributes: {
+        author_id: ACCOUNTS.author.id,
         id: 9000 + number,
         iid: number,
         action,
@@ -84,13 +115,42 @@ export function pullRequestDelivery(
     changes,
     number,
     repository: own,
+    sender: { id: ACCOUNTS[by].id },
     pull_request: {
+      user: { id: ACCOUNTS.author.id },
       id: 9000 + number,
       number,
       state: what === 'closed' ? 'closed' : 'open',
       head: { ref: branch, sha: commit, repo: fork ? { id: 2, full_name: 'outsider/copy' } : own },
       base: { ref: baseBranch, sha: baseCommit, repo: own },
     },
+  });
+}
+
+export function commentDelivery(repository, { id, pullRequest, author, body, createdAt }, { isEdit = false } = {}) {
+  const account = ACCOUNTS[author] ?? { id: 1 };
+  const time = new Date(createdAt).toISOString().slice(0, 19);
+  if (repository.forge === 'gitlab') {
+    return signedDelivery(repository, 'Note Hook', {
+      object_kind: 'note',
+      project: gitLabProject(repository),
+      user: { id: account.id, username: author },
+      merge_request: { iid: pullRequest },
+      object_attributes: {
+        id,
+        note: body,
+        noteable_type: 'MergeRequest',
+        action: isEdit ? 'update' : 'create',
+        created_at: `${time.replace('T', ' ')} UTC`,
+      },
+    });
+  }
+  const user = { id: account.id, login: author, type: account.isBot ? 'Bot' : 'User' };
+  return signedDelivery(repository, 'issue_comment', {
+    action: isEdit ? 'edited' : 'created',
+    repository: gitHubRepository(repository),
+    issue: { number: pullRequest, pull_request: {} },
+    comment: { id, body, user, author_association: 'MEMBER', created_at: `${time}Z` },
   });
 }
 

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { pullRequestDelivery, pushDelivery } from './forge-stand-ins-webhooks.ts';
+import { ACCOUNTS, commentDelivery, pullRequestDelivery, pushDelivery } from './forge-stand-ins-webhooks.ts';
 
 export const BOT = 'crosscheck-bot';
 
@@ -39,6 +39,13 @@ const github = {
   commentPath: /^\/issues\/comments\/(\d+)$/,
   editMethod: 'PATCH',
   pageSize: 30,
+  people(path) {
+    const login = /\/collaborators\/([^/]+)\/permission$/.exec(path)?.[1];
+    if (!ACCOUNTS[login]) return undefined;
+    const { id, access, isBot } = ACCOUNTS[login];
+    const permission = { 20: 'read', 30: 'write', 50: 'admin' }[access] ?? 'none';
+    return { permission, user: { id, login, type: isBot ? 'Bot' : 'User' } };
+  },
   ordered: (comments) => comments,
   commentRefusal: (body) => body.length > 65_536 && refusal(422, 'Body is too long (maximum is 65536 characters)'),
   statusRefusal({ state, description = '' }) {
@@ -62,6 +69,14 @@ const gitlab = {
   commentPath: /^\/merge_requests\/\d+\/notes\/(\d+)$/,
   editMethod: 'PUT',
   pageSize: 20,
+  people(path, query) {
+    const users = Object.entries(ACCOUNTS).map(([username, { id }]) => ({ id, username, state: 'active' }));
+    if (path.endsWith('/users')) return users.filter(({ username }) => username === query.get('username'));
+    const [, list, id] = /\/(users|members\/all)\/(\d+)$/.exec(path) ?? [];
+    const user = users.find((one) => one.id === Number(id));
+    const { access, isBot = false } = ACCOUNTS[user?.username] ?? {};
+    return list === 'users' ? { ...user, bot: isBot } : access && { ...user, access_level: access };
+  },
   ordered: (comments, query) => (query.get('sort') === 'asc' ? comments : comments.toReversed()),
   commentRefusal: (body) => body.length > 1_000_000 && refusal(400, 'Note is too long'),
   statusRefusal({ state, description = '', target_url = '', ref = '' }, current) {
@@ -96,12 +111,20 @@ export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', ano
   const scripted = [];
   let limitedUntil = 0;
   let lastId = 100;
+  let clock = Date.parse('2026-03-01T09:00:00Z');
+  /** Each thing that happens takes a second of the forge's own time. */
+  const tick = () => (clock += 1000);
 
-  const shown = ({ id, body, author }) => ({ id, body, [rules.authorField]: rules.user(author) });
+  const shown = ({ id, body, author, updatedAt }) => ({
+    id,
+    body,
+    updated_at: new Date(updatedAt).toISOString(),
+    [rules.authorField]: rules.user(author),
+  });
   const statusOf = (commit) => statuses.findLast((status) => status.commit === commit);
 
   function addComment(pullRequest, author, body) {
-    comments.push({ id: ++lastId, pullRequest, author, body, edits: 0 });
+    comments.push({ id: ++lastId, pullRequest, author, body, edits: 0, createdAt: tick(), updatedAt: clock });
     return comments.at(-1);
   }
 
@@ -131,6 +154,7 @@ export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', ano
   }
 
   function changeComment(method, comment, body) {
+    if (method === 'GET') return { body: shown(comment) };
     // Someone who may write to a GitHub repository may edit anyone's comment.
     if (forge === 'gitlab' && comment.author !== BOT) return refusal(403, '403 Forbidden');
     if (method === 'DELETE') {
@@ -138,7 +162,11 @@ export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', ano
       return { status: 204 };
     }
     if (method !== rules.editMethod) return refusal(404, 'Not Found');
-    return rules.commentRefusal(body) || { body: shown(Object.assign(comment, { body, edits: comment.edits + 1 })) };
+    return (
+      rules.commentRefusal(body) || {
+        body: shown(Object.assign(comment, { body, edits: comment.edits + 1, updatedAt: tick() })),
+      }
+    );
   }
 
   function route(method, path, url, fields) {
@@ -162,6 +190,8 @@ export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', ano
     if (url.pathname === `${rules.apiPath}/user`) {
       return anonymous ? refusal(403, 'Resource not accessible by integration') : { body: rules.user(BOT) };
     }
+    const people = rules.people(url.pathname, url.searchParams);
+    if (people) return { body: people };
     const root = rules.apiPath + rules.repositoryPath(slug);
     if (!url.pathname.startsWith(`${root}/`)) return refusal(404, 'Not Found');
     return route(method, url.pathname.slice(root.length), url, body.length > 0 ? JSON.parse(body) : {});
@@ -182,8 +212,12 @@ export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', ano
     limitFor(seconds) {
       limitedUntil = Date.now() + seconds * 1000;
     },
+    passMinutes(minutes) {
+      clock += minutes * 60_000;
+    },
     /** Each gives the `{headers, body}` of a signed webhook. */
     push: (fields) => pushDelivery(repository, fields),
+    commented: (comment, options) => commentDelivery(repository, comment, options),
     pullRequest: (fields) => pullRequestDelivery(repository, fields),
   };
 }

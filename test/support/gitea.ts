@@ -79,7 +79,7 @@ function repositoryAt(origin, owner, name) {
       api('POST', '/hooks', {
         type: 'gitea',
         active: true,
-        events: ['push', 'pull_request'],
+        events: ['push', 'pull_request', 'pull_request_comment'],
         config: { url, content_type: 'json', secret: repository.webhookSecret },
       }),
     addCollaborator: (user, permission = 'write') => api('PUT', `/collaborators/${user.name}`, { permission }),
@@ -103,6 +103,7 @@ function repositoryAt(origin, owner, name) {
       await api('POST', '/forks', {}, user);
       return repositoryAt(origin, user, name);
     },
+    comment: (pullRequest, body, as = owner) => api('POST', `/issues/${pullRequest}/comments`, { body }, as),
     comments: (pullRequest) => api('GET', `/issues/${pullRequest}/comments`),
     /** The latest status of each name. */
     statuses: async (commit) => (await api('GET', `/commits/${commit}/status`)).statuses ?? [],

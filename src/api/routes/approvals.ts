@@ -1,4 +1,6 @@
 import { Type } from 'typebox';
+import { ForgeError } from '../../forges/errors.ts';
+import { selfApprovalRefusal } from '../../jobs/self-approval.ts';
 import { approve, listApprovals } from '../../store/approvals.ts';
 import { getCheck } from '../../store/checks.ts';
 import { approvalView, requireCheck, requireReport, sendCheck } from '../check-views.ts';
@@ -39,6 +41,12 @@ function create(scope: Scope, { store, sandbox, queue }: ApiServices): void {
     if (stranger !== undefined) {
       throw new Problem(422, `No group of this check has the fingerprint ${JSON.stringify(stranger.slice(0, 64))}.`);
     }
+    const ownChange = await selfApprovalRefusal(store, check, caller.name).catch((error: unknown) => {
+      throw error instanceof ForgeError
+        ? new Problem(502, `Cannot tell who you are on the forge. ${error.message}`)
+        : error;
+    });
+    if (ownChange !== undefined) throw new Problem(403, ownChange);
     const fingerprints = body.fingerprints && [...new Set(body.fingerprints)];
     queue.offer(await approve(store, check, { fingerprints, reason: body.reason, approver: caller.name }));
     await sendCheck({ store, sandbox }, reply, await getCheck(store, check.id), request.query.view);

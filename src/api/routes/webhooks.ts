@@ -1,7 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import { Type } from 'typebox';
 import { connectForge } from '../../forges/connect.ts';
-import { submitCheck } from '../../store/checks.ts';
+import { newestCheckOfPullRequest, submitCheck } from '../../store/checks.ts';
+import { submitCommand } from '../../store/deliveries.ts';
 import { findProject, repositoryOf } from '../../store/projects.ts';
 import { Problem } from '../problems.ts';
 import { Id, problems } from '../schemas/common.ts';
@@ -22,7 +23,10 @@ export function webhookRoutes(scope: Scope, { store, queue }: ApiServices): void
     params: ProjectParams,
     response: {
       200: Type.Object({ ignored: Type.String(), id: Type.Optional(Id) }, { description: 'Why no check is started.' }),
-      202: Type.Object({ id: Id }, { description: 'The check is stored and will run.' }),
+      202: Type.Object(
+        { id: Id },
+        { description: 'The check, or the delivery that answers a comment, is stored and will run.' },
+      ),
       ...problems,
     },
   };
@@ -32,6 +36,14 @@ export function webhookRoutes(scope: Scope, { store, queue }: ApiServices): void
     if (!project || !repository) throw new Problem(404, `No project ${JSON.stringify(params.name)} has a repository.`);
     const event = connectForge(repository).receive(headers, Buffer.isBuffer(body) ? body : Buffer.alloc(0));
     if (event.kind === 'ignored') return { ignored: event.reason };
+    if (event.kind === 'command') {
+      const check = await newestCheckOfPullRequest(store, { projectId: project.id, pullRequest: event.pullRequest });
+      const delivery = await submitCommand(store, project.id, event, check?.id);
+      if (delivery === undefined) return { ignored: 'This comment was received before.' };
+      queue.offer([delivery]);
+      reply.code(202);
+      return { id: delivery.id };
+    }
 
     const { kind: trigger, commit, branch, pullRequest, fromFork } = event;
     const onDefaultBranch = trigger === 'push' && event.baseBranch === undefined;
@@ -43,6 +55,7 @@ export function webhookRoutes(scope: Scope, { store, queue }: ApiServices): void
       onDefaultBranch,
       pullRequest,
       fromFork,
+      authors: [...(event.authors ?? [])],
       source: event,
     };
     const { id, isNew, jobs } = requireFreshKey(

@@ -1,37 +1,14 @@
-import { pathToFileURL } from 'node:url';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { commit, git, repository } from '../../fetch/repository.ts';
-import { startStandIn } from '../../support/forge-stand-ins.ts';
+import { describe, expect, it } from 'vitest';
+import { commit, git } from '../../fetch/repository.ts';
+import { projectOnForge } from '../../support/forge-projects.ts';
 import { bundleOf, xr, yaml } from '../../support/manifests.ts';
 import { typedDatabase, project as typedProject } from '../../support/project.ts';
-import { commitId, newProject, platform, withoutReplica, withReplica } from '../../support/projects.ts';
+import { commitId, platform, withoutReplica, withReplica } from '../../support/projects.ts';
 
 export const publicUrl = 'https://crosscheck.example.org';
 
-const soon = (expectation) => vi.waitFor(expectation, { timeout: 30_000, interval: 50 });
-
 export function describeWebhooks(service) {
-  /** A project on a forge, whose `main` has a replica. The branch `change` is checked out. */
-  async function setUp(kind = 'github') {
-    const dir = repository(withReplica);
-    git(dir, 'switch', '--create', 'change');
-    const forge = await startStandIn(kind, { cloneUrl: pathToFileURL(dir).href });
-    onTestFinished(forge.stop);
-    const project = await newProject(service, { repository: forge.repository });
-    const deliver = ({ headers, body }) =>
-      service.api.post(`${project.route}/webhook`, body, { ...headers, authorization: '' });
-    /** Gives the check once the forge has been told of it. */
-    const reported = async (id) => {
-      const check = await project.ended(id);
-      await soon(async () => {
-        const { items } = (await service.api.get(`/v1/checks/${id}/deliveries`)).body;
-        expect(items.filter(({ status }) => status === 'queued' || status === 'running')).toEqual([]);
-      });
-      return check;
-    };
-    const checked = async (delivery) => reported((await deliver(delivery)).body.id);
-    return { dir, forge, project, deliver, reported, checked };
-  }
+  const setUp = (kind) => projectOnForge(service, kind);
 
   describe('a webhook', () => {
     it('checks the merge, keeps an approval while the target moves on, and tells of a conflict', async () => {
