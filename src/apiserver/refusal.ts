@@ -1,6 +1,7 @@
 import { type JsonObject, stringAt } from '../manifests/json.ts';
 import type { Conflict, Writer } from './apply/ownership.ts';
 import type { FieldError } from './field-error.ts';
+import type { Schema } from './schema.ts';
 
 /** Why the server would turn a request down. */
 export interface Refusal {
@@ -10,6 +11,13 @@ export interface Refusal {
   readonly message: string;
   readonly errors: readonly FieldError[];
   readonly conflicts: readonly Conflict[];
+}
+
+/** A refusal with what was refused, as it was written, and its schema. */
+export interface Refused {
+  readonly refusal: Refusal;
+  readonly object: JsonObject;
+  readonly schema: Schema | undefined;
 }
 
 export function badRequest(message: string, errors: readonly FieldError[] = []): Refusal {

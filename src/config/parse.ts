@@ -1,11 +1,12 @@
 import type { TLocalizedValidationError } from 'typebox/error';
 import { Errors } from 'typebox/value';
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
-import { formatFieldPath } from '../manifests/fieldpath.ts';
-import { isObject, type Json, type JsonObject, objectAt } from '../manifests/json.ts';
+import { findField, formatFieldPath } from '../manifests/fieldpath.ts';
+import { isObject, type Json, type JsonObject, objectAt, stringAt } from '../manifests/json.ts';
+import { readUserFile } from '../manifests/yaml/user-file.ts';
 import { InputError } from '../support/errors.ts';
 import type { Path } from '../support/location.ts';
-import { didYouMean } from '../support/near-miss.ts';
+import { didYouMean, nearMiss } from '../support/near-miss.ts';
 import { CODES } from './codes.ts';
 import { conflictIn } from './own-run.ts';
 import { type Config, configSchema } from './schema.ts';
@@ -18,12 +19,20 @@ export function parseConfig(file: string, text: string): Config {
     return new InputError('invalid-config', message, { file, line, column });
   };
   const [syntaxError] = document.errors;
-  if (syntaxError) throw invalid(syntaxError.message, syntaxError.pos[0]);
+  if (syntaxError) {
+    // The reader of manifests explains its errors, and finds their lines, better.
+    try {
+      readUserFile(file, text);
+    } catch (error) {
+      throw error instanceof InputError ? new InputError('invalid-config', error.message, error.location) : error;
+    }
+    throw invalid(syntaxError.message, syntaxError.pos[0]);
+  }
 
   const config = withoutEmptySections(document.toJS() ?? {});
   const violation = Errors(configSchema, config).find(({ keyword }) => keyword !== 'boolean');
   const mistake = violation
-    ? describe(violation)
+    ? describe(violation, config as Json)
     : (unknownCodeIn(config as Config) ?? conflictAmong(config as Config));
   if (mistake === undefined) return config as Config;
 
@@ -58,18 +67,43 @@ function conflictAmong({ tests = [] }: Config): { path: Path; problem: string } 
   })[0];
 }
 
-function describe(violation: TLocalizedValidationError): { path: Path; problem: string } {
+const HOW_TO_WRITE: Readonly<Record<string, string>> = {
+  array: 'a list. Put "- " before each item.',
+  string: 'text. Put it in quotes.',
+  boolean: 'true or false, without quotes.',
+};
+
+function describe(violation: TLocalizedValidationError, config: Json): { path: Path; problem: string } {
   const segments = (pointer: string): string[] => pointer.split('/').slice(1);
   const path = segments(violation.instancePath).map((segment) => (/^\d+$/.test(segment) ? Number(segment) : segment));
   if (path.at(-1) === 'fails') return { path, problem: 'must be true, or a part of the message' };
-  if (violation.keyword === 'enum')
-    return { path, problem: `must be one of ${violation.params.allowedValues.join(', ')}` };
+  const schema = objectAt(configSchema as unknown as JsonObject, ...segments(violation.schemaPath));
+  const known = Object.keys(objectAt(schema, 'properties') ?? {});
+  const written = findField(config as JsonObject, path);
+  if (violation.keyword === 'enum') {
+    const allowed = violation.params.allowedValues.map(String);
+    const meant = didYouMean(stringAt(written), allowed);
+    return { path, problem: `must be one of ${allowed.join(', ')}${meant && `.${meant}`}` };
+  }
+  if (violation.keyword === 'type') {
+    const asObject = `an object${known[0] ? `, such as { ${known[0]}: VALUE }` : ''}, with its settings indented under it.`;
+    return { path, problem: `must be ${HOW_TO_WRITE[stringAt(schema, 'type')] ?? asObject}` };
+  }
+  if (violation.keyword === 'pattern')
+    return { path, problem: `has the wrong form. ${stringAt(schema, 'description')}`.trim() };
+  if (violation.keyword === 'required') {
+    const [missing = ''] = violation.params.requiredProperties;
+    const lookAlike = nearMiss(
+      missing,
+      Object.keys(objectAt(written) ?? {}).filter((name) => !known.includes(name)),
+    );
+    return lookAlike === undefined
+      ? { path, problem: `needs "${missing}". ${stringAt(schema, 'properties', missing, 'description')}` }
+      : { path: [...path, lookAlike], problem: `is not a setting. Did you mean "${missing}"?` };
+  }
   if (violation.keyword !== 'additionalProperties') return { path, problem: violation.message };
 
   const [name = ''] = violation.params.additionalProperties;
-  const known = Object.keys(
-    objectAt(configSchema as unknown as JsonObject, ...segments(violation.schemaPath), 'properties') ?? {},
-  );
   return {
     path: [...path, name],
     problem: `is not a setting.${didYouMean(name, known) || ` Here it can be: ${known.join(', ')}.`}`,

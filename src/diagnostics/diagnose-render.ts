@@ -4,14 +4,14 @@ import { applyRules, type RenderEvidence, type RenderRule } from './rule.ts';
 import { builtinDiffers } from './rules/builtin-differs.ts';
 import { connectionKeyFiltered } from './rules/connection-key-filtered.ts';
 import { dottedKey } from './rules/dotted-key.ts';
-import { droppedField } from './rules/dropped-field.ts';
+import { droppedField, strayField } from './rules/dropped-field.ts';
 import { duplicateKey } from './rules/duplicate-key.ts';
 import { emptyUsageLabels } from './rules/empty-usage-labels.ts';
 import { emptyExternalName, sharedExternalName } from './rules/external-name.ts';
 import { functionWarning } from './rules/function-warning.ts';
 import { garbledFormat } from './rules/garbled-format.ts';
 import { ignoredAnnotation } from './rules/ignored-annotation.ts';
-import { ignoredInputField, ignoredTemplates, sequencedTooEarly } from './rules/ignored-input.ts';
+import { ignoredInputField, ignoredTemplates, ignoredValue, sequencedTooEarly } from './rules/ignored-input.ts';
 import { ignoredInstructionField } from './rules/ignored-instruction.ts';
 import { refusedInput } from './rules/invalid-input.ts';
 import { keyReused } from './rules/key-reused.ts';
@@ -38,6 +38,7 @@ const onAnyReconcile: readonly RenderRule[] = [
   refusedInput,
   ignoredInputField,
   ignoredTemplates,
+  ignoredValue,
   metadataLost,
   namespaceOverridden,
   olderFunction,
@@ -69,7 +70,13 @@ const onResult: readonly RenderRule[] = [
 ];
 
 /** A check has its own versions of these, which allow for mocked values and for inputs that the repository lacks. */
-const renderOnly: readonly RenderRule[] = [fieldOfOtherCrossplane, functionWarning, requiredResourceNotFound, noValue];
+const renderOnly: readonly RenderRule[] = [
+  fieldOfOtherCrossplane,
+  functionWarning,
+  requiredResourceNotFound,
+  noValue,
+  strayField,
+];
 
 /** For the one reconcile of a render. `observed` are the resources that the user gave. */
 export function diagnoseRender(evidence: RenderEvidence, observed: readonly Manifest[]): Diagnostic[] {

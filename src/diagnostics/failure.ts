@@ -1,11 +1,13 @@
+import { RefusedXrError } from '../engine/settle/refused-xr.ts';
 import { type Failure, RUN, type StepRun } from '../engine/trace.ts';
+import { locate } from '../manifests/manifest.ts';
 import type { FileReader } from '../support/bundle.ts';
 import type { InputError } from '../support/errors.ts';
 import { excerptOf } from '../support/excerpt.ts';
 import { type Path, POSITIONS } from '../support/location.ts';
 import { advised } from './advice/advice.ts';
 import { compositionFix } from './advice/compositions.ts';
-import { refusalAdvice } from './advice/refusals.ts';
+import { lookAlikeOfMissing, refusalAdvice } from './advice/refusals.ts';
 import { adviceOnStep } from './advice/step-failure.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import { locateResource } from './resources.ts';
@@ -43,6 +45,7 @@ const FIXES: Readonly<Record<string, string>> = {
   'observed-without-key':
     'Give every resource a key. A KCL object with neither metadata.name nor the name annotation has an empty one, ' +
     'and fails every reconcile after the first. Unnamed templates of mode Resources need names in an earlier change.',
+  'unknown-xr-version': "Give the XR's apiVersion a version that the XRD has, or add its version to the XRD.",
   'requirements-unstable': 'Make the selectors depend only on the XR, not on what an earlier call fetched.',
 };
 
@@ -53,6 +56,15 @@ const REFUSED_FIELDS: Readonly<Record<string, Path>> = {
 
 export function failureOf({ code, message, location, positions }: InputError): Failure {
   return { kind: 'failed', code, message, ...(location && { location }), ...(positions && { [POSITIONS]: positions }) };
+}
+
+export function diagnosticOfError(error: InputError): Diagnostic {
+  const diagnostic = diagnosticOfFailure(failureOf(error));
+  if (!(error instanceof RefusedXrError)) return diagnostic;
+  const { xr, refusal, schema } = error;
+  const refused = { refusal, schema, object: xr.object };
+  const lookAlike = lookAlikeOfMissing(refused);
+  return { ...advised(diagnostic, refusalAdvice(refused)), ...(lookAlike && locate(xr, lookAlike)) };
 }
 
 /** Given `evidence`, a failure over one resource points at the line that wrote that resource. */
@@ -67,7 +79,7 @@ function describeFailure(failure: Failure, evidence: RenderEvidence | undefined)
     evidence && resource !== undefined ? locateResource(evidence, resource, REFUSED_FIELDS[code]) : failure.location;
   const fix = compositionFix(message) ?? FIXES[code];
   const asItIs: Diagnostic = { code, severity: 'error', message, ...(fix && { fix }), ...location };
-  if (code === 'invalid-xr') return advised(asItIs, refusalAdvice(message));
+  if (run && code === 'function-crashes') return advised(asItIs, adviceOnStep(message, run));
   if (run === undefined || code !== 'fatal-result') return asItIs;
   const diagnostic = byRule(failure, run) ?? asItIs;
   return diagnostic.message === message ? advised(diagnostic, adviceOnStep(message, run)) : diagnostic;

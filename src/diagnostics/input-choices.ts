@@ -9,6 +9,17 @@ export interface Choice {
 /** By the name of the field that holds the object, or the list of them. The input itself has none. */
 type Choices = Readonly<Record<string, Choice>>;
 
+/** What these hold may look like a part of the input. */
+export const USER_DATA: readonly string[] = [
+  'base',
+  'params',
+  'defaultData',
+  'map',
+  'result',
+  'fallbackValue',
+  'metadata',
+];
+
 const FIELD_PATCH = ['fromFieldPath', 'toFieldPath', 'transforms', 'policy'];
 // With no `toFieldPath`, a combine patch writes to its `fromFieldPath`.
 const COMBINE_PATCH = [...FIELD_PATCH, 'combine'];

@@ -61,7 +61,8 @@ export function readDefinition(manifest: Manifest): Definition {
   };
 }
 
-export function schemaOf(definition: Definition, composite: JsonObject): Schema {
+/** `written` is the XR's document, if it has one. */
+export function schemaOf(definition: Definition, composite: JsonObject, written?: Manifest): Schema {
   const { manifest, groupKind, schemas } = definition;
   if (groupKindOf(composite) !== groupKind) {
     throw new InputError(
@@ -76,12 +77,16 @@ export function schemaOf(definition: Definition, composite: JsonObject): Schema 
     throw new InputError(
       'unknown-xr-version',
       `the specified API version '${apiVersion}' does not exist in the XRD, which has ${[...schemas.keys()].join(', ')}`,
-      locate(manifest, ['spec', 'versions']),
+      written ? locate(written, ['apiVersion']) : locate(manifest, ['spec', 'versions']),
     );
   }
   return schema;
 }
 
-export function withDefaults(composite: JsonObject, definition: Definition | undefined): JsonObject {
-  return definition ? applyDefaults(composite, schemaOf(definition, composite)) : composite;
+export function withDefaults(
+  composite: JsonObject,
+  definition: Definition | undefined,
+  written?: Manifest,
+): JsonObject {
+  return definition ? applyDefaults(composite, schemaOf(definition, composite, written)) : composite;
 }

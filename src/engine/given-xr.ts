@@ -36,7 +36,7 @@ export function readGivenXr(
     isClaim: claimedKind !== undefined,
     definition,
     submitted,
-    composite: withDefaults(submitted, definition),
+    composite: withDefaults(submitted, definition, manifest),
   };
 }
 

@@ -89,7 +89,14 @@ async function runStep(
     ...(response && { response }),
     notes: [...ownNotes, ...functionNotes],
     ...(disagreement && { disagreement }),
-    [RUN]: { step, request: lastRequest, asides, pinned, program },
+    [RUN]: {
+      step,
+      request: lastRequest,
+      asides,
+      builtin: runner?.kind === 'builtin' ? runner.name : undefined,
+      pinned,
+      program,
+    },
   });
 
   const unmetSoFar = (): ResourceSelector[] =>

@@ -14,6 +14,8 @@ export interface StepRun {
   /** That of the last call. */
   readonly request: RunFunctionRequest;
   readonly asides: readonly Aside[];
+  /** The name of the built-in that ran. */
+  readonly builtin?: string | undefined;
   /** The release that a built-in followed. */
   readonly pinned?: string | undefined;
   /** The real function that ran. */

@@ -1,3 +1,5 @@
+import type { FailedCall } from '../languages/gotemplate/errors.ts';
+import type { Library } from '../languages/kcl/checks/signatures.ts';
 import type { Missed } from '../languages/outline/missed.ts';
 import type { Position, QuotedPosition } from '../support/location.ts';
 import type { Chance, Delay, Inspect, KeyReference } from './inspection.ts';
@@ -66,6 +68,8 @@ export type Aside =
   | { readonly kind: 'summary'; readonly summary: Summary }
   /** A template's output has Go's words for a value that is not there. */
   | { readonly kind: 'missing-value' }
+  /** A template's `dig` seems to lack its default. */
+  | { readonly kind: 'short-dig'; readonly key: string; readonly origin: Origin }
   /** Those that the message of the fatal result quotes. */
   | { readonly kind: 'positions'; readonly positions: readonly QuotedPosition[] }
   | FaultyCode
@@ -80,9 +84,12 @@ export interface FaultyCode {
   /** Where in that text it fails. */
   readonly position: Position;
   originAt(position: Position): Origin;
-  /** The functions and methods that the language brings. */
+  /** The functions that the language brings. */
   names(): readonly string[];
-  modules?(): readonly string[];
+  /** Of KCL: how each function of a system module, or each method of `str`, is called. */
+  library?(): Library;
+  /** Of a template: the call that failed, and the one around it. */
+  calls?(): readonly FailedCall[];
 }
 
 /** The run met something that the pinned release does not have. */
@@ -104,6 +111,7 @@ const ASIDES: ReadonlySet<string> = new Set<Aside['kind']>([
   'route',
   'summary',
   'missing-value',
+  'short-dig',
   'positions',
   'invalid-output',
   'faulty-code',

@@ -19,6 +19,8 @@ export interface Shape<T> {
   readonly zero: T;
   /** Throws a `ShapeError` if the value does not fit. */
   readonly decode: (value: NonNullable<Json>, path: Path, reader: FieldReader) => T;
+  /** Of a struct, or of a list of them. */
+  readonly fields?: Fields | undefined;
 }
 
 export type Infer<S> = S extends Shape<infer T> ? T : never;
@@ -38,6 +40,16 @@ export interface InputFailure {
   readonly path: Path;
   /** For an unknown field, the names that its object may have. Otherwise empty. */
   readonly allowed: readonly string[];
+  /** Those of the whole input. */
+  readonly fields: Fields | undefined;
+}
+
+/** The fields of the struct at a path, from those of the input. */
+export function fieldsAt({ fields }: InputFailure, path: Path): Fields {
+  return path.reduce<Fields>(
+    (held, step) => (typeof step === 'number' ? held : (own(held, step)?.fields ?? {})),
+    fields ?? {},
+  );
 }
 
 export type Decoded<T> =
@@ -117,6 +129,7 @@ export function listOf<T>(item: Shape<T>): Shape<readonly T[]> {
   return {
     goType,
     zero: [],
+    fields: item.fields,
     decode(value, path, reader) {
       if (!isList(value)) return refuseValue(value, goType, path);
       return value.map((element, index) => decodeItem(item, element, [...path, index], reader));
@@ -143,6 +156,7 @@ export function mapOf<T>(item: Shape<T>): Shape<Readonly<Record<string, T>>> {
 export function struct<F extends Fields>(goType: string, fields: F): Shape<Struct<F>> {
   return {
     goType,
+    fields,
     zero: {},
     decode(value, path, reader) {
       if (!isObject(value)) return refuseValue(value, goType, path);
@@ -211,7 +225,7 @@ export function decodeInput<T>(shape: InputShape<T>, input: JsonObject = noInput
 }
 
 export function decodeAfresh<T>(
-  { goType, decode, sdk }: InputShape<T>,
+  { goType, decode, sdk, fields }: InputShape<T>,
   input: JsonObject,
   reader: FieldReader,
 ): Decoded<T> {
@@ -222,7 +236,7 @@ export function decodeAfresh<T>(
     const message =
       `cannot get function input *${goType} from *${sdk.protocol ?? 'v1'}.RunFunctionRequest: ` +
       `cannot unmarshal JSON from *structpb.Struct into *${goType}: ${error.message}`;
-    const failure = { message, path: error.path, allowed: error.allowed };
+    const failure = { message, path: error.path, allowed: error.allowed, fields };
     remembered(failures, input, () => []).push(failure);
     return { failure };
   }

@@ -11,6 +11,13 @@ export function nearMiss(name: string, candidates: Iterable<string>): string | u
   return best;
 }
 
+/** By the right word, the words that authors bring from elsewhere for it, with spaces between them. */
+export type Spellings = Readonly<Record<string, string>>;
+
+export function spellingOf(written: string, spellings: Spellings): string | undefined {
+  return Object.keys(spellings).find((right) => spellings[right]?.split(' ').includes(written));
+}
+
 /** A sentence to append to a message, or nothing. */
 export function didYouMean(name: string, candidates: Iterable<string>): string {
   const meant = nearMiss(name, candidates);

@@ -2,51 +2,23 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { checkEdit, checkFiles, databaseCrd } from '../support/check.ts';
-import { autoReady, composition, functionManifest, templateStep, xr, xrd } from '../support/manifests.ts';
+import { functionManifest, templateStep, xr, xrd } from '../support/manifests.ts';
 import { renderFiles } from '../support/render.ts';
+import {
+  composingType,
+  defining,
+  errorsOf,
+  filtering,
+  kcl,
+  patch,
+  running,
+  template,
+  testing,
+  transform,
+  withInput,
+} from './mistaken-files.ts';
 import { expectSnippetsToParse, parseSnippet, snippetsOf } from './snippets.ts';
-import { database, kclDatabase, kclStep, lineOf, patchStep } from './support.ts';
-
-const HEAD = `---
-apiVersion: db.example.org/v1
-kind: Database
-metadata:
-  annotations:
-    {{ setResourceNameAnnotation "db" }}
-spec:
-  forProvider:`;
-const SPEC = { region: 'eu', size: 10, zones: ['a'] };
-const PROPERTIES = {
-  region: { type: 'string' },
-  size: { type: 'integer' },
-  zones: { type: 'array', items: { type: 'string' } },
-};
-
-const running = (step, spec?) => ({ 'xr.yaml': xr(SPEC), 'composition.yaml': composition([step, autoReady], spec) });
-const stepOf = (...lines) => templateStep('{{- $class := "x" }}', HEAD, ...lines.map((line) => `    ${line}`));
-const template = (...lines) => running(stepOf(...lines));
-const withInput = (fields) => running({ ...stepOf('a: b'), input: { ...stepOf('a: b').input, ...fields } });
-const kcl = (...lines) => running(kclStep(kclDatabase(...lines)));
-const patch = (fields) => running(patchStep([{ name: 'db', base: database, patches: [fields] }]));
-const transform = (fields) => patch({ fromFieldPath: 'spec.region', toFieldPath: 'spec.a', transforms: [fields] });
-const defining = (properties) => ({ 'xrd.yaml': xrd({ spec: { properties: { ...PROPERTIES, ...properties } } }) });
-const composingType = (apiVersion, kind) => ({
-  ...running(stepOf('a: b'), { compositeTypeRef: { apiVersion, kind } }),
-  ...defining({}),
-});
-const filtering = (expression) => {
-  const input = { apiVersion: 'cel.fn.crossplane.io/v1beta1', kind: 'Filters', filters: [{ name: 'db', expression }] };
-  const filter = { step: 'filter', functionRef: { name: 'function-cel-filter' }, input };
-  return { 'xr.yaml': xr(SPEC), 'composition.yaml': composition([stepOf('a: b'), filter]) };
-};
-const testing = (test) => ({ ...template('size: 1'), 'crosscheck.yaml': { tests: [{ name: 'size', ...test }] } });
-
-async function errorsOf(files) {
-  const { diagnostics, cases } = await checkFiles(files);
-  return [...diagnostics, ...cases.flatMap((found) => found.diagnostics)].filter(
-    ({ severity }) => severity === 'error',
-  );
-}
+import { kclStep, lineOf } from './support.ts';
 
 // The files, then parts of the first line, of the fix and of the line that is pointed at.
 // prettier-ignore
@@ -71,15 +43,15 @@ const MISTAKES = [
     'with',
   ],
   [template('a: {{ $xr.spec.my-key }}'), 'cannot have a "-"', 'index', 'my-key'],
-  [template('{{ if $xr.spec.size == 1 }}{{ end }}'), 'no operators', 'eq A B', '=='],
+  [template('{{ if $xr.spec.size == 1 }}{{ end }}'), 'no operators', '(eq $xr.spec.size 1)', '=='],
   [template('a: {{ $xr.spec.tier | lower }}'), 'spec.tier of the XR, which is not set', 'default ""', 'lower'],
   [template('{{ $r := $xr.spec.regoin }}', 'a: {{ lower $r }}'), 'spec.regoin', 'Did you mean "region"', 'lower'],
   [template('a: {{ eq $xr.spec.size "10" }}'), 'a whole number with text', '"toString"', 'eq'],
   [template('{{- range $xr.spec.zones }}', 'a: {{ .observed }}', '{{- end }}'), 'the dot', '"$.observed"', '.observed'],
   [template('a: {{ .Values.region | upper }}'), 'reads .Values', '.observed.composite.resource', '.Values'],
-  [template('a: {{ include "labels" }}'), 'no data', '(include "NAME" .)', 'include'],
+  [template('a: {{ include "labels" }}'), 'takes 2 arguments', '(include "labels" .)', 'include'],
   [template('a: {{ index $xr.spec.zones "0" }}'), 'A list is indexed', 'without quotes', 'index'],
-  [kcl('a = _params.oxr.spec.zones.append("b")'), 'has no "append"', 'LIST + [ITEM]', 'append'],
+  [kcl('a = _params.oxr.spec.zones.append("b")'), 'has no "append"', 'spec.zones + [ITEM]', 'append'],
   [
     patch({ fromFieldPath: 'spec.a', transforms: { type: 'map' } }),
     'cannot be of type object',
@@ -89,7 +61,7 @@ const MISTAKES = [
   [testing({ assert: ['size(resources) == "1"'] }), 'is false', 'without quotes', 'size('],
   [template('a: {{ $xr.spec.zones.0 }}'), 'reads an item', '(index LIST 0)', 'zones.0'],
   [template('{{ with 1 }}{{ else if 2 }}{{ end }}'), '"else if"', '{{ else }}{{ if', 'else if'],
-  [template('a: {{ join $xr.spec.zones "," }}'), 'is given a list', 'order of the arguments', 'join'],
+  [template('a: {{ join $xr.spec.zones "," }}'), 'is given a list', '(join "," $xr.spec.zones)', 'join'],
   [kcl('a = f"{_params}-db"'), 'does not parse', 'no f-strings', 'f"'],
   [kcl('a = int(_params.oxr.spec.region)'), 'not a number', 'strip any unit', 'int('],
   [running(kclStep('_f = lambda x, y {\n    x + y\n}\n_a = _f(1)')), 'takes 2', 'each parameter', '_f(1)'],
@@ -109,6 +81,14 @@ const MISTAKES = [
     'one of eu1 and eu2',
     'eu',
   ],
+  [template('a: {{ printf "%sGi" 1 }}'), 'complaint of "printf"', '"%v"', 'printf'],
+  [template('a: |', '  {{ toPrettyJson $xr.spec }}'), 'text block', '"nindent N"', 'toPrettyJson'],
+  [
+    { ...template('a: b'), ...defining({}), 'xr.yaml': { ...xr(), apiVersion: 'example.org/v2' } },
+    'does not exist',
+    'a version that',
+    'example.org/v2',
+  ],
   [template('a: b', '  c: d'), 'indented too far', 'Line it up', 'c: d'],
   [template('a: {{ "x: y" }}'), 'a value with ": " in it', '"quote"', 'x: y'],
   [
@@ -117,9 +97,18 @@ const MISTAKES = [
     'setResourceName',
     'a.b/v1',
   ],
-  [withInput({ source: 'inline' }), '"inline" is not a source', 'Did you mean "Inline"?', 'source: inline'],
-  [withInput({ inlne: {} }), 'a field "inlne"', 'Did you mean "inline"?', 'inlne'],
+  [withInput({ source: 'inline' }), '"inline" is not a value', 'Did you mean "Inline"?', 'source: inline'],
+  [withInput({ inline: undefined, inlne: {} }), 'a field "inlne"', 'Did you mean "inline"?', 'inlne'],
   [kcl('a = _parms.oxr'), '"_parms" is not defined', 'Did you mean "_params"?', '_parms'],
+  [kcl('a = 1 if 1 = 2 else 3'), 'does not parse', '"=="', 'if 1'],
+  [template('{{ template "a" . }}'), 'No template is called "a".', '"define"', 'template "a"'],
+  [patch({ fromFieldPath: 'spec.a', transforms: ['map'] }), 'of type string', 'each item of "transforms"', '- map'],
+  [template('{{ /* a */ }}'), 'A comment of a template', '{{/* TEXT */}}', '/* a'],
+  [template('a: "{{ quote 1 }}"'), 'after a closing quote', 'once', 'quote'],
+  [template('a: b', '{{ set (dict) "a" 1 }}', 'c: d'), "Go's own notation", '$_ :=', 'set'],
+  [kcl('a = {b.io/c-d = 1}'), '"b" is not defined', '"b.io/c-d"', 'b.io'],
+  [kcl('a = all x in [1]: x'), 'does not parse', 'in braces', 'all x'],
+  [transform({ type: 'map', map: { pairs: { eu: 'a' } } }), 'no entry', 'without "pairs"', 'map:'],
   [kcl('a = true'), '"true" is not defined', '"True"', 'true'],
   [kcl('a = base64.encode("a")'), '"base64" is not defined', 'import base64', 'base64'],
   [kcl('a = _params.oxr.spec.tier.lower()'), 'spec.tier of the XR', '"?."', 'tier'],
@@ -181,6 +170,15 @@ describe('an ordinary mistake', () => {
       'templates/b.tmpl': '# b\n',
     });
     expect(error).toMatchObject({ file: 'templates/a.tmpl', line: 2 });
+  });
+
+  it('names the file that cannot be read, where that is why a Composition is missing', async () => {
+    const errors = await errorsOf({
+      ...template('a: b'),
+      ...defining({}),
+      'composition.yaml': 'kind: Composition\nspec: %',
+    });
+    expect(errors.find(({ code }) => code === 'no-composition').fix).toContain('Mend composition.yaml first');
   });
 
   it('does not blame the Composition of a sibling kind', async () => {

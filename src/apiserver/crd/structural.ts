@@ -13,8 +13,22 @@ import {
   without,
 } from '../../manifests/json.ts';
 import { UnsupportedError } from '../../support/errors.ts';
-import { didYouMean } from '../../support/near-miss.ts';
+import { didYouMean, type Spellings, spellingOf } from '../../support/near-miss.ts';
 import { type Flaw, flaw, under } from './flaw.ts';
+
+const OTHER_NAMES: Spellings = {
+  object: 'map dict',
+  array: 'list',
+  string: 'str text',
+  integer: 'int int32 int64',
+  number: 'float double',
+  boolean: 'bool',
+};
+
+function meantType(written: string): string {
+  const type = spellingOf(written, OTHER_NAMES);
+  return type ? ` Did you mean "${type}"?` : didYouMean(written, TYPES);
+}
 
 const TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
 const PRESERVES = 'x-kubernetes-preserve-unknown-fields';
@@ -70,7 +84,7 @@ function* typeFlaws(node: JsonObject): Iterable<Flaw> {
   if (type === '' && node[INT_OR_STRING] !== true && node[PRESERVES] !== true && node.$ref === undefined)
     yield flaw([], 'it has no type', `Add "type", or "${PRESERVES}: true" to allow any value.`);
   if (type !== '' && !TYPES.includes(type))
-    yield flaw(['type'], `"${type}" is not a type`, `Use one of ${TYPES.join(', ')}.${didYouMean(type, TYPES)}`);
+    yield flaw(['type'], `"${type}" is not a type`, `Use one of ${TYPES.join(', ')}.${meantType(type)}`);
   if (isList(node.items) ? node.items.length > 0 || type === 'array' : type === 'array' && !isObject(node.items))
     yield flaw(['items'], 'an array needs one schema for its items', 'Write one, such as "items: { type: string }".');
 }

@@ -1,5 +1,5 @@
 import { gateOfCode } from '../../config/policy.ts';
-import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
+import { diagnosticOfError } from '../../diagnostics/failure.ts';
 import { asObserved, withStrays } from '../../engine/settle/as-observed.ts';
 import { Masker } from '../../secrets/masker.ts';
 import { handoverOf } from '../adoption/handover.ts';
@@ -162,7 +162,7 @@ export async function assessRemoval(pair: CasePair, base: Side): Promise<CaseOut
     const diagnostics = presentDiagnostics(plan, scope.masker, {
       diagnostics: [],
       onBase: [],
-      unsilenceable: [diagnosticOfFailure(failureOf(unreadable))],
+      unsilenceable: [diagnosticOfError(unreadable)],
     });
     return { ...outcome, report: { ...report, status: 'failed', diagnostics }, concerns: [] };
   }

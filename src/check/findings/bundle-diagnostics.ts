@@ -5,6 +5,7 @@ import { locate, type Manifest } from '../../manifests/manifest.ts';
 import { openModels } from '../../render/open-models.ts';
 import { diagnoseTests, type SuiteResults } from '../../suites/results.ts';
 import { groupBy } from '../../support/group-by.ts';
+import { nearMiss } from '../../support/near-miss.ts';
 import { counted } from '../../support/text.ts';
 import { lostProtection, type Move } from '../adoption/across-xrs.ts';
 import type { Evidence } from '../evidence.ts';
@@ -82,6 +83,15 @@ function strayTests(plan: Plan): Diagnostic[] {
     const count = Math.max(0, ...[...groupBy(matched, ({ cluster }) => cluster).values()].map(({ length }) => length));
     if (count === 1 || (count > 1 && expected === undefined)) return [];
     const need = count === 0 ? 'Run "crosscheck check --list" for their ids.' : 'Expected output is for exactly one.';
-    return [testFailure(plan, [index, 'cases'], `Test "${name}" matches ${counted(count, 'case')}. ${need}`)];
+    const failure = testFailure(plan, [index, 'cases'], `Test "${name}" matches ${counted(count, 'case')}. ${need}`);
+    const meant = count === 0 && cases !== undefined ? meantCase(plan, cases) : undefined;
+    return [meant === undefined ? failure : { ...failure, fix: `Did you mean "${meant}"?` }];
   });
+}
+
+/** An id of which only the kind or the name is written, or one that is mistyped. */
+function meantCase({ pairs }: Plan, written: string): string | undefined {
+  const ids = pairs.flatMap(({ names, head }) => (head ? names : []));
+  if (ids.some((id) => id.startsWith(`${written}/`))) return `${written}/**`;
+  return ids.find((id) => id.endsWith(`/${written}`)) ?? nearMiss(written, ids);
 }

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
+import { diagnosticOfError } from '../../diagnostics/failure.ts';
 import type { Revision } from '../../repository/revision.ts';
 import type { InputError } from '../../support/errors.ts';
 import { NOT_UTF8 } from '../../support/file-text.ts';
@@ -42,7 +42,7 @@ export function brokenFiles(head: Revision, base: Revision | undefined): BrokenF
   const all = [...head.documents.unreadable]
     .filter(([file, error]) => counts(file, head.bundle.get(file) ?? '', error))
     .map(([file, error]) => ({
-      ...diagnosticOfFailure(failureOf(error)),
+      ...diagnosticOfError(error),
       message: `${file} cannot be read: ${error.message}`,
     }));
   return { all, old: all.filter(({ file = '' }) => !wereInputs.has(file) && brokenBefore.has(head.bundle.get(file))) };

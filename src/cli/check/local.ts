@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { rulesOf } from '../../check/reading.ts';
-import { diagnosticOfFailure, failureOf } from '../../diagnostics/failure.ts';
+import { diagnosticOfError } from '../../diagnostics/failure.ts';
 import type { EndpointCaller } from '../../engine/function-settings.ts';
 import { functionConfigOf } from '../../fetch/function-config.ts';
 import { checkedSides, type Sides } from '../../fetch/sides.ts';
@@ -68,9 +68,7 @@ export async function orCouldNotRun(command: () => Promise<number>): Promise<num
   } catch (error) {
     const code = 'could-not-run';
     printDiagnostics([
-      error instanceof InputError
-        ? diagnosticOfFailure(failureOf(error))
-        : { code, severity: 'error', message: messageOf(error) },
+      error instanceof InputError ? diagnosticOfError(error) : { code, severity: 'error', message: messageOf(error) },
     ]);
     return EXIT_CODES[code];
   }

@@ -47,6 +47,11 @@ export function advised(diagnostic: Diagnostic, advice: Advice | undefined): Dia
   return { ...diagnostic, message: `${cause}\n${diagnostic.message}`, fix: diagnostic.fix ?? fix, ...location };
 }
 
+export const BAD_PATTERN: Advice = {
+  cause: 'This is not a regular expression that Go accepts.',
+  fix: 'Check its brackets. Go has no look-ahead or back-references.',
+};
+
 const CHOICES_LISTED = 12;
 
 export function meantOr(written: string, candidates: Iterable<string>, otherwise: string): string {

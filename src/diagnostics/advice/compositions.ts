@@ -6,7 +6,8 @@ import { choiceAmong } from './advice.ts';
 export function compositionFix(message: string): string | undefined {
   const [, mode] = /spec\.mode must be .*, not "(.*)"/.exec(message) ?? [];
   if (mode !== undefined) return choiceAmong(mode, ['Pipeline', 'Resources']);
-  if (message.includes('needs a functionRef')) return 'Add this to the step:\n  functionRef: { name: FUNCTION }';
+  if (message.includes('needs a functionRef'))
+    return 'Give the step this, indented like its "step":\n  functionRef: { name: FUNCTION }';
   const [, wanted] = /^The compositeTypeRef of .* is nearly (\{.*?\})/.exec(message) ?? [];
   if (wanted !== undefined) return `Write:\n  compositeTypeRef: ${wanted}`;
   if (/compositeTypeRef.* does not match/.test(message))

@@ -1,32 +1,11 @@
 import { locateOrigin } from '../../engine/pipeline.ts';
-import type { FaultyCode } from '../../functions/function.ts';
 import { absentValue } from './absent-value.ts';
-import { type Advice, type CodeContext, meantOr, type Reading } from './advice.ts';
+import type { Advice, CodeContext, Reading } from './advice.ts';
+import { lineOf } from './faulty-code.ts';
+import { KCL_NAMES } from './kcl-names.ts';
 
-const SPELLINGS = new Map(
-  Object.entries({ true: 'True', false: 'False', null: 'None', nil: 'None', none: 'None', undefined: 'Undefined' }),
-);
-const OF_PARAMS = new Set(['oxr', 'ocds', 'dxr', 'dcds', 'ctx']);
 const CLOSERS: Readonly<Record<string, string>> = { '{': '}', '[': ']', '(': ')' };
 const BRACKET = /"""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*|[{}[\]()]/g;
-
-const wordsIn = ({ text }: FaultyCode): string[] => [...new Set(text.match(/[A-Za-z_]\w*/g))];
-const lineOf = ({ text, position }: FaultyCode): string => text.split('\n')[position.line - 1] ?? '';
-
-function undefinedName(name: string, { code }: CodeContext): Advice {
-  const cause = `The name "${name}" is not defined.`;
-  const spelling = SPELLINGS.get(name);
-  if (spelling) return { cause, fix: `KCL writes it "${spelling}".` };
-  if (code.modules?.().includes(name)) return { cause, fix: `Add this at the top:\n  import ${name}` };
-  const assigned = [...code.text.matchAll(/^\s*(?:schema +|import .*?)?(\w+) *(?:=|:|$)/gm)].map(
-    ([, word = '']) => word,
-  );
-  const otherwise = OF_PARAMS.has(name)
-    ? `Add this at the top:\n  ${name} = option("params").${name}`
-    : 'Assign or import it first. If it is text, put it in quotes.';
-  if (assigned.includes(`_${name}`)) return { cause, fix: `Did you mean "_${name}"?` };
-  return { cause, fix: OF_PARAMS.has(name) ? otherwise : meantOr(name, [...assigned, ...code.names()], otherwise) };
-}
 
 /** The first bracket whose partner is on a line that is indented less than its own, or else the last that has none. */
 function unclosedBracket({ run, code }: CodeContext): Advice | undefined {
@@ -57,6 +36,15 @@ function unclosedBracket({ run, code }: CodeContext): Advice | undefined {
 
 /** Syntax of other languages, by what the line has outside its strings. */
 const HABITS: readonly (readonly [pattern: RegExp, fix: string])[] = [
+  [/^\s*(def|func|function)\s/, 'KCL writes a function as "NAME = lambda A, B { RESULT }".'],
+  [/\blambda\b[^{]*$|=>/, 'KCL writes a function as "lambda A, B { RESULT }".'],
+  [/^\s*return\b/, 'Leave out "return". A lambda gives the value of its last line.'],
+  [/^\s*(let|var|const)\s|:=/, 'KCL assigns with "NAME = VALUE" alone.'],
+  [/^\s*from\b.*\bimport\b/, 'KCL writes "import MODULE", or "import MODULE as NAME".'],
+  [/^\s*(el)?if\b.*\{\s*$/, 'End the condition with ":" in place of "{", and indent what depends on it.'],
+  [/\b(all|any|map|filter) [\w, ]+ in [^{]*$/, 'Put the expression in braces, as in "all x in LIST { x > 0 }".'],
+  [/;\s*$/, 'Leave out the ";".'],
+  [/\.\.\.\w/, 'KCL unpacks an object with "**", and a list with "*".'],
   [/\bf""/, 'KCL has no f-strings. Any string takes "${VALUE}".'],
   [/&&|\|\||!(?!=)/, 'KCL writes "and", "or" and "not".'],
   [/\belse +if\b.*:\s*$/, 'KCL writes "elif".'],
@@ -64,7 +52,7 @@ const HABITS: readonly (readonly [pattern: RegExp, fix: string])[] = [
   [/\s\?\s.*:/, 'KCL writes "A if CONDITION else B".'],
   [/\?\?/, 'KCL writes "VALUE or DEFAULT".'],
   [/^\s*for\b.*:\s*$/, 'KCL has no loop statement. Write "[ITEM for NAME in LIST]".'],
-  [/^\s*(el)?if\b[^=!<>:]*=[^=]*:/, 'Compare with "==".'],
+  [/^\s*(el)?if\b[^=!<>:]*=[^=]*:|\sif\b[^=!<>:]*=[^=]*(\belse\b|[\]}])/, 'Compare with "==".'],
   [/^\s*((el)?if\b[^:]*|else\s*|schema\b[^:]*)$/, 'End the line with ":".'],
   [/=.*\bif\b(?!.*\b(else|for)\b)/, 'Give it an "else", or write "if CONDITION: KEY = VALUE".'],
   [/^\s*[\w.]+[-/][\w./-]+\s*[=:]/, 'Put a key that has a "-" or "/" in quotes.'],
@@ -82,6 +70,19 @@ function syntaxError(problem: string, { code }: CodeContext): Advice {
   };
 }
 
+function wrongOperands([operator, ...sides]: readonly string[]): Advice {
+  // The checker writes a type with its value or its items, as in str(a), [int] and {str:int}.
+  const types = sides.map((type) => ({ '[': 'list', '{': 'dict' })[type.charAt(0)] ?? type.replace(/\(.*/, ''));
+  const fix = types.every((type) => type === 'dict')
+    ? 'Merge objects with "|".'
+    : types.includes('list')
+      ? 'Add to a list with "LIST + [ITEM]". Make text of one with ",".join(LIST), and count it with len().'
+      : operator === '%' && types[0] === 'str'
+        ? 'Put the value in the text as "${VALUE}".'
+        : 'Give both sides one type, with str(), int() or float(). Text can also take a value as "${VALUE}".';
+  return { cause: `"${operator}" cannot combine ${types.join(' with ')}.`, fix };
+}
+
 const guarded = ({ run }: CodeContext, need: string, fallback: string): Advice =>
   absentValue(run, need, `Read each step with "?.", and give it a default, as in (a?.b?.c or ${fallback}).`);
 
@@ -96,18 +97,7 @@ export const KCL: readonly Reading<CodeContext>[] = [
   [/string's '\$\{' has no/, () => ({ cause: 'A "${" in a string is not closed.', fix: 'Add its "}".' })],
   [/InvalidSyntax/, (_, context) => unclosedBracket(context)],
   [/InvalidSyntax: (.*) \(/, ([problem = ''], context) => syntaxError(problem, context)],
-  [/name '(\w+)' is not defined/, ([name = ''], context) => undefinedName(name, context)],
-  [
-    /Cannot find the module (\S+)/,
-    ([name = ''], { code }) => ({
-      cause: `The module "${name}" is not found.`,
-      fix: meantOr(
-        name,
-        code.modules?.() ?? [],
-        'Check its path, or list its package in kcl.mod or in spec.dependencies.',
-      ),
-    }),
-  ],
+  ...KCL_NAMES,
   [
     /invalid value '(?:UndefinedType|NoneType)' to load attribute '(\w+)'/,
     ([name], context) => guarded(context, `so it has no "${name}"`, '"VALUE"'),
@@ -118,13 +108,10 @@ export const KCL: readonly Reading<CodeContext>[] = [
   ],
   [/EvaluationError: .*'(?:UndefinedType|NoneType)'/, (_, context) => guarded(context, 'and needs a value', '"VALUE"')],
   [
-    /invalid value '(\w+)' to load attribute '(\w+)'/,
-    ([type, name]) => ({
-      cause: `A value of type ${type} has no "${name}".`,
-      fix:
-        type === 'list'
-          ? 'Add to a list with "LIST + [ITEM]", count it with len(), and read its items with [0] or a comprehension.'
-          : 'Check the path. For a method of text, convert the value with str() first.',
+    /'(?:list|str)' object is not subscriptable with '(\w+)'/,
+    ([type]) => ({
+      cause: `A list or text is indexed with a value of type ${type}.`,
+      fix: 'Index it with a whole number, without quotes. To read a field, take an item first.',
     }),
   ],
   [
@@ -135,11 +122,12 @@ export const KCL: readonly Reading<CodeContext>[] = [
     }),
   ],
   [
-    /expected (\d+) positional arguments?, found (\d+)/,
-    ([wanted, given]) => ({
-      cause: `The number of arguments is ${given}, and the function takes ${wanted}.`,
-      fix: 'Pass one for each parameter, or give the parameter a default.',
-    }),
+    /division or modulo by zero|division by zero/,
+    () => ({ cause: 'This divides by zero.', fix: 'Test the divisor first, as in (a / b if b else 0).' }),
+  ],
+  [
+    /can only concatenate list \(not "(\w+)"/,
+    ([type]) => ({ cause: `"+" cannot combine list with ${type}.`, fix: 'Put the item in brackets: LIST + [ITEM].' }),
   ],
   [
     /invalid literal for (int|float)\(\)/,
@@ -149,24 +137,8 @@ export const KCL: readonly Reading<CodeContext>[] = [
     }),
   ],
   [
-    /unsupported operand type\(s\) for (\S+): '(\w+).*' and '(\w+)/,
-    ([operator, left, right]) => ({
-      cause: `"${operator}" cannot combine ${left} with ${right}.`,
-      fix: [left, right].includes('dict')
-        ? 'Merge objects with "|".'
-        : 'Give both sides one type, with str(), int() or float(). Text can also take a value as "${VALUE}".',
-    }),
-  ],
-  [
-    /attribute '(\w+)' not found in|has no attribute '(\w+)'|Cannot add member '(\w+)' to schema|(\w+): No such member/,
-    (groups, { code }) => {
-      const name = groups.find(Boolean) ?? '';
-      const otherwise = 'Check the name against its schema or module, and the level at which it is written.';
-      return {
-        cause: `There is no "${name}" here.`,
-        fix: meantOr(name, [...wordsIn(code), ...code.names()], otherwise),
-      };
-    },
+    /unsupported operand type\(s\) for (\S+): '(.+?)' and '(.+)'|'(\S+)' not supported between instances of '(\w+)' and '(\w+)/,
+    (groups) => wrongOperands(groups.filter(Boolean)),
   ],
   [
     /attribute '(\w+)' of (\S+) is required/,

@@ -1,10 +1,8 @@
 import type { StepRun } from '../../engine/trace.ts';
 import { listAt, stringAt } from '../../manifests/json.ts';
-import { INPUT_CHOICES } from '../input-choices.ts';
-import { choiceAmong, meantOr, type Reading } from './advice.ts';
-
-const typesOf = (holder: string): string[] =>
-  Object.keys(INPUT_CHOICES['function-patch-and-transform']?.[holder]?.reads ?? {});
+import { type Spellings, spellingOf } from '../../support/near-miss.ts';
+import { valuesOf } from '../input-values.ts';
+import { BAD_PATTERN, choiceAmong, meantOr, type Reading } from './advice.ts';
 
 const CONVERSIONS = [
   'ToUpper',
@@ -18,43 +16,23 @@ const CONVERSIONS = [
   'ToAdler32',
 ];
 
-/** By upstream's name for the field, and the one above it. */
-const CHOICES: Readonly<Record<string, readonly string[]>> = {
-  'combine.strategy': ['string'],
-  'convert.toType': ['string', 'bool', 'int', 'int64', 'float64', 'object', 'array'],
-  'convert.format': ['none', 'quantity', 'json'],
-  'policy.fromFieldPathPolicy': ['Optional', 'Required'],
-  'policy.toFieldPathPolicy': [
-    'Replace',
-    'MergeObjects',
-    'MergeObjectsAppendArrays',
-    'ForceMergeObjects',
-    'ForceMergeObjectsAppendArrays',
-  ],
-};
+const COMBINE =
+  'combine: { variables: [{ fromFieldPath: A }, { fromFieldPath: B }], strategy: string, string: { fmt: "%s-%s" } }';
 
-const OTHER_SPELLINGS = new Map(
-  Object.entries({ integer: 'int', boolean: 'bool', number: 'float64', float: 'float64' }),
-);
+const TYPES: Spellings = { int: 'integer', bool: 'boolean', float64: 'number float', array: 'list', object: 'map' };
 
 function fieldOf(label: string): { name: string; holder: string; choices: readonly string[] } {
   const [holder = '', field = ''] = label
     .replaceAll(/\[\d+\]/g, '')
     .split('.')
     .slice(-2);
-  const choices = CHOICES[`${holder}.${field}`] ?? (field === 'type' ? typesOf(holder) : []);
-  return { name: (field || holder).replace(/Policy$/, ''), holder, choices };
+  const name = (field || holder).replace(/Policy$/, '');
+  return { name, holder, choices: valuesOf('function-patch-and-transform', holder, name) };
 }
 
 /** For function-patch-and-transform, and for `mode: Resources`. */
 export const PATCHES: readonly Reading<StepRun>[] = [
-  [
-    /(\S+): Invalid value: ".*": invalid regexp/,
-    () => ({
-      cause: 'This is not a regular expression that Go accepts.',
-      fix: 'Check its brackets. Go has no look-ahead or back-references.',
-    }),
-  ],
+  [/(\S+): Invalid value: ".*": invalid regexp/, () => BAD_PATTERN],
   [
     /(\S+): Invalid value: "PatchSet": patch type/,
     () => ({ cause: 'A patch set cannot include another.', fix: "List both sets in the resource's patches." }),
@@ -65,7 +43,7 @@ export const PATCHES: readonly Reading<StepRun>[] = [
       const { name, choices } = fieldOf(label);
       if (choices.length === 0) return undefined;
       const cause = value === '' ? `"${name}" is missing.` : `"${value}" is not a value that "${name}" can have.`;
-      const spelling = name === 'toType' && OTHER_SPELLINGS.get(value);
+      const spelling = name === 'toType' && spellingOf(value, TYPES);
       if (spelling) return { cause, fix: `Did you mean "${spelling}"?` };
       return {
         cause,
@@ -86,7 +64,9 @@ export const PATCHES: readonly Reading<StepRun>[] = [
       const fix =
         choices.length > 0
           ? `Add "${name}". ${choiceAmong('', choices)}${usual}`
-          : `Add "${name}" here, or check its indentation.`;
+          : name === 'combine'
+            ? `Add it in place of "fromFieldPath":\n  ${COMBINE}`
+            : `Add "${name}" here, or check its indentation.`;
       return { cause: `"${name}" is missing.`, fix };
     },
   ],
@@ -103,9 +83,11 @@ export const PATCHES: readonly Reading<StepRun>[] = [
   ],
   [
     /key (.*) is not found in map/,
-    ([key]) => ({
+    ([key], { step }) => ({
       cause: `The map has no entry for "${key}".`,
-      fix: 'Add one, or correct the value. For a default, use a "match" transform with "fallbackValue".',
+      fix: JSON.stringify(step.input).includes('"map":{"pairs":')
+        ? 'Write the entries right under "map", without "pairs".'
+        : 'Add one, or correct the value. For a default, use a "match" transform with "fallbackValue".',
     }),
   ],
   [

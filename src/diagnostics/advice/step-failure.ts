@@ -1,7 +1,8 @@
 import type { StepRun } from '../../engine/trace.ts';
 import { stringAt } from '../../manifests/json.ts';
+import { unknownValuesIn } from '../input-values.ts';
 import { asideOf } from '../inspect.ts';
-import { type Advice, adviceFor } from './advice.ts';
+import { type Advice, adviceFor, choiceAmong } from './advice.ts';
 import { FUNCTION_INPUTS } from './function-inputs.ts';
 import { KCL } from './kcl.ts';
 import { PATCHES } from './patches.ts';
@@ -19,5 +20,20 @@ export function adviceOnStep(message: string, run: StepRun): Advice | undefined 
   // A function of the user's own may use the same words for something else.
   if (run.program) return undefined;
   const isOfPatches = stringAt(run.step.input, 'kind') === 'Resources';
-  return adviceFor(isOfPatches ? [...PATCHES, ...FUNCTION_INPUTS] : FUNCTION_INPUTS, message, run);
+  const ofPatches = isOfPatches ? adviceFor(PATCHES, message, run) : undefined;
+  return ofPatches ?? refusedValue(message, run) ?? adviceFor(FUNCTION_INPUTS, message, run);
+}
+
+/** Each function has its own words for a value that it does not know, but all quote it. */
+function refusedValue(message: string, { step, builtin = '' }: StepRun): Advice | undefined {
+  const unknown = unknownValuesIn(step.input ?? {}, builtin).find(
+    ({ value }) => message.includes(`"${value}"`) || message.includes(` ${value},`) || message.endsWith(` ${value}`),
+  );
+  return (
+    unknown && {
+      cause: `"${unknown.value}" is not a value that "${unknown.path.at(-1)}" can have.`,
+      fix: choiceAmong(unknown.value, unknown.known),
+      location: step.locate(['input', ...unknown.path]),
+    }
+  );
 }

@@ -4,6 +4,9 @@ const KEY_LINE = /^[\s-]*[^\s:]+:(?:\s|$)/;
 const QUOTE = 'Pipe the value through "quote".';
 const NINDENT = 'Pipe objects and lists through "toYaml | nindent N", where N is deeper than their key.';
 
+export const PRINTED_RESULT =
+  'If "set" or "merge" prints it, assign the result, as in {{- $_ := set OBJECT KEY VALUE }}.';
+
 const indentOf = (line: string): number => /^ *(?:- +)*/.exec(line)?.[0].length ?? 0;
 const hasValue = (line: string): boolean => /:\s+[^\s#|>&]/.test(line);
 
@@ -18,6 +21,22 @@ export function whyNotYaml(text: string, lineNumber: number, complaint: string):
   const advice = (what: string, fix: string): Advice => ({ cause: `The template writes ${what}.`, fix });
 
   if (/^ *\t/.test(line)) return advice('a line that is indented with a tab', 'Indent with spaces.');
+  if ([previous, line].some((row) => /^\s*map\[/.test(row)))
+    return advice("an object in Go's own notation, on a line of its own", `${PRINTED_RESULT} ${NINDENT}`);
+  if (/^[-\s]*(?:"(?:[^"\\]|\\.)*"|'[^']*')[^\s:#']/.test(value) && !/^["'].*["']\s*\S+:(\s|$)/.test(value)) {
+    return advice(
+      'more text after a closing quote',
+      'Quote the value once, as a whole: "quote" adds quotes of its own. Join pieces with "printf" before it.',
+    );
+  }
+  if (/%!\w?\(/.test(line))
+    return advice('the complaint of "printf" about its format', 'Give each value one verb. "%v" fits any type.');
+  if (/:\s+[|>][+-]?\s*$/.test(content.findLast((row) => /^[\s-]*[\w./-]+:(?:\s|$)/.test(row)) ?? '')) {
+    return advice(
+      'a line of a text block that is not indented under its key',
+      'Pipe text of several lines through "nindent N", where N is deeper than the key with the "|".',
+    );
+  }
   if (isKey && hasValue(previous) && KEY_LINE.test(previous) && indentOf(line) > indentOf(previous)) {
     return advice(
       'a line that is indented too far',

@@ -1,21 +1,12 @@
 import { absentValue } from './absent-value.ts';
-import { type Advice, type CodeContext, meantOr, type Reading } from './advice.ts';
+import { type Advice, BAD_PATTERN, type CodeContext, meantOr, type Reading } from './advice.ts';
+import { lineOf } from './faulty-code.ts';
+import { shortDig } from './short-dig.ts';
+import { adviceOnCall, howToCall } from './template-calls.ts';
+import { infixFix } from './template-rewrites.ts';
+import { kindOfGoType } from './template-signatures.ts';
 
-const GO_TYPES: readonly (readonly [pattern: RegExp, name: string, conversion: string])[] = [
-  [/^string$/, 'text', 'Pipe it through "toString" first.'],
-  [/^u?int\d*$/, 'a whole number', 'Pipe it through "int" first.'],
-  [/^float/, 'a decimal number', 'Pipe it through "float64" first.'],
-  [/^bool$/, 'a boolean', 'Compare it, as in (eq VALUE "true"), or test it with (not (empty VALUE)).'],
-  [/^map/, 'an object', 'Pass an object, and check the order of the arguments: a piped value comes last.'],
-  [/^\[\]/, 'a list', 'Pass a list, and check the order of the arguments: a piped value comes last.'],
-];
-
-const typeOf = (goType = ''): (typeof GO_TYPES)[number] | undefined =>
-  GO_TYPES.find(([pattern]) => pattern.test(goType));
-const nameOf = (goType = ''): string => typeOf(goType)?.[1] ?? `a ${goType}`;
-
-const ORDER_OF_ARGUMENTS =
-  'Check the order of the arguments: most functions take the list or object last, as in (join "," LIST). "toJson" makes text of one.';
+const nameOf = (goType = ''): string => kindOfGoType(goType) ?? `a ${goType}`;
 
 const EMPTY_VALUES: Readonly<Record<string, string>> = { text: '""', 'an object': 'dict', 'a list': 'list' };
 
@@ -27,6 +18,8 @@ function needsValue({ run }: CodeContext, need: string, empty = '"VALUE"'): Advi
   );
 }
 
+const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
+
 function notAnObject(written: string, field: string, goType: string): Advice {
   const isOfRequest = written.startsWith(`.${field}`) && /^(observed|desired|context|\w+Resources)$/.test(field);
   if (isOfRequest) {
@@ -35,13 +28,17 @@ function notAnObject(written: string, field: string, goType: string): Advice {
       fix: `Write "$.${field}". A "define" has only what it is passed.`,
     };
   }
-  const capitalised = field.charAt(0).toUpperCase() + field.slice(1);
   return {
     cause: `This reads the field "${field}" of a value that has no such field.`,
     fix: goType.endsWith('Condition')
-      ? `The fields of a condition start with a capital: ".${capitalised}".`
+      ? `The fields of a condition start with a capital: ".${capitalised(field)}".`
       : 'Check the path. A list needs "index" or "range", and inside "range" or "with" the dot is the item.',
   };
+}
+
+function usageIn({ code }: CodeContext): string {
+  const [call] = code.calls?.() ?? [];
+  return call ? ` ${howToCall(call)}` : '';
 }
 
 /** For a template that parses, and fails as it runs. */
@@ -52,6 +49,11 @@ export const TEMPLATE_RUN: readonly Reading<CodeContext>[] = [
       cause: `The template refuses this XR: ${reason}`,
       fix: 'Change the XR so that it meets the condition around this "fail", or change the condition.',
     }),
+  ],
+  [/(?:got|type|is|comparison:) map\b/, (_, { run }) => shortDig(run)],
+  [
+    /wrong number of args|wrong type for value; expected .+; got (?!interface \{\}$)|: expected [\w ]+; found|can't handle|error calling/,
+    (_, { code }) => adviceOnCall(code.calls?.() ?? []),
   ],
   [
     /invalid value; expected (.+)|wrong type for value; expected (.+); got interface \{\}$/,
@@ -71,7 +73,8 @@ export const TEMPLATE_RUN: readonly Reading<CodeContext>[] = [
   ],
   [
     /error calling (\w+): .*(?:untyped nil|nil pointer|zero Value|is nil|with nil)/,
-    ([name], context) => needsValue(context, `and "${name}" needs a value`, name === 'index' ? 'dict' : 'list'),
+    ([name = ''], context) =>
+      needsValue(context, `and "${name}" needs a value`, /^(index|dig)$|[dD]eepCopy$/.test(name) ? 'dict' : 'list'),
   ],
   [
     /error calling (\w+): invalid type for comparison/,
@@ -88,22 +91,11 @@ export const TEMPLATE_RUN: readonly Reading<CodeContext>[] = [
     }),
   ],
   [
-    /wrong type for value; expected (.+); got (.+)/,
-    ([wanted, given]) => ({
-      cause: `A function needs ${nameOf(wanted)} here, and is given ${nameOf(given)}.`,
-      fix: /^(map|\[\])/.test(given ?? '') ? ORDER_OF_ARGUMENTS : (typeOf(wanted)?.[2] ?? ORDER_OF_ARGUMENTS),
+    /wrong type for value; expected (.+); got (.+)|: expected ([\w ]+); found|can't handle .* for arg of type (.+)/,
+    ([wanted, , ofLiteral, ofComposite], context) => ({
+      cause: `A function needs a value of Go's type ${wanted ?? ofLiteral ?? ofComposite} here, and is given another.`,
+      fix: `Convert the value first.${usageIn(context)}`,
     }),
-  ],
-  [
-    /: expected (\w+); found (.*)/,
-    ([wanted, found]) => ({
-      cause: `A function needs a value of type ${wanted} here, and is given ${found}.`,
-      fix: 'Text has quotes and a number has none. Check the order of the arguments too: a piped value comes last.',
-    }),
-  ],
-  [
-    /wrong number of args for include: want 2 got 1/,
-    () => ({ cause: '"include" is given no data.', fix: 'Pass it some after the name, as in (include "NAME" .).' }),
   ],
   [
     /cannot index slice\/array with/,
@@ -113,21 +105,19 @@ export const TEMPLATE_RUN: readonly Reading<CodeContext>[] = [
     }),
   ],
   [
-    /wrong number of args for (\w+): want (.+) got (\d+)/,
-    ([name, wanted, given]) => ({
-      cause: `"${name}" takes ${wanted} argument${wanted?.endsWith(' 1') || wanted === '1' ? '' : 's'}, and is given ${given}.`,
-      fix: 'A piped value counts as the last one. A call that is itself an argument needs parentheses: NAME (OTHER A) B.',
-    }),
-  ],
-  [
     /at <([^>]*)>: can't evaluate field (\w+) in type (.*)/,
     ([written = '', field = '', goType = '']) => notAnObject(written, field, goType),
   ],
   [
+    /(\w+) is an unexported field/,
+    ([field = '']) => ({ cause: `The field "${field}" cannot be read.`, fix: `Write ".${capitalised(field)}".` }),
+  ],
+  [
     /can't give argument to non-function|has arguments but cannot be invoked|is not a method but has arguments/,
-    () => ({
+    (_, { code }) => ({
       cause: 'A value is followed by another, as if it were a function.',
-      fix: 'The function comes first, as in (eq A B), or after a "|". Join text with "printf".',
+      fix:
+        infixFix(lineOf(code)) ?? 'The function comes first, as in (eq A B), or after a "|". Join text with "printf".',
     }),
   ],
   [
@@ -145,7 +135,7 @@ export const TEMPLATE_RUN: readonly Reading<CodeContext>[] = [
     }),
   ],
   [
-    /no template "(.*?)" associated|template "(.*?)" not defined/,
+    /no template "([^"]*)" associated|template "([^"]*)" not defined/,
     ([included, called], { code }) => {
       const name = included ?? called ?? '';
       const defined = [...code.text.matchAll(/\b(?:define|block)\s+"(.*?)"/g)].map(([, found = '']) => found);
@@ -163,11 +153,47 @@ export const TEMPLATE_RUN: readonly Reading<CodeContext>[] = [
     /error calling b64dec|illegal base64/,
     () => ({ cause: 'This decodes text that is not base64.', fix: 'Leave out "b64dec" if the value is plain text.' }),
   ],
+  [/error parsing regexp/, () => BAD_PATTERN],
+  [
+    /divide by zero|division by 0/,
+    () => ({
+      cause: 'This divides by zero. A field that is not set, and text that is no number, count as 0.',
+      fix: 'Check the path of the divisor, or give it a default, as in (FIELD | default 1).',
+    }),
+  ],
+  [
+    /error calling len: len of type (\S+)/,
+    ([goType]) => ({
+      cause: `"len" counts a list, an object or text, and is given ${nameOf(goType)}.`,
+      fix: 'Check the path. If the value is the count itself, leave "len" out.',
+    }),
+  ],
+  [
+    /error calling index: value has type \w+; should be string/,
+    () => ({
+      cause: 'An object is indexed with a number, as if it were a list.',
+      fix: 'Give its key in quotes, or take an item of (values OBJECT).',
+    }),
+  ],
+  [
+    /error calling index: can't index item of type (\S+)/,
+    ([goType]) => ({
+      cause: `"index" reaches ${nameOf(goType)}, which has no items.`,
+      fix: 'Check the path, and leave out the keys that go too deep.',
+    }),
+  ],
+  [
+    /missing argument for comparison/,
+    () => ({
+      cause: '"eq" is given one value, and compares two.',
+      fix: 'Write both inside the parentheses: (eq A B).',
+    }),
+  ],
   [
     /.*error calling (\w+): (.*)/,
-    ([name, problem]) => ({
+    ([name, problem], context) => ({
       cause: `"${name}" fails on what it is given: ${problem}`,
-      fix: `Check the types and the order of the arguments of "${name}". A piped value comes last.`,
+      fix: `Check the values of its arguments.${usageIn(context)}`,
     }),
   ],
 ];

@@ -1,8 +1,11 @@
 import { locateOrigin } from '../../engine/pipeline.ts';
 import { stringAt } from '../../manifests/json.ts';
 import type { Location } from '../../support/location.ts';
+import { type Spellings, spellingOf } from '../../support/near-miss.ts';
 import { type Advice, type CodeContext, meantOr, type Reading } from './advice.ts';
+import { lineOf } from './faulty-code.ts';
 import { type Action, actionsIn, unclosedBlock } from './template-actions.ts';
+import { infixFix, oddKeyFix, subscriptFix } from './template-rewrites.ts';
 
 const OF_HELM = new Map([
   ['required', 'Write {{ if not VALUE }}{{ fail "MESSAGE" }}{{ end }} instead.'],
@@ -12,6 +15,35 @@ const OF_HELM = new Map([
   ['fromYamlArray', 'Use "fromYaml", which reads lists too.'],
   ['fromJsonArray', 'Use "fromJson", which reads lists too.'],
 ]);
+
+const FUNCTIONS: Spellings = {
+  b64enc: 'base64 base64encode base64Encode b64encode toBase64',
+  b64dec: 'base64decode base64Decode b64decode fromBase64',
+  lower: 'toLower lowercase tolower downcase',
+  upper: 'toUpper uppercase toupper upcase',
+  len: 'length size count',
+  toString: 'str string',
+  int: 'toInt parseInt integer',
+  float64: 'float toFloat',
+  printf: 'format sprintf',
+  toJson: 'json tojson jsonencode',
+  toYaml: 'yaml toyaml yamlencode',
+  sha256sum: 'sha256',
+  hasPrefix: 'startswith startsWith',
+  hasSuffix: 'endswith endsWith',
+  trunc: 'truncate',
+  trim: 'strip trimSpace',
+  sortAlpha: 'sort sorted',
+  uniq: 'unique distinct',
+  ge: 'gte',
+  le: 'lte',
+  ne: 'neq',
+  eq: 'equal equals',
+  true: 'True',
+  false: 'False',
+  nil: 'null None',
+  range: 'for foreach each',
+};
 
 const OPERATORS = 'Operators are functions that come first: eq A B, ne, lt, gt, and, or, not, add, sub, mul and div.';
 
@@ -57,7 +89,8 @@ function unknownFunction(name: string, { code }: CodeContext): Advice {
   const instead = OF_HELM.get(name);
   if (instead) return { cause: `"${name}" is a function of Helm, which function-go-templating lacks.`, fix: instead };
   const otherwise = `Text needs quotes, a field a leading "." and a variable a "$". The functions are those of Go, Sprig and function-go-templating.`;
-  const line = code.text.split('\n')[code.position.line - 1] ?? '';
+  const line = lineOf(code);
+  const spelling = spellingOf(name, FUNCTIONS);
   const fix = code.text.includes(`$${name} :=`)
     ? `Did you mean "$${name}"?`
     : line.includes(`${name}.`)
@@ -66,9 +99,37 @@ function unknownFunction(name: string, { code }: CodeContext): Advice {
         ? 'Write "else if".'
         : /^end(if|for|range|with)$/.test(name)
           ? 'Write "end", which closes every kind of block.'
-          : meantOr(name, code.names(), otherwise);
+          : spelling
+            ? `Did you mean "${spelling}"?`
+            : meantOr(name, [...code.names(), 'range', 'define', 'template'], otherwise);
   return { cause: `The template calls "${name}", which is not a function.`, fix };
 }
+
+/** Mistakes that the failing line shows better than Go's words for them do. */
+const HABITS: readonly (readonly [line: RegExp, advice: Advice])[] = [
+  [
+    /\{\{-?\s*(?:range|for)\s+[$\w, ]+\sin\s/,
+    { cause: 'A loop of a template has no "in".', fix: 'Write {{ range $item := LIST }}.' },
+  ],
+  [
+    /\{\{(?:\s+\/\*|-?\s*(?:#|\/\/))/,
+    {
+      cause: 'A comment of a template starts right at the braces, with "/*".',
+      fix: 'Write it in one of these two ways:\n  {{/* TEXT */}}\n  {{- /* TEXT */}}',
+    },
+  ],
+  [
+    /\{\{-[^\s\d]/,
+    { cause: 'A "-" that trims white space needs a space after it.', fix: 'Write "{{- " with the space.' },
+  ],
+  [
+    /\{\{(?:[^{}"]|"[^"]*")*\{\{[^{}]*\}\}[^{}]*\}\}/,
+    {
+      cause: 'An action of the template is inside another.',
+      fix: 'Leave out the inner braces. If they hold a call, put parentheses in their place.',
+    },
+  ],
+];
 
 /** For a template that does not parse. */
 export const TEMPLATE_SYNTAX: readonly Reading<CodeContext>[] = [
@@ -83,6 +144,7 @@ export const TEMPLATE_SYNTAX: readonly Reading<CodeContext>[] = [
       fix: 'Write it with nothing between the marks and the braces:\n  {{/* TEXT */}}',
     }),
   ],
+  [/^/, (_, { code }) => HABITS.find(([pattern]) => pattern.test(lineOf(code)))?.[1]],
   [/^/, (_, context) => unclosedAction(context)],
   [/unexpected EOF/, (_, context) => missingEnd(context)],
   [/function "(\w+)" not defined/, ([name = ''], context) => unknownFunction(name, context)],
@@ -95,17 +157,19 @@ export const TEMPLATE_SYNTAX: readonly Reading<CodeContext>[] = [
     }),
   ],
   [
-    /bad character U\+002D/,
-    () => ({
-      cause: 'A name in a template cannot have a "-".',
-      fix: 'Read such a key with "index", and name variables without one. A "-" that trims needs a space before it.\n  {{ index .observed.resources "my-key" }}',
+    /bad character U\+002[DF] '(.)'/,
+    ([character], { code }) => ({
+      cause: `A name in a template cannot have a "${character}".`,
+      fix:
+        oddKeyFix(lineOf(code)) ??
+        'Read such a key with "index", and name variables without one. A "-" that trims needs a space before it.\n  {{ index .observed.resources "my-key" }}',
     }),
   ],
   [
     /bad character U\+005B|unexpected "\.\d+" in operand/,
-    () => ({
+    (_, { code }) => ({
       cause: 'A template reads an item with a function, not with brackets or a dot.',
-      fix: 'Write (index LIST 0) or (index MAP "key").',
+      fix: subscriptFix(lineOf(code)) ?? 'Write (index LIST 0) or (index MAP "key").',
     }),
   ],
   [
@@ -122,7 +186,10 @@ export const TEMPLATE_SYNTAX: readonly Reading<CodeContext>[] = [
   ],
   [
     /unexpected "[=!<>&|+*/%]" in|bad number syntax: "[+-]"|illegal number syntax: "[+-]"|U\+00(?:3D|2B)/,
-    () => ({ cause: 'Templates have no operators such as "==", "&&" or "+".', fix: OPERATORS }),
+    (_, { code }) => ({
+      cause: 'Templates have no operators such as "==", "&&" or "+".',
+      fix: infixFix(lineOf(code)) ?? OPERATORS,
+    }),
   ],
   [
     /unexpected <(if|with)> in input/,

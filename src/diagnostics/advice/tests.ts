@@ -14,7 +14,8 @@ export function testFix(problem: string): string {
   if (key !== undefined) {
     if (problem.includes(`.${key}-`)) return 'Write a key that has a "-" in brackets, as in resources["my-key"].';
     const present = [...(problem.split(' has only ')[1] ?? '').matchAll(/"(.*?)"/g)].map(([, name = '']) => name);
-    const meant = nearMiss(key, present);
+    const holder = present.find((name) => name === 'forProvider' || name === 'atProvider');
+    const meant = nearMiss(key, present) ?? (holder && `${holder}.${key}`);
     return meant === undefined
       ? `Correct the path, or make the Composition write "${key}". If it may be absent, test it with has() first.`
       : `Did you mean "${meant}"?`;

@@ -4,7 +4,7 @@ import { locate } from '../../manifests/manifest.ts';
 import type { Path } from '../../support/location.ts';
 import { nearMiss } from '../../support/near-miss.ts';
 import type { Diagnostic } from '../diagnostic.ts';
-import type { RenderEvidence } from '../rule.ts';
+import type { RenderEvidence, RenderRule } from '../rule.ts';
 
 const SPEC_FIELDS = [
   'compositeTypeRef',
@@ -24,8 +24,18 @@ const REPLACEMENTS: Readonly<Record<string, string>> = {
   condition: 'A step has no condition. Put one in its template, or drop resources in a function-cel-filter step.',
 };
 
-/** A pipeline Composition has a field that Crossplane drops or does not read. */
-export function* droppedField({ input: { composition } }: RenderEvidence): Iterable<Diagnostic> {
+/** A pipeline Composition has a field that belongs in a step's input, or that only a fork reads. */
+export const droppedField: RenderRule = (evidence) =>
+  unreadFields(evidence, (field) => Object.hasOwn(REPLACEMENTS, field));
+
+/** Any other field that Crossplane drops. A check tells of it as `unknown-definition-field`. */
+export const strayField: RenderRule = (evidence) =>
+  unreadFields(evidence, (field) => !Object.hasOwn(REPLACEMENTS, field));
+
+function* unreadFields(
+  { input: { composition } }: RenderEvidence,
+  isTold: (field: string) => boolean,
+): Iterable<Diagnostic> {
   if (composition.legacy) return;
   const spec = objectAt(composition.manifest.object, 'spec') ?? {};
   const warning = (path: Path, what: string, allowed: readonly string[]): Diagnostic => {
@@ -40,13 +50,13 @@ export function* droppedField({ input: { composition } }: RenderEvidence): Itera
     };
   };
   for (const [field, value] of Object.entries(spec)) {
-    if (value !== null && !SPEC_FIELDS.includes(field))
+    if (value !== null && !SPEC_FIELDS.includes(field) && isTold(field))
       yield warning(['spec', field], formatFieldPath(['spec', field]), SPEC_FIELDS);
   }
-  if (listAt(spec, 'environment', 'patches').length > 0)
+  if (isTold('patches') && listAt(spec, 'environment', 'patches').length > 0)
     yield warning(['spec', 'environment', 'patches'], 'spec.environment.patches', []);
   for (const [index, step] of listAt(spec, 'pipeline').filter(isObject).entries()) {
-    for (const field of Object.keys(step).filter((name) => !STEP_FIELDS.includes(name))) {
+    for (const field of Object.keys(step).filter((name) => !STEP_FIELDS.includes(name) && isTold(name))) {
       yield warning(['spec', 'pipeline', index, field], `"${field}" of step "${stringAt(step, 'step')}"`, STEP_FIELDS);
     }
   }

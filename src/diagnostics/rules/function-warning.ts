@@ -7,6 +7,7 @@ import type { Origin } from '../../functions/origin.ts';
 import { lacks } from '../../functions/releases/history.ts';
 import { patchAndTransform } from '../../functions/releases/patch-and-transform.ts';
 import { listed } from '../../support/text.ts';
+import { adviceOnStep } from '../advice/step-failure.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { describeField, mockAdvice } from '../mocks/advice.ts';
 import { type Effect, MockExperiment } from '../mocks/experiment.ts';
@@ -94,10 +95,12 @@ function warningsOf({ reconciliation }: RenderEvidence, prefix = ''): Warning[] 
 }
 
 function diagnosticOf({ run, origin, message }: Warning): Diagnostic {
+  const fix = adviceOnStep(message, run)?.fix;
   return {
     code: 'function-warning',
     severity: 'warning',
     message: `Step "${run.step.name}" warns: ${message}`,
+    ...(fix && { fix }),
     ...locateOrigin(run.step, origin),
   };
 }

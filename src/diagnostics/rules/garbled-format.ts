@@ -14,6 +14,8 @@ import {
 import { kindOf } from '../../manifests/kubernetes.ts';
 import { locate } from '../../manifests/manifest.ts';
 import { wrappedManifest } from '../../providers/wrapped.ts';
+import { shortDig } from '../advice/short-dig.ts';
+import { PRINTED_RESULT } from '../advice/template-output.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { isWritten, mayBeMadeUp } from '../doubts.ts';
 import { builtinOf, inspectorOf, locateField } from '../inspect.ts';
@@ -56,9 +58,10 @@ const GARBLINGS: readonly Garbling[] = [
     fix: () => WHOLE_NUMBER,
   },
   {
-    pattern: /(?<![\w.])map\[(?<value>[\w./-]+:[^\]]*)\]/,
+    pattern: /(?<![a-zA-Z_.])map\[(?<value>[\w./-]+:[^\]]*)\]/,
     describe: () => 'the text "map[…]", because Go prints a map that way',
-    fix: () => 'Write it with toJson or toYaml, or in a patch with the conversion ToJson.',
+    fix: ({ index }) =>
+      `Write it with toJson or toYaml, or in a patch with the conversion ToJson.${index > 0 ? ` ${PRINTED_RESULT}` : ''}`,
   },
 ];
 
@@ -81,12 +84,13 @@ export function* garbledFormat(evidence: RenderEvidence): Iterable<Diagnostic> {
     for (const [path, value] of mayBeGarbled(object) ? walk(object) : []) {
       const found = typeof value === 'string' ? garblingOf(value, evidence) : undefined;
       if (found === undefined) continue;
+      const dig = found.what.includes('map[') ? trace.map(({ [RUN]: run }) => shortDig(run)).find(Boolean) : undefined;
       yield {
         code: 'garbled-format',
         severity: 'warning',
         message: `${formatFieldPath(path)} of ${describeTarget(key)} gets ${found.what}.`,
-        fix: found.fix,
-        ...(locateField(trace, key, path) ?? locate(evidence.input.composition.manifest)),
+        fix: dig?.fix ?? found.fix,
+        ...(dig?.location ?? locateField(trace, key, path) ?? locate(evidence.input.composition.manifest)),
       };
     }
   }

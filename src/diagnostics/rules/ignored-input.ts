@@ -4,8 +4,10 @@ import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { isList, isObject, type Json, type JsonObject, listAt, own, stringAt } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import { remembered } from '../../support/remembered.ts';
+import { choiceAmong } from '../advice/advice.ts';
 import type { Diagnostic } from '../diagnostic.ts';
-import { type Choice, INPUT_CHOICES } from '../input-choices.ts';
+import { type Choice, INPUT_CHOICES, USER_DATA } from '../input-choices.ts';
+import { unknownValuesIn } from '../input-values.ts';
 import { asideOf, builtinOf } from '../inspect.ts';
 import type { RenderEvidence } from '../rule.ts';
 
@@ -30,13 +32,33 @@ export function* ignoredInputField({ reconciliation }: RenderEvidence): Iterable
       const fitting = Object.keys(choice.reads).filter((value) => choice.reads[value]?.includes(field));
       yield {
         ...IGNORED_INPUT,
-        message: `Step "${step.name}" ignores ${formatFieldPath(path.filter((part) => typeof part === 'string'))} where the ${choice.by} is ${chosen}.`,
+        message: `Step "${step.name}" ignores ${fieldsOf(path)} where the ${choice.by} is ${chosen}.`,
         fix: `Remove it, or check its indentation. It is read with ${choice.by}: ${fitting[0]}.`,
         ...step.locate(['input', ...path]),
       };
     }
   }
 }
+
+/** A function takes a value that it does not know for its default, or skips what has it. */
+export function* ignoredValue({ reconciliation: { trace, failure } }: RenderEvidence): Iterable<Diagnostic> {
+  for (const record of trace) {
+    const { step } = record[RUN];
+    const builtin = builtinOf(record);
+    if (builtin === undefined || step.input === undefined || failure?.[RUN] === record[RUN]) continue;
+    for (const { path, value, known } of unknownValuesIn(step.input, builtin)) {
+      if (record.notes.some((note) => note.kind === 'warning' && note.message.includes(value))) continue;
+      yield {
+        ...IGNORED_INPUT,
+        message: `Step "${step.name}" does not know the value "${value}" of ${fieldsOf(path)}, and gives no error for it.`,
+        fix: choiceAmong(value, known),
+        ...step.locate(['input', ...path]),
+      };
+    }
+  }
+}
+
+const fieldsOf = (path: Path): string => formatFieldPath(path.filter((part) => typeof part === 'string'));
 
 /** Here no field chooses: the first that has a value wins. */
 export function* ignoredTemplates({ reconciliation }: RenderEvidence): Iterable<Diagnostic> {
@@ -71,9 +93,6 @@ function* ignored(value: Json, choices: Readonly<Record<string, Choice>>, path: 
     else if (!USER_DATA.includes(field)) yield* ignored(member, choices, [...path, field]);
   }
 }
-
-/** What these hold may look like a part of the input. */
-const USER_DATA = ['base', 'params', 'defaultData', 'map', 'result', 'fallbackValue', 'metadata'];
 
 /** A step orders or filters resources that only a later one composes. */
 export function* sequencedTooEarly({ reconciliation: { trace, result } }: RenderEvidence): Iterable<Diagnostic> {

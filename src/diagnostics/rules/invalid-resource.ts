@@ -40,13 +40,14 @@ export async function invalidResource(settlement: Settlement): Promise<Diagnosti
   await supplyAbsentValues(experiment);
   await removeMockedCauses(experiment);
   const withOtherValues = sentIn(experiment.current);
-  return [...sentIn(settlement)].flatMap(([name, { pass, key, refusal }]): Diagnostic[] => {
+  return [...sentIn(settlement)].flatMap(([name, { pass, key, object, refusal }]): Diagnostic[] => {
     if (refusal === undefined) return [];
     const left = withOtherValues.get(name)?.refusal;
     const { errors, message } = left ?? refusal;
     const causes = errors.length > 0 ? describe(errors).join('; ') : message;
     const place = locateResource(pass, key, errors[0]?.path);
-    const fix = refusalAdvice(causes)?.fix;
+    const { schema } = settlement.setup.world.typeOf(object);
+    const fix = refusalAdvice({ refusal: left ?? refusal, object, schema })?.fix;
     return [
       left
         ? {

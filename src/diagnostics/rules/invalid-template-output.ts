@@ -2,6 +2,7 @@ import type { Failure, StepRun } from '../../engine/trace.ts';
 import { excerptOf } from '../../support/excerpt.ts';
 import { indented } from '../../support/text.ts';
 import { advised } from '../advice/advice.ts';
+import { shortDig } from '../advice/short-dig.ts';
 import { whyNotYaml } from '../advice/template-output.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { asideOf } from '../inspect.ts';
@@ -12,7 +13,8 @@ export function invalidTemplateOutput({ message, location }: Failure, run: StepR
   if (output === undefined) return undefined;
   const { text, position } = output;
   const excerpt = mayShowSecret(text, position.line) ? undefined : excerptOf(text, position);
-  const advice = whyNotYaml(text, position.line, message);
+  const printsMap = text.split('\n')[position.line - 1]?.includes('map[');
+  const advice = (printsMap ? shortDig(run) : undefined) ?? whyNotYaml(text, position.line, message);
   const fix = excerpt === undefined ? advice.fix : `${advice.fix} The template wrote:\n${indented(excerpt, 2)}`;
   return advised({ code: 'invalid-template-output', severity: 'error', message, fix, ...location }, advice);
 }

@@ -1,4 +1,4 @@
-import { isObject, objectAt } from '../../manifests/json.ts';
+import { isObject, type Json, objectAt } from '../../manifests/json.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { locateField } from '../inspect.ts';
 import { finalDesired } from '../resources.ts';
@@ -19,11 +19,17 @@ export function* metadataLost(evidence: RenderEvidence): Iterable<Diagnostic> {
           severity: 'warning',
           message: `"${key}" loses all its ${section}, because the value of "${name}" is not a string.`,
           fix: isObject(value)
-            ? `If the key has dots in it, put it in brackets: metadata.${section}[${name}.rest].`
+            ? `If the key has dots in it, put it in brackets: metadata.${section}[${dottedName(name, value)}].`
             : 'Make it a string: quote it in a template, or convert it in a patch.',
           ...locateField(trace, key, ['metadata', section, name]),
         };
       }
     }
   }
+}
+
+/** The key that a path without brackets has split into levels. */
+function dottedName(name: string, value: Json | undefined): string {
+  const [next] = isObject(value) ? Object.entries(value) : [];
+  return next ? dottedName(`${name}.${next[0]}`, next[1]) : name;
 }

@@ -7,6 +7,7 @@ import { kindOf } from '../../manifests/kubernetes.ts';
 import type { Path } from '../../support/location.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { locateField } from '../inspect.ts';
+import { undeclaredFieldFix } from '../meant-path.ts';
 
 /**
  * A step writes a field of the XR's status that the XRD does not declare. A pipeline's status is applied server-side,
@@ -21,7 +22,9 @@ export function* undeclaredStatus(settlement: Settlement): Iterable<Diagnostic> 
         code: 'undeclared-status',
         severity: legacy || isInCopiedOutputs(lastPass, path) ? 'warning' : 'error',
         message: `The XRD of ${kindOf(object)} does not declare ${formatFieldPath(path)}, so a cluster ${effect}.`,
-        fix: "Declare it in the XRD's schema, or correct its name.",
+        fix:
+          undeclaredFieldFix(settlement.setup.world.typeOf(object).schema, path) ??
+          "Declare it in the XRD's schema, or correct its name.",
         ...locateField(lastPass.reconciliation.trace, undefined, path),
       };
     }

@@ -1,4 +1,5 @@
 import type { Refusal } from '../../apiserver/refusal.ts';
+import type { Schema } from '../../apiserver/schema.ts';
 import { fieldAt } from '../../functions/paths.ts';
 import { canonicalJson, type JsonObject } from '../../manifests/json.ts';
 import { displayName, nameOf } from '../../manifests/kubernetes.ts';
@@ -10,12 +11,18 @@ import { InputError } from '../../support/errors.ts';
 export class RefusedXrError extends InputError {
   /** The first that is at fault, as Kubernetes names it. */
   readonly field: string;
+  readonly xr: Manifest;
+  readonly refusal: Refusal;
+  readonly schema: Schema | undefined;
 
-  constructor(xr: Manifest, refusal: Refusal) {
+  constructor(xr: Manifest, refusal: Refusal, schema: Schema | undefined) {
     const [first] = refusal.errors;
     const message = xr.exported ? withoutValues(refusal, xr.object) : refusal.message;
     super('invalid-xr', `a cluster refuses ${displayName(xr.object)}: ${message}`, locate(xr, first?.path));
     this.field = first?.field ?? '';
+    this.xr = xr;
+    this.refusal = refusal;
+    this.schema = schema;
   }
 }
 

@@ -95,7 +95,7 @@ export async function admit(
     ? { refusal }
     : (await openEndpoint(type)).apply(live, { manager: 'kubectl', object, force: true });
   if (!outcome.refusal) return { xr: outcome.stored, pruned: unknown, undecided: outcome.unsupported };
-  throw new RefusedXrError(given.manifest, outcome.refusal);
+  throw new RefusedXrError(given.manifest, outcome.refusal, type.schema);
 }
 
 /** The XR of a claim keeps the first external name that it gets. */

@@ -65,6 +65,8 @@ export function render(rendering: Rendering, recorder?: Recorder): string {
               originAt(source, position),
               feature === 'rangeOverInteger',
             ),
+    onShortDig: (key: string, position: Position): void =>
+      host.note({ kind: 'short-dig', key, origin: originAt(source, position) }),
     recorder,
     route,
   };
@@ -118,6 +120,7 @@ function locatingErrors<Result>({ source, host }: Rendering, activity: string, w
         position: error.position,
         originAt: (position) => originAt(source, position),
         names: functionNames,
+        calls: () => error.calls.slice(0, 2).map((describe) => describe()),
       });
       throw new Fatal(`${activity}: ${error.message}`, origin, error.quoted);
     }

@@ -1,7 +1,6 @@
+import { describeLibrary } from '../../languages/kcl/checks/signatures.ts';
 import { KclError, KclUnsupportedError } from '../../languages/kcl/errors.ts';
 import { builtinNames } from '../../languages/kcl/library/builtins.ts';
-import { systemMemberNames, systemModuleNames } from '../../languages/kcl/library/modules.ts';
-import { stringMethodNames } from '../../languages/kcl/library/strings.ts';
 import type { Environment } from '../../languages/kcl/runtime/run.ts';
 import type { Json, JsonObject } from '../../manifests/json.ts';
 import { UnsupportedError } from '../../support/errors.ts';
@@ -47,8 +46,8 @@ export function evaluate(
         text: error.text,
         position: error.location,
         originAt: (position) => originOf({ ...error.location, ...position }, spec, source, host),
-        names: () => [...builtinNames(), ...stringMethodNames(), ...systemMemberNames()],
-        modules: systemModuleNames,
+        names: builtinNames,
+        library: describeLibrary,
       });
       throw new Fatal(`${RUN_FAILED}: ${error.message} ${text}`, origin, [{ text, code: error.code }]);
     }

@@ -11,6 +11,8 @@ export interface CallContext {
   inMapOrder<Item>(items: Item[]): Item[];
   /** Whether the program that runs the template is too old for a feature that is about to be used. */
   lacks(feature: string): boolean;
+  /** `dig` took for its default what is a key of the map that it found. */
+  noteShortDig(key: string): void;
 }
 
 /** The Go types that a parameter can have, and how each argument arrives. */

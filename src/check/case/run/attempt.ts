@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
-import { diagnosticOfFailure, failureOf } from '../../../diagnostics/failure.ts';
+import { diagnosticOfError } from '../../../diagnostics/failure.ts';
 import { heldBackByMock } from '../../../diagnostics/rules/function-warning.ts';
 import { diagnoseFailedSettlement } from '../../../diagnostics/rules/missing-mock.ts';
 import type { GivenXr } from '../../../engine/given-xr.ts';
@@ -69,8 +69,20 @@ async function attemptOnce(world: CaseWorld, options: AttemptOptions): Promise<A
       return { obstacle: unchecked({ code, message: error.message, ...locate(world.inputs.choice.xr) }) };
     }
     if (!(error instanceof InputError)) throw error;
-    return { obstacle: { status: 'failed', diagnostics: [diagnosticOfFailure(failureOf(error))] } };
+    return { obstacle: { status: 'failed', diagnostics: [diagnosticOfStart(error, options.plan)] } };
   }
+}
+
+/** A Composition that seems to be missing may be in a file that cannot be read, and then adding one is no fix. */
+function diagnosticOfStart(error: InputError, { head }: Plan): Diagnostic {
+  const diagnostic = diagnosticOfError(error);
+  if (error.code !== 'no-composition') return diagnostic;
+  const file = [...head.documents.unreadable.keys()].find((path) =>
+    /^kind: Composition\s*$/m.test(head.bundle.get(path) ?? ''),
+  );
+  return file === undefined
+    ? diagnostic
+    : { ...diagnostic, fix: `Mend ${file} first. It has a Composition, and cannot be read.` };
 }
 
 async function obstacleOf(settlement: Settlement, { plan }: AttemptOptions): Promise<Obstacle | undefined> {

@@ -6,6 +6,7 @@ import type { FieldError } from '../../../apiserver/field-error.ts';
 import { prune } from '../../../apiserver/prune.ts';
 import { fieldSchema, readSchema, type Schema } from '../../../apiserver/schema.ts';
 import { loadValidator } from '../../../apiserver/validation/validate.ts';
+import { howToWrite } from '../../../diagnostics/advice/refusals.ts';
 import { isList, isObject, type Json, type JsonObject, own } from '../../../manifests/json.ts';
 import { apiVersionOf, groupOf, versionOf } from '../../../manifests/kubernetes.ts';
 import type { Path } from '../../../support/location.ts';
@@ -72,7 +73,7 @@ function flawOf({ path, type, message }: FieldError, root: Schema): Flaw {
     return flaw(path, 'it is required', 'Add it, or check its spelling and indentation.');
   if (type === 'FieldValueDuplicate') return flaw(path, 'two items have the same name', 'Rename or remove one.');
   if (type === 'FieldValueTypeInvalid' && schema?.type !== undefined && schema.format === undefined) {
-    const fix = schema.type === 'string' ? 'Put it in quotes.' : 'Check its indentation, dashes and quotes.';
+    const fix = schema.type === 'string' ? 'Put it in quotes.' : howToWrite(schema.type);
     return flaw(path, `it must be of type ${schema.type}`, fix);
   }
   if (type === 'FieldValueNotSupported') {

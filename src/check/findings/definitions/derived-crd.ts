@@ -34,7 +34,9 @@ export async function derivedCrdFindings(xrd: JsonObject): Promise<{ flaws: Flaw
 function* namingFlaws(xrd: JsonObject): Iterable<Flaw> {
   const [names, claimNames] = [objectAt(xrd, 'spec', 'names'), objectAt(xrd, 'spec', 'claimNames')];
   const name = `${stringAt(names, 'plural')}.${stringAt(xrd, 'spec', 'group')}`;
-  if (nameOf(xrd) !== name) yield flaw(['metadata', 'name'], `it must be "${name}"`, 'Join the plural and the group.');
+  // Where only their case differs, the plural or the group is wrong, and has a flaw of its own.
+  if (nameOf(xrd) !== name && nameOf(xrd) !== name.toLowerCase())
+    yield flaw(['metadata', 'name'], `it must be "${name}"`, 'Join the plural and the group.');
   yield* under(['spec', 'names'], nameFlaws(names));
   if (claimNames === undefined) return;
   yield* under(['spec', 'claimNames'], nameFlaws(claimNames));

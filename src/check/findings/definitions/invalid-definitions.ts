@@ -7,7 +7,7 @@ import { isObject, type JsonObject, stringAt } from '../../../manifests/json.ts'
 import { displayName, kindOf } from '../../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../../manifests/manifest.ts';
 import type { Path } from '../../../support/location.ts';
-import { didYouMean, nearMiss } from '../../../support/near-miss.ts';
+import { nearMiss, type Spellings, spellingOf } from '../../../support/near-miss.ts';
 import { admit, valueAtPath } from './admission.ts';
 import { derivedCrdFindings } from './derived-crd.ts';
 import { crossplaneKindOf, type Major } from './kinds.ts';
@@ -36,21 +36,26 @@ export async function diagnoseDefinition(
         fix,
         ...locate(manifest, path),
       }));
-  const unknownField = ({ path, known }: Stray, severity: Diagnostic['severity']): Diagnostic => ({
+  const unknownField = (stray: Stray, severity: Diagnostic['severity']): Diagnostic => ({
     code: 'unknown-definition-field',
     severity,
-    message: `${name} has the unknown field ${describePath(object, path)}, which ${severity === 'error' ? 'a cluster refuses' : 'has no effect'}.`,
-    fix: `Remove it, or check its spelling and indentation.${didYouMean(String(path.at(-1)), known)}`,
-    ...locate(manifest, path),
+    message: `${name} has the unknown field ${describePath(object, stray.path)}, which ${severity === 'error' ? 'a cluster refuses' : 'has no effect'}.`,
+    fix: meantBy(stray) ? `Did you mean "${meantBy(stray)}"?` : 'Remove it, or check its spelling and indentation.',
+    ...locate(manifest, stray.path),
   });
 
   const { stored, flaws, strays } = await admit(object, kind, majors);
   const refused = strays.filter((stray) => isUnexplained(stray) && !(conditionalSteps && isStepCondition(stray)));
+  const meant = refused.map((stray) => [...stray.path.slice(0, -1), meantBy(stray)].join('.'));
   const found = [
-    ...errors(`A cluster refuses ${name}`, flaws),
+    // A field that is misspelt is missing too, which need not be said.
+    ...errors(
+      `A cluster refuses ${name}`,
+      flaws.filter(({ path }) => !meant.includes(path.join('.'))),
+    ),
     ...refused.map((stray) => unknownField(stray, 'error')),
   ];
-  if (flaws.length > 0) return found;
+  if (flaws.length > 0 || meant.some((path) => /\.(schema|openAPIV3Schema)$/.test(path))) return found;
   if (!isDefinition(object)) return [...found, ...errors(`Crossplane cannot run ${name}`, scheduleFlaws(stored))];
   const derived = await derivedCrdFindings(stored);
   return [
@@ -58,6 +63,23 @@ export async function diagnoseDefinition(
     ...errors(`A cluster refuses the CRD for ${name}`, derived.flaws),
     ...derived.strays.filter(looksLikeMistake).map((stray) => unknownField(stray, 'warning')),
   ];
+}
+
+/** What authors call the fields of a step. */
+const OF_STEPS: Spellings = { step: 'name', functionRef: 'function', input: 'with config' };
+
+const OF_SCHEMAS: Spellings = {
+  minimum: 'min minValue',
+  maximum: 'max maxValue',
+  pattern: 'regex regexp',
+  enum: 'values allowedValues choices',
+  default: 'defaultValue',
+};
+
+function meantBy({ path, known }: Stray): string | undefined {
+  const written = String(path.at(-1));
+  const spellings = path.includes('openAPIV3Schema') ? OF_SCHEMAS : path.at(-3) === 'pipeline' ? OF_STEPS : {};
+  return spellingOf(written, spellings) ?? nearMiss(written, known);
 }
 
 function scheduleFlaws(object: JsonObject): Flaw[] {
@@ -73,8 +95,9 @@ function isUnexplained({ path }: Stray): boolean {
 const isStepCondition = ({ path }: Stray): boolean => /^spec\.pipeline\.\d+\.condition$/.test(path.join('.'));
 
 /** Schemas often carry keywords for other tools. These are a mistyped keyword, or a property outside `properties`. */
-function looksLikeMistake({ path, value, known }: Stray): boolean {
-  const meant = nearMiss(String(path.at(-1)), known);
+function looksLikeMistake(stray: Stray): boolean {
+  const { value } = stray;
+  const meant = meantBy(stray);
   return (meant !== undefined && meant !== 'example') || (isObject(value) && typeof value.type === 'string');
 }
 

@@ -3,8 +3,10 @@ import type { GoFunction, ParameterType } from '../../go/function.ts';
 import { isTrue } from '../../go/truth.ts';
 import { Slice, type Value } from '../../go/value.ts';
 import { checkListSize, checkStringSize } from '../../limits.ts';
+import type { Signature } from '../errors.ts';
 import type { Expression, Frame, Result } from '../runtime/frame.ts';
-import { type Identifier, isLiteral, type Operand, type Site } from '../syntax/ast.ts';
+import { type Identifier, isLiteral, type Operand, type Pipeline, type Site } from '../syntax/ast.ts';
+import { throughCall } from './failed-call.ts';
 import { parameterOf } from './parameters.ts';
 
 /** One command of a pipeline. `piped` is what the command before it gave, if there is one. */
@@ -24,6 +26,8 @@ export interface Call {
   readonly written: readonly Argument[];
   /** Whether a last argument comes through a pipe. */
   readonly isPiped: boolean;
+  /** The pipeline whose earlier commands give that argument. */
+  readonly pipedIn?: Pipeline | undefined;
 }
 
 type Supplier = (frame: Frame, piped: Result) => unknown;
@@ -51,18 +55,24 @@ function wrongCount(name: string, { parameters, variadic }: GoFunction, call: Ca
 
 /** Checks the count of arguments, and gives each a way to be evaluated and converted. Mistakes fail only if they run. */
 export function bindCall(name: string, callee: GoFunction, call: Call): Stage {
-  const mistake = wrongCount(name, callee, call);
-  if (mistake) return failing(call, mistake);
-
   const { parameters, variadic, body } = callee;
+  const signature = { name, parameters, variadic };
+  const mistake = wrongCount(name, callee, call);
+  if (mistake) return failing(signature, call, mistake);
+
   const given = call.isPiped ? [...call.written, undefined] : call.written;
   const fixed = parameters.map((type, index) => supplierOf(given[index], type));
   const rest = variadic && given.slice(parameters.length).map((argument) => supplierOf(argument, variadic));
 
   return (frame, piped) => {
     frame.site = call.identifier ?? frame.site;
-    const values = supply(fixed, frame, piped);
-    if (rest) values.push(supply(rest, frame, piped));
+    let values: unknown[];
+    try {
+      values = supply(fixed, frame, piped);
+      if (rest) values.push(supply(rest, frame, piped));
+    } catch (error) {
+      throw throughCall(error, signature, call, frame, piped);
+    }
     values.push(frame.run);
     frame.run.call = call.site;
     try {
@@ -72,15 +82,15 @@ export function bindCall(name: string, callee: GoFunction, call: Call): Stage {
     } catch (error) {
       frame.site = call.site;
       if (!(error instanceof GoError)) throw error;
-      return frame.fail(`error calling ${name}: ${error.message}`, error);
+      throw throughCall(frame.fault(`error calling ${name}: ${error.message}`, error), signature, call, frame, piped);
     }
   };
 }
 
-function failing({ identifier }: Call, message: string): Stage {
-  return (frame) => {
-    frame.site = identifier ?? frame.site;
-    return frame.fail(message);
+function failing(signature: Signature, call: Call, message: string): Stage {
+  return (frame, piped) => {
+    frame.site = call.identifier ?? frame.site;
+    throw throughCall(frame.fault(message), signature, call, frame, piped);
   };
 }
 
@@ -99,13 +109,19 @@ function withinLimits(value: Value): Value {
 /** `and` and `or` give the first argument that decides them, and evaluate none after it. */
 export function bindShortCircuit(name: 'and' | 'or', call: Call): Stage {
   const { identifier, written, isPiped } = call;
-  if (written.length === 0 && !isPiped) return failing(call, `wrong number of args for ${name}: want at least 1 got 0`);
+  const signature: Signature = { name, parameters: ['any'], variadic: 'any' };
+  if (written.length === 0 && !isPiped)
+    return failing(signature, call, `wrong number of args for ${name}: want at least 1 got 0`);
   const decisive = name === 'or';
   return (frame, piped) => {
     frame.site = identifier;
     let result: Result;
     for (const { operand, evaluate } of written) {
-      result = evaluate(frame);
+      try {
+        result = evaluate(frame);
+      } catch (error) {
+        throw throughCall(error, signature, call, frame, piped);
+      }
       frame.run.recorder?.decisions.decide(operand, isTrue(result));
       if (isTrue(result) === decisive) return result;
     }

@@ -53,8 +53,8 @@ export class ExpressionCompiler {
   /** A nil that leaves a command becomes no value. */
   private commands(pipeline: Pipeline): Expression {
     const [head, ...tail] = pipeline.commands;
-    const first = this.command(head, false);
-    const later = tail.map((command) => this.command(command, true));
+    const first = this.command(head);
+    const later = tail.map((command) => this.command(command, pipeline));
     if (later.length === 0) {
       return (frame) => {
         frame.site = pipeline;
@@ -69,11 +69,12 @@ export class ExpressionCompiler {
     };
   }
 
-  private command(command: Command, isPiped: boolean): Stage {
+  private command(command: Command, pipedIn?: Pipeline): Stage {
     const { head } = command;
+    const isPiped = pipedIn !== undefined;
     const written = command.operands.map((operand) => ({ operand, evaluate: this.operand(operand) }));
     if (head.kind === 'identifier')
-      return this.functionCall(head, { site: command, identifier: head, written, isPiped });
+      return this.functionCall(head, { site: command, identifier: head, written, isPiped, pipedIn });
     if ('fields' in head && head.fields.length > 0) return this.fieldAccess(head, { site: head, written, isPiped });
 
     const hasArguments = isPiped || written.length > 0;

@@ -76,12 +76,16 @@ export class Frame {
     this.variables[slot] = held;
   }
 
-  fail(message: string, cause?: Error): never {
+  fail(message: string): never {
+    throw this.fault(message);
+  }
+
+  fault(message: string, cause?: Error): Fault {
     const offset = this.site?.offset ?? 0;
     const place = this.run.source.goLocationAt(offset);
     const action = this.site ? spell(this.site) : '';
     const text = `template: ${place}: executing ${quote(this.templateName)} at <${action}>: ${message}`;
     const inner = cause instanceof Fault ? cause : undefined;
-    throw new Fault(text, inner?.offset ?? offset, [place, ...(inner?.places ?? [])]);
+    return new Fault(text, inner?.offset ?? offset, [place, ...(inner?.places ?? [])], inner?.calls);
   }
 }

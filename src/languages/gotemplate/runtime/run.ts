@@ -2,6 +2,7 @@ import { noteAllocation, VALUE_BYTES } from '../../../support/allocations.ts';
 import { UnsupportedError } from '../../../support/errors.ts';
 import type { Position } from '../../../support/location.ts';
 import { type Entropy, EntropySource } from '../../entropy.ts';
+import { toText } from '../../go/bytes.ts';
 import { GoError } from '../../go/errors.ts';
 import { type CallContext, define, type GoFunction } from '../../go/function.ts';
 import { quote } from '../../go/strconv-quote.ts';
@@ -27,6 +28,7 @@ export interface RunSettings {
   readonly rotatesMaps?: boolean | undefined;
   /** See `CallContext`. Without it, every feature is there. */
   readonly lacks?: ((feature: string, position: Position) => boolean) | undefined;
+  readonly onShortDig?: (key: string, position: Position) => void;
   readonly recorder?: Recorder | undefined;
   readonly route?: Route;
 }
@@ -98,6 +100,10 @@ export class Run implements CallContext {
 
   lacks(feature: string): boolean {
     return this.settings.lacks?.(feature, this.source.positionAt(this.frame?.site?.offset ?? 0)) === true;
+  }
+
+  noteShortDig(key: string): void {
+    this.settings.onShortDig?.(toText(key), this.source.positionAt(this.call?.offset ?? 0));
   }
 
   write(bytes: string): undefined {

@@ -1,6 +1,6 @@
 import { noteAllocation, VALUE_BYTES } from '../../../support/allocations.ts';
 import { GoError } from '../../go/errors.ts';
-import { define, type FunctionTable, type GoFunction } from '../../go/function.ts';
+import { type CallContext, define, type FunctionTable, type GoFunction } from '../../go/function.ts';
 import { mergeInto } from '../../go/merge.ts';
 import { ANY, InterfaceMap, Slice, StringMap, type Value } from '../../go/value.ts';
 import { stringSlice, toGoString } from './convert.ts';
@@ -64,7 +64,7 @@ function dict(keysAndValues: readonly Value[]): StringMap {
 }
 
 /** The arguments are the keys, a default and the map. */
-function dig(operands: readonly Value[]): Value {
+function dig(operands: readonly Value[], context: CallContext): Value {
   if (operands.length < 3) throw new GoError('dig needs at least three arguments');
   let found: Value | undefined = assertMap(operands.at(-1) ?? null);
   const keys = operands.slice(0, -2).map(assertString);
@@ -72,6 +72,9 @@ function dig(operands: readonly Value[]): Value {
     found = assertMap(found).get(key);
     if (found === undefined) return operands.at(-2) ?? null;
   }
+  const fallback = operands.at(-2);
+  if (found instanceof StringMap && fallback && typeof fallback === 'string' && found.keys().includes(fallback))
+    context.noteShortDig(fallback);
   return found;
 }
 

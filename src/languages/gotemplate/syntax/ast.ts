@@ -108,6 +108,6 @@ export function spell(node: Site): string {
   }
 }
 
-function spellOperand(operand: Operand): string {
+export function spellOperand(operand: Operand): string {
   return operand.kind === 'pipeline' ? `(${spell(operand)})` : spell(operand);
 }

@@ -1,4 +1,4 @@
-import { own } from '../../../manifests/json.ts';
+import { mapValues, own } from '../../../manifests/json.ts';
 import { ANY, BOOL, dictOf, FLOAT, INT, listOf, STR, type Type } from './types.ts';
 
 // The types that KCL's checker gives to its library. It refuses a call that does not fit, even one that never runs.
@@ -160,6 +160,20 @@ export const NOT_IN_LEGACY: ReadonlySet<string> = new Set([
   'datetime.is_rfc3339',
   'datetime.is_iso8601',
 ]);
+
+/** By module, then by name, a member as it is called, such as `replace(old, new, count?)`. */
+export type Library = Readonly<Record<string, Readonly<Record<string, string>>>>;
+
+/** The methods of text are under `str`, and the builtins under the empty name. */
+export function describeLibrary(): Library {
+  const usageOf = (type: Type, name: string): string =>
+    type.kind === 'function' && !type.isVariadic
+      ? `${name}(${type.parameters.map((parameter) => parameter.name + (parameter.optional ? '?' : '')).join(', ')})`
+      : name;
+  return mapValues({ ...MODULES, str: STRING_METHODS, '': BUILTINS }, (members: Signatures) =>
+    mapValues(members, usageOf),
+  );
+}
 
 export const typeOfBuiltin = (name: string): Type | undefined => own(BUILTINS, name);
 export const typeOfStringMethod = (name: string): Type | undefined => own(STRING_METHODS, name);

@@ -39,8 +39,6 @@ const SYSTEM_MODULES: Readonly<Record<string, () => Members>> = {
 
 const built = new Map<string, Members | undefined>();
 
-export const systemModuleNames = (): string[] => Object.keys(SYSTEM_MODULES);
-
 export function isSystemModule(name: string): boolean {
   return Object.hasOwn(SYSTEM_MODULES, name);
 }
@@ -50,5 +48,3 @@ export function systemMember(module: string, name: string): Value {
   const members = remembered(built, module, () => own(SYSTEM_MODULES, module)?.());
   return own(members, name);
 }
-
-export const systemMemberNames = (): string[] => Object.values(SYSTEM_MODULES).flatMap((build) => Object.keys(build()));

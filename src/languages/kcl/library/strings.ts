@@ -56,8 +56,6 @@ const METHODS: Readonly<Record<string, Method>> = {
   istitle: (text) => text.match(casedRun())?.every((word) => capitalised().test(word)) ?? false,
 };
 
-export const stringMethodNames = (): string[] => Object.keys(METHODS);
-
 export function stringMethod(text: string, name: string): Callable | undefined {
   const method = own(METHODS, name);
   if (!method) return undefined;
