@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 
 /**
  * A library that loads when it is first used, so that a render which never needs it does not pay for its import.
- * Evaluators are synchronous, which rules out `import()`.
+ * Evaluators are synchronous, which rules out `import()`. scripts/pack-cli finds the calls, so write the name in place.
  */
 export function lazyLibrary<Library>(name: string): () => Library {
   let library: Library | undefined;

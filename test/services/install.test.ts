@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { bucket } from '../api/suites/inputs.ts';
 import { adminToken, listening, scratchFolder, startProcess } from '../support/service.ts';
+import { outsideProject as env } from './packed.ts';
 
 const run = promisify(execFile);
 const INSTALL_MS = 900_000;
@@ -15,10 +16,6 @@ const nodes = [process.execPath, ...(process.env.CROSSCHECK_TEST_NODES?.split(pa
 
 const scratch = scratchFolder();
 const source = path.join(scratch, 'source');
-// What npm and Vitest set for this project would make the install a part of it.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(NODE_ENV|npm_config_(local_)?prefix)$/.test(name)),
-);
 
 beforeAll(() => {
   const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {

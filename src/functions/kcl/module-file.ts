@@ -1,8 +1,10 @@
-import { createRequire } from 'node:module';
 import type * as Toml from 'smol-toml';
+import { lazyLibrary } from '../../languages/lazy.ts';
 import { type Json, type JsonObject, listAt, objectAt, stringAt } from '../../manifests/json.ts';
 import { messageOf } from '../../support/errors.ts';
 import { Fatal } from '../fatal.ts';
+
+const toml = lazyLibrary<typeof Toml>('smol-toml');
 
 /** What a run needs from `kcl.mod`. */
 export interface ModuleFile {
@@ -35,8 +37,7 @@ export function readModuleFile(text: string | undefined, what: string): ModuleFi
 
 function readToml(text: string | undefined, what: string): Json {
   if (text === undefined) return null;
-  // Most programs are inline and have no module.
-  const { parse } = createRequire(import.meta.url)('smol-toml') as typeof Toml;
+  const { parse } = toml();
   try {
     return parse(text) as Json;
   } catch (error) {

@@ -1,8 +1,8 @@
-import { createRequire } from 'node:module';
 import type * as Toml from 'smol-toml';
 import { nameMatcher } from '../../../config/name-matcher.ts';
 import { FUNCTION_CRASHED, type PythonBuild } from '../../../engine/program.ts';
 import { fromRoot, isWithin } from '../../../functions/sources.ts';
+import { lazyLibrary } from '../../../languages/lazy.ts';
 import { type Json, listAt, objectAt, stringAt, valueAt } from '../../../manifests/json.ts';
 import type { FileReader } from '../../../support/bundle.ts';
 import { InputError, UnsupportedError } from '../../../support/errors.ts';
@@ -10,6 +10,8 @@ import { groupBy } from '../../../support/group-by.ts';
 import { API_VERSION } from '../../models/names.ts';
 import { importsOf } from './python-imports.ts';
 import type { SourceFiles } from './source-files.ts';
+
+const toml = lazyLibrary<typeof Toml>('smol-toml');
 
 export interface PythonSource {
   readonly build: PythonBuild;
@@ -190,8 +192,7 @@ function lockedVersions(file: string, files: FileReader): string[] {
 }
 
 function tomlIn(file: string, files: FileReader): Json {
-  // Loaded here, since most renders run no Python.
-  const { parse, TomlError } = createRequire(import.meta.url)('smol-toml') as typeof Toml;
+  const { parse, TomlError } = toml();
   try {
     return parse(files.get(file) ?? '') as Json;
   } catch (error) {

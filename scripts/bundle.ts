@@ -1,0 +1,41 @@
+import { type BuildOptions, build, type RolldownOutput } from 'rolldown';
+
+// Node spends about a millisecond on each file that it loads, and most renders take less than that. So what a render
+// always needs goes into one file, small libraries included, and so does each language. The rest stays lazy.
+const LOADED_TOGETHER = {
+  engine: /src.(cli.render.run|tasks.tasks|functions.auto-ready.run)\.ts$/,
+  'go-templating': /src.functions.go-templating.run\.ts$/,
+  'patch-and-transform': /src.functions.patch-and-transform.run\.ts$/,
+  kcl: /src.functions.kcl.run\.ts$/,
+};
+
+/** Bundled apart, so that neither loads what only the other needs. */
+const PROGRAMS = {
+  command: { crosscheck: 'src/cli/main.ts', 'memory-watch': 'src/cli/render/memory-watch.ts' },
+  sandbox: { sandbox: 'src/tasks/main.ts', 'sandbox-watchdog': 'src/sandbox/watchdog.ts' },
+};
+
+export async function bundlePrograms(
+  dir: string,
+  { sourcemap, ...options }: Pick<BuildOptions, 'external' | 'plugins' | 'onLog'> & { readonly sourcemap: boolean },
+): Promise<RolldownOutput[]> {
+  const outputs: RolldownOutput[] = [];
+  for (const [folder, input] of Object.entries(PROGRAMS)) {
+    const output = await build({
+      ...options,
+      input,
+      platform: 'node',
+      checks: { ineffectiveDynamicImport: false },
+      transform: { target: 'node20' },
+      output: {
+        dir,
+        chunkFileNames: `${folder}/[name]-[hash].js`,
+        sourcemap,
+        comments: { legal: true, jsdoc: false },
+        codeSplitting: { groups: Object.entries(LOADED_TOGETHER).map(([name, test]) => ({ name, test })) },
+      },
+    });
+    outputs.push(output);
+  }
+  return outputs;
+}
