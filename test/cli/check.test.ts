@@ -36,6 +36,14 @@ describe('crosscheck check', () => {
     expect((await space.crosscheck('check', '--base', 'main', '--approve', fingerprint)).code).toBe(0);
   });
 
+  it('writes further formats to files, and ends with 2 if it cannot', async () => {
+    const space = repository();
+    const { stdout } = await space.crosscheck('check', '--format=markdown', '--report', 'markdown=a=b.md');
+    expect(readFileSync(path.join(space.dir, 'a=b.md'), 'utf8')).toBe(stdout);
+    for (const value of ['pdf=a.pdf', 'text=no/such/folder'])
+      expect((await space.crosscheck('check', '--report', value)).code).toBe(2);
+  });
+
   it.each([
     ['markdown', /^## .*passed/],
     ['junit', /^<\?xml/],

@@ -6,9 +6,9 @@ import { platform } from './projects.ts';
 
 /**
  * A forge's repository with a pull request of `files`. Since that branched off, `main` has deleted a replica and gained an
- * XR. Ahead of it in the queue is another, which deletes a cache.
+ * XR. Ahead of it in the queue is another, which by default deletes a cache.
  */
-export function pullRequest(files = { 'README.md': 'Read me.\n' }) {
+export function pullRequest(files = { 'README.md': 'Read me.\n' }, filesAhead = platform({ db: 10 })) {
   const forge = workspace({ ...platform({ db: 10, cache: 1, replica: 10 }), 'extra.yaml': xr({}, { name: 'extra' }) });
   const { git } = forge;
   const commit = (more) => {
@@ -25,7 +25,7 @@ export function pullRequest(files = { 'README.md': 'Read me.\n' }) {
   const start = commit({});
   const tip = commit(platform({ db: 10, cache: 1 }, { 'blog.yaml': xr({}, { name: 'blog' }) }));
   git('switch', '--quiet', '--create', 'ahead');
-  const ahead = commit(platform({ db: 10 }));
+  const ahead = commit(filesAhead);
   git('switch', '--quiet', '--create', 'change', start);
   commit(files);
   const head = commit({ 'NOTES.md': 'A second commit.\n' });

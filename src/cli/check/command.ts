@@ -1,5 +1,5 @@
-import { type Command, Option } from 'commander';
-import { type CheckFlags, EXIT_CODES, FORMATS } from './flags.ts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type CheckFlags, EXIT_CODES, FORMATS, type ReportFile } from './flags.ts';
 
 export function addCheckCommand(program: Command): void {
   program
@@ -22,6 +22,11 @@ export function addCheckCommand(program: Command): void {
       (value: string, earlier?: string[]) => [...(earlier ?? []), value],
     )
     .addOption(new Option('--format <format>', 'the format of the report').choices(FORMATS).default('text'))
+    .addOption(
+      new Option('--report <format=file>', 'also write the report to a file; repeatable')
+        .argParser(addReportFile)
+        .conflicts('list'),
+    )
     .option('--approve <fingerprint>', 'accept a group of changes; repeatable', (value: string, earlier?: string[]) => [
       ...(earlier ?? []),
       ...value.split(','),
@@ -54,4 +59,12 @@ export function addCheckCommand(program: Command): void {
       const { runCheck } = await import('./run.ts');
       process.exitCode = await runCheck(dir, flags);
     });
+}
+
+function addReportFile(value: string, earlier: readonly ReportFile[] = []): ReportFile[] {
+  const [, name, file] = /^(\w+)=(.+)$/s.exec(value) ?? [];
+  const format = FORMATS.find((known) => known === name);
+  if (format === undefined || file === undefined)
+    throw new InvalidArgumentError(`Write FORMAT=FILE, with one of ${FORMATS.join(', ')}.`);
+  return [...earlier, { format, file }];
 }

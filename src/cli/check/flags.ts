@@ -3,10 +3,16 @@ export const EXIT_CODES = { passed: 0, failed: 1, 'could-not-run': 2, 'needs-app
 export const FORMATS = ['text', 'json', 'markdown', 'junit', 'sarif'] as const;
 export type Format = (typeof FORMATS)[number];
 
+export interface ReportFile {
+  readonly format: Format;
+  readonly file: string;
+}
+
 export interface CheckFlags {
   /** False for `--no-base`. */
   readonly base?: string | false;
   readonly format: Format;
+  readonly report?: readonly ReportFile[];
   readonly approve?: readonly string[];
   readonly list?: boolean;
   readonly update?: boolean;

@@ -9,6 +9,7 @@ import { checkSarif } from '../../reports/check-sarif.ts';
 import { checkText } from '../../reports/check-text.ts';
 import { listingText } from '../../reports/listing-text.ts';
 import { jsonText } from '../../reports/runner-commands.ts';
+import type { Paint } from '../../reports/terminal.ts';
 import { paintFor } from '../output.ts';
 import { version } from '../version.ts';
 import type { CheckFlags } from './flags.ts';
@@ -22,11 +23,12 @@ export async function formatReport(
   report: CheckReport,
   dir: string,
   { head, merged }: Sides,
-  { format, verbose }: CheckFlags,
+  { format, verbose }: Pick<CheckFlags, 'format' | 'verbose'>,
+  paint: Paint,
 ): Promise<string> {
   switch (format) {
     case 'text':
-      return checkText(report, { paint: paintFor(process.stdout), verbose });
+      return checkText(report, { paint, verbose });
     case 'json':
       return checkJson(report);
     case 'markdown':

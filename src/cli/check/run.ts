@@ -1,10 +1,11 @@
+import { writeFileSync } from 'node:fs';
 import type { CheckReport } from '../../check/report.ts';
 import { withApprovals } from '../../check/verdict/verdict.ts';
 import { isFolder } from '../../fetch/folder.ts';
 import { checkedSides, type Sides } from '../../fetch/sides.ts';
-import { printable } from '../../reports/terminal.ts';
+import { painter, printable } from '../../reports/terminal.ts';
 import { splitExports } from '../../tasks/snapshots/exports-in-files.ts';
-import { print, printAside } from '../output.ts';
+import { paintFor, print, printAside } from '../output.ts';
 import { folderOfHead, readBundles } from './bundles.ts';
 import { changeOfJob } from './ci/job.ts';
 import { writeExpected } from './expected-files.ts';
@@ -63,6 +64,8 @@ function approved(unapproved: CheckReport, flags: CheckFlags): CheckReport {
 }
 
 async function present(report: CheckReport, dir: string, sides: Sides, flags: CheckFlags): Promise<number> {
-  print(await formatReport(report, dir, sides, flags));
+  print(await formatReport(report, dir, sides, flags, paintFor(process.stdout)));
+  for (const { format, file } of flags.report ?? [])
+    writeFileSync(file, await formatReport(report, dir, sides, { ...flags, format }, painter(false)));
   return EXIT_CODES[report.verdict];
 }

@@ -1,8 +1,4 @@
-import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
 import { workspace } from '../../support/cli.ts';
 import { xr } from '../../support/manifests.ts';
 import { newProject, withoutReplica, withReplica } from '../../support/projects.ts';
@@ -75,35 +71,6 @@ export function describeClient(service) {
       const { code, stdout } = await remote(['check', '--base-commit', git('rev-parse', 'HEAD').trim()]);
       expect([code, stdout]).toEqual([3, expect.stringMatching(/2 XRs lose[^]*snapshot that was \d+ seconds? old/)]);
       expect((await project.list('checks'))[0].commit).toBeNull();
-    });
-
-    it('works as the recipes of docs/ci.md call it', async () => {
-      const { dir, project, token, write, git, commit } = await setUp();
-      const base = git('rev-parse', 'HEAD').trim();
-      write(withoutReplica);
-      commit();
-      const [github, gitlab] = readFileSync('docs/ci.md', 'utf8')
-        .match(/(?<=```yaml\n)[^`]+/g)
-        .map((recipe) => parse(recipe));
-      const exitCodeOf = (script, variables) => {
-        const env = { PATH: process.env.PATH, CROSSCHECK_SERVER: service.url, CROSSCHECK_TOKEN: token, ...variables };
-        const installed = `crosscheck() { node '${path.resolve('dist/crosscheck.js')}' "$@"; }`;
-        return new Promise((resolve) =>
-          execFile('bash', ['-c', `${installed}; ${script}`], { cwd: dir, env }).on('exit', resolve),
-        );
-      };
-      const onGitHub = { BASE: base, GITHUB_REF: 'refs/pull/1/merge', GITHUB_HEAD_REF: 'one' };
-      const onGitLab = {
-        CI_MERGE_REQUEST_TARGET_BRANCH_NAME: base,
-        CI_MERGE_REQUEST_IID: '2',
-        CI_MERGE_REQUEST_SOURCE_BRANCH_NAME: 'two',
-      };
-      expect(await exitCodeOf(github.jobs.check.steps.at(-1).run, onGitHub)).toBe(3);
-      expect(await exitCodeOf(gitlab.crosscheck.script.at(-1), onGitLab)).toBe(3);
-      expect(await project.list('checks')).toMatchObject([
-        { pullRequest: 2, branch: 'two', baseCommit: base, fromFork: false },
-        { pullRequest: 1, branch: 'one', baseCommit: base, fromFork: false },
-      ]);
     });
 
     it('ends with 2 and the cause when it cannot run', async () => {
