@@ -9,6 +9,8 @@ RUN npm prune --omit=dev --omit=optional --omit=peer --ignore-scripts
 FROM node:22-slim
 # Webhooks fetch with git.
 RUN apt-get update && apt-get install -y --no-install-recommends git ca-certificates && rm -rf /var/lib/apt/lists/*
+# "crosscheck snapshot" lists with kubectl, as the chart's CronJob does.
+COPY --from=registry.k8s.io/kubectl:v1.34.1 /bin/kubectl /usr/local/bin/kubectl
 WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules

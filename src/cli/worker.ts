@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Metrics } from '../jobs/metrics.ts';
+import { whyUnready } from '../jobs/readiness.ts';
+import type { Services } from '../jobs/services.ts';
 import { startWorker } from '../jobs/worker.ts';
 import { SetupError } from '../store/errors.ts';
 import { runUntilStopped } from './serve-lifecycle.ts';
@@ -17,7 +18,7 @@ export function worker(): Promise<void> {
       );
     }
     const services = await openServices(settings, onStop);
-    const server = await serveMetrics(services.metrics, settings);
+    const server = await serveStatus(services, settings);
     onStop(() => server?.close());
     onStop(startWorker(services, settings.concurrency));
     const metricsPort = (server?.address() as AddressInfo | undefined)?.port;
@@ -25,11 +26,18 @@ export function worker(): Promise<void> {
   });
 }
 
-async function serveMetrics(metrics: Metrics, { host, metricsPort }: Settings): Promise<Server | undefined> {
+/** The routes for operators that the API has too. */
+async function serveStatus(services: Services, { host, metricsPort }: Settings): Promise<Server | undefined> {
   if (metricsPort === undefined) return undefined;
-  const server = createServer((_request, response) => {
-    void metrics.text().then((text) => response.setHeader('content-type', metrics.contentType).end(text));
-  });
+  const { metrics } = services;
+  const answer = async ({ url = '' }: IncomingMessage, response: ServerResponse): Promise<unknown> => {
+    const [route] = url.split('?');
+    if (route !== '/healthz' && route !== '/readyz')
+      return response.setHeader('content-type', metrics.contentType).end(await metrics.text());
+    const problem = route === '/readyz' ? await whyUnready(services) : undefined;
+    return response.writeHead(problem ? 503 : 200, { 'content-type': 'text/plain' }).end(`${problem ?? 'ok'}\n`);
+  };
+  const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(metricsPort, host), 'listening');
   return server;
 }

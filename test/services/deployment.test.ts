@@ -43,7 +43,7 @@ beforeAll(() => {
     if (name === 'COPY') copy(words, context, build);
     else execSync(words, { cwd: build, env, stdio: 'pipe' });
   }
-  for (const words of instructions(finalStage, 'COPY')) copy(words.replace('--from=build /app/', ''), build, image);
+  for (const words of instructions(finalStage, 'COPY --from=build')) copy(words.replace('/app/', ''), build, image);
 }, 600_000);
 
 afterAll(async () => {
@@ -86,6 +86,18 @@ it('the image serves by itself, not as root', async () => {
   expect(await server.stop()).toBe(0);
 });
 
+it('Compose itself takes the file, and passes on settings but no stray database', () => {
+  const env = { HOME: scratch, CROSSCHECK_OIDC_ADMINS: 'group:a', DATABASE_URL: 'postgresql://of-another-program' };
+  const config = execFileSync(process.env.DOCKER_COMPOSE ?? 'docker-compose', ['config'], {
+    env: { PATH: process.env.PATH, ...env },
+    encoding: 'utf8',
+  });
+  expect(parse(config).services.worker.environment).toMatchObject({
+    CROSSCHECK_OIDC_ADMINS: 'group:a',
+    DATABASE_URL: expect.stringContaining('@postgres:5432'),
+  });
+});
+
 it("the Compose file's services render together, and pass their health checks", async () => {
   const [postgres, redis] = await Promise.all([startPostgres(), startRedis(services.redis.command)]);
   cleanUps.unshift(postgres.remove, redis.remove);
@@ -94,8 +106,8 @@ it("the Compose file's services render together, and pass their health checks", 
   const onLoopback = (text) =>
     text.replace('postgres:5432', `127.0.0.1:${postgres.port}`).replace('redis:6379', `127.0.0.1:${redis.port}`);
   const envOf = ({ environment }) => ({
-    ...imageEnv,
     ...Object.fromEntries(Object.entries(environment).map(([name, value]) => [name, onLoopback(interpolated(value))])),
+    ...imageEnv,
   });
 
   runImage(services.worker.command, envOf(services.worker));

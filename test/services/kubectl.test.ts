@@ -4,21 +4,9 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { workspace } from '../support/cli.ts';
 import { composition, emit, environmentStep, managed, observed, templateStep, xr } from '../support/manifests.ts';
 import { encoded, secret, withSecret } from '../support/snapshots.ts';
-import { startKubernetes } from './kubernetes.ts';
+import { crd, startKubernetes } from './kubernetes.ts';
 
 const CROSSPLANE = 'apiextensions.crossplane.io';
-const open = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
-const crd = (kind, group, version = 'v1') => ({
-  apiVersion: 'apiextensions.k8s.io/v1',
-  kind: 'CustomResourceDefinition',
-  metadata: { name: `${kind.toLowerCase()}s.${group}` },
-  spec: {
-    group,
-    scope: 'Cluster',
-    names: { kind, plural: `${kind.toLowerCase()}s` },
-    versions: [{ name: version, served: true, storage: true, schema: { openAPIV3Schema: open } }],
-  },
-});
 const service = { apiVersion: 'v1', kind: 'Service', spec: { clusterIP: 'None', ports: [{ port: 80 }] } };
 const repository = {
   'composition.yaml': composition([

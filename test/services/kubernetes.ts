@@ -8,6 +8,19 @@ import { freePort } from './servers.ts';
 
 const { ETCD = 'etcd', KUBE_APISERVER = 'kube-apiserver', KUBECTL } = process.env;
 
+const open = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+export const crd = (kind, group, version = 'v1') => ({
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: { name: `${kind.toLowerCase()}s.${group}` },
+  spec: {
+    group,
+    scope: 'Cluster',
+    names: { kind, plural: `${kind.toLowerCase()}s` },
+    versions: [{ name: version, served: true, storage: true, schema: { openAPIV3Schema: open } }],
+  },
+});
+
 /** A real API server on loopback, with no controllers. Its contexts are `admin`, and `viewer` with no rights yet. */
 export async function startKubernetes() {
   const folder = scratchFolder();
@@ -79,5 +92,5 @@ export async function startKubernetes() {
     await remove();
     throw new Error(apiServer.output().slice(-2000), { cause });
   });
-  return { env, kubectl, remove };
+  return { env, kubectl, remove, server, caFile: path.join(certificates, 'apiserver.crt') };
 }
