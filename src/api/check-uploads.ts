@@ -2,6 +2,7 @@ import { type Static, Type } from 'typebox';
 import type { Sides } from '../fetch/sides.ts';
 import type { StorableBundle } from '../store/blobs.ts';
 import { findFilesOfCommit, type OwnFiles } from '../store/checks.ts';
+import { columnText } from '../store/column-text.ts';
 import type { Store } from '../store/store.ts';
 import type { Sender } from '../store/uploads.ts';
 import type { Bundle } from '../support/bundle.ts';
@@ -61,12 +62,17 @@ export const Upload = exactly({
   baseChanges: Type.Optional(
     mapOf(nullable(Type.String()), 'Or only those that differ, with null for one that the base lacks.'),
   ),
-  baseCommit: Type.Optional(commitId('With no other base, the base is the stored check of this commit.')),
+  baseCommit: Type.Optional(
+    commitId('With no other base, the base is the files that were first stored for this commit.'),
+  ),
   mergeChanges: Type.Optional(
     mapOf(nullable(Type.String()), 'How the result of merging into the base differs from `files`. That is checked.'),
   ),
   notes: Type.Optional(described('How the files were read.', Notes)),
   commit: Type.Optional(commitId('The commit that the files are.')),
+  folder: Type.Optional(
+    described('The folder of the repository that they are from, which is empty for its top.', Path),
+  ),
   branch: Type.Optional(line('Its branch.')),
   pullRequest: Type.Optional(PullRequest),
   fromFork: Type.Optional(Type.Boolean({ description: "Keeps the snapshot and the operator's functions from it." })),
@@ -80,7 +86,7 @@ export async function sidesOfUpload(store: Store, sender: Sender, upload: Upload
     throw new Problem(400, 'Send listings or the texts of files, not both.');
   const sides = listings ? await listedSides(store, sender, listings) : inlineSides(upload);
   if (sides.base || baseCommit === undefined) return { ...sides, notes };
-  const base = await storedBase(store, sender.projectId, baseCommit);
+  const base = await storedBase(store, sender.projectId, baseCommit, upload.folder);
   return { ...sides, base: base.files, notes: base.notes ? { ...notes, base: base.notes } : notes };
 }
 
@@ -107,8 +113,13 @@ function inlineSides({ files, baseFiles, baseChanges, mergeChanges }: Upload): S
   };
 }
 
-async function storedBase(store: Store, projectId: string, commit: string): Promise<OwnFiles> {
-  const stored = await findFilesOfCommit(store, projectId, commit);
+async function storedBase(
+  store: Store,
+  projectId: string,
+  commit: string,
+  folder: string | undefined,
+): Promise<OwnFiles> {
+  const stored = await findFilesOfCommit(store, { projectId, commit, folder: folder && columnText(folder) });
   if (!stored)
     throw new Problem(422, `The project has no check of commit ${commit}. Give its full id, or upload the base.`);
   return stored;

@@ -1,6 +1,7 @@
 import { compareBytewise } from '../manifests/json.ts';
 import { groupBy } from '../support/group-by.ts';
-import { afterUse, holdsFor } from './approval-scope.ts';
+import { usesOf } from './approval-claims.ts';
+import { afterUse, sourceOf } from './approval-scope.ts';
 import { columnText } from './column-text.ts';
 import type { Transaction } from './database.ts';
 import { addDelivery } from './deliveries.ts';
@@ -50,7 +51,13 @@ export function approve({ prisma }: Store, check: Check, consent: Consent): Prom
     const saysSame = ({ approver, reason }: Approval): boolean =>
       approver === given.approver && (!given.reason || reason === given.reason);
     const fresh = gates.filter(({ approval }) => !approval || ![approval, ...approval.seconds].some(saysSame));
-    const scope = { projectId, checkId, commit, branch, ...afterUse(UNUSED, check, new Date()) };
+    const scope = {
+      projectId,
+      checkId,
+      commit,
+      branch,
+      ...afterUse({ ...UNUSED, follows: sourceOf(check) }, check, new Date()),
+    };
     await transaction.approval.createMany({
       data: fresh.map(({ fingerprint, approvalId }) => ({
         ...newIdentity(),
@@ -99,13 +106,15 @@ async function applyApprovals(transaction: Transaction, check: Check): Promise<b
     },
     orderBy: { id: 'asc' },
   });
+  const useOf = await usesOf(transaction, candidates, check, now);
   const newest = new Map(
-    candidates.filter((approval) => holdsFor(approval, check, now)).map((approval) => [approval.fingerprint, approval]),
+    candidates.filter(({ id }) => useOf.has(id)).map((approval) => [approval.fingerprint, approval]),
   );
   if (newest.size === 0) return false;
 
   const uses = [...newest.values()].map((approval) => ({ id: approval.id, data: afterUse(approval, check, now) }));
-  for (const alike of groupBy(uses, ({ data }) => JSON.stringify(data)).values()) {
+  const followed = uses.filter(({ id }) => useOf.get(id) === 'follows');
+  for (const alike of groupBy(followed, ({ data }) => JSON.stringify(data)).values()) {
     const where = { id: { in: alike.map(({ id }) => id) } };
     await transaction.approval.updateMany({ where, data: alike[0]?.data ?? {} });
   }

@@ -1,5 +1,6 @@
 import type { PackedReport } from '../tasks/packed-report.ts';
 import { openGates } from './approvals.ts';
+import { digestsOf } from './check-digests.ts';
 import { addReport } from './check-reports.ts';
 import { columnText } from './column-text.ts';
 import type { Transaction } from './database.ts';
@@ -10,22 +11,31 @@ import type { Store } from './store.ts';
 
 /** `writeMore` joins the same transaction. */
 export async function concludedCheck(
-  { blobs }: Store,
+  store: Store,
   check: Check,
   report: PackedReport,
   writeMore?: (transaction: Transaction) => Promise<void>,
 ): Promise<Outcome> {
-  const batch = blobs.batch(check.projectId);
+  const batch = store.blobs.batch(check.projectId);
   const { verdict, summary, total, gates } = report;
   const reportBlob = await addReport(batch, report);
-  const data = { verdict, summary: columnText(summary, 2000), casesTotal: total, casesDone: total, reportBlob };
+  const isHeld = verdict === 'needs-approval' && check.trigger !== 'comparison';
+  const digests = isHeld ? await digestsOf(store, check) : undefined;
+  const data = {
+    verdict,
+    summary: columnText(summary, 2000),
+    casesTotal: total,
+    casesDone: total,
+    reportBlob,
+    ...digests,
+  };
   return {
     verdict: check.trigger === 'comparison' ? undefined : verdict,
     async write(transaction) {
       await batch.write(transaction);
       await writeMore?.(transaction);
       await transaction.check.updateMany({ where: { id: check.id }, data });
-      if (verdict === 'needs-approval' && check.trigger !== 'comparison') await openGates(transaction, check, gates);
+      if (isHeld) await openGates(transaction, { ...check, ...digests }, gates);
       return wrapUp(transaction, check);
     },
   };

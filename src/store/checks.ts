@@ -29,6 +29,9 @@ export interface CheckRequest {
   readonly pullRequest?: number;
   readonly fromFork?: boolean;
   readonly authors?: string[];
+  /** For an upload: the caller's id, and the folder of the repository that it says the files are from. */
+  readonly senderId?: string;
+  readonly folder?: string;
   /** The files, or the event that says which to fetch. */
   readonly source: Sides<StorableBundle> | ForgeEvent;
 }
@@ -64,6 +67,7 @@ export async function submitCheck(
   const isEvent = 'deliveryId' in source;
   const columns = {
     ...request,
+    folder: request.folder && columnText(request.folder),
     branch: branch && columnText(fromFork ? `fork:${branch}` : branch),
     ...(isEvent ? { eventBlob: blobs.add(JSON.stringify(source)) } : await sideColumns(blobs, source)),
   };
@@ -152,16 +156,23 @@ export function getCheck({ prisma }: Store, id: string): Promise<StoredCheck> {
   return prisma.check.findUniqueOrThrow({ where: { id }, include: withJobAndProject });
 }
 
-/** The files of a commit. What the service fetched itself comes before what an upload said was that commit. */
+/**
+ * The files of a commit, which no upload can replace: those that the service fetched itself, or else the first upload's.
+ * A folder that was never uploaded has been renamed since, as far as anyone can tell.
+ */
 export async function findFilesOfCommit(
   store: Store,
-  projectId: string,
-  commit: string,
+  { projectId, commit, folder }: { projectId: string; commit: string; folder?: string },
 ): Promise<OwnFiles | undefined> {
-  const check = await store.prisma.check.findFirst({
-    where: { projectId, commit, headBlob: { not: null }, fromFork: false, trigger: { not: 'comparison' } },
-    orderBy: [{ eventBlob: { sort: 'asc', nulls: 'last' } }, { id: 'desc' }],
-  });
+  const find = (id: 'asc' | 'desc', where: Prisma.CheckWhereInput): Promise<Check | null> =>
+    store.prisma.check.findFirst({
+      where: { projectId, commit, headBlob: { not: null }, fromFork: false, trigger: { not: 'comparison' }, ...where },
+      orderBy: { id },
+    });
+  const check =
+    (await find('desc', { eventBlob: { not: null } })) ??
+    (folder === undefined ? null : await find('asc', { OR: [{ folder }, { folder: null }] })) ??
+    (await find('asc', {}));
   return check ? readOwnFiles(store, check) : undefined;
 }
 

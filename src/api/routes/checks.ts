@@ -52,8 +52,8 @@ function create(scope: Scope, services: ApiServices): void {
   };
   scope.post('/projects/:name/checks', { schema, config: { role: 'submit' } }, async (request, reply) => {
     const project = await requireProject(store, request.caller, request.params.name);
-    const { commit, baseCommit, branch, pullRequest, fromFork } = request.body;
-    const place = { commit, baseCommit, branch, pullRequest, fromFork };
+    const { commit, baseCommit, branch, pullRequest, fromFork, folder } = request.body;
+    const place = { commit, baseCommit, branch, pullRequest, fromFork, folder, senderId: request.caller.id };
     const sender = { projectId: project.id, callerId: request.caller.id, purpose: 'files' } as const;
     const source = await sidesOfUpload(store, sender, request.body);
     const onDefaultBranch =

@@ -7,6 +7,8 @@ import type { CheckFlags } from './flags.ts';
 /** Where a check stands in a repository's history. */
 export interface Place {
   readonly commit?: string;
+  /** Within the repository. */
+  readonly folder?: string;
   readonly branch?: string;
   readonly pullRequest?: number;
   readonly fromFork?: boolean;
@@ -14,12 +16,14 @@ export interface Place {
 
 /** From the flags, else from the CI job, else from git. */
 export async function placeOf(dir: string, flags: CheckFlags, env: NodeJS.ProcessEnv): Promise<Place> {
-  const inGit = (await placeOfFolder(dir)).isInGit ? await placeInGit(dir) : {};
+  const { isInGit, folder } = await placeOfFolder(dir);
+  const inGit = isInGit ? await placeInGit(dir) : {};
   const ofJob = placeOfJob(env);
   const number = flags.pullRequest ?? ofJob.pullRequest;
   if (number !== undefined && !/^[1-9]\d*$/.test(number)) throw new Error('--pull-request must be a number');
   return {
     commit: flags.commit ?? inGit.commit,
+    folder: isInGit ? folder : undefined,
     branch: flags.branch ?? ofJob.branch ?? inGit.branch,
     pullRequest: number === undefined ? undefined : Number(number),
     fromFork: flags.fromFork || ofJob.fromFork,

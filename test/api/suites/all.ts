@@ -1,6 +1,7 @@
 import { describeAuthorisation } from './authorisation.ts';
 import { describeCheckSecrets } from './check-secrets.ts';
 import { describeChecks } from './checks.ts';
+import { describeClaims } from './claims.ts';
 import { describeClient } from './client.ts';
 import { describeComparisons } from './comparisons.ts';
 import { describeExplanations } from './explanations.ts';
@@ -38,6 +39,7 @@ export function describeApi(service) {
   describeSecrets(service);
   describeProjects(service);
   describeChecks(service);
+  describeClaims(service);
   describeUploads(service);
   describeSnapshots(service);
   describeHistory(service);
