@@ -54,8 +54,8 @@ export function withdraw({ prisma }: Store, check: Check, { approvals, by, reaso
 
 /** A second approval takes the place of the first, and is as far spent as that was. */
 async function handOver(transaction: Transaction, first: Approval, { id }: Approval): Promise<void> {
-  const { pullRequest, lastUsedAt, landedCommit, landedOn } = first;
-  const data = { firstId: null, pullRequest, lastUsedAt, landedCommit, landedOn };
+  const { follows, pullRequest, lastUsedAt, landedCommit, landedOn } = first;
+  const data = { firstId: null, follows, pullRequest, lastUsedAt, landedCommit, landedOn };
   await transaction.approval.updateMany({ where: { id }, data });
   await transaction.approval.updateMany({ where: { firstId: first.id }, data: { firstId: id } });
   await transaction.gate.updateMany({ where: { approvalId: first.id }, data: { approvalId: id } });

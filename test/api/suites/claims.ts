@@ -1,8 +1,7 @@
-import { pathToFileURL } from 'node:url';
-import { describe, expect, it, onTestFinished } from 'vitest';
-import { commit, git, repository } from '../../fetch/repository.ts';
+import { describe, expect, it } from 'vitest';
+import { commit, git } from '../../fetch/repository.ts';
 import { workspace } from '../../support/cli.ts';
-import { startStandIn } from '../../support/forge-stand-ins.ts';
+import { projectOnForge } from '../../support/forge-projects.ts';
 import { commitId, losesReplica, newProject, platform, withoutReplica, withReplica } from '../../support/projects.ts';
 
 const [HELD, PASSED] = ['needs-approval', 'passed'];
@@ -21,15 +20,8 @@ export function describeClaims(service) {
   const at = (digit) => ({ commit: commitId(digit) });
 
   async function connected() {
-    const dir = repository(withReplica);
-    const base = git(dir, 'rev-parse', 'HEAD');
-    git(dir, 'switch', '--create', 'change');
-    const forge = await startStandIn('github', { cloneUrl: pathToFileURL(dir).href });
-    onTestFinished(forge.stop);
-    const project = await newProject(service, { repository: forge.repository });
-    const checked = async ({ headers, body }) =>
-      project.ended((await service.api.post(`${project.route}/webhook`, body, headers)).body.id);
-    return { dir, base, forge, project, checked, ci: await senderOf(project) };
+    const onForge = await projectOnForge(service);
+    return { ...onForge, base: git(onForge.dir, 'rev-parse', 'HEAD'), ci: await senderOf(onForge.project) };
   }
 
   describe("a commit's files", () => {

@@ -67,7 +67,8 @@ export function describeClient(service) {
       const { project, remote, write, git } = await setUp();
       expect((await remote(['check'])).code).toBe(0);
       write({ ...withoutReplica, 'export.txt': xr({}, { name: 'live' }) });
-      expect((await remote(['snapshot', 'export.txt'])).stdout).toBe('Stored a snapshot of 1 object.\n');
+      const exporter = { CROSSCHECK_TOKEN: (await project.token('snapshot')).token };
+      expect((await remote(['snapshot', 'export.txt'], exporter)).stdout).toBe('Stored a snapshot of 1 object.\n');
       const { code, stdout } = await remote(['check', '--base-commit', git('rev-parse', 'HEAD').trim()]);
       expect([code, stdout]).toEqual([3, expect.stringMatching(/2 XRs lose[^]*snapshot that was \d+ seconds? old/)]);
       expect((await project.list('checks'))[0].commit).toBeNull();
