@@ -8,6 +8,7 @@ import { code, link, prose } from '../reports/check-markdown-text.ts';
 import { awaitsApproval } from '../reports/check-sections.ts';
 import { approvalsOf } from '../store/approvals.ts';
 import type { StoredCheck } from '../store/checks.ts';
+import { withdrawnFrom } from '../store/withdrawals.ts';
 import { groupBy } from '../support/group-by.ts';
 import { listed } from '../support/text.ts';
 import type { Services } from './services.ts';
@@ -65,10 +66,14 @@ export async function commentOn(
   const approvers = new Set(
     (await approvalsOf(services.store, check.id)).map(({ approver }) => code(approver, NAME_WIDTH)),
   );
+  const withdrawers = new Set(
+    (await withdrawnFrom(services.store, check.id)).map(({ withdrawnBy }) => code(withdrawnBy ?? '', NAME_WIDTH)),
+  );
   const asksForApproval = check.verdict === 'needs-approval';
   const footer = [
     `\n\nCommit ${code(check.commit?.slice(0, 12) ?? '')}.`,
     approvers.size > 0 && `Approved by ${listed([...approvers])}.`,
+    withdrawers.size > 0 && `${listed([...withdrawers])} withdrew an approval.`,
     asksForApproval &&
       `To approve, comment ${code(commandFor(report?.groups ?? [], before))}, with a reason after it if you like, or ${otherWayToApprove(check, services)}.`,
   ]

@@ -21,14 +21,14 @@ it('serves the pages under a policy that lets nothing inline run', async () => {
 });
 
 describe('signing in', () => {
-  it('opens an empty installation at Try it, and takes the token out of the address', async () => {
+  it('opens an empty installation at its first step, and takes the token out of the address', async () => {
     const page = await visit('/');
-    await expectText(heading(page), 'Try it');
-    expect(page.url()).toBe(`${service.url}/try`);
-    await expectAccessible(page);
+    await expectText(page.getByRole('main'), 'Set up your first check');
+    expect(page.url()).toBe(`${service.url}/projects`);
 
-    await link(page, 'Projects').click();
-    await expectText(page.getByRole('main'), 'No projects yet');
+    await link(page, 'render an example').click();
+    await expectText(heading(page), 'Try it');
+    await expectAccessible(page);
     await page.reload();
     await button(page, /Sign out/).click();
     await expectText(heading(page), 'Sign in');

@@ -27,15 +27,16 @@ export function workspace(files = {}) {
     git('add', '.');
     git('commit', '--quiet', '--message=Base');
   };
-  const run = (args, env) =>
+  const exec = (program, args, env) =>
     new Promise((resolve) => {
-      execFile(
-        process.execPath,
-        [bin, ...args],
-        { cwd: dir, env: { ...process.env, ...env } },
-        (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
+      execFile(program, args, { cwd: dir, env: { ...process.env, ...env } }, (error, stdout, stderr) =>
+        resolve({ code: error?.code ?? 0, stdout, stderr }),
       );
     });
+  const run = (args, env) => exec(process.execPath, [bin, ...args], env);
+  /** Runs text in a shell that knows the command `crosscheck`. */
+  const paste = (text, env) =>
+    exec('bash', ['-c', `crosscheck() { '${process.execPath}' '${bin}' "$@"; }\n${text}`], env);
   write(files);
-  return { dir, write, git, commit, run, crosscheck: (...args) => run(args) };
+  return { dir, write, git, commit, run, paste, crosscheck: (...args) => run(args) };
 }

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { commit, git } from '../../fetch/repository.ts';
+import { projectOnForge } from '../../support/forge-projects.ts';
 import { xr, yaml } from '../../support/manifests.ts';
-import { commitId, losesReplica, newProject } from '../../support/projects.ts';
+import { commitId, losesReplica, newProject, withoutReplica } from '../../support/projects.ts';
 
 export function describeReruns(service) {
   const rerun = (id, headers) =>
@@ -19,6 +21,17 @@ export function describeReruns(service) {
       const { body: third } = await rerun(second.id);
       expect(third).toMatchObject({ verdict: 'needs-approval', summary: expect.stringContaining('2 XRs lose') });
       expect((await project.list('checks')).map(({ id }) => id)).toEqual([third.id, second.id, first.id]);
+    });
+
+    it("is fetched again if a webhook started it, and so has today's base", async () => {
+      const { dir, forge, checked, reported } = await projectOnForge(service);
+      const first = await checked(forge.pullRequest({ commit: commit(dir, withoutReplica) }));
+      git(dir, 'switch', 'main');
+      const tip = commit(dir, { 'blog.yaml': yaml(xr({}, { name: 'blog' })) });
+      const second = await reported((await rerun(first.id)).body.id);
+      expect(second).toMatchObject({ trigger: 'pull-request', commit: first.commit, baseCommit: tip });
+      expect(forge.statusOf(first.commit).description).toContain('2 XRs lose');
+      expect(forge.comments).toMatchObject([{ body: expect.stringContaining('2 XRs lose') }]);
     });
 
     it('must be the newest of its branch, but for a request that is repeated', async () => {

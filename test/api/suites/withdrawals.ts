@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { commitId, losesReplica, newProject } from '../../support/projects.ts';
+import { commit } from '../../fetch/repository.ts';
+import { projectOnForge } from '../../support/forge-projects.ts';
+import { commitId, losesReplica, newProject, withoutReplica } from '../../support/projects.ts';
 
 export function describeWithdrawals(service) {
   async function setUp() {
     const project = await newProject(service);
-    const push = (commit) =>
-      project.check({ ...losesReplica, commit: commitId(commit), pullRequest: 7, branch: 'drop' });
+    const push = (digit) => project.check({ ...losesReplica, commit: commitId(digit), pullRequest: 7, branch: 'drop' });
     const [ada, ben] = [(await project.token('approve', 'Ada')).api, (await project.token('approve', 'Ben')).api];
     const approve = async (api, id) => (await api.post(`/v1/checks/${id}/approvals`, {})).body;
     const withdraw = (api, id, body = {}) => api.post(`/v1/checks/${id}/withdrawals`, body);
@@ -40,6 +41,22 @@ export function describeWithdrawals(service) {
         approvals: [{ approver: 'Ada' }],
         withdrawals: [withdrawn],
       });
+    });
+
+    it('holds the pull request on the forge again, whose comment says who withdrew it', async () => {
+      const { dir, forge, project, checked, reported } = await projectOnForge(service);
+      const first = await checked(forge.pullRequest({ commit: commit(dir, withoutReplica) }));
+      await project.approve(first.id);
+      const second = await checked(forge.pullRequest({ commit: commit(dir), what: 'pushed' }));
+      expect(forge.statusOf(second.commit).state).toBe('success');
+
+      await (await project.token('approve', 'Ben')).api.post(`/v1/checks/${first.id}/withdrawals`, {});
+      for (const check of [first, second])
+        expect(forge.statusOf((await reported(check.id)).commit).state).toBe('failure');
+      expect(forge.comments).toMatchObject([
+        { body: expect.stringMatching(/needs approval[^]*`Ben` withdrew an approval/) },
+      ]);
+      expect(forge.comments[0].body).not.toContain('Approved by');
     });
 
     it.each([0, 1])("leaves another person's approval in force, whichever came first (%i)", async (index) => {
