@@ -33,7 +33,16 @@ export function evaluate(
     const options = optionsOf();
     const program = programFor(spec, source, host);
     const files = filesOfProgram(source, host);
-    return program.run({ options, settings: spec.config, files, variables: env, now, seed, ...watchers });
+    return program.run({
+      options,
+      settings: spec.config,
+      result: 'items',
+      files,
+      variables: env,
+      now,
+      seed,
+      ...watchers,
+    });
   } catch (error) {
     if (!(error instanceof KclError || error instanceof UnsupportedError)) throw error;
     const isPlaced = error instanceof KclError || error instanceof KclUnsupportedError;

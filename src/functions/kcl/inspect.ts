@@ -28,7 +28,8 @@ type Locate = (place: Place | undefined) => Origin;
 
 export function inspect(original: RunFunctionRequest, spec: Spec, host: FunctionHost): Inspection {
   // A miss is traced by the identity of its object, so no two paths may share one.
-  const request = JSON.parse(JSON.stringify(original)) as RunFunctionRequest;
+  const { input, ...state } = original;
+  const request = { ...(JSON.parse(JSON.stringify(state)) as RunFunctionRequest), input };
   const { composite } = new Desired(request);
   const source = sourceOf(spec, host);
   const recorder = new Recorder();

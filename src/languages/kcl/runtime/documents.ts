@@ -25,6 +25,9 @@ export function documentsOf(variables: Dict, run: Run): Json[] {
   if (run.stream) return run.stream;
   const result = holder.size > 0 ? holder.get('') : variables;
   if (run.recorder) run.recorder.output = result;
+  const { result: name } = run.environment;
+  const wanted = name !== undefined && result instanceof Dict ? result.get(name) : undefined;
+  if (name !== undefined && Array.isArray(wanted)) return [{ [name]: toJson(wanted, omissions) }];
   const isStream = Array.isArray(result) && result.every((item) => item instanceof Dict);
   return (isStream ? result : [result]).map((document) => toJson(document, omissions));
 }

@@ -34,6 +34,8 @@ export interface Environment {
   /** What `option(name)` returns. It is never changed, and only the parts that the program looks at are converted. */
   readonly options?: JsonObject;
   readonly settings?: Settings;
+  /** If the program prints a variable of this name, its others are left out. They often hold a whole request. */
+  readonly result?: string;
   /** What the `file` module reads. */
   readonly files?: FileReader;
   /** What `file.read_env` reads. */
