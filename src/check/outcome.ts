@@ -108,5 +108,7 @@ export interface GeneratedCase {
   readonly couldExist: boolean;
   /** Whether a snapshot shows which XRs of its kind are live. */
   readonly isRuledOut: boolean;
+  /** Tells one failure of an XR from another, wherever its line is. */
+  readonly failureDigest: string;
   readonly blame: Blame;
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { exampleOf } from '../../src/diagnostics/mocks/pattern-example.ts';
+import { exampleOf, formsOf } from '../../src/diagnostics/mocks/pattern-example.ts';
 import { checkEdit, checkFiles, codesOf, composing, databaseCrd } from '../support/check.ts';
 import { autoReady, composition, managed, observed, xr } from '../support/manifests.ts';
 import { kclComposition } from '../support/sources.ts';
@@ -272,13 +272,19 @@ items = [
   });
 });
 
-it('makes an example that matches a pattern', () => {
+it.each([
+  ['^\\d+(\\.\\d+)?$', ['1.1', '1']],
+  ['^(db|cache)-[a-z]*$', ['db-a', 'cache-a']],
+  ['^[a-z][a-z0-9-]*$', ['aa']],
+])('makes text in each form that %s spells out', (pattern, forms) => expect(formsOf(pattern)).toEqual(forms));
+
+it('makes examples that match a pattern', () => {
   const atom = fc.constantFrom('a', '-', '\\.', '.', '\\d', '\\w', '[0-9a-f]', '[^a-z]', '(x|yz)', '(?:[A-Z]b?)');
   const piece = fc.tuple(atom, fc.constantFrom('', '?', '*', '+', '+?', '{3}', '{2,5}')).map((parts) => parts.join(''));
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {
       const pattern = `^${pieces.join('')}$`;
-      expect(exampleOf(pattern)).toMatch(new RegExp(pattern));
+      for (const text of [exampleOf(pattern), ...formsOf(pattern)]) expect(text).toMatch(new RegExp(pattern));
     }),
     { seed: 1 },
   );

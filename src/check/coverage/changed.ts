@@ -15,6 +15,7 @@ import type { Covered } from './covered.ts';
 import { withoutDeadPatches } from './dead-patches.ts';
 import { type Point, type Reached, reachedInCode, reachedInConditions } from './points.ts';
 import { changedInProgram } from './programs/changed-code.ts';
+import { onlyRelaxesRefusal } from './refusals.ts';
 
 type SideName = Covered['side'];
 
@@ -121,7 +122,10 @@ function changedAmong(plan: Plan, side: SideName, points: Reached): Reached {
         return true;
     return false;
   };
-  const changed = points.filter(([point]) => MUST_BE_REACHED.has(point.kind) && !point.isDead && isTouched(point));
+  const changed = points.filter(
+    ([point]) =>
+      MUST_BE_REACHED.has(point.kind) && !point.isDead && isTouched(point) && !onlyRelaxesRefusal(plan, side, point),
+  );
   const openers = changed.filter(
     ([point]) => base && side === 'base' && point.kind === 'line' && OPENS_BLOCK.test(textOfLine(base, point)),
   );

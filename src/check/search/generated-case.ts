@@ -1,10 +1,8 @@
 import { isDefinition } from '../../engine/crossplane.ts';
-import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { without } from '../../manifests/json.ts';
 import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { locate } from '../../manifests/manifest.ts';
 import { Masker } from '../../secrets/masker.ts';
-import { groupBy } from '../../support/group-by.ts';
 import { listed } from '../../support/text.ts';
 import { changesBetween, NO_CHANGES } from '../case/changes/changes.ts';
 import { secretsOfRuns } from '../case/changes/secrets.ts';
@@ -14,19 +12,21 @@ import { predict } from '../case/run/predict.ts';
 import type { CaseContext } from '../case/run/side.ts';
 import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
 import { learnStandIns } from '../case/stand-ins/learn.ts';
-import { describeOutput } from '../case/stand-ins/with-outputs.ts';
 import { hunksIn, hunksReadBy } from '../causes/hunks.ts';
 import { type Blame, blameOnAny } from '../causes/suspects.ts';
 import { blameHunks } from '../causes/trace.ts';
+import { textOfLine } from '../changed-lines.ts';
 import { digestOf } from '../digests.ts';
 import type { GeneratedCase, SignedChange } from '../outcome.ts';
+import type { Plan } from '../plan.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CheckDiagnostic } from '../report.ts';
 import { effectsOf, effectsOnXr, FAILS, isHarmful, MOVES, PRUNES, UNSYNCED } from './effects.ts';
+import { describeOutputEdit, phrasesOf } from './phrases.ts';
 import { shownCandidate } from './shown-xr.ts';
 import type { Target } from './targets.ts';
 import { listOfSides, type Sides, type Trial, type Trials, withoutPlace } from './trial.ts';
-import { type Candidate, type Edit, editsBetween, OUTPUTS, STAND_INS, xrOf } from './xrs/candidate.ts';
+import { type Candidate, editsBetween, OUTPUTS, STAND_INS, xrOf } from './xrs/candidate.ts';
 import type { Shape } from './xrs/shape.ts';
 
 const ID_LENGTH = 6;
@@ -91,6 +91,7 @@ export async function generatedCase(
     subject,
     couldExist: standing === 'old',
     isRuledOut: target.isInSnapshot,
+    failureDigest: digestOf(...errors.map((error) => masker.text(faultOf(error, plan)))),
     blame: await blameFor(trials, trial, { base, head }),
     signed: resources
       .filter((signed) => exists(signed) && isPossible(signed))
@@ -121,6 +122,11 @@ export async function generatedCase(
   };
 }
 
+/** The line at fault, since a message may have its number. A refused XR is in no file. */
+function faultOf({ code, message, file, line }: CheckDiagnostic, { head }: Plan): string {
+  return `${code} ${code === 'invalid-xr' || !file || !line ? message : textOfLine(head, { file, line })}`;
+}
+
 /** Only a harm is worth the runs that tell its causes. The XR's fields are in its description already. */
 async function blameFor(trials: Trials, trial: Trial, sides: Sides): Promise<Blame> {
   const { plan } = trials.context;
@@ -130,25 +136,4 @@ async function blameFor(trials: Trials, trial: Trial, sides: Sides): Promise<Bla
   const blamed = await blameHunks(trial.head, hunksIn(plan, ranges), harms, (head) => trials.effectsWith(head, trial));
   const isExplained = harms.every((harm) => blamed.get(harm)?.length);
   return isExplained ? { hunkIds: [...new Set([...blamed.values()].flat())], isSure: true } : any;
-}
-
-/** Such as `spec.ha: true`. */
-function phrasesOf(differences: readonly Edit[]): string[] {
-  const listOf = ({ path }: Edit): string =>
-    typeof path.at(-1) === 'number' ? formatFieldPath(path.slice(0, -1)) : '';
-  const byList = groupBy(differences, listOf);
-  const phrases = differences.map((edit) => {
-    const { path, value } = edit;
-    const items = byList.get(listOf(edit)) ?? [];
-    if (listOf(edit) !== '' && items.length > 2)
-      return `${Number(items.at(-1)?.path.at(-1)) + 1} items in ${listOf(edit)}`;
-    if (path[0] === OUTPUTS) return describeOutputEdit({ path, value });
-    if (path[0] === STAND_INS) return `${path[1]} set to ${JSON.stringify(value)}`;
-    return value === undefined ? `no ${formatFieldPath(path)}` : `${formatFieldPath(path)}: ${JSON.stringify(value)}`;
-  });
-  return [...new Set(phrases)];
-}
-
-function describeOutputEdit({ path: [, key = '', ...field], value }: Edit): string {
-  return describeOutput({ key: String(key), field, value });
 }

@@ -19,48 +19,51 @@ export interface Shown extends Pick<Group, 'reason' | 'summary'> {
 export function whatIsNew(generated: readonly GeneratedCase[], real: readonly CaseOutcome[]): Shown[] {
   const byComposition = new Map<string, Set<string>>();
   const refusals = new Set<string>();
-  const all = generated.flatMap(({ report, signed, subject, couldExist, isRuledOut, blame }): Shown[] => {
-    const shown = remembered(byComposition, `${report.composition} ${report.file}`, () =>
-      shownByRealCases(report, real),
-    );
-    const isProtected = ({ signature }: (typeof signed)[number]): boolean => couldExist && signature.isProtected;
-    const fresh = signed.filter(({ effects }) => effects.some((effect) => !isAmong(shown, effect)));
-    const diagnostics = report.diagnostics.filter(({ code }) => !shown.has(FAILS + code));
-    const composite = report.composite.filter((field) => !effectsOnXr([field]).some((effect) => shown.has(effect)));
-    for (const effect of [...fresh.flatMap(({ effects }) => effects), ...effectsOnXr(composite)]) shown.add(effect);
-    if (fresh.length + diagnostics.length + composite.length === 0) return [];
+  const all = generated.flatMap(
+    ({ report, signed, subject, couldExist, isRuledOut, failureDigest, blame }): Shown[] => {
+      const shown = remembered(byComposition, `${report.composition} ${report.file}`, () =>
+        shownByRealCases(report, real),
+      );
+      const isProtected = ({ signature }: (typeof signed)[number]): boolean => couldExist && signature.isProtected;
+      const fresh = signed.filter(({ effects }) => effects.some((effect) => !isAmong(shown, effect)));
+      const diagnostics = report.diagnostics.filter(({ code }) => !shown.has(FAILS + code));
+      const composite = report.composite.filter((field) => !effectsOnXr([field]).some((effect) => shown.has(effect)));
+      for (const effect of [...fresh.flatMap(({ effects }) => effects), ...effectsOnXr(composite)]) shown.add(effect);
+      if (fresh.length + diagnostics.length + composite.length === 0) return [];
 
-    const held = fresh.filter((each) => each.change.destructive || isProtected(each));
-    const changes = fresh.map(({ change }) => change);
-    const isRefused = diagnostics.some(({ code }) => code === 'invalid-xr');
-    // An XRD refuses an XR whichever Composition it has.
-    const refusal = `${subject} ${diagnostics[0]?.file}:${diagnostics[0]?.line}`;
-    if (isRefused && couldExist && fresh.length === 0 && refusals.has(refusal)) return [];
-    if (isRefused && couldExist) refusals.add(refusal);
-    const told = held.length > 0 ? held.map(({ change }) => change) : changes;
-    const effect = diagnostics.length > 0 ? (isRefused ? 'be refused' : 'fail') : describeChanges(told, composite).many;
-    const isHarm = held.length > 0 || (couldExist && diagnostics.length > 0);
-    const digests = held.map(({ change, signature, effects }) =>
-      change.destructive ? `${effects.join()} ${change.resource}` : signature.exact,
-    );
-    const excuse = isHarm ? isRuledOut && 'no live XR is like this' : diagnostics.length > 0 && 'none can exist yet';
-    return [
-      {
-        report: {
-          ...report,
-          changes,
-          composite,
-          diagnostics,
-          status: report.status === 'failed' && diagnostics.length === 0 ? 'changed' : report.status,
+      const held = fresh.filter((each) => each.change.destructive || isProtected(each));
+      const changes = fresh.map(({ change }) => change);
+      const isRefused = diagnostics.some(({ code }) => code === 'invalid-xr');
+      // An XRD refuses an XR whichever Composition it has.
+      const refusal = `${subject} ${diagnostics[0]?.file}:${diagnostics[0]?.line}`;
+      if (isRefused && couldExist && fresh.length === 0 && refusals.has(refusal)) return [];
+      if (isRefused && couldExist) refusals.add(refusal);
+      const told = held.length > 0 ? held.map(({ change }) => change) : changes;
+      const effect =
+        diagnostics.length > 0 ? (isRefused ? 'be refused' : 'fail') : describeChanges(told, composite).many;
+      const isHarm = held.length > 0 || (couldExist && diagnostics.length > 0);
+      const digests = held.map(({ change, signature, effects }) =>
+        change.destructive ? `${effects.join()} ${change.resource}` : signature.exact,
+      );
+      const excuse = isHarm ? isRuledOut && 'no live XR is like this' : diagnostics.length > 0 && 'none can exist yet';
+      return [
+        {
+          report: {
+            ...report,
+            changes,
+            composite,
+            diagnostics,
+            status: report.status === 'failed' && diagnostics.length === 0 ? 'changed' : report.status,
+          },
+          reason: isHarm && !isRuledOut ? 'generated' : 'change',
+          summary: `${subject} would ${effect}${excuse ? `, but ${excuse}` : ''}.`,
+          blame,
+          isProtected: fresh.some(isProtected),
+          digest: digestOf(report.id, ...digests, ...(diagnostics.length > 0 ? [failureDigest] : [])),
         },
-        reason: isHarm && !isRuledOut ? 'generated' : 'change',
-        summary: `${subject} would ${effect}${excuse ? `, but ${excuse}` : ''}.`,
-        blame,
-        isProtected: fresh.some(isProtected),
-        digest: digestOf(report.id, ...digests, ...diagnostics.map(({ code }) => code)),
-      },
-    ];
-  });
+      ];
+    },
+  );
   // Several Compositions of one kind may have the same finding.
   const alike = groupBy(all, ({ summary }) => summary);
   return all.map((shown) =>

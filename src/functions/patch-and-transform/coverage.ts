@@ -22,18 +22,26 @@ const outlines = new WeakMap<Plan, Outlined[]>();
 export class Progress {
   private plan: Plan | undefined;
   private readonly done = new Set<string>();
+  /** What has gone into the resource at hand. It shows nowhere if that is left out. */
+  private pending: string[] = [];
   private readonly comparisons: Comparison<Origin>[] = [];
 
   start(plan: Plan): void {
     this.plan = plan;
   }
 
-  add({ at }: Template): void {
-    this.done.add(at.join());
+  begin({ at }: Template): void {
+    this.pending = [at.join()];
   }
 
-  apply({ at }: Patch): void {
-    this.done.add(at.join());
+  apply({ at, to }: Patch): void {
+    if (to === 'desiredResource') this.pending.push(at.join());
+    else this.done.add(at.join());
+  }
+
+  /** The resource at hand has been added to the desired state. */
+  keep(): void {
+    for (const part of this.pending) this.done.add(part);
   }
 
   transform({ type, map, match }: TransformSpec, input: Value, path: Path): void {

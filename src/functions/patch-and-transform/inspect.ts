@@ -45,7 +45,7 @@ export class PatchWatcher {
       spec: { base },
       at,
     } = template;
-    this.progress.add(template);
+    this.progress.begin(template);
     this.resource = name;
     if (!isObject(base)) return;
     this.writes.push({

@@ -40,6 +40,7 @@ export class NativeRendering extends Rendering {
     this.drafts.desiredResource = draftOf(live ? withIdentity(base, identityOf(live)) : base, 'int64');
 
     if (this.patchTowardsResource(template, live !== undefined)) {
+      this.watcher?.progress.keep();
       const patched = this.drafts.desiredResource.object;
       const resource = live
         ? template.patches.reduce((merged, patch) => mergedWithLive(merged, live, patch), patched)

@@ -86,6 +86,7 @@ export class Rendering {
     if (observed) collectConnectionDetails(this.connectionDetails, observed, template.spec.connectionDetails ?? []);
     const ready = observed !== undefined && this.checkReadiness(template);
     if (!this.patchResource(template, observed !== undefined)) return;
+    this.watcher?.progress.keep();
     const resource = this.drafts.desiredResource.object;
     setOwn(this.resources, template.name, ready ? { resource, ready: 'READY_TRUE' } : { resource });
   }

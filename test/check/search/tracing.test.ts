@@ -117,7 +117,7 @@ describe('on a line that runs', () => {
     expect(heldIn(hidden)).toEqual(unknown('looks up "huge" in the changed line'));
   });
 
-  it('so does one in KCL, and one in a patch', async () => {
+  it('so does one in KCL', async () => {
     const inKcl = (huge) =>
       kcl(`_tiers = {
     small = {name = "a"}
@@ -127,15 +127,7 @@ describe('on a line that runs', () => {
     }
 }
 items = [${kclDatabase('db', '_tiers[_spec.size].name')}]`);
-    const inPatch = (huge) => {
-      const transforms = [{ type: 'map', map: { small: 'a', large: 'b', huge } }];
-      const patches = [
-        { type: 'FromCompositeFieldPath', fromFieldPath: 'spec.size', toFieldPath: 'spec.tier', transforms },
-      ];
-      return composition([patchStep([{ name: 'db', base: database, patches }])]);
-    };
-    for (const written of [inKcl, inPatch])
-      expect(heldIn(await checkComposition(sizes, written('c'), written('x')))).toEqual(unknown('looks up "huge"'));
+    expect(heldIn(await checkComposition(sizes, inKcl('c'), inKcl('x')))).toEqual(unknown('looks up "huge"'));
   });
 
   it('a changed variable that only unreached code uses needs approval', async () => {

@@ -2,7 +2,7 @@ import { inspectionOf } from '../../../diagnostics/inspect.ts';
 import { quotedIn } from '../../../diagnostics/mocks/hints.ts';
 import type { StepRun } from '../../../engine/trace.ts';
 import { walk } from '../../../functions/paths.ts';
-import { isObject, type Json, listAt, objectAt, stringAt } from '../../../manifests/json.ts';
+import { isList, isObject, type Json, listAt, objectAt, stringAt } from '../../../manifests/json.ts';
 import type { Side } from '../run/side.ts';
 import { leavesOf } from './assumptions.ts';
 import { mentions } from './faults.ts';
@@ -16,6 +16,8 @@ interface Passage {
 }
 
 const COMPARISON = /\b(eq|ne|lt|le|gt|ge|has|hasPrefix|hasSuffix|contains|in|startswith|endswith)\b|[=!<>]=| [<>] /;
+const LOOP_HEAD = /\bfor [\w, ]+? in\b/g;
+const FORMAT = /\$\{|\{\}|%[svd]/;
 
 /**
  * Other values that a real object may have, and that would take the code another way: those that the code compares a
@@ -35,7 +37,11 @@ export function alternativesTo(standIns: StandIns, head: Side, base: Side): Fiel
     ...passages.filter(isShared),
   ]) {
     for (const field of fields.filter((candidate) => mentions(code, candidate))) {
-      for (const value of literals) if (!field.path.some((segment) => segment === value)) add(field, value);
+      const isListed = isList(field.shape(0));
+      for (const value of literals.filter((literal) => !field.path.some((segment) => segment === literal))) {
+        if (!isListed) add(field, value);
+        else if (typeof value === 'string') add(field, [value]);
+      }
       if (!isShared({ code, literals })) add(field, undefined);
     }
   }
@@ -51,14 +57,18 @@ function passagesOf({ settlements }: Side): Map<string, Passage> {
 function passagesIn(run: StepRun): Passage[] {
   const code = inspectionOf(run)?.code ?? '';
   if (code === '') return [...walk(run.step.input ?? null)].flatMap(([, value]) => patchPassage(value));
-  return code
-    .split('\n')
-    .map((line) => ({ code: line.trim(), literals: COMPARISON.test(line) ? literalsIn(line) : [] }));
+  return code.split('\n').map((line) => ({
+    code: line.trim(),
+    literals: COMPARISON.test(line.replace(LOOP_HEAD, '')) ? literalsIn(line) : [],
+  }));
 }
 
 function literalsIn(line: string): Json[] {
   const numbers = [...line.matchAll(/ (\d+)\b/g)].map(([, digits]) => Number(digits));
-  return [...quotedIn(line), ...numbers.flatMap((number) => [number, number + 1, number - 1])];
+  return [
+    ...quotedIn(line).filter((text) => !FORMAT.test(text)),
+    ...numbers.flatMap((number) => [number, number + 1, number - 1]),
+  ];
 }
 
 function patchPassage(patch: Json): Passage[] {

@@ -12,6 +12,7 @@ import { kindOf, nameOf } from '../../../manifests/kubernetes.ts';
 import type { Path } from '../../../support/location.ts';
 import type { Plan } from '../../plan.ts';
 import { type Lack, lacksOf } from '../run/missing-inputs.ts';
+import { loopedOverIn } from './lists.ts';
 import { firstShape } from './shapes.ts';
 import { sourceOf } from './sources.ts';
 import { ENVIRONMENT_CONFIG, type Field, idOf, keyOf, type StandIns, typeOf } from './stand-ins.ts';
@@ -24,6 +25,9 @@ const MAX_FIELDS = 200;
 export function lastRunsOf({ live }: Settlement): StepRun[] {
   return compositesIn(live).flatMap(({ lastPass }) => lastPass.reconciliation.trace.map((record) => record[RUN]));
 }
+
+export const codeOf = (runs: readonly StepRun[]): string =>
+  [...new Set(runs.map((run) => inspectionOf(run)?.code ?? ''))].join('\n');
 
 /** The fields that some step looked for in a stand-in, and did not find. */
 export function fieldsWanted(settlements: readonly Settlement[], standIns: StandIns, plan: Plan): Field[] {
@@ -49,11 +53,12 @@ export function fieldsWanted(settlements: readonly Settlement[], standIns: Stand
   }
   const known = new Set(standIns.fields.map(idOf));
   const places = [...wanted.values()];
+  const loopedOver = loopedOverIn(places.length > 0 ? codeOf(settlements.flatMap(lastRunsOf)) : '');
   const holdsAnother = (place: Place): boolean =>
     places.some((other) => other !== place && other.type === place.type && startsWith(other.path, place.path));
   return places
     .filter((place) => !known.has(idOf(place)) && !holdsAnother(place))
-    .map((place) => ({ ...place, shape: firstShape(place.path) }));
+    .map((place) => ({ ...place, shape: firstShape(place.path, loopedOver) }));
 }
 
 /** The field of a stand-in that would be at a path of a step's request. */

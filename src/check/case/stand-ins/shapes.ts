@@ -22,9 +22,10 @@ const BY_NAME: readonly (readonly [RegExp, Shape])[] = [
   [/[eE]nabled$/, truth],
 ];
 
-/** Code often accepts a value of the wrong type without a word, so the field's name has a say. */
-export function firstShape(path: Path): Shape {
-  return BY_NAME.find(([pattern]) => pattern.test(path.join('.')))?.[1] ?? text;
+/** Code often accepts a value of the wrong type without a word, so the field's name has a say, as have the code's loops. */
+export function firstShape(path: Path, loopedOver: ReadonlySet<string>): Shape {
+  const byName = BY_NAME.find(([pattern]) => pattern.test(path.join('.')))?.[1];
+  return byName ?? (loopedOver.has(String(path.at(-1))) ? list : text);
 }
 
 const BY_TYPE: Readonly<Record<string, readonly Shape[]>> = {

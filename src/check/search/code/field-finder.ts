@@ -3,21 +3,22 @@ import { AbsenceProbe, distinctReads } from '../../../diagnostics/absent.ts';
 import { inspectionOf } from '../../../diagnostics/inspect.ts';
 import { schemaAt } from '../../../diagnostics/lists.ts';
 import { madeUpIn } from '../../../diagnostics/mocks/made-up.ts';
-import type { Settlement } from '../../../engine/settle/settle.ts';
+import { compositesIn, type LiveComposite } from '../../../engine/settle/live.ts';
 import { RUN, type StepRun } from '../../../engine/trace.ts';
 import { startsWith } from '../../../functions/paths.ts';
+import { isList } from '../../../manifests/json.ts';
 import { namespaceOf } from '../../../manifests/kubernetes.ts';
 import type { Path } from '../../../support/location.ts';
+import { loopedOverIn } from '../../case/stand-ins/lists.ts';
+import { codeOf, lastRunsOf } from '../../case/stand-ins/reads.ts';
 import type { Trial } from '../trial.ts';
-import { type Candidate, isReserved, OUTPUTS } from '../xrs/candidate.ts';
+import { type Candidate, isReserved, OUTPUTS, SECRET_REF } from '../xrs/candidate.ts';
 import type { Field } from '../xrs/fields.ts';
 import { FREE_TEXT } from '../xrs/samples.ts';
 import type { Shape } from '../xrs/shape.ts';
 import { settledSides } from './reach.ts';
 
 const XR = ['observed', 'composite', 'resource'];
-
-const SECRET_REF = 'writeConnectionSecretToRef';
 
 /** Crossplane adds this field to an XRD. A namespaced XR or claim cannot name a namespace in it. */
 function secretRefOf(candidate: Candidate): Field {
@@ -26,7 +27,18 @@ function secretRefOf(candidate: Candidate): Field {
   return { path: ['spec', SECRET_REF], schema: readSchema({ type: 'object', required, properties }), isOptional: true };
 }
 
-const runsIn = ({ live }: Settlement): StepRun[] => live.lastPass.reconciliation.trace.map((record) => record[RUN]);
+/** Where a candidate has a provider's output. `prefix` holds the keys of the XRs that its resource is nested in. */
+function outputAt(
+  [root, section, key = '', part, ...field]: Path,
+  { lastPass, resources }: LiveComposite,
+): Path | undefined {
+  if (root !== 'observed' || section !== 'resources') return undefined;
+  // Only the XR's own Composition can give a nested XR its status.
+  if (lastPass.prefix !== '' && resources.get(String(key))?.nested) return undefined;
+  const at = [OUTPUTS, lastPass.prefix + key];
+  if (part === 'connectionDetails') return field.length === 1 ? [...at, part, ...field] : undefined;
+  return part === 'resource' && field[0] === 'status' ? [...at, ...field] : undefined;
+}
 
 /** Finds the fields that code reads and that no schema declares: labels, annotations, free-form parts and outputs. */
 export class FieldFinder {
@@ -39,40 +51,48 @@ export class FieldFinder {
 
   /** Only those that no earlier call gave. */
   newFieldsIn(trial: Trial): Field[] {
-    const fieldOf = (path: Path, isMocked = false): Field => ({ path, schema: undefined, isOptional: false, isMocked });
+    let loopedOver: ReadonlySet<string> | undefined;
+    const missed = (path: Path): Field => {
+      if (path[1] === SECRET_REF) return secretRefOf(trial.candidate);
+      loopedOver ??= loopedOverIn(codeOf(settledSides(trial).flatMap(({ settlement }) => lastRunsOf(settlement))));
+      const isListed = path[0] === OUTPUTS && loopedOver.has(String(path.at(-1)));
+      return { path, schema: undefined, isOptional: false, ...(isListed && { items: [FREE_TEXT] }) };
+    };
     return settledSides(trial)
-      .flatMap(({ settlement }) => [
-        ...runsIn(settlement).flatMap((run) =>
-          this.#missedBy(run).map((path) => (path[1] === SECRET_REF ? secretRefOf(trial.candidate) : fieldOf(path))),
-        ),
-        ...madeUpIn(settlement, settlement.setup.world).map(({ key, field }) =>
-          fieldOf([OUTPUTS, key, ...field], true),
-        ),
+      .flatMap(({ settlement }): Field[] => [
+        ...compositesIn(settlement.live)
+          .flatMap((live) => live.lastPass.reconciliation.trace.flatMap((record) => this.#missedBy(record[RUN], live)))
+          .map(missed),
+        ...madeUpIn(settlement, settlement.setup.world).map(({ key, field, value }) => ({
+          path: [OUTPUTS, key, ...field],
+          schema: undefined,
+          isOptional: false,
+          isMocked: true,
+          ...(isList(value) && { items: value }),
+        })),
       ])
       .filter(({ path }) => this.#isNew('field', path));
   }
 
-  #missedBy(run: StepRun): Path[] {
-    const isWanted = (path: Path): boolean => this.#inCandidate(path) !== undefined;
+  #missedBy(run: StepRun, live: LiveComposite): Path[] {
+    const { prefix } = live.lastPass;
+    const inCandidate = (path: Path): Path | undefined =>
+      outputAt(path, live) ?? (prefix === '' ? this.#inXr(path) : undefined);
+    const isWanted = (path: Path): boolean => inCandidate(path) !== undefined;
     const probe = AbsenceProbe.of(run, isWanted);
     const { absent = [], writes = [] } = inspectionOf(run) ?? {};
     const byCode = distinctReads(absent)
-      .filter(({ path }) => isWanted(path) && this.#isNew('read', path))
+      .filter(({ path }) => isWanted(path) && this.#isNew(`read ${prefix}`, path))
       .flatMap((read) => probe?.wholePaths(read) ?? [])
       .map(({ path }) => path);
     const byPatches = writes
       .flatMap(({ patch }) => (patch?.from === 'composite' ? patch.reads : []))
       .flatMap(({ path, value }) => (value === undefined ? [[...XR, ...path]] : []));
-    return [...byCode, ...byPatches].map((path) => this.#inCandidate(path)).filter((path) => path !== undefined);
+    return [...byCode, ...byPatches].map(inCandidate).filter((path) => path !== undefined);
   }
 
-  /** Where a candidate has what a request has at this path. Nothing for what cannot be varied, or is declared. */
-  #inCandidate(path: Path): Path | undefined {
-    const isOfResource = path[1] === 'resources' && path[0] === 'observed';
-    if (isOfResource && path[3] === 'connectionDetails')
-      return path.length === 5 ? [OUTPUTS, ...path.slice(2)] : undefined;
-    if (isOfResource)
-      return path[3] === 'resource' && path[4] === 'status' ? [OUTPUTS, path[2] ?? '', ...path.slice(4)] : undefined;
+  /** The field of the XR that is at this path of a request. Nothing for what cannot be varied, or is declared. */
+  #inXr(path: Path): Path | undefined {
     const own = path.slice(XR.length);
     if (!startsWith(path, XR) || own.some(isReserved)) return undefined;
     if (own[0] === 'metadata')

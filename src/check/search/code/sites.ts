@@ -5,6 +5,7 @@ import { groupBy } from '../../../support/group-by.ts';
 import type { Edit } from '../xrs/candidate.ts';
 import { edgesOf, type Field, nameOfField, specFieldsOf, valuesOf } from '../xrs/fields.ts';
 import { listOf } from '../xrs/samples.ts';
+import { documentsFor } from './encoded.ts';
 import { numbersIn, type Statement, textsIn } from './statements.ts';
 
 /** A statement whose result may depend on the XR or on a provider. */
@@ -20,6 +21,7 @@ const DECIDES =
 const STRUCTURE =
   /^(spec|status|metadata|labels|annotations|atProvider|resources?|observed|composite|params|oxr|ocds|Resource|Ready|True)$/;
 const COMPARES = /\b(eq|ne|hasPrefix|hasSuffix|contains|regexMatch|startswith|endswith|match)\b|[=!]=/;
+const COUNTS = /\b(len|size)\b/;
 const RESHAPES_TEXT = /\b(lower|upper|title|trunc|substr|abbrev|(kebab|snake|camel)case|ToLower|ToUpper)\b|\[\d*:\d+\]/;
 const QUOTES_TEXT = /\|\s*(s?quote|toJson)\b|\(s?quote |[:-] ["']\{\{/;
 /** Without its quotes, YAML reads this text as a number. */
@@ -75,11 +77,17 @@ export function movesAt({ statement, distance }: Site, known: readonly Field[]):
       : distance === 0 && QUOTES_TEXT.test(statement.text)
         ? [LIKE_A_NUMBER]
         : [],
-    numbers: decides ? numbersIn(statement) : [],
+    numbers: decides || distance === 0 ? numbersIn(statement) : [],
     isChanged: distance === 0,
   };
+  const documents = documentsFor(statement, hints.texts);
+  const documentsAt = ({ path, schema, items }: Field): string[] => {
+    if (items || (schema && (schema.type !== 'string' || schema.enum.length > 0))) return [];
+    // A mock's connection details are in plain text, and are encoded for it.
+    return path[2] === 'connectionDetails' ? documentsFor(statement, hints.texts, { isEncodedLater: true }) : documents;
+  };
   const choices = fields
-    .map((field) => valuesOf(field, hints).map((value) => ({ path: field.path, value })))
+    .map((field) => [...documentsAt(field), ...valuesOf(field, hints)].map((value) => ({ path: field.path, value })))
     .filter((edits) => edits.length > 0);
   const singles = choices.flat().flatMap((edit) => [[edit], ...(distance === 0 ? besideAnotherItem(edit, known) : [])]);
   if (choices.length < 2 || !DECIDES.test(statement.text)) return singles;
@@ -102,7 +110,7 @@ function besideAnotherItem(edit: Edit, known: readonly Field[]): Edit[][] {
   return list ? [[{ path: list.path, value: listOf(list.schema, nameOfField(list), 2) }, edit]] : [];
 }
 
-/** Of several fields with one name, those count whose parents are named too. A field hides its parents. */
+/** Of several fields with one name, those count whose parents are named too. A field hides its parents, but for a list that is counted. */
 function fieldsReadBy(statement: Statement, known: readonly Field[]): Field[] {
   // A claim's name and namespace reach its XR in these ways.
   const expanded = statement.expanded.map((text) =>
@@ -133,7 +141,7 @@ function fieldsReadBy(statement: Statement, known: readonly Field[]): Field[] {
   const isParent = ({ path }: Field): boolean =>
     likeliest.some((other) => other.path.length > path.length && startsWith(other.path, path));
   return likeliest
-    .filter((field) => !isParent(field))
+    .filter((field) => !isParent(field) || (field.schema?.type === 'array' && COUNTS.test(statement.text)))
     .sort((left, right) => placeOf(nameOfField(left)) - placeOf(nameOfField(right)))
     .slice(0, MAX_FIELDS);
 }

@@ -6,7 +6,7 @@ import { definitionsIn, type Statement, statementsIn } from '../code/statements.
 import type { Trial, Trials } from '../trial.ts';
 import { type Candidate, type Edit, edited, editsBetween } from '../xrs/candidate.ts';
 import { textsMissedBy, valuesOf } from '../xrs/fields.ts';
-import { CONDITION_TYPES, withCondition } from '../xrs/provider-faults.ts';
+import { CONDITION_TYPES, withCondition, withConnectionDetails } from '../xrs/provider-states.ts';
 import { filledIn, type Shape } from '../xrs/shape.ts';
 import { standInFieldsOf } from '../xrs/stand-in-fields.ts';
 import { Agenda } from './agenda.ts';
@@ -60,6 +60,7 @@ export class Exploration {
     const statements = { base: this.#statementsOf('base'), head: this.#statementsOf('head') };
     const definitions = { base: definitionsIn(statements.base), head: definitionsIn(statements.head) };
     await this.#tryOtherForm(origin.candidate);
+    await this.#tryConnectionDetails();
     await excuseRuledOut(frontier, origin.candidate, this.#shape, definitions);
     await tryLiterals(frontier, this.#trials.context.plan, this.#shape.before);
     await this.#takeTurns(sitesOf(statements.base, statements.head), origin.candidate);
@@ -94,6 +95,14 @@ export class Exploration {
     const { hasUnreached } = this.frontier;
     if (otherForm && (hasUnreached || !this.#trials.hasBase))
       await this.#tryMove(this.frontier.richest()?.candidate ?? origin, otherForm, origin);
+  }
+
+  /** Code takes empty connection details for absent ones, and shows which keys it wants only once there is some key. */
+  async #tryConnectionDetails(): Promise<void> {
+    const { frontier } = this;
+    const host = this.#trials.hasBase && !frontier.hasUnreached ? undefined : frontier.richest();
+    if (host && [...frontier.linesRun].some((line) => /connectionDetails/i.test(line)))
+      await frontier.try(edited(host.candidate, withConnectionDetails(host)), { isKept: true });
   }
 
   /** The mock provider is always healthy, and code may wait for one that is not. */

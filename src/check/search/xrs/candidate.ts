@@ -16,6 +16,7 @@ export type Candidate = JsonObject;
 
 export const OUTPUTS = 'outputs';
 export const STAND_INS = 'standIns';
+export const SECRET_REF = 'writeConnectionSecretToRef';
 
 /** With no value, the field is left out. */
 export interface Edit {

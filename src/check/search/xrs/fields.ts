@@ -1,10 +1,11 @@
 import { mapValueSchema, type Schema } from '../../../apiserver/schema.ts';
+import { formsOf } from '../../../diagnostics/mocks/pattern-example.ts';
 import { fieldAt } from '../../../functions/paths.ts';
 import type { Json } from '../../../manifests/json.ts';
 import { groupBy } from '../../../support/group-by.ts';
 import type { Path } from '../../../support/location.ts';
 import type { Candidate, Edit } from './candidate.ts';
-import { boundsOf, FREE_TEXT, fullestOf, listOf, smallestOf, textFor } from './samples.ts';
+import { boundsOf, FREE_TEXT, fullestOf, listOf, resized, smallestOf, textFor } from './samples.ts';
 import { textsLike } from './spellings.ts';
 
 /** A place in a candidate that can be varied. A list's first item stands for all. */
@@ -15,6 +16,8 @@ export interface Field {
   readonly isOptional: boolean;
   /** The mock provider reports a value of its own for it. */
   readonly isMocked?: boolean;
+  /** Where no schema declares it and it is known to be a list, the items that it starts with. */
+  readonly items?: readonly Json[];
 }
 
 /** The constants that some code sets beside a field. */
@@ -67,7 +70,7 @@ function fieldsIn(schema: Schema | undefined, path: Path): Field[] {
 export function undeclaredIn(candidate: Candidate, fields: readonly Field[]): Edit[] {
   return fields
     .filter(({ schema, path, isMocked }) => !schema && !isMocked && fieldAt(candidate, path) === undefined)
-    .map((field) => ({ path: field.path, value: textFor(nameOfField(field), undefined) }));
+    .map((field) => ({ path: field.path, value: field.items ?? textFor(nameOfField(field), undefined) }));
 }
 
 /** Labels, annotations and outputs are mostly text. The type of any other field has to be found from its uses. */
@@ -79,15 +82,28 @@ export function textsMissedBy(candidate: Candidate, fields: readonly Field[]): E
 export function valuesOf(field: Field, hints: Hints): (Json | undefined)[] {
   // An XR is renamed only to a name that the code tests for.
   if (field.path.length === 2 && field.path[0] === 'metadata') return hints.texts.flatMap(textsLike);
+  const { items } = field;
+  if (items) {
+    const singles = typeof items[0] === 'string' ? hints.texts.slice(0, MAX_TEXTS).flatMap(textsLike) : [];
+    return [...lengthsFor(hints).map((length) => resized(items, length)), ...singles.map((text) => [text])];
+  }
   return [...presentValues(field.schema, nameOfField(field), hints), ...(field.isOptional ? [undefined] : [])];
 }
+
+const aroundNumbers = ({ numbers }: Hints): number[] =>
+  numbers.slice(0, 3).flatMap((number) => [number + 1, number, number - 1]);
+
+const lengthsFor = (hints: Hints): number[] =>
+  [...new Set([1, 2, ...aroundNumbers(hints), 0])].filter(
+    (length) => Number.isInteger(length) && length >= 0 && length <= MAX_COUNT,
+  );
 
 const IS_TEXT = /(^(id|arn|name)|Id|Arn|Name|[eE]ndpoint|[aA]ddress)$/;
 
 function presentValues(schema: Schema | undefined, name: string, hints: Hints): Json[] {
   if (schema?.enum.length) return schema.enum.slice(0, MAX_CHOICES);
   const texts = hints.texts.slice(0, MAX_TEXTS).flatMap(textsLike);
-  const numbers = hints.numbers.slice(0, 3).flatMap((number) => [number + 1, number, number - 1]);
+  const numbers = aroundNumbers(hints);
   switch (schema?.type) {
     case 'boolean':
       return [true, false];
@@ -103,12 +119,9 @@ function presentValues(schema: Schema | undefined, name: string, hints: Hints): 
         ]),
       ].filter((value) => isSafe(value, name));
     case 'array': {
-      const lengths = [...new Set([1, 2, ...numbers, 0])].filter(
-        (length) => Number.isInteger(length) && length >= 0 && length <= MAX_COUNT,
-      );
       const singles =
         schema.items?.type === 'string' ? presentValues(schema.items, name, hints).map((item) => [item]) : [];
-      return [...singles, ...lengths.map((length) => listOf(schema, name, length))];
+      return [...singles, ...lengthsFor(hints).map((length) => listOf(schema, name, length))];
     }
     case 'object': {
       const entries = mapValueSchema(schema);
@@ -128,7 +141,7 @@ function presentValues(schema: Schema | undefined, name: string, hints: Hints): 
           ...texts,
           ...numbers.filter((number) => number > 2).map(String),
           textFor(name, schema),
-          ...(hints.isChanged ? [FREE_TEXT] : []),
+          ...(hints.isChanged ? [FREE_TEXT, ...formsOf(schema.pattern)] : []),
         ]),
       ];
     case undefined:
@@ -151,7 +164,11 @@ export function edgesOf(field: Field, narrower: Schema | undefined): (Json | und
   const edges: Json[] = [];
   if (schema?.type === 'string' && schema.enum.length === 0) {
     const lengths = [schema.minLength ?? 0, Math.min(schema.maxLength ?? 254, 5000)];
-    edges.push(...SPELLINGS, ...lengths.map((length) => textFor(name, schema).padEnd(length, 'a').slice(0, length)));
+    edges.push(
+      ...formsOf(schema.pattern),
+      ...SPELLINGS,
+      ...lengths.map((length) => textFor(name, schema).padEnd(length, 'a').slice(0, length)),
+    );
   }
   if (schema?.type === 'integer' || schema?.type === 'number') {
     const [least = -1, most = 100_000] = boundsOf(schema);

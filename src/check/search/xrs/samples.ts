@@ -63,6 +63,14 @@ export function listOf(schema: Schema | undefined, name: string, length: number)
   return Array.from({ length }, (_, index) => itemOf(schema, name, index, fullestOf));
 }
 
+/** A list of another length. New items are like its first, with other made-up text. */
+export function resized(items: readonly Json[], length: number): Json[] {
+  const first = JSON.stringify(items[0] ?? FREE_TEXT);
+  const another = (index: number): Json =>
+    JSON.parse(first.replaceAll(/"(example\d*|zqx[a-p]{4}|mock-[\w-]+)"/g, `"$1${index + 1}"`)) as Json;
+  return Array.from({ length }, (_, index) => items[index] ?? another(index));
+}
+
 /** Items differ from each other, since code often makes keys of them. */
 function itemOf(list: Schema | undefined, name: string, index: number, sample: typeof smallestOf): Json {
   const item = list?.items?.enum[index] ?? sample(list?.items, name);

@@ -20,7 +20,7 @@ import type { Manifest } from '../../../manifests/manifest.ts';
 import type { Revision } from '../../../repository/revision.ts';
 import type { Plan } from '../../plan.ts';
 import type { Target } from '../targets.ts';
-import type { Candidate, Edit } from './candidate.ts';
+import { type Candidate, type Edit, SECRET_REF } from './candidate.ts';
 import { FREE_TEXT, fullestOf, smallestOf } from './samples.ts';
 
 /** What the XRs of one Composition can look like. */
@@ -78,6 +78,10 @@ export function shapeOf({ base, head }: Plan, target: Target): Shape {
   const otherForm = [
     { path: ['kind'], value: isClaim ? type.kind : claimKind },
     { path: ['metadata', 'namespace'], value: isClaim ? undefined : 'default' },
+    // Only an XR can name the namespace of its Secret.
+    ...(JSON.stringify(target.head.object).includes(`${SECRET_REF}.namespace`)
+      ? [{ path: ['spec', SECRET_REF], value: { name: FREE_TEXT, ...(isClaim && { namespace: 'default' }) } }]
+      : []),
   ];
   return {
     xrds,

@@ -4,7 +4,7 @@ import { isList, isObject, type Json, jsonEqual, own } from '../../../manifests/
 import { type Clue, SHORTEST_PART } from '../code/clue.ts';
 import type { Edit } from './candidate.ts';
 import { isSafe, MAX_COUNT, nameOfField } from './fields.ts';
-import { FREE_TEXT } from './samples.ts';
+import { FREE_TEXT, resized } from './samples.ts';
 import type { Source } from './sources.ts';
 import { textsLike } from './spellings.ts';
 
@@ -129,16 +129,7 @@ const counted: Way = (source, value, goal) => {
   if (!(isList(given) || typeof given === 'string') || given.length !== value || !Number.isInteger(goal) || goal < 0)
     return [];
   if (!isList(given)) return goal > MAX_TEXT_LENGTH ? [] : set(source, given.padEnd(goal, 'x').slice(0, goal));
-  const another = (index: number): Json =>
-    JSON.parse(
-      JSON.stringify(given[0] ?? FREE_TEXT).replaceAll(/"(example|zqx[a-p]{4})"/g, `"$1${index + 1}"`),
-    ) as Json;
-  return goal > MAX_COUNT
-    ? []
-    : set(
-        source,
-        Array.from({ length: goal }, (_, index) => given[index] ?? another(index)),
-      );
+  return goal > MAX_COUNT ? [] : set(source, resized(given, goal));
 };
 
 /** Multiplied by a constant, or added to one. */

@@ -1,6 +1,6 @@
 import { fieldAt } from '../../../functions/paths.ts';
 import { formatFieldPath } from '../../../manifests/fieldpath.ts';
-import type { Json } from '../../../manifests/json.ts';
+import { isList, type Json } from '../../../manifests/json.ts';
 import type { Path } from '../../../support/location.ts';
 import type { Side } from '../../case/run/side.ts';
 import { leavesOf, madeUpFor } from '../../case/stand-ins/assumptions.ts';
@@ -15,11 +15,10 @@ function pathOf(leaf: Leaf): Path {
 
 /** The fields of made-up objects, such as an EnvironmentConfig, which the search varies as it does the XR's. */
 export function standInFieldsOf(standIns: StandIns | undefined): Field[] {
-  return (standIns ? leavesOf(standIns) : []).map((leaf) => ({
-    path: pathOf(leaf),
-    schema: undefined,
-    isOptional: false,
-  }));
+  return (standIns ? leavesOf(standIns) : []).map((leaf) => {
+    const value = leaf.shape(0);
+    return { path: pathOf(leaf), schema: undefined, isOptional: false, ...(isList(value) && { items: value }) };
+  });
 }
 
 /** What the made-up objects of a side's runs had in those fields. */

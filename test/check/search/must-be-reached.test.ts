@@ -1,0 +1,111 @@
+import { describe, expect, it } from 'vitest';
+import { database, kclStep, patchStep } from '../../diagnostics/support.ts';
+import { checkEdit } from '../../support/check.ts';
+import { autoReady, composition, xr, xrd } from '../../support/manifests.ts';
+import { checkComposition, heldIn, text, withDb } from './support.ts';
+
+const tier = { ...text, enum: ['dev', 'live'], default: 'dev' };
+const patching = (resources, options?) => composition([patchStep(resources), autoReady], options);
+const tiered = (value) => ({ ...database, spec: { forProvider: { tier: value } } });
+
+describe('a resource that waits for a required patch', () => {
+  const waiting = (value) => ({
+    name: 'grant',
+    base: tiered(value),
+    patches: [
+      { fromFieldPath: 'status.key', toFieldPath: 'spec.forProvider.key', policy: { fromFieldPath: 'Required' } },
+    ],
+  });
+  const publishing = (name, base, fromFieldPath) => ({
+    name,
+    base,
+    patches: [{ type: 'ToCompositeFieldPath', fromFieldPath, toFieldPath: 'status.key' }],
+  });
+  const files = { 'xrd.yaml': xrd({ status: { key: text } }), 'xr.yaml': xr() };
+
+  it('is not reached while it is left out', async () => {
+    const report = await checkEdit(
+      { ...files, 'c.yaml': patching([waiting('a')]) },
+      { 'c.yaml': patching([waiting('b')]) },
+    );
+    expect(heldIn(report)).toEqual([expect.stringMatching(/^No XR reaches the changed line \d+ of c.yaml/)]);
+  });
+
+  it('is reached through the outputs of a nested XR', async () => {
+    const child = publishing('child', { apiVersion: 'example.org/v1', kind: 'XChild', spec: {} }, 'status.key');
+    const report = await checkEdit(
+      {
+        ...files,
+        'child-xrd.yaml': xrd({ kind: 'XChild', status: { key: text } }),
+        'child.yaml': patching([publishing('db', tiered('a'), 'status.atProvider.keyId')], { kind: 'XChild' }),
+        'c.yaml': patching([child, waiting('a')]),
+      },
+      { 'c.yaml': patching([child, waiting('b')]) },
+    );
+    expect([report.verdict, ...report.groups.map(({ summary }) => summary)]).toEqual([
+      'passed',
+      expect.stringMatching(
+        /^An XR with status.atProvider.keyId of "child\/db" .* would change .*tier on Database "grant"/,
+      ),
+    ]);
+  });
+});
+
+describe("an entry of a patch's map", () => {
+  const mapping = (map) =>
+    patching([
+      {
+        name: 'db',
+        base: tiered('a'),
+        patches: [
+          { fromFieldPath: 'spec.tier', toFieldPath: 'spec.forProvider.tier', transforms: [{ type: 'map', map }] },
+        ],
+      },
+    ]);
+  const all = { dev: 's', live: 'l', test: 'm' };
+
+  it('can go if the XRD has no such choice', async () => {
+    expect(heldIn(await checkComposition({ tier }, mapping(all), mapping({ dev: 's', live: 'l' })))).toEqual([]);
+  });
+
+  it('is missed if the XRD has it', async () => {
+    expect(heldIn(await checkComposition({ tier }, mapping(all), mapping({ dev: 's', test: 'm' })))).toEqual([
+      'An XR with spec.tier: "live" would fail.',
+    ]);
+  });
+});
+
+describe('a refusal that no XR reaches', () => {
+  const never = 'eq (sha256sum $xr.metadata.name) "0"';
+  const kcl = (...lines) =>
+    composition([kclStep(['_name = option("params").oxr.metadata.name', ...lines, 'items = []'].join('\n'))]);
+
+  it.each([
+    ['removed from a line', withDb(`{{- if ${never} }}{{ fail "no" }}{{ end }}`), withDb()],
+    ['removed with its block', withDb(`{{- if ${never} }}`, '{{- fail "no" }}', '{{- end }}'), withDb()],
+    [
+      'reworded',
+      withDb(`{{- if ${never} }}`, '{{- fail "no" }}', '{{- end }}'),
+      withDb(`{{- if ${never} }}`, '  {{- fail (printf "not %s" $xr.kind) }}', '{{- end }}'),
+    ],
+    ['removed from KCL', kcl('if len(_name) > 999:', '    assert False, "no"'), kcl()],
+  ])('needs no approval when it is %s', async (_, before, after) => {
+    expect(heldIn(await checkComposition({}, before, after))).toEqual([]);
+  });
+
+  it.each([
+    ['added', withDb(), withDb(`{{- if ${never} }}{{ fail "no" }}{{ end }}`)],
+    [
+      'put in the place of other code',
+      withDb(`{{- if ${never} }}`, '{{- $_ := 1 }}', '{{- end }}'),
+      withDb(`{{- if ${never} }}`, '{{- fail "no" }}', '{{- end }}'),
+    ],
+    [
+      'given another condition',
+      withDb(`{{- if ${never} }}{{ fail "no" }}{{ end }}`),
+      withDb(`{{- if ${never.replace('"0"', '"1"')} }}{{ fail "no" }}{{ end }}`),
+    ],
+  ])('needs approval when it is %s', async (_, before, after) => {
+    expect(heldIn(await checkComposition({}, before, after))).toEqual([expect.stringMatching(/^No XR .* is unknown/)]);
+  });
+});
