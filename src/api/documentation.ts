@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import type { FastifyInstance } from 'fastify';
+import { addExamples, type Document } from './examples/add-examples.ts';
 
 /** Makes an OpenAPI document from the schemas of the routes that are added afterwards, and serves it. */
 export async function addDocumentation(app: FastifyInstance): Promise<void> {
@@ -15,6 +16,11 @@ export async function addDocumentation(app: FastifyInstance): Promise<void> {
       info: { title: 'Crosscheck', version, description },
       components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
       security: [{ token: [] }],
+    },
+    transformObject: (made) => {
+      const document = 'openapiObject' in made ? made.openapiObject : made.swaggerObject;
+      addExamples(document as Document);
+      return document;
     },
     refResolver: { buildLocalReference: ({ $id }) => $id as string },
   });

@@ -32,7 +32,7 @@ export function Form({ progress, onSubmit, actions, children }: FormProps): Reac
     >
       {children}
       {progress.error && <Callout tone="bad">{progress.error.message}</Callout>}
-      <div className="row">{actions}</div>
+      {actions && <div className="row">{actions}</div>}
     </form>
   );
 }
