@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { workspace } from '../support/cli.ts';
@@ -27,10 +27,22 @@ function setUp() {
   return { ...repository, beside, withToken };
 }
 
-it('leads from a new service to a held check, with no address and no admin token', async () => {
+it("the README's commands lead to a held check", async () => {
+  const { dir, paste, commit, write } = setUp();
+  commit();
+  write(withoutReplica);
+  const [, commands] = /## Gate pull requests[^]*?```sh\n([^]*?)```/.exec(readFileSync('README.md', 'utf8'));
+  const filledIn = commands.replace('YOUR_REPOSITORY', dir).replace('http://127.0.0.1:8080', service.url);
+  expect(await paste(filledIn, { CROSSCHECK_DATA_DIR: folder })).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining('Needs approval'),
+  });
+});
+
+it('makes and revokes a token, and approves, withdraws and reruns, with no address and no admin token', async () => {
   const { beside, withToken, commit, write } = setUp();
-  expect((await beside('project', 'create', 'platform')).stdout).toBe(`Created ${service.url}/projects/platform\n`);
-  const created = await beside('token', 'create', 'ci', '--role', 'submit', '--project', 'platform');
+  expect((await beside('project', 'create', 'shop')).stdout).toBe(`Created ${service.url}/projects/shop\n`);
+  const created = await beside('token', 'create', 'ci', '--role', 'submit', '--project', 'shop');
   expect(created).toEqual({ code: 0, stdout: expect.stringMatching(/^crosscheck_\w+\n$/), stderr: '' });
 
   commit();
@@ -45,8 +57,8 @@ it('leads from a new service to a held check, with no address and no admin token
     stdout: expect.stringMatching(/^Needs approval: .* loses/),
   });
 
-  expect((await beside('token', 'list', '--project', 'platform')).stdout).toMatch(/^ID +NAME +ROLE.*\n\S+ +ci +submit/);
-  expect((await beside('token', 'revoke', 'ci', '--project', 'platform')).stdout).toBe('Revoked ci.\n');
+  expect((await beside('token', 'list', '--project', 'shop')).stdout).toMatch(/^ID +NAME +ROLE.*\n\S+ +ci +submit/);
+  expect((await beside('token', 'revoke', 'ci', '--project', 'shop')).stdout).toBe('Revoked ci.\n');
   expect((await withToken(created.stdout, 'project', 'list')).stderr).toContain('401');
 });
 
