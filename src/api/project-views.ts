@@ -23,6 +23,6 @@ export function projectView(store: Store, project: StoredProject): Static<typeof
   const view = { name, createdAt: createdAt.toISOString(), defaultBranch, retentionDays, forbidSelfApproval };
   const repository = repositoryOf(store, project);
   if (repository === undefined) return view;
-  const { forge, slug, cloneUrl, apiUrl, folder, statusName } = repository;
-  return { ...view, repository: { forge, slug, cloneUrl, apiUrl, folder, statusName } };
+  const { forge, slug, cloneUrl, apiUrl, folder, statusName, app } = repository;
+  return { ...view, repository: { forge, slug, cloneUrl, apiUrl, folder, statusName, app: app && { id: app.id } } };
 }

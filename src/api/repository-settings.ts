@@ -13,7 +13,7 @@ type Given = Static<typeof RepositorySettings>;
 export function settledRepository(given: Given, stored?: ProjectRepository): ProjectRepository {
   if (given.folder?.split('/').includes('..')) throw new Problem(400, 'The repository\'s folder must not hold "..".');
   try {
-    const placed = { ...given, ...completeAddresses(given) };
+    const placed = { ...given, app: undefined, ...completeAddresses(given) };
     const kept = stored && isAtSameHosts(placed, stored) ? stored : undefined;
     const repository = { ...placed, ...credentialsOf(given, kept), ...webhookSecretOf(given, kept) };
     connectForge(repository);
@@ -30,11 +30,19 @@ function isAtSameHosts(given: Pick<ProjectRepository, 'cloneUrl' | 'apiUrl'>, st
   );
 }
 
-function credentialsOf(given: Given, kept: ProjectRepository | undefined): Pick<ProjectRepository, 'token'> {
-  const token = given.token ?? kept?.token;
-  if (token === undefined)
-    throw new Problem(400, 'The repository needs a token. A stored one is kept only for the same host.');
-  return { token };
+function credentialsOf(given: Given, kept: ProjectRepository | undefined): Pick<ProjectRepository, 'token' | 'app'> {
+  const { token, app } = given.token === undefined && given.app === undefined ? (kept ?? given) : given;
+  if (token === undefined && app === undefined)
+    throw new Problem(
+      400,
+      'The repository needs a token, or on GitHub an app. A stored one is kept only for the same host.',
+    );
+  if (app === undefined) return { token, app };
+  const id = String(app.id);
+  const privateKey = app.privateKey ?? (kept?.app?.id === id ? kept.app.privateKey : undefined);
+  if (privateKey === undefined)
+    throw new Problem(400, 'The app needs its privateKey. A stored one is kept only for the same App and host.');
+  return { token, app: { id, privateKey } };
 }
 
 function webhookSecretOf(

@@ -1,7 +1,7 @@
 /* An embedded service leaves its address in its data folder, so that commands run beside it need no address or token. */
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { isLoopback } from '../fetch/downloads/network.ts';
+import { isLoopback } from '../fetch/http.ts';
 import { dataFolderOf, TOKEN_FILE } from '../store/data-folder.ts';
 import { ServerClient } from './server-client.ts';
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
-import { messageOf } from '../support/errors.ts';
+import { httpFetch, type Response, reasonOf } from '../fetch/http.ts';
 
 export interface Call {
   readonly body?: unknown;
@@ -69,7 +69,7 @@ export class ServerClient {
       const answer = await this.#send(method, route, request).catch((error: unknown) => {
         // An address that has never answered is more likely a mistake than an outage.
         if (attempt < (this.#hasAnswered ? ATTEMPTS : 2)) return undefined;
-        throw new Error(`cannot reach ${this.url}: ${messageOf((error instanceof Error && error.cause) || error)}`);
+        throw new Error(`cannot reach ${this.url}: ${reasonOf(error)}`);
       });
       this.#hasAnswered ||= answer !== undefined;
       if (answer && (!PASSING_STATUSES.includes(answer.response.status) || attempt === ATTEMPTS)) {
@@ -80,7 +80,7 @@ export class ServerClient {
   }
 
   async #send(method: string, route: string, request: Encoded): Promise<{ response: Response; text: string }> {
-    const response = await fetch(`${this.url}/v1${route}`, {
+    const response = await httpFetch(new URL(`${this.url}/v1${route}`), {
       ...request,
       method,
       headers: { authorization: `Bearer ${this.#token}`, ...request.headers },

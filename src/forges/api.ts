@@ -1,5 +1,6 @@
+import { type Headers, httpFetch, type Response, reasonOf } from '../fetch/http.ts';
 import { isList, type Json } from '../manifests/json.ts';
-import { messageOf } from '../support/errors.ts';
+import type { Credentials } from './credentials.ts';
 import { ForgeError, isRefusal } from './errors.ts';
 import { retryAdviceOf } from './retry-advice.ts';
 import { statusLine } from './status-text.ts';
@@ -13,8 +14,8 @@ export interface ApiSettings {
   readonly title: string;
   /** Ends in a slash. */
   readonly root: URL;
-  readonly token: string;
-  readonly headers: Readonly<Record<string, string>>;
+  readonly credentials: Credentials;
+  readonly headers: (token: string) => Readonly<Record<string, string>>;
   readonly timeoutMs: number;
 }
 
@@ -30,6 +31,8 @@ interface Reply {
 /** A forge's REST API. The token goes to the origin of its root and nowhere else. */
 export class Api {
   readonly #settings: ApiSettings;
+  /** Those that were sent, which no message may repeat. */
+  readonly #tokens = new Set<string>();
 
   constructor(settings: ApiSettings) {
     this.#settings = settings;
@@ -64,12 +67,18 @@ export class Api {
 
   /** An error whose message goes on from the forge's name. */
   fault(predicate: string, details: ConstructorParameters<typeof ForgeError>[1] = { retryable: false }): ForgeError {
-    const { title, token } = this.#settings;
-    return new ForgeError(statusLine(`${title} ${predicate}`.replaceAll(token, '[token]'), MAX_MESSAGE), details);
+    const masked = [...this.#tokens].reduce((text, token) => text.replaceAll(token, '[token]'), predicate);
+    return new ForgeError(statusLine(`${this.#settings.title} ${masked}`, MAX_MESSAGE), details);
   }
 
   async #send(method: Method, url: URL, fields?: Fields, redirects = 0): Promise<Reply> {
-    const reply = await this.#exchange(method, url, fields);
+    const { credentials } = this.#settings;
+    let reply = await this.#exchange(method, url, fields);
+    // An App's token is revoked when the App is installed anew.
+    if (reply.status === 401 && credentials.forget) {
+      credentials.forget();
+      reply = await this.#exchange(method, url, fields);
+    }
     const { status, headers, text } = reply;
     if (status < 300) return reply;
     const answered = `answered ${status} to ${method} ${url.pathname}`;
@@ -85,19 +94,24 @@ export class Api {
   }
 
   async #exchange(method: Method, url: URL, fields?: Fields): Promise<Reply> {
-    const { headers, timeoutMs } = this.#settings;
+    const { credentials, headers, timeoutMs } = this.#settings;
+    const token = await credentials.token();
+    this.#tokens.add(token);
     try {
-      const response = await fetch(url, {
+      const response = await httpFetch(url, {
         method,
-        headers: { ...headers, 'user-agent': 'crosscheck', ...(fields && { 'content-type': 'application/json' }) },
+        headers: {
+          ...headers(token),
+          'user-agent': 'crosscheck',
+          ...(fields && { 'content-type': 'application/json' }),
+        },
         ...(fields && { body: JSON.stringify(fields) }),
         redirect: 'manual',
         signal: AbortSignal.timeout(timeoutMs),
       });
       return { status: response.status, headers: response.headers, text: await boundedText(response) };
     } catch (error) {
-      const reason = messageOf((error instanceof Error && error.cause) || error);
-      throw this.fault(`gave no usable answer to ${method} ${url.href}: ${reason}`, { retryable: true });
+      throw this.fault(`gave no usable answer to ${method} ${url.href}: ${reasonOf(error)}`, { retryable: true });
     }
   }
 

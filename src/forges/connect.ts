@@ -1,13 +1,14 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { checkedCloneUrl, isCommitId } from '../fetch/mirror/names.ts';
-import { InputError } from '../support/errors.ts';
-import { Api } from './api.ts';
+import { Api, type ApiSettings } from './api.ts';
 import { Comments } from './comments.ts';
+import { type Credentials, fixedToken } from './credentials.ts';
 import type { Delivery, Dialect } from './dialect.ts';
-import { WebhookError } from './errors.ts';
+import { invalidRepository, WebhookError } from './errors.ts';
 import type { Forge, Repository } from './forge.ts';
 import { gitea } from './gitea.ts';
 import { github } from './github.ts';
+import { installationTokens } from './github-app.ts';
 import { gitlab } from './gitlab.ts';
 import { ignored, parsePayload } from './payload.ts';
 import { SetUpOverApi } from './set-up/over-api.ts';
@@ -31,19 +32,22 @@ export function connectForge(
 ): Forge {
   const { slug, webhookSecret } = repository;
   const dialect = DIALECTS[repository.forge];
-  const token = repository.token.trim();
   if (!dialect.slugPattern.test(slug) || /(?:^|\/)\.+(?:\/|$)/.test(slug)) {
-    throw invalid('slug must be the path of the repository, such as "platform/compositions".');
+    throw invalidRepository('slug must be the path of the repository, such as "platform/compositions".');
   }
-  if (!/^[!-~]+$/.test(token)) throw invalid('token must be printable ASCII with no spaces.');
-  if (webhookSecret === '') throw invalid('webhookSecret must not be empty.');
+  if (webhookSecret === '') throw invalidRepository('webhookSecret must not be empty.');
   checkedCloneUrl(repository.cloneUrl);
 
   const root = apiRoot(repository.apiUrl, dialect);
-  const api = new Api({ title: dialect.title, root, token, headers: dialect.apiHeaders(token), timeoutMs });
+  const settings = { title: dialect.title, root, headers: dialect.apiHeaders, timeoutMs };
+  const credentials = credentialsOf(repository, settings);
+  const api = new Api({ ...settings, credentials });
   const comments = new Comments(api, dialect.comments, slug, name);
   return {
     receive: (headers, body) => receive(dialect, repository, deliveryOf(headers, body)),
+    accessToken: () => credentials.token(),
+    placesOfStatus: async (subject, status) =>
+      (await dialect.placesOfStatus?.(api, slug, subject, status)) ?? new Map([[`commit ${subject.commit}`, subject]]),
     async setStatus(subject, status) {
       if (!isCommitId(subject.commit)) throw api.fault('takes a status only for a full commit id.');
       await dialect.setStatus(api, slug, subject, { ...status, name });
@@ -54,8 +58,17 @@ export function connectForge(
     findWriter: async (login) => (LOGIN.test(login) ? dialect.findWriter(api, slug, login) : undefined),
     commentLimit: comments.limit,
     setUp: new SetUpOverApi(api, repository, name),
-    hasStatusPerBranch: dialect === gitlab,
   };
+}
+
+function credentialsOf(
+  { forge, slug, token, app }: Repository,
+  settings: Omit<ApiSettings, 'credentials'>,
+): Credentials {
+  if (app === undefined) return fixedToken(token ?? '');
+  if (forge !== 'github') throw invalidRepository('app is for GitHub alone. Give a token.');
+  if (token !== undefined) throw invalidRepository('token and app exclude each other. Give one.');
+  return installationTokens(app, slug, settings);
 }
 
 function receive(
@@ -67,7 +80,7 @@ function receive(
     throw new WebhookError('unverified', `The delivery does not prove that ${dialect.title} has the webhook's secret.`);
   }
   const reading = dialect.read(delivery, parsePayload(delivery.body), slug);
-  if (reading.kind === 'ignored') return reading;
+  if (reading.kind === 'ignored' || reading.kind === 'pipeline') return reading;
   // Bots get no answer either, or two of them could talk for ever.
   if (reading.kind === 'command') return reading.author.isBot ? ignored('The comment is from a bot.') : reading;
   const id = dialect.deliveryId(delivery);
@@ -81,12 +94,8 @@ function deliveryOf(headers: IncomingHttpHeaders, body: Buffer): Delivery {
 function apiRoot(apiUrl: string, { apiPath }: Dialect): URL {
   const root = URL.parse(apiUrl);
   if (!root || !['https:', 'http:'].includes(root.protocol) || root.username || root.password || root.search) {
-    throw invalid('apiUrl must be an https or http address with no credentials or query.');
+    throw invalidRepository('apiUrl must be an https or http address with no credentials or query.');
   }
   root.pathname = `${root.pathname.replace(/\/$/, '') || apiPath}/`;
   return root;
-}
-
-function invalid(message: string): InputError {
-  return new InputError('invalid-repository', `The repository's ${message}`);
 }

@@ -1,6 +1,14 @@
 import type { JsonObject } from '../manifests/json.ts';
 import type { Api } from './api.ts';
-import type { Account, CommandEvent, CommitStatus, ForgeEvent, IgnoredEvent, StatusSubject } from './forge.ts';
+import type {
+  Account,
+  CommandEvent,
+  CommitStatus,
+  ForgeEvent,
+  IgnoredEvent,
+  PipelineEvent,
+  StatusSubject,
+} from './forge.ts';
 
 export interface Delivery {
   /** The first of these headers that was sent, or the empty string. */
@@ -8,7 +16,7 @@ export interface Delivery {
   readonly body: Buffer;
 }
 
-export type Reading = Omit<ForgeEvent, 'deliveryId'> | CommandEvent | IgnoredEvent;
+export type Reading = Omit<ForgeEvent, 'deliveryId'> | CommandEvent | PipelineEvent | IgnoredEvent;
 
 export interface NamedStatus extends CommitStatus {
   readonly name: string;
@@ -20,13 +28,20 @@ export interface Dialect {
   readonly slugPattern: RegExp;
   /** Where the API is on a host, for an `apiUrl` with no path. */
   readonly apiPath: string;
-  apiHeaders(token: string): Record<string, string>;
+  readonly apiHeaders: (token: string) => Record<string, string>;
 
   isAuthentic(delivery: Delivery, secret: string): boolean;
   /** The forge's id of a delivery, or the empty string. */
   deliveryId(delivery: Delivery): string;
   read(delivery: Delivery, payload: JsonObject, slug: string): Reading;
 
+  /** Without it, a commit has one status. */
+  placesOfStatus?(
+    api: Api,
+    slug: string,
+    subject: StatusSubject,
+    status: CommitStatus,
+  ): Promise<Map<string, StatusSubject>>;
   setStatus(api: Api, slug: string, subject: StatusSubject, status: NamedStatus): Promise<void>;
   findWriter(api: Api, slug: string, login: string): Promise<Account | undefined>;
   readonly comments: CommentDialect;

@@ -1,3 +1,5 @@
+import { InputError } from '../support/errors.ts';
+
 /** A delivery that is refused. The message repeats nothing from it. */
 export class WebhookError extends Error {
   override readonly name: string = 'WebhookError';
@@ -29,4 +31,9 @@ export class ForgeError extends Error {
 /** Whether a forge refused for good with one of these statuses. A rate limit can be a 403 too, but passes. */
 export function isRefusal(error: unknown, ...statuses: readonly number[]): error is ForgeError {
   return error instanceof ForgeError && !error.retryable && statuses.some((status) => status === error.status);
+}
+
+/** Settings that cannot work. The message starts with the setting's name. */
+export function invalidRepository(message: string): InputError {
+  return new InputError('invalid-repository', `The repository's ${message}`);
 }

@@ -11,14 +11,27 @@ export interface Repository {
   readonly cloneUrl: string;
   /** The root of the REST API. For GitLab and Gitea, the bare host will do. */
   readonly apiUrl: string;
-  readonly token: string;
+  /** Either this or `app`. */
+  readonly token?: string;
+  readonly app?: GitHubApp;
   readonly webhookSecret: string;
+}
+
+export interface GitHubApp {
+  /** The App's id, or its client id. */
+  readonly id: string;
+  /** PEM. */
+  readonly privateKey: string;
 }
 
 /** One repository on GitHub, GitLab, Gitea or Forgejo. */
 export interface Forge {
   /** Verifies and reads a webhook. Throws only `WebhookError`. */
-  receive(headers: IncomingHttpHeaders, rawBody: Buffer): ForgeEvent | CommandEvent | IgnoredEvent;
+  receive(headers: IncomingHttpHeaders, rawBody: Buffer): ForgeEvent | CommandEvent | PipelineEvent | IgnoredEvent;
+  /** For git. It lasts for at least a quarter of an hour. Throws `ForgeError`. */
+  accessToken(): Promise<string>;
+  /** By a lasting name, the places where a commit's status belongs now. Only GitLab has several. Throws `ForgeError`. */
+  placesOfStatus(subject: StatusSubject, status: CommitStatus): Promise<ReadonlyMap<string, StatusSubject>>;
   /** Safe to repeat. Throws `ForgeError`. */
   setStatus(subject: StatusSubject, status: CommitStatus): Promise<void>;
   /**
@@ -35,13 +48,11 @@ export interface Forge {
   /** The UTF-8 bytes that a comment's body may take. A longer one loses its last lines. */
   readonly commentLimit: number;
   readonly setUp: SetUp;
-  /** Whether a commit has a status of its own on each branch that it is on. */
-  readonly hasStatusPerBranch: boolean;
 }
 
 /** A commit to check. It is plain JSON, and its commits and refs are well formed. */
 export interface ForgeEvent {
-  readonly kind: 'push' | 'pull-request';
+  readonly kind: 'push' | 'pull-request' | 'merge-queue';
   /** The same for a repeated delivery. */
   readonly deliveryId: string;
   readonly commit: string;
@@ -51,7 +62,7 @@ export interface ForgeEvent {
   readonly fetchRef: string;
   /** A pull request's target or, for a push to any other branch, the default branch. */
   readonly baseBranch?: string;
-  /** Where the branch stood before a push, or where a pull request's target stood. */
+  /** Where the branch stood before a push, where a pull request's target stood, or what a queue built the commit on. */
   readonly previousCommit?: string;
   readonly pullRequest?: number;
   /** True unless the payload shows that the branch is in the project's own repository. */
@@ -83,13 +94,28 @@ export type Command =
   | { readonly kind: 'approve'; readonly fingerprints: readonly string[]; readonly reason?: string }
   | { readonly kind: 'edited' | 'misplaced' | 'unknown' };
 
+/** GitLab has a pipeline that may lack the status. */
+export interface PipelineEvent {
+  readonly kind: 'pipeline';
+  readonly pipelineId: string;
+  readonly commit: string;
+  readonly pullRequest?: number;
+}
+
 export interface IgnoredEvent {
   readonly kind: 'ignored';
   readonly reason: string;
 }
 
 export type StatusSubject = Pick<ForgeEvent, 'commit'> &
-  Partial<Pick<ForgeEvent, 'branch' | 'pullRequest' | 'fromFork'>>;
+  Partial<Pick<ForgeEvent, 'branch' | 'pullRequest' | 'fromFork'>> & { readonly pipeline?: Pipeline };
+
+/** One of GitLab's. For merged results, its commit is a trial merge. */
+export interface Pipeline {
+  readonly id: number;
+  readonly ref: string;
+  readonly commit: string;
+}
 
 export interface CommitStatus {
   /** `error` is for a check that could not run. Every state but `success` holds a merge. */

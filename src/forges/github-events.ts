@@ -22,13 +22,18 @@ import {
 // Gitea's words are `synchronized` and `changes.ref`.
 const ACTIONS_WITH_COMMITS = ['opened', 'reopened', 'synchronize', 'synchronized'];
 const CHANGES_OF_TARGET = ['changes.base', 'changes.ref'];
+const QUEUE_REF = /^refs\/heads\/(gh-readonly-queue\/.+\/pr-([1-9]\d{0,8})-[\da-f]+)$/;
 
 /** Reads an event of GitHub, or of Gitea and Forgejo, which follow its payloads. */
 export function readGitHubEvent(type: string, payload: JsonObject, slug: string): Reading {
   if (type === '') throw new WebhookError('malformed', 'The header that names the event is missing.');
-  if (!['push', 'pull_request', 'issue_comment'].includes(type)) return ignoredAs('event', type);
+  if (!['push', 'pull_request', 'issue_comment', 'merge_group'].includes(type)) return ignoredAs('event', type);
   const foreign = ignoredIfForeign(stringAt(payload, 'repository', 'full_name'), slug);
   if (foreign) return foreign;
+  if (type === 'merge_group') return readMergeGroup(payload);
+  // Compared with the default branch, it would be held for changes ahead of it in the queue, and be thrown out.
+  if (type === 'push' && QUEUE_REF.test(stringAt(payload, 'ref')))
+    return ignored("A merge queue's commit is checked on the event merge_group.");
   if (type === 'push') return readPush(payload, branchAt(payload, 'repository.default_branch'), 'sender.id');
   if (type === 'issue_comment') return readComment(payload);
   return readPullRequest(payload, slug);
@@ -57,6 +62,26 @@ function readPullRequest(payload: JsonObject, slug: string): Reading {
     // On Gitea any reader can open a pull request with no branch (AGit). It names the repository itself as its source.
     fromFork: branch === fetchRef || !isFromOwnRepository(payload, slug),
     authors: idsAt(payload, 'pull_request.user.id', action.startsWith('synchronize') && 'sender.id'),
+  };
+}
+
+/** Each pull request in the queue gets a commit, built on that of the one ahead. Only the ref tells its number. */
+function readMergeGroup(payload: JsonObject): Reading {
+  const action = stringAt(payload, 'action');
+  if (action !== 'checks_requested') return ignoredAs('action', action);
+  const fetchRef = required(branchAt, payload, 'merge_group.head_ref').replace(/^(?!refs\/)/, 'refs/heads/');
+  const [, branch, number] = QUEUE_REF.exec(fetchRef) ?? [];
+  if (number === undefined)
+    throw new WebhookError('malformed', "The payload's merge_group.head_ref names no pull request.");
+  return {
+    kind: 'merge-queue',
+    commit: required(commitAt, payload, 'merge_group.head_sha'),
+    branch,
+    fetchRef,
+    previousCommit: required(commitAt, payload, 'merge_group.base_sha'),
+    pullRequest: Number(number),
+    // Even if it came from a fork, someone who may write has asked for it to be merged.
+    fromFork: false,
   };
 }
 

@@ -28,15 +28,16 @@ export function readGitLabEvent(hook: string, payload: JsonObject, slug: string)
       .replace(/ hook$/, '')
       .replaceAll(' ', '_');
   if (type === '') throw new WebhookError('malformed', 'Neither a header nor the payload names the event.');
-  if (!['push', 'merge_request', 'note'].includes(type)) return ignoredAs('event', type);
+  if (!['push', 'merge_request', 'note', 'pipeline'].includes(type)) return ignoredAs('event', type);
   const foreign = ignoredIfForeign(projectOf(payload, slug), slug);
   if (foreign) return foreign;
   if (type === 'push') return readPush(payload, branchAt(payload, 'project.default_branch'), 'user_id');
+  if (type === 'pipeline') return readPipeline(payload);
   return type === 'note' ? readNote(payload) : readMergeRequest(payload);
 }
 
-export function mergeRequestRef(mergeRequest: number): string {
-  return `refs/merge-requests/${mergeRequest}/head`;
+export function mergeRequestRef(mergeRequest: number, commit: 'head' | 'merge' = 'head'): string {
+  return `refs/merge-requests/${mergeRequest}/${commit}`;
 }
 
 /** The payload's project, named in the same way as the slug. */
@@ -76,6 +77,16 @@ function readMergeRequest(payload: JsonObject): Reading {
       'object_attributes.author_id',
       presentAt(payload, 'object_attributes.oldrev') !== undefined && 'user.id',
     ),
+  };
+}
+
+function readPipeline(payload: JsonObject): Reading {
+  if (stringAt(payload, 'object_attributes', 'source') === 'parent_pipeline') return ignored('It is a child pipeline.');
+  return {
+    kind: 'pipeline',
+    pipelineId: required(idAt, payload, 'object_attributes.id'),
+    commit: required(commitAt, payload, 'object_attributes.sha'),
+    pullRequest: numberAt(payload, 'merge_request.iid'),
   };
 }
 

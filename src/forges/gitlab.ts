@@ -3,8 +3,9 @@ import type { Dialect } from './dialect.ts';
 import { isRefusal } from './errors.ts';
 import type { StatusSubject } from './forge.ts';
 import { mergeRequestRef, readGitLabEvent } from './gitlab-events.ts';
+import { pipelinesForStatus } from './gitlab-pipelines.ts';
 import { accountAt, idAt } from './payload.ts';
-import { digestOf, isSameSecret } from './signatures.ts';
+import { digestOf, hasStandardSignature, isSameSecret } from './signatures.ts';
 import { statusLine } from './status-text.ts';
 
 /** Of a status's description, address and ref alike. */
@@ -18,22 +19,28 @@ export const gitlab: Dialect = {
   apiPath: '/api/v4',
   apiHeaders: (token) => ({ 'private-token': token, accept: 'application/json' }),
 
-  // Node reads a header's bytes as Latin-1.
   isAuthentic: (delivery, secret) =>
+    hasStandardSignature(secret, delivery) ||
+    // Node reads a header's bytes as Latin-1.
     isSameSecret(Buffer.from(delivery.header('x-gitlab-token'), 'latin1').toString(), secret),
   // Events that one webhook set off share their UUID, so the body has to tell them apart.
   deliveryId: (delivery) =>
-    delivery.header('idempotency-key') || `${delivery.header('x-gitlab-event-uuid')}${digestOf(delivery.body)}`,
+    delivery.header('webhook-id', 'idempotency-key') ||
+    `${delivery.header('x-gitlab-event-uuid')}${digestOf(delivery.body)}`,
   read: (delivery, payload, slug) => readGitLabEvent(delivery.header('x-gitlab-event'), payload, slug),
 
+  placesOfStatus: (api, slug, subject, status) => pipelinesForStatus(api, projectPath(slug), subject, status),
+
   async setStatus(api, slug, subject, { name, state, description, targetUrl }) {
+    const { pipeline } = subject;
     try {
-      await api.call('POST', `${projectPath(slug)}/statuses/${subject.commit}`, {
+      await api.call('POST', `${projectPath(slug)}/statuses/${encodeURIComponent((pipeline ?? subject).commit)}`, {
         name,
         state: state === 'pending' || state === 'success' ? state : 'failed',
         description: statusLine(description, MAX_FIELD),
         target_url: ifItFits(targetUrl),
-        ref: ifItFits(pipelineRef(subject)),
+        ref: ifItFits(pipeline?.ref ?? pipelineRef(subject)),
+        pipeline_id: pipeline?.id,
       });
     } catch (error) {
       // A status that is under way cannot be made pending again. A finished one is replaced, whatever the new state.

@@ -1,3 +1,5 @@
+import type { Headers } from '../fetch/http.ts';
+
 const SECOND_MS = 1000;
 /** What GitHub asks for when a limit names no time. */
 const UNSTATED_WAIT_MS = 60 * SECOND_MS;

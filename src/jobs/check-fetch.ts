@@ -5,7 +5,7 @@ import { getCheck, hasCheckOf, type StoredCheck, saveSides } from '../store/chec
 import { createDataFolder } from '../store/data-folder.ts';
 import { findRepository } from '../store/projects.ts';
 import { InputError } from '../support/errors.ts';
-import { mirrorOwnerOf } from './mirrors.ts';
+import { mirrorOwnerOf, tokenForGit } from './mirrors.ts';
 import type { Services } from './services.ts';
 
 /** Fetches and stores the files of a check that a webhook started. */
@@ -21,12 +21,12 @@ export async function fetchCheck(check: StoredCheck, { store, mirrorFolder, log 
     cacheDir: mirrorFolder,
     project: mirrorOwnerOf(store, projectId),
     cloneUrl: repository.cloneUrl,
-    token: repository.token,
+    token: await tokenForGit(repository),
     cipher: store.cipher,
     onNotKept: (err: unknown) => log.warn({ err }, 'Could not keep a mirror'),
   };
   // Forges do not promise to deliver events in order.
-  const options = { folder: repository.folder, fromFork, findsLaterTip: pullRequest !== null };
+  const options = { folder: repository.folder, fromFork, findsLaterTip: event.kind === 'pull-request' };
   const { baseCommit = null, laterTip, ...sides } = await fetchSides(mirror, event, options);
   const isOvertaken = laterTip !== undefined && (await hasCheckOf(store, { projectId, pullRequest, commit: laterTip }));
   await saveSides(store, check, sides, { baseCommit, isOvertaken });

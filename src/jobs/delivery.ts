@@ -1,6 +1,6 @@
 import { connectForge } from '../forges/connect.ts';
 import { ForgeError } from '../forges/errors.ts';
-import type { Forge } from '../forges/forge.ts';
+import type { Forge, StatusSubject } from '../forges/forge.ts';
 import { showingAfter } from '../forges/showing.ts';
 import { forgeChecksOfCommit, getCheck, newestCheckOfPullRequest, type StoredCheck } from '../store/checks.ts';
 import {
@@ -18,9 +18,10 @@ import {
   wakeNextDelivery,
 } from '../store/deliveries.ts';
 import { hasEnded, type Lease, type Outcome } from '../store/jobs.ts';
+import { checksAhead, checksBehind } from '../store/merge-queues.ts';
 import { findRepository } from '../store/projects.ts';
 import { answerCommand } from './comment-commands.ts';
-import { commentOn, decidingCheck, statusOf } from './forge-reports.ts';
+import { commentOn, decidingCheck, statusInQueue } from './forge-reports.ts';
 import type { Services } from './services.ts';
 
 /** With the waits below, a forge may be away for about a day. */
@@ -77,7 +78,7 @@ async function errandsOf(delivery: StoredDelivery, forge: Forge, services: Servi
   if (parentId !== null) {
     const check = await getCheck(store, parentId);
     errands.push(
-      () => sendStatus(forge, check, services),
+      () => sendStatuses(forge, check, services),
       () => sendComment(forge, check, services),
     );
   }
@@ -96,19 +97,29 @@ function afterRefusal(id: string, { message, retryable, retryAfterMs = 0 }: Forg
   };
 }
 
+async function sendStatuses(forge: Forge, trigger: StoredCheck, services: Services): Promise<void> {
+  for (const check of [trigger, ...(await checksBehind(services.store, trigger))])
+    await sendStatus(forge, check, services);
+}
+
 async function sendStatus(forge: Forge, trigger: StoredCheck, services: Services): Promise<void> {
   const checks = await forgeChecksOfCommit(services.store, trigger);
-  const status = statusOf(decidingCheck(checks) ?? trigger, services);
-  const places = new Map(checks.map((check) => [forge.hasStatusPerBranch ? ` on ${check.branch}` : '', check]));
-  for (const [place, { commit, branch, pullRequest, fromFork }] of places) {
+  const deciding = decidingCheck(checks) ?? trigger;
+  const status = statusInQueue(deciding, await checksAhead(services.store, deciding), services);
+  const places = new Map<string, StatusSubject>();
+  const lines = new Map(checks.map((check) => [`${check.pullRequest} ${check.branch}`, check]));
+  for (const { commit, branch, pullRequest, fromFork } of lines.values()) {
     const subject = {
       commit: commit ?? '',
       branch: branch ?? undefined,
       pullRequest: pullRequest ?? undefined,
       fromFork,
     };
-    await sendIfNew(services, trigger, `commit ${commit}${place}`, status, async () => {
-      await forge.setStatus(subject, status);
+    for (const [name, place] of await forge.placesOfStatus(subject, status)) places.set(name, place);
+  }
+  for (const [name, place] of places) {
+    await sendIfNew(services, trigger, name, status, async () => {
+      await forge.setStatus(place, status);
       return { commentId: null };
     });
   }

@@ -47,7 +47,18 @@ function stateOf({ job, verdict }: StoredCheck): CommitStatus['state'] {
   return verdict === 'passed' ? 'success' : verdict === 'failed' ? 'failure' : 'needs-approval';
 }
 
-export function statusOf(check: StoredCheck, services: Services): CommitStatus {
+/**
+ * A queue can be set to merge a whole group on the status of its last commit. So a commit passes only once those ahead of
+ * it have. Until then it waits, since a failure would throw out a pull request that is not to blame.
+ */
+export function statusInQueue(check: StoredCheck, ahead: readonly StoredCheck[], services: Services): CommitStatus {
+  const awaited = ahead.findLast((entry) => stateOf(entry) !== 'success');
+  if (awaited === undefined || stateOf(check) !== 'success') return statusOf(check, services);
+  const description = `Waiting for pull request ${awaited.pullRequest}, which is ahead in the queue and has not passed`;
+  return { state: 'pending', description, targetUrl: pageOf(awaited, services) };
+}
+
+function statusOf(check: StoredCheck, services: Services): CommitStatus {
   const state = stateOf(check);
   const detail = check.job.error ?? check.summary;
   const description = detail === null ? LEADS[state] : `${LEADS[state]}: ${detail}`;
@@ -71,7 +82,7 @@ export async function commentOn(
   );
   const asksForApproval = check.verdict === 'needs-approval';
   const footer = [
-    `\n\nCommit ${code(check.commit?.slice(0, 12) ?? '')}.`,
+    `\n\nCommit ${code(check.commit?.slice(0, 12) ?? '')}${check.trigger === 'merge-queue' ? ', in the merge queue' : ''}.`,
     approvers.size > 0 && `Approved by ${listed([...approvers])}.`,
     withdrawers.size > 0 && `${listed([...withdrawers])} withdrew an approval.`,
     asksForApproval &&

@@ -1,4 +1,8 @@
+import { MirrorError } from '../fetch/mirror/command.ts';
 import { evict, ownerOf } from '../fetch/mirror/eviction.ts';
+import { connectForge } from '../forges/connect.ts';
+import { ForgeError } from '../forges/errors.ts';
+import type { Repository } from '../forges/forge.ts';
 import { repositoryOf } from '../store/projects.ts';
 import type { Store } from '../store/store.ts';
 import type { Services } from './services.ts';
@@ -29,6 +33,17 @@ export async function evictMirrors({ store, mirrorFolder, log }: Needs): Promise
 /** It changes with the key, so that after a rotation every process evicts the mirrors that the old key opens. */
 export function mirrorOwnerOf({ cipher }: Store, projectId: string): string {
   return `${projectId} ${cipher.checkValue}`;
+}
+
+/** Throws `MirrorError`, as a fetch with a bad token would. */
+export async function tokenForGit(repository: Repository): Promise<string> {
+  try {
+    return await connectForge(repository).accessToken();
+  } catch (error) {
+    throw error instanceof ForgeError
+      ? new MirrorError(error.retryable ? 'unavailable' : 'refused', error.message)
+      : error;
+  }
 }
 
 async function linkedOwners(store: Store): Promise<Set<string>> {

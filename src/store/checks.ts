@@ -15,7 +15,7 @@ import { holdLatestSnapshots } from './snapshots.ts';
 import type { Store } from './store.ts';
 import { submitJob } from './submissions.ts';
 
-export type Trigger = 'upload' | 'push' | 'pull-request' | 'comparison';
+export type Trigger = 'upload' | 'push' | 'pull-request' | 'merge-queue' | 'comparison';
 
 export type StoredCheck = Check & { readonly job: Job; readonly project: JoinedProject };
 
@@ -208,7 +208,10 @@ export async function listChecks(
 }
 
 /** Newest first. Uploads are left out: anyone who may submit could claim any commit. */
-export function forgeChecksOfCommit({ prisma }: Store, { projectId, commit }: Check): Promise<StoredCheck[]> {
+export function forgeChecksOfCommit(
+  { prisma }: Store,
+  { projectId, commit }: Pick<Check, 'projectId' | 'commit'>,
+): Promise<StoredCheck[]> {
   const where = { projectId, commit, eventBlob: { not: null } };
   return prisma.check.findMany({ where, orderBy: { id: 'desc' }, include: withJobAndProject });
 }
@@ -217,6 +220,6 @@ export function newestCheckOfPullRequest(
   { prisma }: Store,
   { projectId, pullRequest }: Pick<Check, 'projectId' | 'pullRequest'>,
 ): Promise<StoredCheck | null> {
-  const where = { projectId, pullRequest, trigger: 'pull-request', isOvertaken: false };
+  const where = { projectId, pullRequest, trigger: { in: ['pull-request', 'merge-queue'] }, isOvertaken: false };
   return prisma.check.findFirst({ where, orderBy: { id: 'desc' }, include: withJobAndProject });
 }

@@ -23,23 +23,29 @@ export async function addDelivery(transaction: Transaction, check: Pick<Check, '
   return job;
 }
 
-/** Gives nothing for a comment that was received before, whether it is sent again or was edited since. */
-export async function submitCommand(
+/** A delivery that an event of the forge asks for. */
+export interface DeliveryRequest {
+  readonly projectId: string;
+  /** What the event is about, such as one comment. Later events about the same are dropped. */
+  readonly about: string;
+  readonly checkId: string | undefined;
+  readonly command?: CommandEvent;
+}
+
+/** Gives nothing if there is one about the same already. */
+export async function submitDelivery(
   store: Store,
-  projectId: string,
-  event: CommandEvent,
-  checkId: string | undefined,
+  { projectId, about, checkId, command }: DeliveryRequest,
 ): Promise<JobRef | undefined> {
   const { id, isNew } = await submitJob(store, {
     kind: 'delivery',
     projectId,
-    idempotencyKey: `comment ${projectId} ${event.pullRequest} ${event.commentId}`,
+    idempotencyKey: `event ${projectId} ${about}`,
     blobs: store.blobs.batch(projectId),
     async write(transaction, id) {
       await transaction.job.updateMany({ where: { id }, data: { parentId: checkId ?? null } });
-      await transaction.delivery.createMany({
-        data: { id, sealedCommand: store.cipher.seal(id, JSON.stringify(event)) },
-      });
+      const sealedCommand = command && store.cipher.seal(id, JSON.stringify(command));
+      await transaction.delivery.createMany({ data: { id, sealedCommand } });
     },
   });
   return isNew ? { id, kind: 'delivery', projectId } : undefined;

@@ -1,14 +1,13 @@
-import { spawnSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import path from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { MAX_UNPACKED_BYTES, unpack } from '../../src/fetch/downloads/archive.ts';
 import { createDownloader } from '../../src/fetch/downloads/downloader.ts';
 import { workspace } from '../support/cli.ts';
+import { gitBackend } from '../support/git-backend.ts';
 import { tarball } from '../support/sources.ts';
 
 async function serve(handle) {
@@ -58,11 +57,18 @@ describe('a registry', () => {
     expect(storage.requests).toEqual([{ url: '/blob', authorization: undefined }]);
   });
 
-  it('cannot send its login to another host, nor pass off other content', async () => {
+  it('has its login sent to its token service on another host, and cannot pass off other content', async () => {
     const storage = await serve((_, response) => response.end(tarball({ 'main.k': 'a = 2' })));
     const realm = await serve((_, response) => response.end('{"access_token":"granted"}'));
     const server = await registry({ realm, storage });
     await expect(downloader({}, server)(`oci://${server.host}/db:1.0.0`)).rejects.toThrow('does not match the digest');
+    expect(realm.requests).toMatchObject([{ authorization: `Basic ${login}` }]);
+  });
+
+  it("cannot get a token for another registry's login, and is named in the advice to log in", async () => {
+    const realm = await serve((_, response) => response.writeHead(401).end());
+    const server = await registry({ realm });
+    await expect(downloader({}, realm)(`oci://${server.host}/db:1`)).rejects.toThrow(`"docker login ${server.host}"`);
     expect(realm.requests).toMatchObject([{ authorization: undefined }]);
   });
 
@@ -107,27 +113,6 @@ describe('a git source', () => {
     );
   });
 });
-
-/** Git's own CGI program, as a handler of requests. */
-const gitBackend = (root) => async (request, response) => {
-  const { pathname, search } = new URL(request.url, 'http://localhost');
-  const env = {
-    PATH: process.env.PATH,
-    GIT_PROJECT_ROOT: root,
-    GIT_HTTP_EXPORT_ALL: '1',
-    PATH_INFO: pathname,
-    QUERY_STRING: search.slice(1),
-    REQUEST_METHOD: request.method,
-    CONTENT_TYPE: request.headers['content-type'],
-  };
-  const output = spawnSync('git', ['http-backend'], { env, input: await buffer(request) }).stdout;
-  const end = output.indexOf('\r\n\r\n');
-  const headers = output
-    .toString('latin1', 0, end)
-    .split('\r\n')
-    .map((line) => line.split(': '));
-  response.writeHead(200, Object.fromEntries(headers)).end(output.subarray(end + 4));
-};
 
 describe('an archive', () => {
   it('gives no link, and no path above its root', async () => {

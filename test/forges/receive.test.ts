@@ -177,3 +177,29 @@ it.each([
 ])('refuses a repository with %j', (wrong) => {
   expect(() => connectForge({ ...settings, forge: 'github', ...wrong })).toThrow(Object.keys(wrong)[0]);
 });
+
+describe("a signing token of GitLab's", () => {
+  const token = (seed) => `whsec_${Buffer.alloc(32, seed).toString('base64')}`;
+  const { repository, receive } = receiverFor('gitlab', { webhookSecret: token(1) });
+  const { headers, body } = pushDelivery(repository, { after });
+
+  it('proves a delivery and its id, among other signatures too', () => {
+    const signatures = `v1,${btoa('another')} ${headers['webhook-signature']}`;
+    expect(receive({ headers: { ...headers, 'webhook-signature': signatures }, body })).toMatchObject({
+      kind: 'push',
+      deliveryId: headers['webhook-id'],
+    });
+  });
+
+  it('proves no other body, id, time or token', () => {
+    const forged = [
+      { headers, body: Buffer.concat([body, Buffer.from(' ')]) },
+      ...['webhook-id', 'webhook-timestamp', 'webhook-signature'].map((name) => ({
+        headers: { ...headers, [name]: '1' },
+        body,
+      })),
+      pushDelivery({ ...repository, webhookSecret: token(2) }, { after }),
+    ];
+    expect(new Set(forged.map((delivery) => receive(delivery).kind))).toEqual(new Set(['unverified']));
+  });
+});

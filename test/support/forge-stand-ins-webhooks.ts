@@ -27,10 +27,36 @@ export function signedDelivery({ forge, webhookSecret }, event, payload) {
       'x-gitlab-event': event,
       'x-gitlab-event-uuid': randomUUID(),
       'idempotency-key': randomUUID(),
-      'x-gitlab-token': webhookSecret,
+      ...(webhookSecret.startsWith('whsec_')
+        ? standardSignature(webhookSecret, body)
+        : { 'x-gitlab-token': webhookSecret }),
     },
   }[forge];
   return { headers: { 'content-type': 'application/json', ...headers }, body };
+}
+
+function standardSignature(token, body) {
+  const [id, timestamp] = [randomUUID(), '1772355600'];
+  const signature = createHmac('sha256', Buffer.from(token.slice(6), 'base64')).update(`${id}.${timestamp}.${body}`);
+  return { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': `v1,${signature.digest('base64')}` };
+}
+
+export const queueBranch = (number, baseCommit) => `gh-readonly-queue/main/pr-${number}-${baseCommit}`;
+
+export function mergeGroupDelivery(repository, { commit, baseCommit, number = 1, action = 'checks_requested' }) {
+  const head_ref = `refs/heads/${queueBranch(number, baseCommit)}`;
+  const merge_group = { head_sha: commit, head_ref, base_sha: baseCommit, base_ref: 'refs/heads/main' };
+  return signedDelivery(repository, 'merge_group', { action, merge_group, repository: gitHubRepository(repository) });
+}
+
+export function pipelineDelivery(repository, { id, sha, ref, source }) {
+  const iid = Number(/^refs\/merge-requests\/(\d+)/.exec(ref)?.[1]);
+  return signedDelivery(repository, 'Pipeline Hook', {
+    object_kind: 'pipeline',
+    object_attributes: { id, sha, source },
+    merge_request: iid ? { iid } : null,
+    project: gitLabProject(repository),
+  });
 }
 
 export function pushDelivery(

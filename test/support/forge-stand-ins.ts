@@ -2,7 +2,16 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { ACCOUNTS, commentDelivery, pullRequestDelivery, pushDelivery } from './forge-stand-ins-webhooks.ts';
+import {
+  ACCOUNTS,
+  commentDelivery,
+  mergeGroupDelivery,
+  pipelineDelivery,
+  pullRequestDelivery,
+  pushDelivery,
+} from './forge-stand-ins-webhooks.ts';
+import { gitHubApp } from './github-app.ts';
+import { gitLabPipelines } from './gitlab-pipelines.ts';
 
 export const BOT = 'crosscheck-bot';
 
@@ -98,9 +107,9 @@ const gitlab = {
 
 /**
  * One repository on `github` or `gitlab`. It serves no git: pass the `cloneUrl` of a local repository.
- * `anonymous` makes a token that may not ask who it is, like a GitHub App's.
+ * `anonymous` makes a token that may not ask who it is, like a GitHub App's. `asApp` takes an App in the token's place.
  */
-export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', anonymous = false } = {}) {
+export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', asApp = false, anonymous = asApp } = {}) {
   const rules = { github, gitlab }[forge];
   const slug = forge === 'gitlab' ? 'platform/cloud/compositions' : 'platform/compositions';
   const token = 'stand-in-token-5f1c9a';
@@ -109,6 +118,8 @@ export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', ano
   /** `{id, pullRequest, author, body, edits}`, oldest first. */
   const comments = [];
   const scripted = [];
+  const pipelines = forge === 'gitlab' ? gitLabPipelines() : undefined;
+  const app = asApp ? gitHubApp(slug) : undefined;
   let limitedUntil = 0;
   let lastId = 100;
   let clock = Date.parse('2026-03-01T09:00:00Z');
@@ -133,9 +144,12 @@ export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', ano
   }
 
   function postStatus(commit, { context, name = context ?? 'default', ...fields }) {
-    const current = statuses.findLast((old) => old.commit === commit && old.name === name && old.ref === fields.ref);
-    const refused = rules.statusRefusal(fields, current);
-    return refused || { status: 201, body: { id: statuses.push({ commit, name, ...fields }) } };
+    const pipeline = pipelines?.forStatus(commit, fields);
+    if (pipelines && !pipeline) return refusal(404, '404 Pipeline for pipeline_id, sha and ref Not Found');
+    const refused = rules.statusRefusal(fields, { state: pipeline?.jobs[name] });
+    if (refused) return refused;
+    if (pipeline) pipeline.jobs[name] = fields.state;
+    return { status: 201, body: { id: statuses.push({ commit, name, ...fields }) } };
   }
 
   function listComments(pullRequest, url) {
@@ -172,6 +186,8 @@ export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', ano
   function route(method, path, url, fields) {
     const commit = /^\/statuses\/([\da-f]+)$/.exec(path)?.[1];
     if (commit && method === 'POST') return postStatus(commit, fields);
+    const aboutPipelines = pipelines?.answer(path, url.searchParams);
+    if (aboutPipelines) return { body: aboutPipelines };
     const pullRequest = Number(rules.commentsPath.exec(path)?.[1]);
     if (pullRequest && method === 'GET') return listComments(pullRequest, url);
     if (pullRequest && method === 'POST') {
@@ -185,7 +201,9 @@ export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', ano
 
   const server = await serve(({ method, url, headers, body }) => {
     if (scripted.length > 0) return scripted.shift();
-    if (rules.tokenOf(headers) !== token) return refusal(401, 'Bad credentials');
+    const toApp = app?.answer(method, url.pathname, rules.tokenOf(headers));
+    if (toApp) return toApp;
+    if (!(app?.tokens ?? [token]).includes(rules.tokenOf(headers))) return refusal(401, 'Bad credentials');
     if (Date.now() < limitedUntil) return rules.rateLimit(Math.ceil((limitedUntil - Date.now()) / 1000));
     if (url.pathname === `${rules.apiPath}/user`) {
       return anonymous ? refusal(403, 'Resource not accessible by integration') : { body: rules.user(BOT) };
@@ -198,12 +216,21 @@ export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', ano
   });
 
   const apiUrl = server.origin + rules.apiPath;
-  const repository = { forge, slug, cloneUrl, apiUrl, token, webhookSecret: 'stand-in-secret-77e0' };
+  const repository = {
+    forge,
+    slug,
+    cloneUrl,
+    apiUrl,
+    ...(app ? { app: app.settings } : { token }),
+    webhookSecret: 'stand-in-secret-77e0',
+  };
   return {
     ...server,
     repository,
     statuses,
     statusOf,
+    pipelines,
+    app,
     comments,
     addComment,
     deleteComment,
@@ -218,6 +245,8 @@ export async function startStandIn(forge, { cloneUrl = 'file:///unused.git', ano
     /** Each gives the `{headers, body}` of a signed webhook. */
     push: (fields) => pushDelivery(repository, fields),
     commented: (comment, options) => commentDelivery(repository, comment, options),
+    mergeGroup: (fields) => mergeGroupDelivery(repository, fields),
+    pipeline: (fields) => pipelineDelivery(repository, pipelines.start(fields)),
     pullRequest: (fields) => pullRequestDelivery(repository, fields),
   };
 }

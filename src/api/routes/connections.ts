@@ -1,9 +1,10 @@
 import type { FastifyRequest } from 'fastify';
-import { isLoopback } from '../../fetch/downloads/network.ts';
+import { isLoopback } from '../../fetch/http.ts';
 import { MirrorError } from '../../fetch/mirror/command.ts';
 import { reachRepository } from '../../fetch/mirror/reach.ts';
 import { connectForge } from '../../forges/connect.ts';
 import type { ConnectionFinding, SetUp } from '../../forges/set-up/set-up.ts';
+import { tokenForGit } from '../../jobs/mirrors.ts';
 import { type ProjectRepository, repositoryOf } from '../../store/projects.ts';
 import { requireServiceAdmin } from '../auth.ts';
 import { Problem } from '../problems.ts';
@@ -80,9 +81,10 @@ async function connectionOf(
   };
 }
 
-async function testClone({ cloneUrl, token }: ProjectRepository): Promise<ConnectionFinding> {
+async function testClone(repository: ProjectRepository): Promise<ConnectionFinding> {
+  const { cloneUrl } = repository;
   try {
-    await reachRepository(cloneUrl, token);
+    await reachRepository(cloneUrl, await tokenForGit(repository));
     return { subject: 'clone', state: 'ok', detail: `Git can fetch from ${cloneUrl}.` };
   } catch (error) {
     if (error instanceof MirrorError) return { subject: 'clone', state: 'failed', detail: error.message };

@@ -7,7 +7,7 @@ import { Diagnostic, JobStatus } from './render.ts';
 const VERDICTS = ['passed', 'needs-approval', 'failed'] as const;
 
 export const Verdict = oneOf(...VERDICTS);
-export const Trigger = oneOf('upload', 'push', 'pull-request', 'comparison');
+export const Trigger = oneOf('upload', 'push', 'pull-request', 'merge-queue', 'comparison');
 export const CaseStatus = oneOf('unchanged', 'changed', 'added', 'removed', 'failed', 'unchecked');
 export const PullRequest = Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 });
 

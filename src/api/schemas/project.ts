@@ -1,6 +1,6 @@
 import { Type } from 'typebox';
 import { FORGE_KINDS } from '../../forges/forge.ts';
-import { exactly, Id, named, nullable, oneOf, shaped, Time } from './common.ts';
+import { described, exactly, Id, named, nullable, oneOf, shaped, Time } from './common.ts';
 
 /** Each may do all that the ones before it may. */
 export const MEMBER_ROLES = ['read', 'submit', 'approve', 'admin'] as const;
@@ -31,6 +31,8 @@ const repositoryFields = {
 const secret = (description: string): Type.TOptional<Type.TString> =>
   Type.Optional(Type.String({ maxLength: 4096, description }));
 
+const AppId = line("The App's id, or its client id.", 100);
+
 export const RepositorySettings = exactly({
   ...repositoryFields,
   // What is left out is worked out from `cloneUrl`.
@@ -38,6 +40,15 @@ export const RepositorySettings = exactly({
   slug: Type.Optional(repositoryFields.slug),
   apiUrl: Type.Optional(repositoryFields.apiUrl),
   token: secret('For fetching, statuses and comments. It is never shown. Without it, the stored one is kept.'),
+  app: Type.Optional(
+    described(
+      'A GitHub App that is installed on the repository, in place of `token`.',
+      exactly({
+        id: Type.Union([AppId, Type.Integer()]),
+        privateKey: secret('PEM. It is never shown. Without it, the stored one is kept.'),
+      }),
+    ),
+  ),
   webhookSecret: secret('It is never shown. Without it, the stored one is kept, or one is generated.'),
 });
 
@@ -60,7 +71,7 @@ export const Project = named(
   Type.Object({
     name: Type.String(),
     createdAt: Time,
-    repository: Type.Optional(Type.Object(repositoryFields)),
+    repository: Type.Optional(Type.Object({ ...repositoryFields, app: Type.Optional(Type.Object({ id: AppId })) })),
     ...projectSettings,
   }),
 );

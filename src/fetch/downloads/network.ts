@@ -1,5 +1,5 @@
 import { nameMatcher } from '../../config/name-matcher.ts';
-import { messageOf } from '../../support/errors.ts';
+import { type Headers, httpFetch, isLoopback, type Response, reasonOf } from '../http.ts';
 
 export interface Reply {
   readonly status: number;
@@ -28,10 +28,6 @@ const TRANSFER_MS = 120_000;
 export const FORGET_MS = 120_000;
 const MAX_BYTES = 100_000_000;
 const MAX_REDIRECTS = 5;
-
-export function isLoopback({ hostname }: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-}
 
 /** Every request for a download goes through here. */
 export class Network {
@@ -78,7 +74,7 @@ export class Network {
       setTimeout(() => controller.abort(new Error(`timed out after ${ms / 1000} s`)), ms);
     let timer = giveUpIn(this.#options.patienceMs ?? PATIENCE_MS);
     try {
-      const response = await fetch(withoutUser(url), {
+      const response = await httpFetch(withoutUser(url), {
         headers,
         ...(form && { method: 'POST', body: form }),
         redirect: 'manual',
@@ -93,8 +89,7 @@ export class Network {
   }
 
   #giveUpOn({ host }: URL, failure: unknown): never {
-    const { cause } = failure as { cause?: NodeJS.ErrnoException };
-    const error = new Error(`${host} cannot be reached: ${cause?.code ?? messageOf(cause ?? failure)}`);
+    const error = new Error(`${host} cannot be reached: ${reasonOf(failure)}`);
     this.#silent.set(host, { error, until: Date.now() + FORGET_MS });
     throw error;
   }

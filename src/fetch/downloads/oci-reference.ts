@@ -1,6 +1,6 @@
 import { parsePackage } from '../../engine/packages.ts';
+import { isLoopback } from '../http.ts';
 import { DOCKER_HUB } from './docker-credentials.ts';
-import { isLoopback } from './network.ts';
 
 export interface OciReference {
   readonly registry: URL;

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { type Json, listAt, stringAt } from '../../manifests/json.ts';
-import { type Credentials, DOCKER_HUB, IDENTITY_TOKEN } from './docker-credentials.ts';
+import { type Credentials, IDENTITY_TOKEN } from './docker-credentials.ts';
 import { basicAuthorization, type Message, type Network, type Reply } from './network.ts';
 import { isDigest, type OciReference } from './oci-reference.ts';
 
@@ -15,7 +15,6 @@ const MANIFEST_TYPES = [
   'application/vnd.docker.distribution.manifest.list.v2+json',
   'application/vnd.docker.distribution.manifest.v2+json',
 ].join(', ');
-const DOCKER_HUB_REALM = 'auth.docker.io';
 /** As images name it. */
 export const ARCHITECTURE = process.arch === 'x64' ? 'amd64' : process.arch;
 const MAX_TAG_PAGES = 100;
@@ -96,10 +95,12 @@ export class RegistryClient {
     return `Bearer ${token}`;
   }
 
-  /** A realm gets only the credentials that are stored for its own host. */
+  /**
+   * As with Docker, the realm gets the registry's login, which the registry could as well have asked for itself. It never
+   * gets the login for its own host: the token goes to the registry, and any registry can name any realm.
+   */
   async #askRealm(realm: URL, wanted: Readonly<Record<string, string>>): Promise<Reply> {
-    const isHub = this.#registry.host === DOCKER_HUB && realm.host === DOCKER_HUB_REALM;
-    const credentials = await this.#credentialsOf(isHub ? DOCKER_HUB : realm.host);
+    const credentials = await this.#credentialsOf(this.#registry.host);
     if (credentials?.user === IDENTITY_TOKEN) {
       const form = new URLSearchParams({
         ...wanted,
@@ -120,7 +121,7 @@ export class RegistryClient {
     if (status === 404) throw new NotFoundError(`${this.#registry.host} does not have it`);
     if (status === 401 || status === 403)
       throw new Error(
-        `${url.host} refuses access. If the package exists and is private, run "docker login ${url.host}"`,
+        `${url.host} refuses access. If the package exists and is private, run "docker login ${this.#registry.host}"`,
       );
     throw new Error(`${url.host} answers with status ${status}`);
   }

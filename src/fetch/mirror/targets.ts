@@ -5,16 +5,16 @@ import type { Mirror } from './mirror.ts';
 
 /** The part of a forge's event that says what to compare. */
 export interface Revision {
-  readonly kind: 'push' | 'pull-request';
+  readonly kind: 'push' | 'pull-request' | 'merge-queue';
   readonly commit: string;
   readonly fetchRef: string;
   readonly baseBranch?: string;
   readonly previousCommit?: string;
 }
 
-/** Fetches what a commit is compared with. A repository's first push has nothing. */
+/** Fetches what a commit is compared with. A repository's first push has nothing. A queue's commit is like a push. */
 export function fetchTarget(mirror: Mirror, revision: Revision): Promise<Target | undefined> {
-  return revision.kind === 'push' ? targetOfPush(mirror, revision) : targetOfPullRequest(mirror, revision);
+  return revision.kind === 'pull-request' ? targetOfPullRequest(mirror, revision) : targetOfPush(mirror, revision);
 }
 
 async function targetOfPullRequest(mirror: Mirror, { commit, baseBranch, previousCommit }: Revision): Promise<Target> {

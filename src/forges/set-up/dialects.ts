@@ -3,6 +3,7 @@ import { type Json, type JsonObject, listAt, stringAt, valueAt } from '../../man
 import type { Api } from '../api.ts';
 import type { ForgeError } from '../errors.ts';
 import type { Repository } from '../forge.ts';
+import { SIGNING_TOKEN } from '../signatures.ts';
 
 /**
  * A write that is sure to be refused. A forge looks at the token's rights before it looks at what is sent, so the kind
@@ -106,7 +107,7 @@ const gitea: SetUpDialect = {
   isComplete: (hook) => hasEvents(hook, GITEA_EVENTS),
 };
 
-const GITLAB_EVENTS = { push_events: true, merge_requests_events: true, note_events: true };
+const GITLAB_EVENTS = { push_events: true, merge_requests_events: true, note_events: true, pipeline_events: true };
 
 const gitlab: SetUpDialect = {
   root: (slug) => `projects/${encodeURIComponent(slug)}`,
@@ -129,8 +130,12 @@ const gitlab: SetUpDialect = {
   requiresStatus: (_api, _root, facts) =>
     Promise.resolve(valueAt(facts, 'only_allow_merge_if_pipeline_succeeds') === true),
   howToRequire: () => 'Switch on "Pipelines must succeed" in the settings of merge requests.',
-  eventLabels: ['Push events', 'Merge request events', 'Comments'],
-  hook: (url, token) => ({ url, token, ...GITLAB_EVENTS }),
+  eventLabels: ['Push events', 'Merge request events', 'Comments', 'Pipeline events'],
+  hook: (url, secret) => ({
+    url,
+    [secret.startsWith(SIGNING_TOKEN) ? 'signing_token' : 'token']: secret,
+    ...GITLAB_EVENTS,
+  }),
   isComplete: (hook) =>
     Object.keys(GITLAB_EVENTS).every((event) => valueAt(hook, event) === true) &&
     !stringAt(hook, 'alert_status').includes('disabled'),

@@ -6,6 +6,7 @@ export const shortCommit = (commit: string): string => commit.slice(0, 7);
 
 export function nameOfCheck({ trigger, pullRequest, branch, commit }: CheckSummary): string {
   if (trigger === 'comparison') return 'Comparison';
+  if (trigger === 'merge-queue') return `Pull request #${pullRequest} in the merge queue`;
   if (pullRequest !== null) return `Pull request #${pullRequest}`;
   if (branch !== null) return `Check of ${branch}`;
   return commit === null ? 'Check of uploaded files' : `Check of ${shortCommit(commit)}`;
