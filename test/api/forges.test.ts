@@ -4,12 +4,13 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { commit, git, repository } from '../fetch/repository.ts';
+import { workspace } from '../support/cli.ts';
 import { projectOnForge } from '../support/forge-projects.ts';
 import { startStandIn } from '../support/forge-stand-ins.ts';
 import { queueBranch } from '../support/forge-stand-ins-webhooks.ts';
 import { gitBackend } from '../support/git-backend.ts';
-import { commitId, newProject, platform, withoutReplica, withReplica } from '../support/projects.ts';
-import { runToEnd, scratchFolder, startServer, textsOnDisk } from '../support/service.ts';
+import { commitId, losesReplica, newProject, platform, withoutReplica, withReplica } from '../support/projects.ts';
+import { adminToken, runToEnd, scratchFolder, startServer, textsOnDisk } from '../support/service.ts';
 
 const folder = scratchFolder();
 const env = { CROSSCHECK_DATA_DIR: path.join(folder, 'data') };
@@ -48,6 +49,9 @@ describe("GitHub's merge queue", () => {
     const ahead = await enqueue(2, main, { 'README.md': 'More' });
     const own = await enqueue(1, ahead.commit, withoutReplica);
     expect(own).toMatchObject({ trigger: 'merge-queue', pullRequest: 1, baseCommit: ahead.commit, verdict: 'passed' });
+    const { commit: queued, branch } = own;
+    const upload = { ...losesReplica, commit: queued, branch, pullRequest: 1 };
+    expect((await project.check(upload)).verdict).toBe('passed');
     const behind = await enqueue(4, own.commit, {});
     expect([ahead, own, behind].map(stateOf)).toEqual(['success', 'success', 'success']);
 
@@ -122,7 +126,7 @@ it("a GitHub App's key stays secret, and fetches and reports after a rotation an
   const dir = repository(withReplica);
   const backend = gitBackend(dir);
   const server = createServer((request, response) => {
-    const logins = forge.app.tokens.map((token) => `Basic ${btoa(`x-access-token:${token}`)}`);
+    const logins = forge.app.tokens.map((token) => `Basic ${btoa(`x-access-token:${String(token)}`)}`);
     return logins.includes(request.headers.authorization) ? backend(request, response) : response.writeHead(401).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -130,8 +134,16 @@ it("a GitHub App's key stays secret, and fetches and reports after a rotation an
     asApp: true,
     cloneUrl: `http://127.0.0.1:${server.address().port}/.git`,
   });
-  onTestFinished(() => Promise.all([forge.stop(), server.close()]));
-  const { route } = await newProject(service, { repository: forge.repository });
+  onTestFinished(forge.stop);
+  onTestFinished(() => void server.close());
+  const { name, route } = await newProject(service);
+  const { slug, cloneUrl, apiUrl, webhookSecret, app } = forge.repository;
+  await service.api.request('PATCH', route, {
+    body: { repository: { forge: 'github', slug, cloneUrl, apiUrl, webhookSecret, token: 'old' } },
+  });
+  const keyFile = path.join(workspace({ 'app.pem': app.privateKey }).dir, 'app.pem');
+  const connect = ['project', 'connect', name, '--app-id', app.id, '--app-key-file', keyFile, '--no-webhook'];
+  expect((await runToEnd(connect, { ...env, CROSSCHECK_ADMIN_TOKEN: adminToken })).output).toContain('Git can fetch');
   const { repository: shown } = (await service.api.get(route)).body;
   expect(shown.app).toEqual({ id: '4711' });
   expect((await service.api.request('PATCH', route, { body: { repository: shown } })).status).toBe(200);

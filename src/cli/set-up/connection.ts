@@ -11,6 +11,8 @@ import type { Project } from './projects.ts';
 export interface ConnectFlags {
   readonly forge?: string;
   readonly tokenFile?: string;
+  readonly appId?: string;
+  readonly appKeyFile?: string;
   readonly folder?: string;
   readonly statusName?: string;
   readonly slug?: string;
@@ -36,12 +38,6 @@ export async function connect(
   if (place === undefined)
     throw new Error("give the repository's address, such as https://github.com/acme/compositions");
   const { forge, slug, apiUrl, folder = stored?.folder, statusName = stored?.statusName } = { ...place, ...flags };
-  const token =
-    flags.tokenFile === undefined
-      ? process.env.CROSSCHECK_FORGE_TOKEN?.trim() || undefined
-      : await secretIn(flags.tokenFile);
-  if (token === undefined && stored === undefined)
-    throw new Error("give the forge's token in CROSSCHECK_FORGE_TOKEN or --token-file");
   // An empty flag clears its setting.
   const repository = {
     ...place,
@@ -50,13 +46,33 @@ export async function connect(
     apiUrl,
     folder: folder || undefined,
     statusName: statusName || undefined,
-    token,
+    ...(await credentialsOf(flags, stored)),
   };
   await client.patch(route, { body: { repository } });
 
   const webhook = flags.webhook ? [await registerWebhook(client, route)] : [];
   const { text, exitCode } = await test(client, name);
   return { text: [...webhook, text].join('\n\n'), exitCode };
+}
+
+/** The service keeps what is left out. */
+async function credentialsOf(
+  { tokenFile, appId, appKeyFile }: ConnectFlags,
+  stored: Project['repository'],
+): Promise<{ token?: string; app?: { id: string; privateKey?: string } }> {
+  if (appId === undefined && appKeyFile === undefined) {
+    const token =
+      tokenFile === undefined ? process.env.CROSSCHECK_FORGE_TOKEN?.trim() || undefined : await secretIn(tokenFile);
+    if (token === undefined && stored === undefined)
+      throw new Error(
+        "give the forge's token in CROSSCHECK_FORGE_TOKEN or --token-file, or an App in --app-id and --app-key-file",
+      );
+    return { token, app: undefined };
+  }
+  const id = appId ?? stored?.app?.id;
+  if (id === undefined) throw new Error("give the App's id in --app-id");
+  if (tokenFile !== undefined) throw new Error('give --token-file or an App, not both');
+  return { app: { id, privateKey: appKeyFile && (await secretIn(appKeyFile)) } };
 }
 
 async function secretIn(file: string): Promise<string> {

@@ -65,6 +65,8 @@ function withRepository(command: Command): Command {
     .argument('[address]', "the repository's address, if it has none yet or is to get another")
     .addOption(new Option('--forge <kind>', 'what runs there, if the address does not tell').choices(FORGE_KINDS))
     .option('--token-file <file>', "holds the forge's token, if not CROSSCHECK_FORGE_TOKEN; - for standard input")
+    .option('--app-id <id>', 'act as this GitHub App, in place of a token')
+    .option('--app-key-file <file>', "holds the App's private key; - for standard input")
     .option('--folder <path>', 'the folder to check, if not the whole repository')
     .option('--status-name <name>', 'the name of the commit status, if not crosscheck')
     .option('--slug <path>', "the repository's path in the API, if the address does not tell")

@@ -14,8 +14,11 @@ export const FORGES: Readonly<Record<ForgeKind, string>> = {
 const TOKEN_NEEDS: Readonly<Record<ForgeKind, string>> = {
   github: 'It needs to read contents, and to write commit statuses and pull requests.',
   gitlab: 'It needs the scope api, and a role that may merge into the default branch.',
-  gitea: 'It needs the scopes write:repository and write:issue.',
+  gitea:
+    'It needs the scopes write:repository and write:issue. For approvals by comment, its account must be an admin of the repository.',
 };
+
+const ACCESS = { token: 'A token', app: 'A GitHub App' };
 
 interface RepositoryFormProps {
   project: Project;
@@ -28,6 +31,9 @@ export function RepositoryForm({ project, onSaved, onCancel }: RepositoryFormPro
   const stored = project.repository;
   const change = useProjectChange(project.name);
   const [forge, setForge] = useState(stored?.forge ?? 'github');
+  const [access, setAccess] = useState(stored?.app ? 'app' : 'token');
+  const usesApp = forge === 'github' && access === 'app';
+  const hasToken = stored !== undefined && stored.app === undefined;
   const save = (entered: Entered): void => {
     const repository = settingsOf(entered, forge, stored);
     const needsWebhook = repository.cloneUrl !== stored?.cloneUrl || repository.webhookSecret !== undefined;
@@ -65,7 +71,36 @@ export function RepositoryForm({ project, onSaved, onCancel }: RepositoryFormPro
           required
         />
       </div>
-      <TextField label="Access token" name="token" hint={TOKEN_NEEDS[forge]} {...secret} required={!stored} />
+      {forge === 'github' && (
+        <ChoiceField
+          label="Connect with"
+          choices={ACCESS}
+          value={access}
+          onChange={({ target }) => setAccess(target.value)}
+        />
+      )}
+      {usesApp ? (
+        <div className="fields">
+          <TextField label="App's id" name="appId" hint={TOKEN_NEEDS.github} defaultValue={stored?.app?.id} required />
+          <TextField
+            label="Private key"
+            name="privateKey"
+            hint="Paste the text of the .pem file."
+            {...secret}
+            placeholder={stored?.app && secret.placeholder}
+            required={!stored?.app}
+          />
+        </div>
+      ) : (
+        <TextField
+          label="Access token"
+          name="token"
+          hint={TOKEN_NEEDS[forge]}
+          {...secret}
+          placeholder={hasToken ? secret.placeholder : undefined}
+          required={!hasToken}
+        />
+      )}
       <details>
         <summary>More settings</summary>
         <div className="fields">
@@ -110,6 +145,7 @@ function settingsOf(entered: Entered, forge: ForgeKind, stored: Repository | und
     folder: given('folder'),
     statusName: given('statusName'),
     token: given('token'),
+    app: given('appId') ? { id: entered('appId'), privateKey: given('privateKey') } : undefined,
     webhookSecret: given('webhookSecret'),
   };
 }
