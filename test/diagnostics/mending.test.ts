@@ -59,6 +59,10 @@ describe('a call in a template', () => {
     ['$xr.metadata.labels.crossplane.io/composite', '(index $xr.metadata.labels "crossplane.io/composite")'],
     ['$xr.spec.my-key.size', '(index $xr.spec "my-key").size'],
     ['$zones[0]', '(index $zones 0)'],
+    ['$zones | index 0', '(index $zones 0)'],
+    ['$zones | slice 0 1', '(slice $zones 0 1)'],
+    ['"a" in $zones', '(has "a" $zones)'],
+    ['trimSuffix $xr.spec.size "0"', '(trimSuffix "0" (toString $xr.spec.size))'],
     ['not eq 1 2', '(not (eq 1 2))'],
     ['and eq 1 1 ne 2 3', '(and (eq 1 1) (ne 2 3))'],
   ])('%s becomes %s', async (wrong, right) => {
@@ -93,6 +97,7 @@ describe('a call in a template', () => {
 describe('a name from another language', () => {
   it.each([
     ['base64encode', template('a: {{ base64encode "a" }}')],
+    ['.zone', template('a: {{ $zone := "a" }}{{ upper .zone }}')],
     ['gte', template('a: {{ gte 1 2 }}')],
     ['string', kcl('a = string(1)')],
     ['toUpper', kcl('a = _params.oxr.spec.region.toUpper()')],
@@ -105,6 +110,8 @@ describe('a name from another language', () => {
     ['_params.oxr.spec.zones.length', 'a = $'],
     ['_params.oxr.spec.region.length', 'a = $'],
     ['_params.oxr.spec.zones.join(",")', 'a = $'],
+    ['_params.oxr.spec.tags.cost-centre', 'a = $'],
+    ['_params.oxr.metadata.labels.crossplane.io/composite', 'a = $'],
     ['_params.oxr.spec.tags.keys()', 'a = [x for x in $]'],
   ])('as in %s is mended by what KCL has for it', (wrong, line) =>
     expectMended(kcl(line.replace('$', wrong)), wrong, written),

@@ -4,6 +4,7 @@ import { isObject, type JsonObject } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import { nearMiss } from '../../support/near-miss.ts';
 import { causesOfFailure } from '../absent.ts';
+import { asideOf } from '../inspect.ts';
 import { describeRead } from '../mocks/advice.ts';
 import type { Advice } from './advice.ts';
 
@@ -13,9 +14,12 @@ const OF_REQUEST = /^(observed|desired|context|input|meta|credentials|(extra|req
 export function absentValue(run: StepRun, need: string, guard: string): Advice {
   const path = causesOfFailure(run, () => true).supplies[0]?.path ?? [];
   if (path.length > 0 && !OF_REQUEST.test(String(path[0]))) {
+    const isVariable = asideOf(run, 'faulty-code')?.text.includes(`$${path[0]} :=`);
     return {
       cause: `This reads .${path[0]}, which a function's request does not have.`,
-      fix: 'The XR is .observed.composite.resource, and the environment is in .context.',
+      fix: isVariable
+        ? `Did you mean "$${path[0]}"?`
+        : 'The XR is .observed.composite.resource, and the environment is in .context.',
     };
   }
   const slip = slipIn(path, run.request as JsonObject);
@@ -31,7 +35,7 @@ function isDescribable([root, section, field, ...rest]: Path): boolean {
   return root === 'observed' && (section === 'resources' || (field === 'resource' && rest.length > 0));
 }
 
-/** A key of the path that is nearly one that the request has. */
+/** A key of the path that is nearly one that the request has, or a level too many or too few. */
 function slipIn(path: Path, request: JsonObject): string | undefined {
   const depth = path.findIndex((_, index) => fieldAt(request, path.slice(0, index + 1)) === undefined);
   const holder = depth < 0 ? undefined : fieldAt(request, path.slice(0, depth));
@@ -40,5 +44,9 @@ function slipIn(path: Path, request: JsonObject): string | undefined {
   const meant = nearMiss(written, Object.keys(holder));
   if (meant !== undefined) return `Did you mean "${meant}" for "${written}"?`;
   const isOfXr = fieldAt(request, ['observed', 'composite', 'resource', written]) !== undefined;
-  return isOfXr && depth <= 2 ? `The XR's "${written}" is under .observed.composite.resource.` : undefined;
+  if (isOfXr && depth <= 2) return `The XR's "${written}" is under .observed.composite.resource.`;
+  const rest = path.slice(depth + 1);
+  if (rest.length > 0 && fieldAt(holder, rest) !== undefined) return `The value is there without "${written}".`;
+  const level = Object.keys(holder).find((key) => fieldAt(holder, [key, written, ...rest]) !== undefined);
+  return level === undefined || depth < 4 ? undefined : `A "${written}" is under "${level}".`;
 }

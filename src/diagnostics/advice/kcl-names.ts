@@ -3,7 +3,7 @@ import { own } from '../../manifests/json.ts';
 import { nearMiss, type Spellings, spellingOf } from '../../support/near-miss.ts';
 import { listed } from '../../support/text.ts';
 import { type Advice, type CodeContext, meantOr, type Reading } from './advice.ts';
-import { lineOf } from './faulty-code.ts';
+import { lineOf, oddKeysIn } from './faulty-code.ts';
 
 /* Names that KCL does not find, and calls that do not fit its library. */
 
@@ -66,6 +66,8 @@ const libraryOf = (code: FaultyCode, module: string): Readonly<Record<string, st
 
 function undefinedName(name: string, { code }: CodeContext): string {
   const [, key] = new RegExp(String.raw`(?:^|[{,])\s*(${name}[\w.]*[-/][\w./-]+)\s*[=:]`).exec(lineOf(code)) ?? [];
+  const read = oddKeysIn(lineOf(code)).find((odd) => odd.key.split(/[-/]/).slice(1).includes(name));
+  if (read && !key) return `Write ${read.holder}["${read.key}"]${read.rest} instead.`;
   if (key) return `Put the key in quotes: "${key}".`;
   const spelling = spellingOf(name, GLOBALS);
   if (spelling) return `KCL writes it "${spelling}".`;
@@ -173,7 +175,7 @@ export const KCL_NAMES: readonly Reading<CodeContext>[] = [
     },
   ],
   [/'NoneType'/, (_, context) => unknownOption(context)],
-  [/'UndefinedType'/, (_, context) => methodOfObject(context)],
+  [/'UndefinedType'|is not callable/, (_, context) => methodOfObject(context)],
   [
     /invalid value '(?!UndefinedType|NoneType)(\w+)' to load attribute '(\w+)'/,
     ([type, name = ''], { code }) => ({

@@ -29,7 +29,7 @@ function unclosedBracket({ run, code }: CodeContext): Advice | undefined {
   const position = { line: before.length, column: (before.at(-1)?.length ?? 0) + 1 };
   return {
     cause: `This "${culprit[0]}" is not closed.`,
-    fix: `Add the "${CLOSERS[culprit[0]]}" that belongs to it.`,
+    fix: `Add the "${CLOSERS[culprit[0]]}" that belongs to it, or remove it if it is one too many.`,
     location: locateOrigin(run.step, code.originAt(position)),
   };
 }
@@ -54,7 +54,8 @@ const HABITS: readonly (readonly [pattern: RegExp, fix: string])[] = [
   [/^\s*for\b.*:\s*$/, 'KCL has no loop statement. Write "[ITEM for NAME in LIST]".'],
   [/^\s*(el)?if\b[^=!<>:]*=[^=]*:|\sif\b[^=!<>:]*=[^=]*(\belse\b|[\]}])/, 'Compare with "==".'],
   [/^\s*((el)?if\b[^:]*|else\s*|schema\b[^:]*)$/, 'End the line with ":".'],
-  [/=.*\bif\b(?!.*\b(else|for)\b)/, 'Give it an "else", or write "if CONDITION: KEY = VALUE".'],
+  [/\w +not +None\b/, 'KCL writes "is not None".'],
+  [/=(?!.*\bfor\b).*\bif\b(?!.*\belse\b)/, 'Give it an "else", or write "if CONDITION: KEY = VALUE".'],
   [/^\s*[\w.]+[-/][\w./-]+\s*[=:]/, 'Put a key that has a "-" or "/" in quotes.'],
 ];
 
@@ -160,6 +161,10 @@ export const KCL: readonly Reading<CodeContext>[] = [
       cause: `"${name}" is given two different values.`,
       fix: 'Remove one, or write the later with "=" in place of ":".',
     }),
+  ],
+  [
+    /argument tuple index out of range/,
+    () => ({ cause: 'format() is given fewer values than the text has "{}".', fix: 'Pass one for each "{}".' }),
   ],
   [
     /index out of range/,

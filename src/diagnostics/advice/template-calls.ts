@@ -52,7 +52,8 @@ export function adviceOnCall([call, outer]: readonly FailedCall[]): Advice | und
     uncalledFunction(call) ??
     (outer && call.given.length === 0 ? uncalledFunction(outer) : undefined) ??
     wrongCount(call) ??
-    wrongType(call)
+    wrongType(call) ??
+    reversedIndex(call)
   );
 }
 
@@ -126,6 +127,23 @@ function wrongType(call: FailedCall): Advice | undefined {
   };
 }
 
+/** `index` takes a list or an object, which its Go type does not tell, and takes it first, unlike a pipe. */
+function reversedIndex(call: FailedCall): Advice | undefined {
+  const { name, given } = call;
+  const collections = given.map(({ type }) => /^(map|\[\])/.test(type ?? ''));
+  if (
+    name !== 'index' ||
+    given[0]?.type === '<nil>' ||
+    collections.indexOf(true) !== given.length - 1 ||
+    given.length < 2
+  )
+    return undefined;
+  return {
+    cause: '"index" needs the list or object first, and is given it last.',
+    fix: rewrite(call, spelled(name, [...given.slice(-1), ...given.slice(0, -1)])),
+  };
+}
+
 /** The XR's numbers, and those that arithmetic gives, are int64, which Go does not narrow for a function. */
 function wideNumber(call: FailedCall): Advice | undefined {
   const index = call.given.findIndex(({ type }, at) => type === 'int64' && call.parameters[at] === 'int');
@@ -140,6 +158,10 @@ function convert(call: FailedCall, index: number, conversion: string): string {
   const { name, given, isPiped } = call;
   if (isPiped && index === given.length - 1) return `Pipe the value through "${conversion}" before "${name}".`;
   const converted = given.map((argument, at) => (at === index ? spelled(conversion, [argument]) : argument));
+  // A function is there to work on the value, and not on the constant, so those two are the wrong way round as well.
+  const isSubjectConstant = parametersOf(call).at(-1)?.placeholder === 'TEXT' && given.at(-1)?.spelling.startsWith('"');
+  if (conversion === 'toString' && isSubjectConstant && !isPiped)
+    return `Write ${spelled(name, [...converted.toSpliced(index, 1), ...converted.slice(index, index + 1)])}.`;
   return `Write ${spelled(name, isPiped ? converted.slice(0, -1) : converted)}.`;
 }
 

@@ -45,6 +45,7 @@ export function whyNotYaml(text: string, lineNumber: number, complaint: string):
   }
   if (/\S---\s*$/.test(line) || /^---\S/.test(line))
     return advice('a "---" on one line with other text', 'Remove the "-" from the "{{-" or "-}}" beside it.');
+  if (isKey && value.startsWith('- ')) return advice('a list on the line of its key', NINDENT);
   if (isKey && /^map\[|^\[map\[/.test(value)) return advice("an object in Go's own notation", NINDENT);
   if (isKey && /^[^"'[{].*:(\s|$)|^["'].*["']\s*\S+:(\s|$)/.test(value)) {
     return advice(

@@ -29,11 +29,22 @@ function notAnObject(written: string, field: string, goType: string): Advice {
     };
   }
   return {
-    cause: `This reads the field "${field}" of a value that has no such field.`,
+    cause: `This reads the field "${field}" of ${kindOfGoType(goType) ?? 'a value'}, which has no such field.`,
     fix: goType.endsWith('Condition')
       ? `The fields of a condition start with a capital: ".${capitalised(field)}".`
-      : 'Check the path. A list needs "index" or "range", and inside "range" or "with" the dot is the item.',
+      : goType === 'string'
+        ? 'Check the path. Text that holds JSON or YAML needs "fromJson" or "fromYaml" first.'
+        : 'Check the path. A list needs "index" or "range", and inside "range" or "with" the dot is the item.',
   };
+}
+
+function indexFix({ code }: CodeContext): string {
+  const index = code.calls?.()[0]?.given.at(-1)?.spelling ?? '';
+  if (code.text.includes(`range ${index} :=`))
+    return `With one variable, "range" gives the item. For its index too, write {{ range ${index}, $item := LIST }}.`;
+  return /^"\D/.test(index)
+    ? 'Leave out the keys that go too deep. Of a list, take an item first, as in (index LIST 0).'
+    : 'Write the index without quotes, or pipe it through "int".';
 }
 
 function usageIn({ code }: CodeContext): string {
@@ -99,9 +110,9 @@ export const TEMPLATE_RUN: readonly Reading<CodeContext>[] = [
   ],
   [
     /cannot index slice\/array with/,
-    () => ({
-      cause: 'A list is indexed with something other than a number.',
-      fix: 'Write the index without quotes, or pipe it through "int".',
+    (_, context) => ({
+      cause: 'A list, or text, is indexed with something other than a number.',
+      fix: indexFix(context),
     }),
   ],
   [

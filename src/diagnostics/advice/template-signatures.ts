@@ -27,6 +27,7 @@ const USAGES: Readonly<Record<string, string>> = {
   'first last rest initial reverse compact uniq': 'LIST',
   concat: 'LIST...',
   without: 'LIST ITEM...',
+  slice: 'LIST INDEX...',
   has: 'ITEM LIST',
   chunk: 'NUMBER LIST',
   join: 'SEPARATOR LIST',

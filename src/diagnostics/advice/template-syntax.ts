@@ -86,6 +86,8 @@ function undefinedVariable(name: string, { code }: CodeContext): Advice {
 }
 
 function unknownFunction(name: string, { code }: CodeContext): Advice {
+  if (name === 'in')
+    return { cause: 'Templates have no "in".', fix: infixFix(lineOf(code)) ?? 'Write (has ITEM LIST).' };
   const instead = OF_HELM.get(name);
   if (instead) return { cause: `"${name}" is a function of Helm, which function-go-templating lacks.`, fix: instead };
   const otherwise = `Text needs quotes, a field a leading "." and a variable a "$". The functions are those of Go, Sprig and function-go-templating.`;

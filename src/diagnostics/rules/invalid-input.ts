@@ -54,20 +54,20 @@ function fixFor(refused: InputFailure, run: StepRun): string {
     return 'Use policy.toFieldPath instead, such as MergeObjects or ForceMergeObjectsAppendArrays.';
   const holder = objectAt(fieldAt(run.step.input, path.slice(0, -1))) ?? {};
   const unused = allowed.filter((name) => !Object.hasOwn(holder, name));
-  const meant = nearMiss(field, unused) ?? neededBy(holder, path, run);
-  return (
-    indentationFix(refused, holder) ??
-    (meant
-      ? `Did you mean "${meant}"?`
-      : `Check the indentation of "${field}". The fields allowed there are ${listed(allowed, allowed.length)}.`)
-  );
+  const needed = neededBy(holder, path, run);
+  const meant = nearMiss(field, unused) ?? needed;
+  const misplaced = belongsWithin(refused, holder) ?? (needed ? undefined : belongsOutside(refused, run));
+  if (misplaced) return misplaced;
+  return meant
+    ? `Did you mean "${meant}"?`
+    : `Check the indentation of "${field}". The fields allowed there are ${listed(allowed, allowed.length)}.`;
 }
 
 function typeFix(refused: InputFailure): string {
   const { path, message } = refused;
   const name = path.findLast((step) => typeof step === 'string');
   const field = typeof path.at(-1) === 'number' ? `each item of "${name}"` : `"${name}"`;
-  const [, goType = ''] = /.* into Go value of type (\S+)/.exec(message) ?? [];
+  const [, goType = ''] = /.* into Go value of type ([^\s:]+)/.exec(message) ?? [];
   const fields = Object.keys(fieldsAt(refused, path));
   if (goType.startsWith('[]')) return `Write ${field} as a list, with "- " before each item.`;
   if (/^(bool|u?int\d*)$/.test(goType))
@@ -75,20 +75,29 @@ function typeFix(refused: InputFailure): string {
   if (message.includes('JSON string') && /^(map\[|\*?v\d\w*\.)/.test(goType))
     return `Write ${field} as an object, with its fields indented under it.${fields.length > 0 ? ` They are ${listed(fields, fields.length)}.` : ''}`;
   if (message.includes('JSON array')) return `Write ${field} without "- ", since it is not a list.`;
-  return `Give ${field} a value of the type named. A number or boolean meant as text needs quotes.`;
+  if (/JSON (boolean|number)/.test(message) && fields.length === 0 && !goType.startsWith('map['))
+    return `Put the value of ${field} in quotes.`;
+  return `Give ${field} a value of the type named.`;
 }
 
-/** The field is known one level further in or out. */
-function indentationFix(refused: InputFailure, holder: JsonObject): string | undefined {
+function belongsWithin(refused: InputFailure, holder: JsonObject): string | undefined {
   const { path, allowed } = refused;
-  const [field, above] = [String(path.at(-1)), path.slice(0, -1)];
-  const isKnownAt = (place: Path): boolean => Object.hasOwn(fieldsAt(refused, place), field);
-  const inner = allowed.filter((name) => name !== 'metadata' && isKnownAt([...above, name]));
+  const field = String(path.at(-1));
+  const inner = allowed.filter(
+    (name) => name !== 'metadata' && Object.hasOwn(fieldsAt(refused, path.with(-1, name)), field),
+  );
   const likeliest = inner.find((name) => name === holder.type || Object.hasOwn(holder, name)) ?? inner[0];
-  if (likeliest !== undefined) return `Put "${field}" under "${likeliest}".`;
-  const outer = above.findLastIndex((step) => typeof step === 'string');
-  if (outer < 0 || !isKnownAt(above.slice(0, outer))) return undefined;
-  return `"${field}" is indented too far. Line it up with "${above[outer]}".`;
+  return likeliest && `Put "${field}" under "${likeliest}".`;
+}
+
+function belongsOutside(refused: InputFailure, { step }: StepRun): string | undefined {
+  const { path } = refused;
+  const field = String(path.at(-1));
+  const outer = path.slice(0, -1).findLastIndex((name) => typeof name === 'string');
+  const place = path.slice(0, outer);
+  const isLackedThere =
+    Object.hasOwn(fieldsAt(refused, place), field) && fieldAt(step.input, [...place, field]) === undefined;
+  return outer >= 0 && isLackedThere ? `"${field}" is indented too far. Line it up with "${path[outer]}".` : undefined;
 }
 
 /** The only field that an object's type reads, if the object lacks it. */

@@ -34,8 +34,9 @@ export async function derivedCrdFindings(xrd: JsonObject): Promise<{ flaws: Flaw
 function* namingFlaws(xrd: JsonObject): Iterable<Flaw> {
   const [names, claimNames] = [objectAt(xrd, 'spec', 'names'), objectAt(xrd, 'spec', 'claimNames')];
   const name = `${stringAt(names, 'plural')}.${stringAt(xrd, 'spec', 'group')}`;
-  // Where only their case differs, the plural or the group is wrong, and has a flaw of its own.
-  if (nameOf(xrd) !== name && nameOf(xrd) !== name.toLowerCase())
+  // A name is not to be made from a plural or a group that has a flaw of its own.
+  const isSound = name === name.toLowerCase() && [...groupFlaws(stringAt(xrd, 'spec', 'group'))].length === 0;
+  if (nameOf(xrd) !== name && isSound)
     yield flaw(['metadata', 'name'], `it must be "${name}"`, 'Join the plural and the group.');
   yield* under(['spec', 'names'], nameFlaws(names));
   if (claimNames === undefined) return;
