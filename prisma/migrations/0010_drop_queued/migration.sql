@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Check" DROP COLUMN "queued";
