@@ -80,7 +80,12 @@ describe('the layers of src', () => {
   });
 
   it('let the pages take only types and wording from the rest, so that they use nothing but the public API', () => {
-    const wording = ['src/support/text.ts', 'src/reports/check-shares.ts', 'src/diagnostics/severities.ts'];
+    const wording = [
+      'src/support/text.ts',
+      'src/diff/outcomes.ts',
+      'src/reports/check-shares.ts',
+      'src/diagnostics/severities.ts',
+    ];
     const leaks = sources
       .filter(({ file }) => folderOf(file) === 'web')
       .flatMap(({ file, text }) =>

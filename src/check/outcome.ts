@@ -110,5 +110,8 @@ export interface GeneratedCase {
   readonly isRuledOut: boolean;
   /** Tells one failure of an XR from another, wherever its line is. */
   readonly failureDigest: string;
+  /** Every edit that it reads. */
   readonly blame: Blame;
+  /** The hunks behind each of its harmful effects, where runs have told. */
+  readonly traced: readonly (readonly [effect: string, hunkIds: readonly string[]])[];
 }

@@ -133,6 +133,10 @@ export interface GroupChange extends ResourceChange, Share {
   readonly fields: readonly GroupField[];
   /** How many more keys it happens to in the same way. */
   readonly otherKeys?: number;
+  /** For a resource that several XRs gain or lose: the one whose content is in `fields`. */
+  readonly shownAs?: string;
+  /** For one that existing XRs gain: the first few fields that differ between them, in more than their names. */
+  readonly differences?: readonly GroupField[];
 }
 
 /** With the values that most XRs have. */

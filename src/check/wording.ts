@@ -68,7 +68,9 @@ export function describeChanges(
   const replaced = byVerb.get('replace');
   if (replaced) {
     const paths = pathsPhrase(replaced.flatMap(({ replacing = [] }) => replacing));
-    parts.push(['need', `${resourcesPhrase(replaced)} replaced for a change to ${paths}, which the provider refuses`]);
+    // After another clause, the reason would make the sentence hard to follow.
+    const why = parts.length > 0 ? '' : ` for a change to ${paths}, which the provider refuses`;
+    parts.push(['need', `${resourcesPhrase(replaced)} replaced${why}`]);
   }
   const updates = byVerb.get('update');
   if (updates)
@@ -80,7 +82,10 @@ export function describeChanges(
     );
   if (byVerb.has('rename')) parts.push(['keep', 'the same protection under a new Usage']);
   if (byVerb.has('reorder')) parts.push(['change', 'the order of deletion']);
-  if (parts.length === 0) parts.push(fieldsPhrase(composite, 'the XR itself'));
+  // Most of what changes on an XR follows from its resources, but not that its users lose a connection detail.
+  const dropped = composite.filter(({ path, after }) => path.startsWith('connectionDetails') && after === undefined);
+  const ofXr = parts.length === 0 ? composite : dropped;
+  if (parts.length === 0 || ofXr.length > 0) parts.push(fieldsPhrase(ofXr, 'the XR itself'));
   const conjugated = (ending: string): string =>
     listed(
       parts.map(([verb, object]) => `${verb.replace(/^\w+/, `$&${ending}`)} ${object}`),

@@ -1,5 +1,6 @@
 import type { Group, GroupChange, GroupField } from '../check/report.ts';
-import { type FieldChange, gravityOf, type ResourceChange } from '../diff/change.ts';
+import { type FieldChange, gravityOf } from '../diff/change.ts';
+import { type Outcome, outcomeOf } from '../diff/outcomes.ts';
 import type { Json } from '../manifests/json.ts';
 import { writeYaml } from '../manifests/yaml/write.ts';
 import { abridged, type Detail, oneLine } from './check-lines.ts';
@@ -19,8 +20,17 @@ export interface ChangeLine {
   readonly text: string;
 }
 
-const MARKS: Readonly<Record<ResourceChange['action'], Mark>> = { create: '+', delete: '-', update: '~', abandon: '!' };
-const OUTCOMES = { create: ' is created', delete: ' is deleted', update: '', abandon: ' is abandoned' };
+const OUTCOMES: Readonly<Record<Outcome, readonly [Mark, string]>> = {
+  created: ['+', ' is created'],
+  updated: ['~', ''],
+  deleted: ['-', ' is deleted'],
+  abandoned: ['!', ' is abandoned'],
+  'in need of a replacement': ['!', ' needs a replacement'],
+  adopted: ['~', ' is adopted'],
+  'possibly adopted': ['~', ' may be adopted'],
+  'handed over': ['-', ' is handed over'],
+  'no longer managed': ['-', ' is no longer managed'],
+};
 
 const line = (mark: Mark, depth: number, text: string): ChangeLine => ({ mark, depth, text });
 
@@ -49,22 +59,15 @@ export function changeLines(
 }
 
 function resourceLines(change: GroupChange, detail: Detail): ChangeLine[] {
-  const { kind, resource, action, reason, fields, predecessor } = change;
+  const { kind, resource, action, reason, fields, predecessor, differences = [] } = change;
   const showsFields = detail.wholeResources || action === 'update' || action === 'abandon';
-  const [mark, outcome] = outcomeOf(change);
+  const [mark, outcome] = OUTCOMES[outcomeOf(change)];
   return [
     line(mark, 0, `${kind} "${resource}"${outcome}`),
-    ...[shareOfChange(change) ?? [], reason?.split('\n') ?? []].flat().map((text) => line(' ', 0, text)),
+    ...[shareOfChange(change, showsFields) ?? [], reason?.split('\n') ?? []].flat().map((text) => line(' ', 0, text)),
     ...(predecessor?.fields ?? (showsFields ? fields : [])).flatMap((field) => fieldLines(field, detail)),
+    ...differences.flatMap((field) => fieldLines(field, detail)),
   ];
-}
-
-function outcomeOf({ action, destructive, replacing, predecessor, successor, stake }: ResourceChange): [Mark, string] {
-  if (replacing) return ['!', ' needs a replacement'];
-  if (predecessor?.adoption === 'certain') return ['~', ' is adopted'];
-  if (predecessor?.adoption === 'possible') return ['~', ' may be adopted'];
-  if (action !== 'delete' || destructive || stake) return [MARKS[action], OUTCOMES[action]];
-  return ['-', successor?.adoption === 'certain' ? ' is handed over' : ' is no longer managed'];
 }
 
 function fieldLines(field: GroupField, detail: Detail): ChangeLine[] {

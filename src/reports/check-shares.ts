@@ -9,8 +9,9 @@ const VALUE_WIDTH = 60;
 export const whose = ({ xrs, case: id }: Pick<GroupField, 'xrs' | 'case'>): string =>
   xrs === 1 ? `${id}` : `${xrs === undefined ? 'each XR' : counted(xrs, 'XR')}, such as ${id}`;
 
-export function shareOfChange(change: GroupChange): string | undefined {
-  if (change.case === undefined) return undefined;
+export function shareOfChange(change: GroupChange, showsContent: boolean): string | undefined {
+  if (change.case === undefined)
+    return showsContent && change.shownAs ? `Shown as ${change.shownAs} has it` : undefined;
   const others = change.otherKeys ? `, and the same for ${counted(change.otherKeys, 'other key')}` : '';
   return `In ${whose(change)}${others}`;
 }

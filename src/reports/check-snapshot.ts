@@ -44,11 +44,11 @@ export function withClusterLabels(report: CheckReport): CheckReport {
 }
 
 /** Drift as the update that would end it, to be shown as changes are. */
-export function correctionOf({ resource, apiVersion, kind, fields }: DriftGroup): {
+export function correctionOf({ resource, apiVersion, kind, fields, cases }: DriftGroup): {
   changes: ResourceChange[];
   composite: [];
 } {
-  const reason = 'From what is live to what is rendered:';
+  const reason = `From what is live to what is rendered${cases.length > 1 ? `, for ${cases[0]}` : ''}:`;
   const update = { resource, apiVersion, kind, action: 'update', destructive: false, reason, fields } as const;
   return { changes: fields.length > 0 ? [update] : [], composite: [] };
 }

@@ -81,6 +81,19 @@ describe('the causes of a group', () => {
     expect([addedBy(group), group.areCausesUnsure]).toEqual([[`{{- if ${strict} }}`], undefined]);
   });
 
+  it('of a generated XR are not those of a loss that a real XR shows', async () => {
+    const spare = (condition) => ['# A spare', `{{- if ${condition} }}`, ...database('spare'), '{{- end }}'];
+    const { groups } = await edit(
+      written(database('db'), replica('true'), spare('$xr.spec.spare')),
+      written(database('db'), replica('false'), spare('false')),
+      { ...fleetOf({}), 'xrd.yaml': xrd({ spec: { properties: { spare: { type: 'boolean' } } } }) },
+    );
+    expect(groups.map(({ reason, causes }) => [reason, causes.map(({ diff }) => diff[0].trim())])).toEqual([
+      ['destructive', ['# A copy']],
+      ['generated', ['# A spare']],
+    ]);
+  });
+
   it('include the edits that one depends on, and no others', async () => {
     const report = await edit(
       written(database('db'), '# A copy', database('replica')),
@@ -304,6 +317,18 @@ describe('one edit', () => {
     expect(groups[0].changes[0].fields).toMatchObject([
       { after: 's', xrs: 2, variants: [{ after: 'l', xrs: 1, case: 'XApp/app-2' }] },
     ]);
+  });
+
+  it('shows where the content of a new resource differs, in more than the name of its XR', async () => {
+    const rule = database('rule', 'size: {{ $xr.spec.size }}', 'label: for-{{ $xr.metadata.name }}');
+    const report = await edit(written(database('db')), written(database('db'), rule), fleet);
+    expect(report.groups[0].changes).toMatchObject([
+      {
+        shownAs: 'XApp/app-0',
+        differences: [{ path: 'spec.forProvider.size', after: 's', xrs: 2, variants: [{ after: 'l' }] }],
+      },
+    ]);
+    expect(checkText(report, { paint: painter(false) })).toContain('"l" in XApp/app-2');
   });
 
   it('has a fingerprint that covers the values of every XR', async () => {

@@ -28,6 +28,11 @@ it('a check compares connection details by key, and shows no value', async () =>
   expect([only.status, only.composite]).toEqual(['changed', differences]);
 });
 
+it('the summary names one that is dropped, even beside a change to a resource', async () => {
+  const { summary } = await checkTemplates([publishing(before)], [managed('db'), publishing(after)]);
+  expect(summary).toBe('1 XR gains Database "db" and drops connectionDetails.host on the XR itself.');
+});
+
 it('a comparison of renders does the same', async () => {
   const [base, head] = await Promise.all([before, after].map((data) => renderFiles(filesOf(data))));
   expect(compareRenders(base.result, head.result).composite).toEqual(differences);

@@ -24,6 +24,8 @@ describe('the search of a check', () => {
       await expect.poll(() => link(page, /^XApp/).allInnerTexts(), soon).toEqual(names.map((name) => `XApp/${name}`));
     };
 
+    await expectText(page.getByRole('article'), 'Shown as XApp/a has it');
+    await expectText(page.getByRole('table'), '"0.0.0.0/0"}]\t2 XRs, such as XApp/b');
     await found('0.0.0.0/0', 'b', 'c');
     await expectText(page.getByRole('article'), 'Found in 2 of 3 XRs');
     await expectText(page.getByRole('article'), 'cidr: "0.0.0.0/0"');

@@ -1,8 +1,9 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { enter, expectAccessible, expectCount, expectText } from '../support/browser.ts';
-import { xr } from '../support/manifests.ts';
+import { composing } from '../support/check.ts';
+import { managed, xr } from '../support/manifests.ts';
 import { exampleFiles } from '../support/platform-history.ts';
-import { commitId, newProject, platform, withReplica } from '../support/projects.ts';
+import { commitId, newProject, platform, textsOf, withReplica } from '../support/projects.ts';
 import { button, heading, link, phone, region, topOf, usePages } from './pages-service.ts';
 
 const { service, visit } = usePages('postgres');
@@ -145,6 +146,15 @@ it("keeps two projects' renders of one XR apart", async () => {
   await expectCount(button(page, /^From/), 3);
   await expectText(region(page, 'Comparison').locator('.removed'), 'size: 11');
   await expectAccessible(page);
+});
+
+it('does not say deleted in a row of a resource that is kept', async () => {
+  const project = await newProject(service);
+  const kept = managed('files', {}, { spec: { deletionPolicy: 'Orphan' } });
+  const filesOf = (...more) => textsOf({ 'xr.yaml': xr(), 'composition.yaml': composing(managed('db'), ...more) });
+  await project.check({ baseFiles: filesOf(kept, managed('replica')), files: filesOf(), pullRequest: 1 });
+  const page = await visit(`/projects/${project.name}/timeline`);
+  await expectText(page.locator('.point'), 'replica would be deleted, files would be no longer managed');
 });
 
 it('is not green in a list for a render with an error', async () => {

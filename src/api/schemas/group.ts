@@ -28,6 +28,16 @@ const GroupChange = named(
     ...share,
     fields: Type.Array(GroupField),
     otherKeys: Type.Optional(Type.Integer({ description: 'How many more keys it happens to in the same way.' })),
+    shownAs: Type.Optional(
+      Type.String({
+        description: 'For a resource that several XRs gain or lose: the one whose content is in `fields`.',
+      }),
+    ),
+    differences: Type.Optional(
+      Type.Array(GroupField, {
+        description: 'For one that existing XRs gain: the first few fields that differ between them.',
+      }),
+    ),
   }),
 );
 

@@ -13,7 +13,7 @@ import type { CaseContext } from '../case/run/side.ts';
 import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
 import { learnStandIns } from '../case/stand-ins/learn.ts';
 import { hunksIn, hunksReadBy } from '../causes/hunks.ts';
-import { type Blame, blameOnAny } from '../causes/suspects.ts';
+import { blameOnAny } from '../causes/suspects.ts';
 import { blameHunks } from '../causes/trace.ts';
 import { textOfLine } from '../changed-lines.ts';
 import { digestOf } from '../digests.ts';
@@ -92,7 +92,7 @@ export async function generatedCase(
     couldExist: standing === 'old',
     isRuledOut: target.isInSnapshot,
     failureDigest: digestOf(...errors.map((error) => masker.text(faultOf(error, plan)))),
-    blame: await blameFor(trials, trial, { base, head }),
+    ...(await blameFor(trials, trial, { base, head })),
     signed: resources
       .filter((signed) => exists(signed) && isPossible(signed))
       .map((signed) => ({ ...signed, effects: effectsOf([signed.change], candidate) })),
@@ -128,12 +128,11 @@ function faultOf({ code, message, file, line }: CheckDiagnostic, { head }: Plan)
 }
 
 /** Only a harm is worth the runs that tell its causes. The XR's fields are in its description already. */
-async function blameFor(trials: Trials, trial: Trial, sides: Sides): Promise<Blame> {
+async function blameFor(trials: Trials, trial: Trial, sides: Sides): Promise<Pick<GeneratedCase, 'blame' | 'traced'>> {
   const { plan } = trials.context;
   const ranges = hunksReadBy(plan, sides);
   const [any, harms] = [blameOnAny(ranges), trial.effects.filter(isHarmful).map(withoutPlace)];
-  if (any.isSure || harms.length === 0 || trial.standing !== 'old') return any;
+  if (any.isSure || harms.length === 0 || trial.standing !== 'old') return { blame: any, traced: [] };
   const blamed = await blameHunks(trial.head, hunksIn(plan, ranges), harms, (head) => trials.effectsWith(head, trial));
-  const isExplained = harms.every((harm) => blamed.get(harm)?.length);
-  return isExplained ? { hunkIds: [...new Set([...blamed.values()].flat())], isSure: true } : any;
+  return { blame: any, traced: [...blamed] };
 }

@@ -25,6 +25,7 @@ export interface Draft extends Omit<Group, 'gate' | 'approved' | 'destructive'> 
 /** What one case brings to a group. */
 interface Member {
   readonly id: string;
+  readonly isOfNewXr?: boolean;
   readonly reason: GroupReason;
   /** Changes whenever an approval should lapse. */
   readonly digest: string;
@@ -87,6 +88,7 @@ function membersOf(outcome: CaseOutcome, attribution: Attribution): SignedMember
     composite: Member['composite'],
   ): SignedMember => ({
     id: report.id,
+    isOfNewXr: report.status === 'added',
     reason: reasonOf(signature, changes[0]?.destructive),
     digest: signature.exact + (signature.target ?? ''),
     blame: attribution.blameOf(outcome, signature),
@@ -175,7 +177,7 @@ function draftOf(
   const reason = members[0]?.reason ?? 'change';
   const cases = [...new Set(members.map(({ id }) => id))].sort(compareBytewise);
   const had = <Item>(itemsOf: (member: Member) => readonly Item[]): Had<Item>[] =>
-    members.flatMap((member) => itemsOf(member).map((item) => ({ id: member.id, item })));
+    members.flatMap((member) => itemsOf(member).map((item) => ({ id: member.id, item, isOfNewXr: member.isOfNewXr })));
   const samples = {
     changes: sampleChanges(
       had(({ changes }) => changes),

@@ -4,7 +4,7 @@ import type { Blame } from '../causes/suspects.ts';
 import { digestOf } from '../digests.ts';
 import type { CaseOutcome, GeneratedCase } from '../outcome.ts';
 import type { CaseReport, Group } from '../report.ts';
-import { effectsOf, effectsOnXr, FAILS, isAmong } from '../search/effects.ts';
+import { effectsOf, effectsOnXr, FAILS, isAmong, isHarmful } from '../search/effects.ts';
 import { describeChanges } from '../wording.ts';
 
 /** A generated case as the report has it, with what its group needs. */
@@ -20,7 +20,7 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
   const byComposition = new Map<string, Set<string>>();
   const refusals = new Set<string>();
   const all = generated.flatMap(
-    ({ report, signed, subject, couldExist, isRuledOut, failureDigest, blame }): Shown[] => {
+    ({ report, signed, subject, couldExist, isRuledOut, failureDigest, blame, traced }): Shown[] => {
       const shown = remembered(byComposition, `${report.composition} ${report.file}`, () =>
         shownByRealCases(report, real),
       );
@@ -57,7 +57,7 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
           },
           reason: isHarm && !isRuledOut ? 'generated' : 'change',
           summary: `${subject} would ${effect}${excuse ? `, but ${excuse}` : ''}.`,
-          blame,
+          blame: blameFor(fresh, diagnostics.length > 0, traced) ?? blame,
           isProtected: fresh.some(isProtected),
           digest: digestOf(report.id, ...digests, ...(diagnostics.length > 0 ? [failureDigest] : [])),
         },
@@ -74,6 +74,16 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
         }
       : shown,
   );
+}
+
+/** Only for the harms that are shown, since a real case may speak for the others. Nothing unless all were traced. */
+function blameFor(shown: GeneratedCase['signed'], fails: boolean, traced: GeneratedCase['traced']): Blame | undefined {
+  const byHarm = new Map(traced);
+  const failures = fails ? [...byHarm.keys()].filter((effect) => effect.startsWith(FAILS)) : [];
+  const harms = [...shown.flatMap(({ effects }) => effects.filter(isHarmful)), ...failures];
+  const found = harms.map((harm) => byHarm.get(harm) ?? []);
+  const isKnown = found.length > 0 && found.every(({ length }) => length > 0);
+  return isKnown ? { hunkIds: [...new Set(found.flat())], isSure: true } : undefined;
 }
 
 /** A Composition's file is among the inputs of the cases that use it, nested or not. */

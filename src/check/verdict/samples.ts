@@ -1,6 +1,8 @@
 import type { FieldChange, ResourceChange } from '../../diff/change.ts';
-import { canonicalJson } from '../../manifests/json.ts';
+import { childPath } from '../../diff/fields.ts';
+import { canonicalJson, isObject, type Json } from '../../manifests/json.ts';
 import { groupBy } from '../../support/group-by.ts';
+import { xrNameIn } from '../case-ids.ts';
 import type { GroupChange, GroupField } from '../report.ts';
 
 /* A group shows each kind of change once, and says wherever that does not hold for all its XRs. */
@@ -9,11 +11,13 @@ import type { GroupChange, GroupField } from '../report.ts';
 export interface Had<Item> {
   readonly id: string;
   readonly item: Item;
+  readonly isOfNewXr?: boolean | undefined;
 }
 
 /** With more samples than any one XR has, and than this, resources that differ only in their keys are shown as one. */
 const MAX_SAMPLES = 20;
 const VARIANTS_SHOWN = 3;
+const DIFFERENCES_SHOWN = 5;
 
 const countOfXrs = (all: readonly Had<unknown>[]): number => new Set(all.map(({ id }) => id)).size;
 
@@ -55,9 +59,13 @@ export function sampleChanges(all: readonly Had<ResourceChange>[], xrs: number):
     const keys = new Set(same.map(({ item }) => item.resource)).size;
     const ofFields = same.flatMap(({ id, item }) => item.fields.map((field) => ({ id, item: field })));
     const isParticular = keys > 1 || same.some(({ item }) => item.reason !== first.item.reason);
+    const isWhole = !showsFields(first.item) && holders > 1;
+    const differences = isWhole ? differencesAmong(same, holders) : [];
     return [
       {
         ...first.item,
+        ...(isWhole && { shownAs: first.id }),
+        ...(differences.length > 0 && { differences }),
         ...(showsFields(first.item) && { fields: sampleFields(ofFields, holders) }),
         ...(holders < xrs && { xrs: holders }),
         ...(keys > 1 && { otherKeys: keys - 1 }),
@@ -66,6 +74,29 @@ export function sampleChanges(all: readonly Had<ResourceChange>[], xrs: number):
     ];
   });
 }
+
+/** Where XRs gain unlike content under one key, such as a rule that is open to all for only some. New XRs differ in everything. */
+function differencesAmong(all: readonly Had<ResourceChange>[], xrs: number): GroupField[] {
+  if (all.some(({ item, isOfNewXr }) => isOfNewXr || item.action !== 'create' || item.predecessor)) return [];
+  const leaves = all.flatMap(({ id, item: { fields } }) =>
+    fields
+      .filter(({ path }) => path !== 'metadata')
+      .flatMap(({ path, after = null }) => leavesOf(path, after))
+      .map((item) => ({ id, item })),
+  );
+  const isAlike = (same: readonly Had<FieldChange>[]): boolean => {
+    const texts = same.map(({ item: { after = null } }) => canonicalJson(after));
+    const nameless = (): string[] => same.map(({ id }, index) => texts[index]?.replaceAll(xrNameIn(id), '') ?? '');
+    return countOfXrs(same) === xrs && (new Set(texts).size === 1 || new Set(nameless()).size === 1);
+  };
+  const differing = [...groupBy(leaves, ({ item }) => item.path).values()].filter((same) => !isAlike(same));
+  return sampleFields(differing.slice(0, DIFFERENCES_SHOWN).flat(), xrs);
+}
+
+const leavesOf = (path: string, after: Json): FieldChange[] =>
+  isObject(after)
+    ? Object.entries(after).flatMap(([key, child]) => leavesOf(childPath(path, key), child))
+    : [{ path, after }];
 
 export function sampleFields(all: readonly Had<FieldChange>[], xrs: number): GroupField[] {
   return [...groupBy(all, ({ item }) => item.path).values()].flatMap((same): GroupField[] => {

@@ -35,7 +35,11 @@ export function summarise({
     clauses.length === 1 && only
       ? clause(only.count, only.fate, 'XR')
       : `Of ${counted(cases.length, 'XR')}, ${listed(
-          clauses.map(({ count, fate }) => clause(count, fate)),
+          // A comma keeps the last "and" apart from one within the clause before it.
+          clauses.map(
+            ({ count, fate }, index) =>
+              clause(count, fate) + (index === clauses.length - 2 && fate.many.includes(' and ') ? ',' : ''),
+          ),
           clauses.length,
         )}`;
 

@@ -11,6 +11,7 @@ import { useAddress, withQuery } from '../ui/address.ts';
 import { type Choice, Picker } from '../ui/picker.tsx';
 import { Loaded, Notice } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
+import { Part } from '../ui/visit.tsx';
 import { labelOfCase } from './case-links.tsx';
 import { CASE_LOOKS } from './case-look.ts';
 import { CaseDrift } from './drift.tsx';
@@ -96,14 +97,21 @@ export function CaseOutcome({
 }): ReactNode {
   // Of an XR that did not render, nobody can say that nothing changes.
   const isKnown = report.status !== 'failed' && report.status !== 'unchecked';
+  const old = report.diagnostics.filter(({ preexisting }) => isKnown && preexisting);
   return (
     <>
       <MadeUp report={report} />
-      <Diagnostics diagnostics={report.diagnostics} />
+      <Diagnostics diagnostics={report.diagnostics.filter((diagnostic) => !old.includes(diagnostic))} />
       {(isKnown || hasChanges(report)) && (
         <SearchableChanges changes={report} otherwise="No resource changes" timelineOf={timelineOf} />
       )}
       <CaseDrift drift={report.drift} />
+      {old.length > 0 && (
+        <Part name="old">
+          <h3>Already reported on the base</h3>
+          <Diagnostics diagnostics={old} label="Old diagnostics" />
+        </Part>
+      )}
     </>
   );
 }

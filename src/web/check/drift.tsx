@@ -20,6 +20,7 @@ export function DriftGroups({ check }: { check: Check }): ReactNode {
             <header className="padded stack-tight">
               <h3>{visible(summary)}</h3>
               <CaseLinks cases={cases} />
+              {cases.length > 1 && fields.length > 0 && <p className="muted small">Shown as {cases[0]} has it</p>}
             </header>
             {fields.length > 0 && <FieldDiff fields={fields} />}
           </article>

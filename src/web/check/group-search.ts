@@ -1,4 +1,4 @@
-import type { Case, Group, ResourceChange } from '../api/types.ts';
+import type { Case, Cause, Group, ResourceChange } from '../api/types.ts';
 import { type Changes, changesMatching, hasChanges } from '../diff/search.ts';
 import { includesText } from '../ui/words.ts';
 
@@ -26,12 +26,18 @@ export function groupMatching(group: Group, cases: ReadonlyMap<string, Case>, se
     return { group, within: { cases: found.map(({ id }) => id), changes: first.changes } };
 
   const { summary, fingerprint, causes = [] } = group;
-  const texts = [summary, fingerprint, ...causes.flatMap(({ file, line, diff }) => [`${file}:${line}`, ...diff])];
+  const texts = [summary, fingerprint, ...causes.flatMap(textsOf)];
   // What a group says would happen, as to a paused XR, is in none of its cases.
   const isFound =
     first || texts.some((text) => includesText(text, search)) || hasChanges(changesMatching(group, search));
   return isFound ? { group } : undefined;
 }
+
+const textsOf = ({ file, line, diff, reads = [] }: Cause): string[] => [
+  `${file}:${line}`,
+  ...diff,
+  ...reads.flatMap(({ path, values }) => [path, ...values.map((value) => JSON.stringify(value))]),
+];
 
 /** Those changes of an XR that are in this group, and not in another. */
 function shareOf({ reason, changes, composite }: Group, report: Case | undefined): Changes {

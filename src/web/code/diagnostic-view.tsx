@@ -34,10 +34,16 @@ export function DiagnosticView({
   );
 }
 
-export function Diagnostics({ diagnostics }: { diagnostics: readonly Diagnostic[] }): ReactNode {
+export function Diagnostics({
+  diagnostics,
+  label = 'Diagnostics',
+}: {
+  diagnostics: readonly Diagnostic[];
+  label?: string;
+}): ReactNode {
   if (diagnostics.length === 0) return null;
   return (
-    <section className="stack-tight" aria-label="Diagnostics">
+    <section className="stack-tight" aria-label={label}>
       <Paged items={diagnostics} size={5} noun="diagnostic">
         {(diagnostic, index) => <DiagnosticView key={index} diagnostic={diagnostic} />}
       </Paged>

@@ -34,7 +34,7 @@ function CauseDiff({ cause, isSure }: { cause: Cause; isSure: boolean }): ReactN
         <code>{visible(isFileRemoved ? file : `${file}:${line}`)}</code>
       </p>
       <div className="diff">
-        {diff.map((text, index) => (
+        {(isFileRemoved ? [] : diff).map((text, index) => (
           <DiffLine key={index} side={SIDES[text.charAt(0)] ?? 'same'} line={lineOf(text)} other={otherOf(text)} />
         ))}
       </div>

@@ -1,6 +1,7 @@
 import { ArrowRightLeft, ChevronRight, Diff, History, Minus, Plus, Replace, Unlink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { type Outcome, outcomeOf } from '../../diff/outcomes.ts';
 import { shareOfChange } from '../../reports/check-shares.ts';
 import type { GroupChange, ResourceChange } from '../api/types.ts';
 import { Paged } from '../ui/paged.tsx';
@@ -15,21 +16,22 @@ import { FieldShares } from './shares.tsx';
 /** In a longer list, whole resources start folded. */
 const FEW_RESOURCES = 3;
 
-const ACTION_LOOKS: Readonly<Record<ResourceChange['action'], Look>> = {
-  create: { label: 'Created', icon: Plus, tone: 'good' },
-  update: { label: 'Updated', icon: Diff, tone: 'plain' },
-  delete: { label: 'Deleted', icon: Minus, tone: 'bad' },
-  abandon: { label: 'Abandoned', icon: Unlink, tone: 'bad' },
+const LOOKS: Readonly<Record<Outcome, Look>> = {
+  created: { label: 'Created', icon: Plus, tone: 'good' },
+  updated: { label: 'Updated', icon: Diff, tone: 'plain' },
+  deleted: { label: 'Deleted', icon: Minus, tone: 'bad' },
+  abandoned: { label: 'Abandoned', icon: Unlink, tone: 'bad' },
+  'in need of a replacement': { label: 'Needs a replacement', icon: Replace, tone: 'bad' },
+  adopted: { label: 'Adopted', icon: ArrowRightLeft, tone: 'plain' },
+  'possibly adopted': { label: 'May be adopted', icon: ArrowRightLeft, tone: 'warn' },
+  'handed over': { label: 'Handed over', icon: ArrowRightLeft, tone: 'plain' },
+  'no longer managed': { label: 'No longer managed', icon: Unlink, tone: 'warn' },
 };
 
-function lookOfChange({ action, destructive, replacing, predecessor, successor, stake }: ResourceChange): Look {
-  if (stake && !destructive) return { ...ACTION_LOOKS[action], tone: 'plain' };
-  if (replacing) return { label: 'Needs a replacement', icon: Replace, tone: 'bad' };
-  if (predecessor?.adoption === 'certain') return { label: 'Adopted', icon: ArrowRightLeft, tone: 'plain' };
-  if (predecessor?.adoption === 'possible') return { label: 'May be adopted', icon: ArrowRightLeft, tone: 'warn' };
-  const isKept = action === 'delete' && !destructive;
-  if (isKept && successor?.adoption === 'certain') return { label: 'Handed over', icon: ArrowRightLeft, tone: 'plain' };
-  return isKept ? { label: 'No longer managed', icon: Unlink, tone: 'warn' } : ACTION_LOOKS[action];
+function lookOfChange(change: ResourceChange): Look {
+  const look = LOOKS[outcomeOf(change)];
+  if (change.stake === undefined) return look;
+  return { ...look, tone: change.destructive ? 'bad' : 'plain' };
 }
 
 interface ChangeListProps extends Changes {
@@ -55,7 +57,7 @@ export function ChangeList({ changes, composite, timelineOf }: ChangeListProps):
         )}
       </Paged>
       {composite.length > 0 && (
-        <Disclosure opens look={ACTION_LOOKS.update} title={<strong>The XR itself</strong>}>
+        <Disclosure opens look={LOOKS.updated} title={<strong>The XR itself</strong>}>
           <FieldDiff fields={composite} />
           <FieldShares fields={composite} />
         </Disclosure>
@@ -92,13 +94,13 @@ function ResourceDiff({
   return (
     <Disclosure
       link={link}
-      opens={opens || !isWhole}
+      opens={opens || !isWhole || change.differences !== undefined}
       look={lookOfChange(change)}
       title={title}
-      note={[shareOfChange(change), reason].filter(Boolean).join('\n')}
+      note={[shareOfChange(change, isWhole), reason].filter(Boolean).join('\n')}
     >
       <FieldDiff fields={predecessor?.fields ?? fields} isOneSided={isWhole} replacing={change.replacing} />
-      <FieldShares fields={fields} />
+      <FieldShares fields={change.differences ?? fields} />
     </Disclosure>
   );
 }

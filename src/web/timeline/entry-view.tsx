@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
+import { outcomeOf } from '../../diff/outcomes.ts';
 import type { Json, TimelineEntry } from '../api/types.ts';
 import { ApprovalNote } from '../check/approval-note.tsx';
 import { CASE_LOOKS } from '../check/case-look.ts';
@@ -15,7 +16,6 @@ import { counted, visible } from '../ui/words.ts';
 import { CheckComparison } from './check-comparison.tsx';
 import { pointIdOf } from './entries.ts';
 
-const VERBS = { create: 'created', update: 'updated', delete: 'deleted', abandon: 'abandoned' };
 const VALUES_IN_ROW = 3;
 const VALUE_WIDTH = 60;
 
@@ -49,10 +49,10 @@ export function EntrySummary({ entry, isShown }: { entry: TimelineEntry; isShown
 function sentenceOf({ check, status, changes, areChangesUnknown }: TimelineEntry): string {
   if (areChangesUnknown) return 'Not compared yet';
   const mood = check.verdict === 'passed' && check.pullRequest === null ? '' : 'would be ';
-  const byAction = Map.groupBy(changes, ({ action }) => action);
-  const parts = [...byAction].map(([action, [first, ...others]]) => {
+  const gravestFirst = changes.toSorted((left, right) => Number(right.destructive) - Number(left.destructive));
+  const parts = [...Map.groupBy(gravestFirst, outcomeOf)].map(([outcome, [first, ...others]]) => {
     const subject = others.length === 0 ? first?.resource : counted(others.length + 1, 'resource');
-    return `${subject} ${mood}${VERBS[action]}`;
+    return `${subject} ${mood}${outcome}`;
   });
   return parts.join(', ') || `XR ${status === 'failed' ? '' : mood}${status}`;
 }
