@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { expectAccessible, expectCount, expectText } from '../support/browser.ts';
+import { enter, expectAccessible, expectCount, expectText } from '../support/browser.ts';
 import { workspace } from '../support/cli.ts';
 import { clientOf } from '../support/client.ts';
 import { xr, yaml } from '../support/manifests.ts';
@@ -19,7 +19,7 @@ it('the first page leads to a command that works as pasted, and holds a branch t
   commit();
 
   const page = await visit('/');
-  await page.getByLabel('Name').fill('platform');
+  await enter(page.getByLabel('Name'), 'platform');
   await expectAccessible(page);
   await button(page, 'Create project').click();
   await button(page, 'Make a token and show the command').click();
@@ -37,7 +37,7 @@ it("a check's page withdraws an approval, and runs the check again", async () =>
   await project.approve(id);
   const page = await visit(`/checks/${id}`, { token: (await project.token('approve', 'Ben')).token });
   await button(page, 'Withdraw').click();
-  await dialog(page).getByLabel('Reason').fill('Billing reads it');
+  await enter(dialog(page).getByLabel('Reason'), 'Billing reads it');
   await expectAccessible(page);
   await page.keyboard.press('Enter');
   await expectText(heading(page), 'Needs approval');
@@ -56,14 +56,14 @@ it('the settings page makes and revokes a token, shows snapshots, edits the proj
   const project = await newProject(service);
   const page = await visit(`/projects/${project.name}/settings`);
   const tokens = region(page, 'Tokens');
-  await tokens.getByLabel('Name').fill('prod-cron');
+  await enter(tokens.getByLabel('Name'), 'prod-cron');
   await tokens.getByLabel('Role').selectOption('snapshot');
   await button(tokens, 'Create token').click();
   const cron = clientOf(service.url, await shown(page, 'New token'));
   await cron.post(`${project.route}/snapshots?cluster=prod`, yaml(xr()));
   await cron.post(`${project.route}/snapshots`, yaml(xr()));
   await expectText(region(page, 'Snapshots'), 'Sent by prod-cron');
-  await page.getByLabel('Days of history').fill('30');
+  await enter(page.getByLabel('Days of history'), '30');
   await expectAccessible(page);
 
   await button(page, 'Save, and delete older history').click();
@@ -79,9 +79,7 @@ it('the settings page makes and revokes a token, shows snapshots, edits the proj
 
   await button(page, 'Delete project').click();
   await page.keyboard.type('yes\n');
-  await dialog(page)
-    .getByLabel(/to confirm/)
-    .fill(project.name);
+  await enter(dialog(page).getByLabel(/to confirm/), project.name);
   await page.keyboard.press('Enter');
   await expectText(heading(page), 'Projects');
   expect((await service.api.get(project.route)).status).toBe(404);
