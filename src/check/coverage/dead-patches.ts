@@ -18,8 +18,9 @@ const OF_CLAIM = /^(claimRef|crossplane\.io\/claim-.*)$/;
  */
 export function withoutDeadPatches(points: Reached, run: StepRun, world: World): Reached {
   if (points.every(([, reached]) => reached !== false)) return points;
-  const dead = (inspectionOf(run)?.writes ?? []).flatMap(({ patch, originOf }): Path[] => {
-    const origin = patch && originOf([]);
+  const dead = (inspectionOf(run)?.writes ?? []).flatMap((write): Path[] => {
+    const { patch } = write;
+    const origin = patch && write.originOf([]);
     if (!patch || !origin || !('path' in origin)) return [];
     const schema = patch.from === 'environment' ? undefined : world.typeOf(patch.source).schema;
     const isDead = patch.reads.some(({ path }) =>
