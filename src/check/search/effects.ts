@@ -17,6 +17,9 @@ export const UNSYNCED = 'unsynced';
 /** A failure in which the provider loses track of a real resource. It is the code of that warning. */
 export const MOVES = 'may-move-resource';
 
+/** What Go prints for a value that is missing. */
+export const GARBLED = /%!\w\(|<no value>|<nil>/;
+
 export const isHarmful = (effect: string): boolean => effect.startsWith(LOSES) || effect.startsWith(FAILS);
 
 /** Stands for a key that is made from a value of the XR or of a provider. */

@@ -25,6 +25,7 @@ import { FAILS, isHarmful } from './effects.ts';
 import { Exploration } from './explore/explore.ts';
 import type { Frontier } from './explore/frontier.ts';
 import { generatedCase } from './generated-case.ts';
+import { refusedLosses } from './refused-losses.ts';
 import type { Target } from './targets.ts';
 import { listOfSides, type Sides, type Trial, Trials } from './trial.ts';
 import type { Candidate } from './xrs/candidate.ts';
@@ -92,7 +93,8 @@ export async function search(plan: Plan, target: Target, host: SearchHost): Prom
     if (found) cases.push(found);
     await host.onTrial();
   }
-  return { cases, evidence: await evidenceOf(trials, exploration.frontier, target), concerns: [] };
+  const concerns = refusedLosses(plan, target, trials.all, ofExamples);
+  return { cases, evidence: await evidenceOf(trials, exploration.frontier, target), concerns };
 }
 
 /** With a base, a change that nothing has read is held in any case, and only lacks the reason. */

@@ -20,7 +20,7 @@ import { lacksOf } from '../case/run/missing-inputs.ts';
 import { type CaseContext, Side } from '../case/run/side.ts';
 import { learnStandIns } from '../case/stand-ins/learn.ts';
 import { unsyncedIn } from '../case/unsynced.ts';
-import { effectsOf, effectsOnXr, FAILS, MOVES, PRUNES, UNSYNCED } from './effects.ts';
+import { effectsOf, effectsOnXr, FAILS, GARBLED, MOVES, PRUNES, UNSYNCED } from './effects.ts';
 import type { Target } from './targets.ts';
 import { type Candidate, isReserved, mocksOf, xrOf } from './xrs/candidate.ts';
 import { standInsFor } from './xrs/stand-in-fields.ts';
@@ -243,9 +243,6 @@ function failureOf(result: Settlement | InputError | undefined, before?: Settlem
 
 const isRestless = (settlement: Settlement): boolean =>
   !failedPass(settlement) && compositesIn(settlement.live).some(({ settled }) => !settled);
-
-/** What Go prints for a value that is missing. */
-const GARBLED = /%!\w\(|<no value>|<nil>/;
 
 /** What the base's schema refuses for a generated XR was never created, and no real XR lives with a garbled key. */
 function changesBetween(before: Settlement | undefined, after: Settlement): ResourceChange[] {

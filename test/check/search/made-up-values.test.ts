@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { kclStep } from '../../diagnostics/support.ts';
-import { checkEdit } from '../../support/check.ts';
+import { checkEdit, databaseCrd } from '../../support/check.ts';
 import { autoReady, composition, environmentStep, managed, templateStep, xr } from '../../support/manifests.ts';
-import { checkComposition, defining, guarded, heldIn, text, withDb } from './support.ts';
+import { checkComposition, defining, flag, guarded, heldIn, text, withDb } from './support.ts';
 
 const kclDatabase = (name) => `{apiVersion = "db.example.org/v1", kind = "Database", metadata.name = ${name}}`;
 const observed = (...keys) => `(dig "resources" "db" ${keys.map((key) => `"${key}"`).join(' ')} dict .observed)`;
@@ -115,4 +115,23 @@ it('gives two failures of one XR two fingerprints, wherever their lines are', as
   const upper = await fingerprintOf('# {{ $xr.spec.tier | upper }}');
   expect(await fingerprintOf('# a note', '# {{ $xr.spec.tier | upper }}')).toBe(upper);
   expect(await fingerprintOf('# {{ $xr.spec.tier | len }}')).not.toBe(upper);
+});
+
+describe('a resource that a schema refuses', () => {
+  const crd = { 'crd.yaml': databaseCrd({ key: { ...text, pattern: '^key-[0-9a-f]{8}$' } }) };
+  const replica = (condition) =>
+    `{{- if ${condition} }}\n${managed('replica', { key: 'KEY' }).replace('KEY', '{{ $xr.spec.key }}')}\n{{- end }}`;
+
+  it('for its made-up values may still be lost', async () => {
+    const report = await checkComposition({ ha: flag, key: text }, withDb(replica('$xr.spec.ha')), withDb(), crd);
+    expect(heldIn(report)).toEqual([
+      expect.stringMatching(/^XRs of the Composition "xapp" may lose Database "replica"/),
+    ]);
+  });
+
+  it('is no loss if it is dropped only where it was refused', async () => {
+    const key = { ...text, enum: ['key-0a1b2c3d'] };
+    const [before, after] = [replica('$xr.spec.ha'), replica('and $xr.spec.ha $xr.spec.key')];
+    expect(heldIn(await checkComposition({ ha: flag, key }, withDb(before), withDb(after), crd))).toEqual([]);
+  });
 });

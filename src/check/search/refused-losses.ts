@@ -1,0 +1,55 @@
+import { differingResources } from '../../diff/settled.ts';
+import { compositesIn } from '../../engine/settle/live.ts';
+import { kindOf } from '../../manifests/kubernetes.ts';
+import { hunksReadBy } from '../causes/hunks.ts';
+import { digestOf } from '../digests.ts';
+import type { BundleConcern } from '../outcome.ts';
+import type { Plan } from '../plan.ts';
+import { GARBLED } from './effects.ts';
+import type { Target } from './targets.ts';
+import type { Trial } from './trial.ts';
+
+/**
+ * The head may drop a resource that the API server refused for every generated XR, because of their made-up values. Real
+ * XRs can have it all the same. The case of one of the `examples` reports such a loss itself.
+ */
+export function refusedLosses(
+  plan: Plan,
+  target: Target,
+  all: readonly Trial[],
+  examples: readonly Trial[],
+): BundleConcern[] {
+  const existing = all.filter(({ standing }) => standing === 'old');
+  const dropped = existing.flatMap(droppedIn);
+  if (target.isInSnapshot || dropped.length === 0) return [];
+  const known = new Set([...existing.flatMap(acceptedIn), ...examples.flatMap(droppedIn).map(({ key }) => key)]);
+  const unknown = dropped.filter(({ key }) => !known.has(key) && !GARBLED.test(key));
+  return [...new Set(unknown.map(({ kind }) => kind))].flatMap((kind): BundleConcern[] => {
+    const first = unknown.find((loss) => loss.kind === kind);
+    if (first === undefined) return [];
+    const [resource, composition] = [plan.masker.name(`${kind} "${first.key}"`), plan.masker.name(target.label)];
+    return [
+      {
+        reason: 'unknown-effect',
+        summary: `XRs of the Composition "${composition}" may lose ${resource}. A schema refuses it for every XR that was tried, so which of them have it is unknown.`,
+        digest: digestOf(composition, resource),
+        hunks: hunksReadBy(plan, first.trial),
+      },
+    ];
+  });
+}
+
+function droppedIn(trial: Trial): { key: string; kind: string; trial: Trial }[] {
+  const [before, after] = [trial.base?.settlements[0], trial.head.settlements[0]];
+  if (!before || !after || compositesIn(before.live).every(({ lastPass }) => lastPass.refusals.size === 0)) return [];
+  return differingResources(before.live, after.live, after.deleted).flatMap(({ key, before: object, doubt }) =>
+    doubt && object ? { key, kind: kindOf(object), trial } : [],
+  );
+}
+
+function acceptedIn({ base }: Trial): string[] {
+  const live = base?.settlements[0]?.live;
+  return (live ? compositesIn(live) : []).flatMap(({ resources, lastPass }) =>
+    [...resources.keys()].map((key) => lastPass.prefix + key),
+  );
+}
