@@ -3,6 +3,8 @@ import type { Layout } from './crossplane.ts';
 
 const text = { type: 'string' };
 const open = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+const reference = { ...open, required: ['name'] };
+const selector = { ...open, required: ['matchLabels'] };
 const openList = { type: 'array', items: open };
 
 /** The keywords that Crossplane takes from each section, besides its properties. It drops a default, for one. */
@@ -14,10 +16,10 @@ const COPIED = {
 /** The schema that Crossplane makes of one XRD version: what was written for `spec` and `status`, plus its own fields. */
 export function compositeSchema(written: JsonObject, layout: Layout, defaultUpdatePolicy: string): JsonObject {
   const machinery = {
-    compositionRef: open,
-    compositionSelector: open,
-    compositionRevisionRef: open,
-    compositionRevisionSelector: open,
+    compositionRef: reference,
+    compositionSelector: selector,
+    compositionRevisionRef: reference,
+    compositionRevisionSelector: selector,
     compositionUpdatePolicy: {
       ...text,
       enum: ['Automatic', 'Manual'],

@@ -137,6 +137,14 @@ describe('selecting a Composition', () => {
     expect(new Set(idsOf(report)).size).toBe(chosen.length);
   });
 
+  it.each([
+    [{ compositionSelector: { cloud: 'gcp' } }, 'spec.compositionSelector.matchLabels: Required value'],
+    [{ compositionRef: { id: 'gcp' } }, 'spec.compositionRef.name: Required value'],
+  ])('is refused for %j', async (spec, refusal) => {
+    const { only } = await checkFiles({ 'c.yaml': called('gcp', 'sql'), 'xr.yaml': xr(spec), 'xrd.yaml': xrd() });
+    expect(only).toMatchObject({ status: 'failed', diagnostics: [{ message: expect.stringContaining(refusal) }] });
+  });
+
   it('fails with the near misses when none fits', async () => {
     const { only } = await checkFiles({
       ...both,
