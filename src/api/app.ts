@@ -1,13 +1,16 @@
 import { randomUUID } from 'node:crypto';
+import cookies from '@fastify/cookie';
 import Fastify, { type FastifyBaseLogger, type FastifyError, type FastifyInstance } from 'fastify';
 import { JobWatcher } from '../jobs/job-watcher.ts';
 import type { Services } from '../jobs/services.ts';
 import { DISK_FULL, hasRoomToAccept } from '../store/disk-space.ts';
-import { type Authenticate, requireToken } from './auth.ts';
+import { type Authenticate, requireCaller } from './auth.ts';
 import { addBodyParsers } from './bodies.ts';
 import { addDocumentation } from './documentation.ts';
 import { DEFAULT_RATE_LIMIT, MAX_BODY_MEGABYTES } from './limits.ts';
 import { pageRoutes, sendMissingPage, wantsPage } from './pages.ts';
+import { Sessions } from './people/sessions.ts';
+import type { SignInSettings } from './people/settings.ts';
 import { Problem, problemOf, sendProblem } from './problems.ts';
 import { rateLimiter } from './rate-limit.ts';
 import { approvalRoutes } from './routes/approvals.ts';
@@ -17,9 +20,11 @@ import { comparisonRoutes } from './routes/comparisons.ts';
 import { connectionRoutes } from './routes/connections.ts';
 import { explanationRoutes } from './routes/explanations.ts';
 import { healthRoutes } from './routes/health.ts';
+import { memberRoutes } from './routes/members.ts';
 import { metricsRoutes } from './routes/metrics.ts';
 import { projectRoutes } from './routes/projects.ts';
 import { renderRoutes } from './routes/renders.ts';
+import { signInRoutes } from './routes/sign-in.ts';
 import { snapshotRoutes } from './routes/snapshots.ts';
 import { timelineRoutes } from './routes/timeline.ts';
 import { tokenRoutes } from './routes/tokens.ts';
@@ -34,6 +39,7 @@ const projectScopedRoutes = [
   projectRoutes,
   connectionRoutes,
   tokenRoutes,
+  memberRoutes,
   uploadRoutes,
   snapshotRoutes,
   checkRoutes,
@@ -47,6 +53,7 @@ export async function buildApp(
   services: Services,
   authenticate: Authenticate,
   requestsPerMinute = DEFAULT_RATE_LIMIT,
+  signIn?: SignInSettings,
 ): Promise<FastifyInstance> {
   const loggerInstance: FastifyBaseLogger = services.log;
   const app = Fastify({
@@ -61,7 +68,7 @@ export async function buildApp(
         ? sendMissingPage(reply)
         : sendProblem(reply, new Problem(error.statusCode ?? 400, error.message))),
   });
-  const apiServices: ApiServices = { ...services, watcher: new JobWatcher(services.store, services.queue) };
+  const apiServices: ApiServices = { ...services, signIn, watcher: new JobWatcher(services.store, services.queue) };
   closePromptly(app, apiServices.watcher);
 
   for (const schema of namedSchemas()) app.addSchema(schema);
@@ -87,9 +94,12 @@ export async function buildApp(
   healthRoutes(app, apiServices);
   metricsRoutes(app, apiServices, limitRate);
   await app.register(pageRoutes);
+  const sessions = signIn && new Sessions(services.store, signIn);
+  if (sessions) await app.register(cookies);
+  await app.register(async (scope) => signInRoutes(scope.addHook('onRequest', limitRate), apiServices, sessions));
   await app.register(
     async (scope) => {
-      requireToken(scope, authenticate, limitRate);
+      requireCaller(scope, { byToken: authenticate, bySession: sessions?.identify.bind(sessions) }, limitRate);
       renderRoutes(scope, apiServices);
       explanationRoutes(scope, apiServices);
       comparisonRoutes(scope, apiServices);

@@ -1,5 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { Person } from '../store/people/sessions.ts';
 import type { Store } from '../store/store.ts';
 import { findValidToken } from '../store/tokens.ts';
 import { Problem } from './problems.ts';
@@ -15,6 +16,8 @@ export interface Identity {
   readonly roles: ReadonlyMap<string, Role>;
   /** A project token's own, which is meant when a request names none. It grants nothing. */
   readonly ownProject?: { readonly id: string; readonly name: string };
+  /** For someone who has signed in, with their roles by the project's name. It grants nothing. */
+  readonly person?: Person & { readonly roles: Readonly<Record<string, Role>> };
 }
 
 /** An identity at one route. The route's role goes with it, so that no lookup can forget to ask for it. */
@@ -25,12 +28,18 @@ export interface Caller extends Identity {
 
 export type Authenticate = (token: string) => Promise<Identity | undefined>;
 
+export interface Identifiers {
+  readonly byToken: Authenticate;
+  /** Only if people can sign in. */
+  readonly bySession?: (request: FastifyRequest) => Promise<Identity | undefined>;
+}
+
 /** Counts a request, and throws if there have been too many. */
 export type LimitRate = (request: FastifyRequest) => Promise<void>;
 
 declare module 'fastify' {
   interface FastifyRequest {
-    /** Set on every route that needs a token. */
+    /** Set on every route that needs a token or a session. */
     caller: Caller;
   }
   interface FastifyContextConfig {
@@ -56,17 +65,19 @@ export function authenticator(store: Store, adminToken: string): Authenticate {
 }
 
 /** Guards every route of a scope, before any body is read. */
-export function requireToken(scope: FastifyInstance, authenticate: Authenticate, limitRate: LimitRate): void {
+export function requireCaller(scope: FastifyInstance, { byToken, bySession }: Identifiers, limitRate: LimitRate): void {
   scope.decorateRequest('caller');
-  scope.addHook('onRequest', async (request) => {
+  scope.addHook('onRequest', async (request, reply) => {
     const token = /^Bearer +(\S.*)$/i.exec(request.headers.authorization ?? '')?.[1];
-    const identity = token === undefined ? undefined : await authenticate(token);
+    const identity = token === undefined ? await bySession?.(request) : await byToken(token);
     const { role, needsNoRole } = request.routeOptions.config;
     const needs = [role ?? (['GET', 'HEAD'].includes(request.method) ? 'read' : 'admin')].flat();
     if (identity) request.caller = { ...identity, needs };
     await limitRate(request);
-    if (token === undefined) throw new Problem(401, 'Send a token in the header "Authorization: Bearer TOKEN".');
-    if (!identity) throw new Problem(401, 'The token is not valid.');
+    if (!identity && token !== undefined) throw new Problem(401, 'The token is not valid.');
+    if (!identity) throw new Problem(401, 'Send a token in the header "Authorization: Bearer TOKEN".');
+    // A shared cache leaves out replies to a token by itself, but not those to a cookie.
+    if (identity.person) reply.header('cache-control', 'no-store');
     if (!needsNoRole && projectsOf(request.caller)?.length === 0) throw tooWeak(needs, strongestRoleOf(identity));
   });
 }
@@ -101,6 +112,7 @@ function includes(role: Role | undefined, needed: Role): boolean {
 }
 
 function tooWeak(needs: readonly Role[], role: Role | undefined): Problem {
+  if (role === undefined) return new Problem(403, "You have no role in any project. Ask a project's admin to add you.");
   const needed = needs.map((name) => `"${name}"`).join(' or ');
-  return new Problem(403, `This needs the role ${needed}. You have ${role ? `"${role}"` : 'none'}.`);
+  return new Problem(403, `This needs the role ${needed}. You have "${role}".`);
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type * as Actions from './client-actions.ts';
 import { callingService } from './service-command.ts';
+import { addMemberCommands } from './set-up/member-commands.ts';
 import { addProjectCommands } from './set-up/project-commands.ts';
 import { addTokenCommands } from './set-up/token-commands.ts';
 
@@ -31,4 +32,5 @@ export function addClientCommands(program: Command): void {
 
   addProjectCommands(program);
   addTokenCommands(program);
+  addMemberCommands(program);
 }

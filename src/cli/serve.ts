@@ -24,6 +24,7 @@ export function serve(options: { readonly worker: boolean }): Promise<void> {
       services,
       authenticator(services.store, adminToken ?? keptSecret(tokenFile)),
       settings.rateLimit,
+      settings.signIn,
     );
     onStop(() => app.close());
     await app.listen({ host, port }).catch((error: unknown) => {

@@ -134,7 +134,7 @@ function readSignIn(env: Environment, publicUrl: string | undefined): SignInSett
     `a list with commas, each entry ${WHO_FORMS}`,
   );
   return {
-    issuer,
+    issuer: new URL(issuer).href,
     clientId,
     clientSecret: env.text('CROSSCHECK_OIDC_CLIENT_SECRET'),
     scopes: env.text('CROSSCHECK_OIDC_SCOPES')?.split(/[\s,]+/),

@@ -1,4 +1,5 @@
 import type { Lease, Outcome } from '../store/jobs.ts';
+import { deleteExpiredSessions } from '../store/people/sessions.ts';
 import { isDeleted } from '../store/project-deletion.ts';
 import { deleteExpired, retentionDaysOf } from '../store/retention.ts';
 import { deleteUnusedBlobs } from '../store/unused-blobs.ts';
@@ -16,6 +17,7 @@ export async function runRetention(
   if (await isDeleted(store, projectId)) return eraseProject(projectId, services);
   const days = await retentionDaysOf(store, projectId);
   const hasExpired = days !== null && (await deleteExpired(store, projectId, days));
+  await deleteExpiredSessions(store);
   const hasExpiredUploads = await deleteExpiredUploads(store, projectId);
   const wasInterrupted = attempt > pausedAttempt + 1;
   if (hasExpired || hasExpiredUploads || wasInterrupted) {

@@ -2,13 +2,14 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { Route, Switch } from 'wouter';
 import { newQueryClient } from './api/client.ts';
-import { useToken } from './api/session.ts';
+import { useSession } from './api/session.ts';
 import { CheckPage } from './check/check-page.tsx';
 import { Home } from './history/home.tsx';
 import { ProjectPage } from './history/project-page.tsx';
 import { ProjectsPage } from './history/projects-page.tsx';
 import { RendersPage } from './history/renders-page.tsx';
 import { RenderPage } from './render/render-page.tsx';
+import { RoleGate } from './shell/role-gate.tsx';
 import { Shell } from './shell/shell.tsx';
 import { SignInPage } from './shell/sign-in-page.tsx';
 import { ProjectTimelinePage } from './timeline/project-timeline-page.tsx';
@@ -21,16 +22,24 @@ const SettingsPage = lazy(async () => ({ default: (await import('./settings/sett
 const TryPage = lazy(async () => ({ default: (await import('./try/try-page.tsx')).TryPage }));
 
 export function App(): ReactNode {
-  const token = useToken();
-  // Each token starts with an empty cache, so that it sees nothing that was fetched with another.
-  return <Session key={token} isSignedIn={token !== null} />;
+  const session = useSession();
+  // Each token or person starts with an empty cache, so that they see nothing that was fetched for another.
+  return <Session key={session} isSignedIn={session !== null} />;
 }
 
 function Session({ isSignedIn }: { isSignedIn: boolean }): ReactNode {
   const [client] = useState(newQueryClient);
   return (
     <QueryClientProvider client={client}>
-      <Shell isSignedIn={isSignedIn}>{isSignedIn ? <Pages /> : <SignInPage />}</Shell>
+      <Shell isSignedIn={isSignedIn}>
+        {isSignedIn ? (
+          <RoleGate>
+            <Pages />
+          </RoleGate>
+        ) : (
+          <SignInPage />
+        )}
+      </Shell>
     </QueryClientProvider>
   );
 }

@@ -103,6 +103,8 @@ it('every use of the key has been considered for rotation', () => {
   expect(uses.sort()).toEqual([
     'blobs.ts hash',
     'blobs.ts seal',
+    'check-digests.ts hash',
+    'check-digests.ts hash',
     'delivery.ts hash',
     'encryption-key.ts seal',
     'projects.ts seal',
@@ -110,6 +112,7 @@ it('every use of the key has been considered for rotation', () => {
     'serve-services.ts hash',
     'sessions.ts hash',
     'sessions.ts seal',
+    'sign-in.ts seal',
     'slices.ts seal',
     'submissions.ts hash',
     'timeline.ts hash',

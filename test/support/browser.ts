@@ -42,8 +42,8 @@ function startChromium() {
   });
 }
 
-/** A page in a new profile. Its test fails on any console error that is not `expected`, or request to another host. */
-export async function openPage(browser, url, { expected, ...options } = {}) {
+/** A page in a new profile. Its test fails on any console error that is not `expected`, or request to a host but its own and `alsoVisits`. */
+export async function openPage(browser, url, { expected, alsoVisits, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
   const page = await context.newPage();
   const faults = [];
@@ -52,7 +52,8 @@ export async function openPage(browser, url, { expected, ...options } = {}) {
   });
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('request', (request) => {
-    if (new URL(request.url()).origin !== new URL(url).origin) faults.push(`A request for ${request.url()}`);
+    if (![new URL(url).origin, alsoVisits].includes(new URL(request.url()).origin))
+      faults.push(`A request for ${request.url()}`);
   });
   onTestFinished(async () => {
     await context.close();

@@ -5,7 +5,7 @@ import { expect, vi } from 'vitest';
 export const openapi = JSON.parse(readFileSync('openapi/openapi.json', 'utf8'));
 const ajv = new Ajv({ strict: false, validateFormats: false }).addSchema(openapi, 'openapi');
 
-/** Calls the API, and checks every reply against the OpenAPI document. */
+/** Calls the API, and checks every reply against the OpenAPI document. In place of a token, it takes a session's headers. */
 export function clientOf(url, token) {
   async function request(method, route, { body, headers = {} } = {}) {
     const isRaw = body === undefined || typeof body === 'string' || body instanceof Uint8Array;
@@ -13,7 +13,7 @@ export function clientOf(url, token) {
       method,
       body: isRaw ? body : JSON.stringify(body),
       headers: {
-        authorization: `Bearer ${token}`,
+        ...(typeof token === 'object' ? token : { authorization: `Bearer ${token}` }),
         ...(body !== undefined && { 'content-type': isRaw ? 'application/yaml' : 'application/json' }),
         ...headers,
       },

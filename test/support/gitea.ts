@@ -45,10 +45,11 @@ export async function startGitea() {
   }
 
   async function createUser(name) {
-    const account = ['--username', name, '--email', `${name}@example.com`, '--random-password'];
+    const password = randomUUID();
+    const account = ['--username', name, '--email', `${name}@example.com`, '--password', password];
     await run('admin', 'user', 'create', ...account, '--must-change-password=false');
     const token = await createToken(name, 'all');
-    return { name, token, api: client(origin, token) };
+    return { name, password, token, api: client(origin, token) };
   }
 
   /** A private repository whose `main` holds a README. */

@@ -4,7 +4,8 @@ import { strongestRoleOf } from '../auth.ts';
 import { Problem } from '../problems.ts';
 import { requireProject } from '../project-views.ts';
 import { described, exactly, isId, oneOf, pageOf, pageParameters, pageRequestOf, problems } from '../schemas/common.ts';
-import { line, Me, ProjectParams, ROLES, Token } from '../schemas/project.ts';
+import { Me } from '../schemas/people.ts';
+import { line, ProjectParams, ROLES, Token } from '../schemas/project.ts';
 import type { ApiServices, Scope } from '../scope.ts';
 
 const tags = ['Tokens'];
@@ -14,13 +15,15 @@ export function tokenRoutes(scope: Scope, services: ApiServices): void {
 }
 
 function me(scope: Scope): void {
-  const response = { 200: described('Who the token stands for.', Me), ...problems };
-  const schema = { tags, operationId: 'getMe', summary: "Get the token's name, role and project", response };
-  scope.get('/me', { schema, config: { needsNoRole: true } }, async ({ caller }) => ({
-    name: caller.name,
-    role: strongestRoleOf(caller) ?? 'read',
-    project: caller.ownProject?.name ?? null,
-  }));
+  const response = { 200: described('Who the token or session stands for.', Me), ...problems };
+  const schema = { tags, operationId: 'getMe', summary: "Get the caller's name, role and project", response };
+  scope.get('/me', { schema, config: { needsNoRole: true } }, async ({ caller }) => {
+    const { name, ownProject, person, isServiceAdmin } = caller;
+    const view = { name, role: strongestRoleOf(caller) ?? null, project: ownProject?.name ?? null };
+    if (person === undefined) return view;
+    const { subject, email, groups, roles } = person;
+    return { ...view, person: { subject, email, groups: [...groups], isServiceAdmin, roles } };
+  });
 }
 
 function create(scope: Scope, { store }: ApiServices): void {

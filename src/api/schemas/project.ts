@@ -88,15 +88,6 @@ export const Token = named(
   }),
 );
 
-export const Me = named(
-  'Me',
-  Type.Object({
-    name: Type.String(),
-    role: oneOf(...ROLES),
-    project: nullable(Type.String({ description: "Null for the service's admin token, which sees all projects." })),
-  }),
-);
-
 export const ClusterName = Type.String({
   pattern: '^\\P{Cc}*$',
   maxLength: 200,

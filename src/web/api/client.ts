@@ -1,6 +1,6 @@
 import { QueryClient } from '@tanstack/react-query';
 import { type Query, withQuery } from '../ui/address.ts';
-import { currentToken, signOut } from './session.ts';
+import { currentSession, currentToken, dropRefusedSession } from './session.ts';
 
 const MAX_RETRIES = 2;
 
@@ -40,20 +40,22 @@ export function remove<Reply>(route: string): Promise<Reply> {
 }
 
 async function inSession<Reply>(route: string, options: RequestInit): Promise<Reply> {
-  const token = currentToken() ?? '';
+  const session = currentSession();
   try {
-    return await request(token, route, options);
+    return await request(currentToken(), route, options);
   } catch (error) {
-    if (error instanceof ApiError && error.status === 401 && token === currentToken()) signOut('refused');
+    if (error instanceof ApiError && error.status === 401 && session !== null && session === currentSession())
+      dropRefusedSession();
     throw error;
   }
 }
 
-export async function request<Reply>(token: string, route: string, options: RequestInit = {}): Promise<Reply> {
+/** With no token, the browser's cookie says who is asking. */
+export async function request<Reply>(token: string | null, route: string, options: RequestInit = {}): Promise<Reply> {
   // No header can carry other characters, so no token has them.
-  if (!/^[ -~]+$/.test(token)) throw new ApiError(401, 'The token is not valid.');
+  if (token !== null && !/^[ -~]+$/.test(token)) throw new ApiError(401, 'The token is not valid.');
   const headers = new Headers(options.headers);
-  headers.set('authorization', `Bearer ${token}`);
+  if (token !== null) headers.set('authorization', `Bearer ${token}`);
   const response = await fetch(`/v1${route}`, { ...options, headers }).catch(() => {
     throw new ApiError(0, 'The service did not answer. Check your connection, and that it is running.');
   });

@@ -1,6 +1,7 @@
 import { skipToken, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import type { Changes } from '../diff/search.ts';
 import type { Query } from '../ui/address.ts';
+import { withQuery } from '../ui/address.ts';
 import { get, post } from './client.ts';
 import { useLasting } from './lasting.ts';
 import { BUSY_REFRESH_MS, isUnderWay } from './lists.ts';
@@ -40,4 +41,5 @@ export function useRenderComparison(base: string, head: string): UseQueryResult<
 }
 
 /** Most renders end within the wait, and so need no polling. */
-export const submitRender = (input: RenderInput): Promise<Render> => post('/renders', input, { prefer: 'wait=3' });
+export const submitRender = (input: RenderInput, project?: string): Promise<Render> =>
+  post(withQuery('/renders', { project }), input, { prefer: 'wait=3' });

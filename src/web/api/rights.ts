@@ -8,14 +8,15 @@ export interface Rights {
   readonly maySubmit: boolean;
 }
 
-export function useRights(_project?: string): Rights | undefined {
+export function useRights(project?: string): Rights | undefined {
   const { data: me } = useMe();
-  return (
-    me && {
-      isServiceAdmin: me.role === 'admin' && me.project === null,
-      isAdmin: me.role === 'admin',
-      mayApprove: ['approve', 'admin'].includes(me.role),
-      maySubmit: ['submit', 'approve', 'admin'].includes(me.role),
-    }
-  );
+  if (!me) return undefined;
+  const isServiceAdmin = me.person?.isServiceAdmin ?? me.project === null;
+  const role = (me.person && !isServiceAdmin ? me.person.roles[project ?? ''] : me.role) ?? '';
+  return {
+    isServiceAdmin,
+    isAdmin: role === 'admin',
+    mayApprove: ['approve', 'admin'].includes(role),
+    maySubmit: ['submit', 'approve', 'admin'].includes(role),
+  };
 }

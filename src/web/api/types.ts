@@ -1,6 +1,7 @@
 import type { Static } from 'typebox';
 import type * as check from '../../api/schemas/check.ts';
 import type * as connection from '../../api/schemas/connection.ts';
+import type * as people from '../../api/schemas/people.ts';
 import type * as project from '../../api/schemas/project.ts';
 import type * as render from '../../api/schemas/render.ts';
 
@@ -17,7 +18,10 @@ export type RenderResult = NonNullable<Render['result']>;
 export type FileCoverage = Static<typeof render.FileCoverage>;
 export type NestedRender = Static<typeof render.NestedRender>;
 
-export type Me = Static<typeof project.Me>;
+export type Me = Static<typeof people.Me>;
+export type Member = Static<typeof people.Member>;
+export type SignInState = people.SignInState;
+export type SignInFailure = people.SignInFailure;
 export type Project = Static<typeof project.Project>;
 export type Repository = NonNullable<Project['repository']>;
 export type RepositorySettings = Static<typeof project.RepositorySettings>;

@@ -1,6 +1,7 @@
 import { Check as Tick } from 'lucide-react';
 import { createContext, type ReactNode, useContext, useState } from 'react';
 import { useMe } from '../api/lasting.ts';
+import { useRights } from '../api/rights.ts';
 import type { Check, Group, Me } from '../api/types.ts';
 import { counted } from '../ui/words.ts';
 import { ApprovalDialog } from './approval-dialog.tsx';
@@ -32,9 +33,10 @@ interface ApproveButtonProps {
 
 export function ApproveButton({ check, groups, isPrimary = false }: ApproveButtonProps): ReactNode {
   const { data: me } = useMe();
+  const rights = useRights(check.project);
   const ask = useContext(Ask);
   if (!me || groups.length === 0 || check.trigger === 'comparison') return null;
-  const obstacle = obstacleTo(check, me);
+  const obstacle = obstacleTo(check, me, rights?.mayApprove);
   if (obstacle) return !isPrimary && <span className="muted small">{obstacle}</span>;
 
   return (
@@ -44,7 +46,7 @@ export function ApproveButton({ check, groups, isPrimary = false }: ApproveButto
   );
 }
 
-function obstacleTo({ verdict }: Check, { role }: Me): string | undefined {
+function obstacleTo({ verdict }: Check, { person }: Me, mayApprove = false): string | undefined {
   if (verdict === 'failed') return 'A failed check cannot be approved';
-  return role === 'approve' || role === 'admin' ? undefined : 'Your token may not approve';
+  return mayApprove ? undefined : `Your ${person ? 'role' : 'token'} may not approve`;
 }

@@ -1,4 +1,5 @@
 import './shell.css';
+import { useMutation } from '@tanstack/react-query';
 import { LogOut } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -6,6 +7,7 @@ import { useMe } from '../api/lasting.ts';
 import { signOut } from '../api/session.ts';
 import logo from '../logo.svg';
 import { scrollToRememberedPlace } from '../ui/scrolling.ts';
+import { Callout } from '../ui/states.tsx';
 import { Boundary } from './boundary.tsx';
 import { ThemeSwitch } from './theme-switch.tsx';
 
@@ -17,6 +19,7 @@ const SECTIONS = [
 
 export function Shell({ isSignedIn, children }: { isSignedIn: boolean; children: ReactNode }): ReactNode {
   const [path] = useLocation();
+  const leaving = useMutation({ mutationFn: signOut });
   const main = useRef<HTMLElement>(null);
   const lastPath = useRef(path);
   // As after a real page load, the keyboard starts at the top, and the reader too unless they are coming back.
@@ -39,10 +42,11 @@ export function Shell({ isSignedIn, children }: { isSignedIn: boolean; children:
         {isSignedIn && <Sections path={path} />}
         <div className="masthead-tools pushed">
           <ThemeSwitch />
-          {isSignedIn && <SignOut />}
+          {isSignedIn && <SignOut onClick={() => leaving.mutate()} />}
         </div>
       </header>
       <main ref={main} className="stack" tabIndex={-1}>
+        {leaving.error && <Callout tone="bad">{leaving.error.message}</Callout>}
         <Boundary key={path}>{children}</Boundary>
       </main>
     </>
@@ -61,10 +65,10 @@ function Sections({ path }: { path: string }): ReactNode {
   );
 }
 
-function SignOut(): ReactNode {
+function SignOut({ onClick }: { onClick: () => void }): ReactNode {
   const { data: me } = useMe();
   return (
-    <button type="button" className="button quiet" title="Sign out" onClick={() => signOut('asked')}>
+    <button type="button" className="button quiet" title="Sign out" onClick={onClick}>
       <span className="unseen">Sign out</span> <span className="caller clipped">{me?.name}</span> <LogOut />
     </button>
   );

@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import { currentToken, onSessionChange, tokenWasRefused } from '../api/session.ts';
+import { currentSession, lastRefused, onSessionChange } from '../api/session.ts';
 import type { RenderInput } from '../api/types.ts';
 
 /** Edits that no render has stored, each under the address of the text that it started from. The latest is last. */
@@ -46,7 +46,7 @@ addEventListener('beforeunload', (event) => save() || event.preventDefault());
 // A phone may close a hidden page with no further event.
 addEventListener('visibilitychange', save);
 onSessionChange(() => {
-  if (currentToken() !== null || tokenWasRefused()) return;
+  if (currentSession() !== null || lastRefused()) return;
   replaceDrafts(new Map());
   save();
 });

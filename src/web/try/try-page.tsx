@@ -7,18 +7,20 @@ import { useAddress, withQuery } from '../ui/address.ts';
 import { PageHeader } from '../ui/page-header.tsx';
 import { Callout, Loaded } from '../ui/states.tsx';
 import { EXAMPLES } from './examples.ts';
+import { KeepingProjectChoice } from './keeping-project.tsx';
 import { useText } from './use-text.ts';
 import { Workbench } from './workbench.tsx';
 
 export function TryPage(): ReactNode {
-  const example = useAddress().read('example');
+  const address = useAddress();
+  const [example, project] = [address.read('example'), address.read('project')];
   const text = useText();
   const picker = (
     <select
       className="input"
       aria-label="Example"
       value={example}
-      onChange={({ target }) => navigate(withQuery('/try', { example: target.value }))}
+      onChange={({ target }) => navigate(withQuery('/try', { example: target.value, project }))}
     >
       <option value="">Your own manifests</option>
       {[...EXAMPLES].map(([name, { label }]) => (
@@ -30,7 +32,15 @@ export function TryPage(): ReactNode {
   );
   return (
     <SourceLinks>
-      <PageHeader title="Try it" actions={picker}>
+      <PageHeader
+        title="Try it"
+        actions={
+          <>
+            <KeepingProjectChoice />
+            {picker}
+          </>
+        }
+      >
         <p className="muted">
           Render an XR through its Composition, with no cluster. Every render is kept in the history.
         </p>

@@ -6,6 +6,7 @@ import type { RenderInput } from '../api/types.ts';
 import { useAddress, withQuery } from '../ui/address.ts';
 import { draftAt, setDraft, useDrafts } from './drafts.ts';
 import { EXAMPLES } from './examples.ts';
+import { useKeepingProject } from './keeping-project.tsx';
 
 /** The files being worked on. The address decides both them and the result, so Back changes the two together. */
 export interface Text {
@@ -45,9 +46,10 @@ export function useText(): Text {
   const original = renderId ? stored.data : (EXAMPLES.get(example)?.input ?? NO_FILES);
   const draft = drafts.get(start);
 
+  const project = useKeepingProject();
   const submission = useMutation({
     mutationFn: ({ input }: { input: RenderInput; from: string }) =>
-      submitRender({ ...input, xr: input.xr?.trim() || undefined }),
+      submitRender({ ...input, xr: input.xr?.trim() || undefined }, project),
     onSuccess: ({ id }, { input }) => client.setQueryData(keyOfSent(id), input),
   });
   function showRender(id: string, sent: RenderInput, from: string): void {
@@ -67,9 +69,9 @@ export function useText(): Text {
     edit: (input) => setDraft(start, isSame(input, original) ? undefined : input),
     discardEdits: () => setDraft(start, undefined),
     open(input) {
-      const fresh = withQuery('/try', { draft: Date.now().toString(36) });
-      setDraft(fresh, input);
-      navigate(fresh);
+      const fresh = { draft: Date.now().toString(36) };
+      setDraft(withQuery('/try', fresh), input);
+      navigate(withQuery('/try', { ...fresh, project: address.read('project') }));
     },
     render: (input) =>
       submission.mutate({ input, from: start }, { onSuccess: ({ id }) => showRender(id, input, start) }),

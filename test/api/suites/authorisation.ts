@@ -42,6 +42,9 @@ const ALLOWED = {
     'updateProject',
     'listTokens',
     'createToken',
+    'listMembers',
+    'saveMember',
+    'removeMember',
     'revokeToken',
     'deleteSnapshots',
     'testConnection',
@@ -63,29 +66,34 @@ export function describeAuthorisation(service) {
     });
 
     it("refuses no token, a wrong or revoked one, a weaker role and another project's admin", async () => {
-      const { project, exampleOf } = await furnishedProject(service);
-      const revoked = await project.token('admin');
-      await service.api.request('DELETE', `${project.route}/tokens/${revoked.id}`);
-      const stranger = await (await newProject(service)).token('admin');
-      const tokens = { none: '', wrong: 'wrong', revoked: revoked.token, stranger: stranger.token };
-      for (const role of ROLES) tokens[role] = (await project.token(role)).token;
-      tokens.service = adminToken;
-
-      for (const operation of operations) {
-        const { operationId } = operation;
-        const example = exampleOf(operation);
-        const answers = {};
-        for (const [caller, token] of Object.entries(tokens)) {
-          const headers = { ...example.headers, ...(caller === 'none' && { authorization: '' }) };
-          const { status, text } = await send(service, token, operation, { ...example, headers });
-          answers[caller] = status < 300 ? 'done' : status;
-          if (caller === 'stranger' && status < 300 && text.includes(project.name)) answers[caller] = 'leaked';
-        }
-        const expected = Object.keys(tokens).map((caller) => [caller, expectedFor(caller, operationId)]);
-        expect.soft(answers, operationId).toEqual(Object.fromEntries(expected));
-      }
+      await expectRights(service, async (project) => {
+        const revoked = await project.token('admin');
+        await service.api.request('DELETE', `${project.route}/tokens/${revoked.id}`);
+        const stranger = await (await newProject(service)).token('admin');
+        const tokens = { none: {}, wrong: 'wrong', revoked: revoked.token, stranger: stranger.token };
+        for (const role of ROLES) tokens[role] = (await project.token(role)).token;
+        return { ...tokens, service: adminToken };
+      });
     });
   });
+}
+
+/** Sends every operation as each caller of a project: a token or a session's headers, by its role or kind. */
+export async function expectRights(service, callersOf) {
+  const { project, exampleOf } = await furnishedProject(service);
+  const callers = await callersOf(project);
+  for (const operation of operations) {
+    const { operationId } = operation;
+    const answers = {};
+    for (const [caller, credentials] of Object.entries(callers)) {
+      const { status, text } = await send(service, credentials, operation, exampleOf(operation));
+      answers[caller] = status < 300 ? 'done' : status;
+      if (['stranger', 'roleless'].includes(caller) && status < 300 && text.includes(project.name))
+        answers[caller] = 'leaked';
+    }
+    const expected = Object.keys(callers).map((caller) => [caller, expectedFor(caller, operationId)]);
+    expect.soft(answers, operationId).toEqual(Object.fromEntries(expected));
+  }
 }
 
 function expectedFor(caller, operationId) {
@@ -96,6 +104,7 @@ function expectedFor(caller, operationId) {
     if (OF_THE_CALLER.includes(operationId)) return 'done';
     return needed === 'service' ? 403 : 404;
   }
+  if (caller === 'roleless') return operationId === 'getMe' ? 'done' : 403;
   if (caller === 'snapshot') return OF_SNAPSHOTS.includes(operationId) ? 'done' : 403;
   if (!levels.includes(caller)) return 401;
   return levels.indexOf(caller) < levels.indexOf(needed) ? 403 : 'done';

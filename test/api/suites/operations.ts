@@ -28,7 +28,13 @@ export async function furnishedProject(service) {
   const index = JSON.stringify({ objects: 1, files: [], places: {} });
   const page = JSON.stringify([{ path: 'index', pieces: [digestOfText(index)] }]);
   const doomed = `${project.name}-doomed`;
+  const member = { who: 'group:more', role: 'read' };
+  const removed = { name: project.name };
+  const addMember = async () => (removed.id = (await service.api.post(`${project.route}/members`, member)).body.id);
+  await addMember();
   const particulars = {
+    saveMember: { body: member },
+    removeMember: { path: removed, prepare: addMember },
     createRender: { body: { files: withReplica }, query: { project: project.name } },
     getRenderExplanation: { query: { resource: 'db' } },
     createComparison: { body: pair },
