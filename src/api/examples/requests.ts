@@ -8,6 +8,7 @@ export const EXAMPLE_IDS = {
   renders: '01a2d5eb-258b-7000-9d48-05f83f5e337d',
   comparisons: '01a2d5eb-61c0-7000-8c1e-7b20a4d9f312',
   checks: '01a2d5ec-0f47-7000-b3a9-c65e18d0472b',
+  members: '01a2d5ea-e4b7-7000-9f03-52c8d17a6be4',
   tokens: '01a2d5ea-d912-7000-a57c-39e4f1b8602d',
 };
 
@@ -37,6 +38,7 @@ export function exampleBodies(): Readonly<Record<string, Readonly<Record<string,
     testConnection: address,
     registerWebhook: address,
     createToken: { 'For a CI job': { name: 'ci', role: 'submit' } },
+    saveMember: { 'A group that approves': { who: 'group:platform', role: 'approve' } },
     createRender: { 'Files by path': { files }, 'One stream': `${xr}---\n${composition}` },
     createComparison: { 'Two renders': { base: EXAMPLE_IDS.renders, head: EXAMPLE_IDS.renders } },
     createUploads: { 'One text': { texts: [xr] } },

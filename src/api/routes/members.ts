@@ -22,7 +22,7 @@ function save(scope: Scope, { store, signIn }: ApiServices): void {
     operationId: 'saveMember',
     summary: 'Give a person or group a role in a project, in place of any that they had',
     params: ProjectParams,
-    body: { ...exactly({ who, role: MemberRole }), examples: [{ who: 'group:platform', role: 'approve' }] },
+    body: exactly({ who, role: MemberRole }),
     response: { 200: described('The member.', Member), ...problems },
   };
   scope.post(route, { schema }, async ({ params, body, caller }) => {
