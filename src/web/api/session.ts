@@ -30,7 +30,7 @@ export const signInFailure = (): string | undefined => failure;
 /** Asks whether the cookie stands for someone. With no answer, a token can still be typed. */
 export async function loadSession(): Promise<void> {
   const response = await fetch('/auth/session').catch(() => undefined);
-  if (response?.ok) state = await response.json().catch(() => state);
+  if (response?.ok) state = (await response.json().catch(() => state)) as SignInState;
   if (currentSession() !== null) announce();
 }
 

@@ -5,7 +5,15 @@ import { adminToken } from '../../support/service.ts';
 import { operations, send } from '../suites/operations.ts';
 
 /** Each needs what those before it make. All other operations with an example follow, but for those that take away. */
-const FIRST = ['createProject', 'createToken', 'saveMember', 'createRender', 'createComparison', 'createCheck', 'approveCheck'];
+const FIRST = [
+  'createProject',
+  'createToken',
+  'saveMember',
+  'createRender',
+  'createComparison',
+  'createCheck',
+  'approveCheck',
+];
 const LAST = ['withdrawApprovals', 'revokeToken', 'removeMember'];
 const MAKERS = {
   createToken: 'tokens',
