@@ -5,6 +5,7 @@ import { PrismaPGlite } from 'pglite-prisma-adapter';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { Blobs } from '../../src/store/blobs.ts';
 import { submitCheck } from '../../src/store/checks.ts';
+import { submitCommand } from '../../src/store/deliveries.ts';
 import { dump, load } from '../../src/store/dump.ts';
 import { sessionOf } from '../../src/store/embedded.ts';
 import { cipherFor, keyIn } from '../../src/store/encryption-key.ts';
@@ -67,6 +68,7 @@ beforeAll(async () => {
   await prisma.timelineEntry.updateMany({ data: { digest: store.cipher.hash('timeline') } });
   const digests = { filesDigest: store.cipher.hash('files'), changeDigest: store.cipher.hash('change') };
   await prisma.check.updateMany({ data: digests });
+  await submitCommand(store, projectId, { pullRequest: 1, commentId: '1' });
   cookie = await startSession(store, person, 3600);
   const unused = store.blobs.batch(null);
   await unused.addBundle(new Map([['left.yaml', 'over']]));
@@ -105,6 +107,7 @@ it('every use of the key has been considered for rotation', () => {
     'blobs.ts seal',
     'check-digests.ts hash',
     'check-digests.ts hash',
+    'deliveries.ts seal',
     'delivery.ts hash',
     'encryption-key.ts seal',
     'projects.ts seal',

@@ -1,5 +1,6 @@
 import type { FastifyBaseLogger } from 'fastify';
 import * as oidc from 'openid-client';
+import { httpFetch } from '../../fetch/http.ts';
 import type { Person } from '../../store/people/sessions.ts';
 import { messageOf } from '../../support/errors.ts';
 import { personOf } from './claims.ts';
@@ -76,6 +77,7 @@ export class Provider {
       clientAuthentication(clientSecret),
       {
         timeout: TIMEOUT_SECONDS,
+        [oidc.customFetch]: (url, request) => httpFetch(new URL(url), request),
         // The settings allow plain HTTP only on loopback. The first of these verifies the ID token's signature.
         execute: [oidc.enableNonRepudiationChecks, ...(issuer.startsWith('http:') ? [oidc.allowInsecureRequests] : [])],
       },
@@ -103,6 +105,6 @@ export function reasonOf(error: unknown): string {
   if (error instanceof oidc.ResponseBodyError || error instanceof oidc.AuthorizationResponseError)
     return [error.error, error.error_description].filter(Boolean).join(': ');
   const cause = error instanceof Error ? error.cause : undefined;
-  if (cause instanceof Response) return `${messageOf(error)}: ${cause.status} from ${cause.url}`;
+  if (cause instanceof Object && 'status' in cause) return `${messageOf(error)}: ${String(cause.status)}`;
   return cause instanceof Error ? `${messageOf(error)}: ${reasonOf(cause)}` : messageOf(error);
 }
