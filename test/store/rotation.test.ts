@@ -5,7 +5,7 @@ import { PrismaPGlite } from 'pglite-prisma-adapter';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { Blobs } from '../../src/store/blobs.ts';
 import { submitCheck } from '../../src/store/checks.ts';
-import { submitCommand } from '../../src/store/deliveries.ts';
+import { submitDelivery } from '../../src/store/deliveries.ts';
 import { dump, load } from '../../src/store/dump.ts';
 import { sessionOf } from '../../src/store/embedded.ts';
 import { cipherFor, keyIn } from '../../src/store/encryption-key.ts';
@@ -68,7 +68,7 @@ beforeAll(async () => {
   await prisma.timelineEntry.updateMany({ data: { digest: store.cipher.hash('timeline') } });
   const digests = { filesDigest: store.cipher.hash('files'), changeDigest: store.cipher.hash('change') };
   await prisma.check.updateMany({ data: digests });
-  await submitCommand(store, projectId, { pullRequest: 1, commentId: '1' });
+  await submitDelivery(store, { projectId, about: 'a comment', command: { pullRequest: 1 } });
   cookie = await startSession(store, person, 3600);
   const unused = store.blobs.batch(null);
   await unused.addBundle(new Map([['left.yaml', 'over']]));
