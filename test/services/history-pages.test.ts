@@ -103,7 +103,10 @@ describe("a project's checks", () => {
       await button(page, 'Show older').click();
       await expectCount(rows, count);
     }
-    await rows.nth(62).evaluate((element) => element.scrollIntoView({ block: 'center' }));
+    await rows
+      .nth(62)
+      .getByRole('link')
+      .evaluate((element) => element.scrollIntoView({ block: 'center' }));
     const before = await topOf(rows.nth(62));
     await rows.nth(62).getByRole('link').click();
     await expectText(heading(page), 'Pull request');
