@@ -101,6 +101,7 @@ it('the command says what each token lacks, leaves nothing on the forge, and giv
     /ok +The token may write statuses.*\nfailed +The token may not write comments. It needs the scope write:issue/,
   );
   expect(stdout).toContain('The token may not add a webhook');
+  expect(stdout).toContain('Nobody can approve by comment');
   expect(await hosted.api('GET', '/hooks')).toEqual([]);
 
   const [, url, secret] = /Address +(\S+)[^]*Secret +(\S+)/.exec(stdout);

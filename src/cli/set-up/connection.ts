@@ -17,6 +17,7 @@ export interface ConnectFlags {
   readonly statusName?: string;
   readonly slug?: string;
   readonly apiUrl?: string;
+  readonly webhookSecretFile?: string;
   readonly webhook: boolean;
 }
 
@@ -46,6 +47,7 @@ export async function connect(
     apiUrl,
     folder: folder || undefined,
     statusName: statusName || undefined,
+    webhookSecret: flags.webhookSecretFile && (await secretIn(flags.webhookSecretFile)),
     ...(await credentialsOf(flags, stored)),
   };
   await client.patch(route, { body: { repository } });

@@ -71,6 +71,7 @@ function withRepository(command: Command): Command {
     .option('--status-name <name>', 'the name of the commit status, if not crosscheck')
     .option('--slug <path>', "the repository's path in the API, if the address does not tell")
     .option('--api-url <url>', 'the root of the API, if the address does not tell')
+    .option('--webhook-secret-file <file>', "holds the webhook's secret, if it is not to be generated")
     .option('--no-webhook', 'leave the webhook as it is');
 }
 

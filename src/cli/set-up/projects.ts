@@ -51,6 +51,7 @@ function described({ name, defaultBranch, retentionDays, forbidSelfApproval, rep
       ? [
           ['Forge', `${repository.forge}, ${repository.slug} at ${repository.apiUrl}`],
           ['Access', repository.app ? `as the App ${repository.app.id}` : 'with a token'],
+          ['Access', repository.app ? `the GitHub App ${repository.app.id}` : 'a token'],
           ['Folder', repository.folder ?? 'the whole repository'],
           ['Status', repository.statusName ?? 'crosscheck'],
         ]

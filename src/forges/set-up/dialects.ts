@@ -24,6 +24,8 @@ export interface SetUpDialect {
   statusProbe(root: string): Probe;
   /** Undefined if the repository has no pull request to try it on. */
   commentProbe(api: Api, root: string): Promise<Probe | undefined>;
+  /** Where the forge does not tell every token who may write: why it does not tell this one. */
+  whyWritersAreHidden?(facts: Json): string | undefined;
   /** Whether the default branch takes no merge without the status. `facts` is the API's answer at `root`. */
   requiresStatus(api: Api, root: string, facts: Json, name: string): Promise<boolean>;
   howToRequire(name: string, branch: string): string;
@@ -91,6 +93,8 @@ const gitea: SetUpDialect = {
   }),
   commentProbe: (_api, root) =>
     Promise.resolve({ path: `${root}/issues/0/comments`, fields: {}, isPastRights: ({ status }) => status === 422 }),
+  whyWritersAreHidden: (facts) =>
+    valueAt(facts, 'permissions', 'admin') === true ? undefined : "the token's user is no admin of the repository",
   async requiresStatus(api, root, facts, name) {
     const branch = await api.call('GET', `${root}/branches/${branchOf(facts)}`);
     const patterns = listAt(branch, 'status_check_contexts').filter((pattern) => typeof pattern === 'string');

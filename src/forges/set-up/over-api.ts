@@ -36,10 +36,13 @@ export class SetUpOverApi implements SetUp {
     } catch (error) {
       return [{ subject: 'api', ...failed(this.#whyUnseen(error)) }];
     }
+    const hidden = this.#dialect.whyWritersAreHidden?.(facts);
+    const noApprovals = `Nobody can approve by comment: ${hidden}, and so may not ask who can write to it.`;
     return Promise.all([
       finding('api', async () => ok(`The API shows ${this.#repository.slug} to the token.`)),
       finding('statuses', () => this.#mayWrite('statuses', async () => this.#dialect.statusProbe(this.#root))),
       finding('comments', () => this.#mayWrite('comments', () => this.#dialect.commentProbe(this.#api, this.#root))),
+      ...(hidden ? [finding('approvals', async () => warning(noApprovals))] : []),
       finding('webhook', () => this.#testWebhook(webhookUrl)),
       finding('merges', () => this.#testMerges(facts)),
     ]);

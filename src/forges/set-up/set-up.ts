@@ -1,4 +1,4 @@
-export const SUBJECTS = ['clone', 'api', 'statuses', 'comments', 'webhook', 'merges'] as const;
+export const SUBJECTS = ['clone', 'api', 'statuses', 'comments', 'approvals', 'webhook', 'merges'] as const;
 export const STATES = ['ok', 'warning', 'failed'] as const;
 
 /** What a test of the connection says of one thing. `warning` is for what could not be tested, or is left to do. */
