@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { expectAccessible, expectText, openPage, startBrowser } from '../support/browser.ts';
 import { workspace } from '../support/cli.ts';
 import { startGitea } from '../support/gitea.ts';
+import { signInSettings, signInWithGitea } from '../support/gitea-sign-in.ts';
 import { withoutReplica, withReplica } from '../support/projects.ts';
 import { adminToken, scratchFolder, startServer } from '../support/service.ts';
 import { button, link, region } from './pages-service.ts';
@@ -16,9 +17,15 @@ beforeAll(async () => {
   gitea = await startGitea();
   postgres = await startPostgres();
   redis = await startRedis();
-  service = await startServer({ DATABASE_URL: postgres.url, REDIS_URL: redis.url, CROSSCHECK_DATA_DIR: folder });
-  browser = await startBrowser();
   [ada, ben] = [await gitea.createUser('ada'), await gitea.createUser('ben')];
+  service = await startServer({
+    DATABASE_URL: postgres.url,
+    REDIS_URL: redis.url,
+    CROSSCHECK_DATA_DIR: folder,
+    ...(await signInSettings(gitea, ada)),
+    CROSSCHECK_OIDC_ADMINS: 'ada@example.com',
+  });
+  browser = await startBrowser();
 });
 
 afterAll(async () => {
@@ -29,12 +36,13 @@ afterAll(async () => {
 
 const soon = (expectation) => vi.waitFor(expectation, { timeout: 60_000, interval: 200 });
 
-it('with no curl, a team connects a repository, and a deletion is held until it is approved by a comment', async () => {
+it('with no curl, someone signs in and connects a repository, and a deletion is held until it is approved by a comment', async () => {
   const hosted = await gitea.createRepository(ada, 'compositions');
   await hosted.commit('main', withReplica);
   await hosted.addCollaborator(ben);
 
-  const page = await openPage(browser, `${service.url}/#token=${adminToken}`);
+  const page = await openPage(browser, service.url, { alsoVisits: gitea.origin });
+  await signInWithGitea(page, ada);
   await page.getByLabel('Name').fill('platform');
   await button(page, 'Create project').click();
   await link(page, 'Connect a repository').click();
@@ -61,6 +69,8 @@ it('with no curl, a team connects a repository, and a deletion is held until it 
   );
   const merge = () => hosted.api('POST', `/pulls/${pullRequest}/merge`, { Do: 'merge' });
   await soon(() => expect(merge()).rejects.toThrow('status checks'));
+  await link(page, 'platform').click();
+  await expectText(page.getByRole('listitem').filter({ hasText: `#${pullRequest}` }), 'Needs approval');
 
   await hosted.comment(pullRequest, '/crosscheck approve Nobody reads it', ben);
   await soon(async () => expect(await hosted.statuses(destructive)).toMatchObject([{ status: 'success' }]));
@@ -68,7 +78,6 @@ it('with no curl, a team connects a repository, and a deletion is held until it 
   const merged = (await hosted.api('GET', '/branches/main')).commit.id;
   await soon(async () => expect(await hosted.statuses(merged)).toMatchObject([{ status: 'success' }]));
 
-  await link(page, 'platform').click();
   await link(page, 'Timeline').click();
   const entry = page.getByRole('listitem').filter({ hasText: merged.slice(0, 7) });
   await expect

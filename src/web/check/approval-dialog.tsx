@@ -1,6 +1,7 @@
-import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { type ReactNode, useId, useRef, useState } from 'react';
 import { useApproval } from '../api/checks.ts';
 import type { Group } from '../api/types.ts';
+import { Modal } from '../ui/modal.tsx';
 import { Paged } from '../ui/paged.tsx';
 import { Callout } from '../ui/states.tsx';
 import { counted, visible } from '../ui/words.ts';
@@ -17,18 +18,9 @@ export function ApprovalDialog({ checkId, groups, approver, onClose }: ApprovalD
   const titleId = useId();
   const [reason, setReason] = useState('');
   const approval = useApproval(checkId);
-  useEffect(() => dialog.current?.showModal(), []);
 
   return (
-    <dialog
-      ref={dialog}
-      className="card approval-dialog"
-      aria-labelledby={titleId}
-      // An approval that has been sent cannot be called back, so nothing may look as if it did that.
-      onKeyDown={(event) => event.key === 'Escape' && approval.isPending && event.preventDefault()}
-      onCancel={(event) => approval.isPending && event.preventDefault()}
-      onClose={onClose}
-    >
+    <Modal ref={dialog} titleId={titleId} isBusy={approval.isPending} onClose={onClose}>
       <form
         className="stack"
         onSubmit={(event) => {
@@ -81,6 +73,6 @@ export function ApprovalDialog({ checkId, groups, approver, onClose }: ApprovalD
           </button>
         </div>
       </form>
-    </dialog>
+    </Modal>
   );
 }

@@ -1,5 +1,6 @@
-import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { type ReactNode, useId, useRef, useState } from 'react';
 import { type Entered, Form, type Progress, Submit } from './form.tsx';
+import { Modal } from './modal.tsx';
 
 interface DialogProps {
   title: string;
@@ -44,7 +45,6 @@ function Dialog({
 }: DialogProps & { onClose: () => void }): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  useEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
   const actions = (
     <>
@@ -57,20 +57,12 @@ function Dialog({
     </>
   );
   return (
-    <dialog
-      ref={dialog}
-      className="card dialog"
-      aria-labelledby={titleId}
-      // A request that has been sent cannot be called back, so nothing may look as if it did that.
-      onKeyDown={(event) => event.key === 'Escape' && progress.isPending && event.preventDefault()}
-      onCancel={(event) => progress.isPending && event.preventDefault()}
-      onClose={onClose}
-    >
+    <Modal ref={dialog} titleId={titleId} isBusy={progress.isPending} onClose={onClose}>
       {/* The form shows a failure. */}
       <Form progress={progress} actions={actions} onSubmit={(entered) => void onSubmit(entered).then(close, () => {})}>
         <h2 id={titleId}>{title}</h2>
         {children}
       </Form>
-    </dialog>
+    </Modal>
   );
 }
