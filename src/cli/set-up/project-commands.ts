@@ -1,5 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { FORGE_KINDS } from '../../forges/forge.ts';
+import { type Command, InvalidArgumentError } from 'commander';
 import { callingService } from '../service-command.ts';
 import type * as Connection from './connection.ts';
 import type * as Projects from './projects.ts';
@@ -63,7 +62,7 @@ function withSettings(command: Command): Command {
 function withRepository(command: Command): Command {
   return command
     .argument('[address]', "the repository's address, if it has none yet or is to get another")
-    .addOption(new Option('--forge <kind>', 'what runs there, if the address does not tell').choices(FORGE_KINDS))
+    .option('--forge <kind>', 'github, gitlab or gitea, if the address does not tell')
     .option('--token-file <file>', "holds the forge's token, if not CROSSCHECK_FORGE_TOKEN; - for standard input")
     .option('--app-id <id>', 'act as this GitHub App, in place of a token')
     .option('--app-key-file <file>', "holds the App's private key; - for standard input")
