@@ -23,6 +23,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await store.close();
+  vi.useRealTimers();
   rmSync(dataFolder, { recursive: true });
 });
 
