@@ -39,7 +39,9 @@ const github = {
 const gitlab = {
   GET: { body: { id: 1, default_branch: 'main', only_allow_merge_if_pipeline_succeeds: true } },
   'POST /statuses': refusal(404, '404 Commit Not Found'),
-  'GET /hooks': { body: [{ id: 5, url, push_events: true, merge_requests_events: true, note_events: true }] },
+  'GET /hooks': {
+    body: [{ id: 5, url, push_events: true, merge_requests_events: true, note_events: true, pipeline_events: true }],
+  },
 };
 
 describe('a test of the connection', () => {

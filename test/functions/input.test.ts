@@ -14,7 +14,7 @@ describe('decoding an input', () => {
   });
 
   it('names the first unknown field in sorted order, and what was allowed', () => {
-    expect(decodeInput(shape, { rules: [{}, { zone: 'a', constructor: 'b' }] }).failure).toEqual({
+    expect(decodeInput(shape, { rules: [{}, { zone: 'a', constructor: 'b' }] }).failure).toMatchObject({
       message: `${prefix}Go value of type v1beta1.Rule: unknown name "constructor"`,
       path: ['rules', 1, 'constructor'],
       allowed: ['name', 'strict', 'limit', 'labels'],

@@ -11,8 +11,8 @@ const pageOf = (files) =>
 
 export function describeUploads(service) {
   /** A new token's calls about uploads. */
-  async function senderIn(project) {
-    const { api, token } = await project.token('submit');
+  async function senderIn(project, role = 'submit') {
+    const { api, token } = await project.token(role);
     const send = (texts, purpose = 'files') => api.post(`${project.route}/uploads/${purpose}`, { texts });
     return {
       api,
@@ -43,7 +43,7 @@ export function describeUploads(service) {
     it('tell a token nothing of what it did not send, and give it none of that', async () => {
       const [project, other] = [await newProject(service), await newProject(service)];
       const secret = withReplica['xr.yaml'];
-      const [sender, neighbour] = [await senderIn(project), await senderIn(project)];
+      const [sender, neighbour] = [await senderIn(project, 'admin'), await senderIn(project, 'admin')];
       await project.snapshot(secret);
       await project.check({ files: withReplica });
       await sender.send([secret], 'snapshot');
