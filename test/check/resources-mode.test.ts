@@ -51,7 +51,8 @@ describe('mode: Resources', () => {
     expect(await verdictOf([db({})], [db({}, unmapped)])).toBe('needs-approval');
     expect(await verdictOf([other], [other, db({}, required)])).toBe('needs-approval');
     expect(await verdictOf([db({}, unmapped)], [db({ tier: 'b' }, unmapped)])).toBe('passed');
-    expect(await verdictOf([other], [other, db({}, waiting)])).toBe('passed');
+    const { groups } = await change([other], [other, db({}, waiting)]);
+    expect(groups.map(({ reason }) => reason)).toEqual(['unread', 'change']);
   });
 
   it('does not create a resource whose patch fails', async () => {

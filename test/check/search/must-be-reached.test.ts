@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { database, kclStep, patchStep } from '../../diagnostics/support.ts';
 import { checkEdit } from '../../support/check.ts';
 import { autoReady, composition, xr, xrd } from '../../support/manifests.ts';
-import { checkComposition, heldIn, text, withDb } from './support.ts';
+import { checkComposition, defining, heldIn, text, withDb } from './support.ts';
 
 const tier = { ...text, enum: ['dev', 'live'], default: 'dev' };
 const patching = (resources, options?) => composition([patchStep(resources), autoReady], options);
@@ -108,4 +108,54 @@ describe('a refusal that no XR reaches', () => {
   ])('needs approval when it is %s', async (_, before, after) => {
     expect(heldIn(await checkComposition({}, before, after))).toEqual([expect.stringMatching(/^No XR .* is unknown/)]);
   });
+});
+
+describe("shared code that asks for the XR's selector", () => {
+  const shared = (read, tier) =>
+    composition(
+      [
+        { ...kclStep('_xr = option("params").oxr\nitems = []'), step: 'first' },
+        kclStep(`_xr = option("params").oxr
+_tier = "a"
+if ${read} != "aws":
+    _tier = "${tier}"
+items = [{apiVersion = "db.example.org/v1", kind = "Database", metadata.name = "db", spec.forProvider.tier = _tier}]`),
+        autoReady,
+      ],
+      { labels: { cloud: 'aws' } },
+    );
+  const checkWith = (read) =>
+    checkComposition({}, shared(read, 'b'), shared(read, 'c'), {
+      'xr.yaml': xr({ compositionSelector: { matchLabels: { cloud: 'aws' } } }),
+    });
+
+  it('need not be reached where it is for another Composition', async () => {
+    expect((await checkWith('_xr.spec.compositionSelector.matchLabels.cloud')).groups).toEqual([]);
+  });
+
+  it('is reached by an XR with no selector, if it allows one', async () => {
+    const { groups } = await checkWith('_xr.spec?.compositionSelector?.matchLabels?.cloud');
+    expect(groups.map(({ summary }) => summary)).toEqual([
+      expect.stringMatching(/^An XR with no spec.compositionSelector/),
+    ]);
+  });
+});
+
+it('reaches the patches from fields that take the place of others', async () => {
+  const reading = (...fields) =>
+    patching([
+      {
+        name: 'db',
+        base: tiered('a'),
+        patches: fields.map((field) => ({ fromFieldPath: field, toFieldPath: 'spec.forProvider.tier' })),
+      },
+    ]);
+  const report = await checkEdit(
+    { 'xrd.yaml': defining({ id: text }, { required: ['id'] }), 'c.yaml': reading('spec.id') },
+    {
+      'xrd.yaml': defining({ name: text, alias: text }, { required: ['name'] }),
+      'c.yaml': reading('spec.name', 'spec.alias'),
+    },
+  );
+  expect(heldIn(report)).toEqual(['A minimal XApp would be refused.']);
 });

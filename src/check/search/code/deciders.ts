@@ -52,6 +52,7 @@ export function combinationsDeciding(
 function valuesAt(schema: Schema, path: Path, { compares, numbers }: Reader): (Json | undefined)[] | undefined {
   const own = schemaAt(schema, path);
   if (path[0] !== 'spec') return undefined;
+  if (selectorIn(path)) return [KEEP];
   if (own === undefined) return isDropped(schema, path) ? [undefined] : undefined;
   const isAlwaysThere = path.slice(1).every((name, depth) => {
     const holder = schemaAt(schema, path.slice(0, depth + 1));
@@ -69,6 +70,12 @@ function valuesAt(schema: Schema, path: Path, { compares, numbers }: Reader): (J
   const isNeverEmpty = (own.minLength ?? 0) > 0;
   if (isNeverEmpty && absent.length === 0) return [KEEP];
   return [textFor(String(path.at(-1)), own), ...(isNeverEmpty ? [] : ['']), ...absent];
+}
+
+/** The path of the selector, if this is one of its labels. An XR of a Composition selects that one, or has no selector. */
+export function selectorIn(path: Path): Path | undefined {
+  const isLabel = path.at(-2) === 'matchLabels' && path.at(-3) === 'compositionSelector';
+  return isLabel && isReserved(path[1] ?? '') ? path.slice(0, -2) : undefined;
 }
 
 /** Whether the API server drops a field, because an object on the way to it has only other ones. */

@@ -158,6 +158,9 @@ export function movesAcross(before: Schema, after: Schema): Edit[][] {
     const isSame = now?.isOptional === field.isOptional && constraintsOf(now.schema) === constraintsOf(field.schema);
     // A newly required field may lie within an optional object.
     const isStricter = now?.schema?.required.some((name) => !field.schema?.required.includes(name));
-    return isSame && !isStricter ? [] : edgesOf(field, now?.schema).map((value) => [{ path: field.path, value }]);
+    if (isSame && !isStricter) return [];
+    // A field that is removed is dropped whatever its spelling.
+    const values = now ? edgesOf(field, now.schema) : valuesOf(field, { texts: [], numbers: [] });
+    return values.map((value) => [{ path: field.path, value }]);
   });
 }

@@ -51,7 +51,7 @@ export function statementsIn(documents: readonly JsonObject[], sources: readonly
   });
 }
 
-/** The code that gives each variable its value, if one line does and nothing else. */
+/** The code that gives each variable its value, if one line does, or its copies, and nothing else. */
 export type Definitions = ReadonlyMap<string, string>;
 
 const DEFINITION = /^(?:\{\{-?\s*(\$\w+)\s*:=\s*((?:(?!\}\}).)*?)\s*-?\}\}|(\w+)\s*=\s*([^=].*[^,\\]))$/;
@@ -62,7 +62,8 @@ const uncommented = (line: string): string => line.replace(/\s+#[^"'{}]*$/, '');
 
 /** Nothing if a template changes a map that may be a part of the XR, as it may then reach that by any name. */
 export function definitionsIn(statements: readonly Statement[]): Definitions | undefined {
-  const lines = statements.map(({ text }) => text);
+  // Several steps mostly start with the same definitions.
+  const lines = [...new Set(statements.map(({ text }) => text))];
   const changed = lines.flatMap((line) => [...line.matchAll(CHANGES_A_MAP)].map(([, target = '']) => target));
   const writes = lines.flatMap((line) => [
     ...[...line.matchAll(ASSIGNMENT)].map(([, go, kcl, loop]) => go ?? kcl ?? loop),

@@ -4,7 +4,7 @@ import type { Side } from '../../case/run/side.ts';
 import { movesAcross, reshapesText, type Site, sitesOf } from '../code/sites.ts';
 import { definitionsIn, type Statement, statementsIn } from '../code/statements.ts';
 import type { Trial, Trials } from '../trial.ts';
-import { type Candidate, type Edit, edited, editsBetween } from '../xrs/candidate.ts';
+import { type Candidate, type Edit, edited, editsBetween, isReserved } from '../xrs/candidate.ts';
 import { textsMissedBy, valuesOf } from '../xrs/fields.ts';
 import { CONDITION_TYPES, withCondition, withConnectionDetails } from '../xrs/provider-states.ts';
 import { filledIn, type Shape } from '../xrs/shape.ts';
@@ -80,13 +80,22 @@ export class Exploration {
     return this.#grow(await this.#grow(start, edits.slice(0, middle), share), edits.slice(middle), share);
   }
 
-  /** A new feature mostly needs several of the fields that the change adds to the XRD. */
+  /**
+   * A new feature mostly needs several of the fields that the change adds to the XRD. If it also removes some, no XR of
+   * the base can take them, and the head's own smallest XR is filled in.
+   */
   async #tryNewFields(fullest: Candidate): Promise<void> {
-    const { before, after } = this.#shape;
-    const added = editsBetween(fullest, filledIn(fullest, { ...this.#shape, before: after })).filter(
-      ({ path }) => schemaAt(before, path) === undefined,
+    const { before, after, smallestAfter } = this.#shape;
+    const fillings = (start: Candidate): Edit[] =>
+      editsBetween(start, filledIn(start, { ...this.#shape, before: after }));
+    const added = fillings(fullest).filter(({ path }) => schemaAt(before, path) === undefined);
+    if (added.length === 0) return;
+    const { frontier } = this;
+    const fitsHead = editsBetween({}, fullest, ['spec']).every(
+      ({ path }) => isReserved(path[1] ?? '') || schemaAt(after, path),
     );
-    if (added.length > 0 && this.frontier.hasUnreached) await this.#grow(fullest, added, SHARE_WITH_NEW_FIELDS);
+    if (!fitsHead) await this.#grow(smallestAfter, fillings(smallestAfter), SHARE_WITH_NEW_FIELDS);
+    if (frontier.hasUnreached) await this.#grow(fullest, added, SHARE_WITH_NEW_FIELDS);
   }
 
   /** As a claim if the examples are XRs, and the other way round. */

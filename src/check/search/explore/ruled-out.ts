@@ -1,6 +1,7 @@
+import { fieldAt } from '../../../functions/paths.ts';
 import { canonicalJson, type JsonObject, listAt, valueAt } from '../../../manifests/json.ts';
 import type { Covered } from '../../coverage/covered.ts';
-import { combinationsDeciding, KEEP } from '../code/deciders.ts';
+import { combinationsDeciding, KEEP, selectorIn } from '../code/deciders.ts';
 import type { Definitions } from '../code/statements.ts';
 import { type Candidate, edited } from '../xrs/candidate.ts';
 import type { Shape } from '../xrs/shape.ts';
@@ -21,11 +22,15 @@ export async function excuseRuledOut(
     const schema = side === 'base' ? before : after;
     const known = definitions[side];
     const combinations = !reached && conditions && known && combinationsDeciding(conditions, known, schema);
-    if (!combinations) continue;
+    const kept = combinations ? (combinations[0] ?? []).filter(({ value }) => value === KEEP) : [];
+    if (!combinations || kept.some(({ path }) => fieldAt(origin, path) === undefined)) continue;
+    const selector = kept.map(({ path }) => selectorIn(path)).find((path) => path !== undefined);
     let allRender = true;
     for (const edits of combinations) {
       const varied = edits.filter(({ value }) => value !== KEEP);
       const trial = await frontier.try(edited(origin, varied, schema));
+      // Code that reads the selector may well fail without one.
+      if (selector) await frontier.try(edited(trial.candidate, [{ path: selector, value: undefined }]));
       const settlement = trial[side]?.settlements[0];
       allRender &&=
         trial.standing !== 'neither' && settlement !== undefined && !settlement.live.lastPass.reconciliation.failure;

@@ -32,6 +32,8 @@ export interface Shape {
   readonly after: Schema;
   /** With no XRD there is none, because nothing tells which of an example's fields may be left out. */
   readonly smallest: Candidate | undefined;
+  /** The smallest that the head's XRD admits. */
+  readonly smallestAfter: Candidate;
   readonly examples: readonly Candidate[];
   /** The edits that make a claim of these XRs, or XRs of these claims, if the XRD has both. */
   readonly otherForm: readonly Edit[] | undefined;
@@ -70,9 +72,11 @@ export function shapeOf({ base, head }: Plan, target: Target): Shape {
     );
   };
   const [before, after] = [schemaIn(xrds[0]), schemaIn(xrds.at(-1))];
-  const spec = before.properties.get('spec');
-  const required = objectAt(spec && smallestOf({ ...spec, type: 'object' }, 'spec'));
-  const smallest = overlay({ ...envelope, spec: { ...required, ...selectionOf(head, target.head, xrds[0]) } }, pin);
+  const smallestUnder = ({ properties }: Schema): Candidate => {
+    const spec = properties.get('spec');
+    const required = objectAt(spec && smallestOf({ ...spec, type: 'object' }, 'spec'));
+    return overlay({ ...envelope, spec: { ...required, ...selectionOf(head, target.head, xrds[0]) } }, pin);
+  };
   const claimKind = stringAt(xrds[0], 'spec', 'claimNames', 'kind');
   const isClaim = envelope.kind === claimKind;
   const otherForm = [
@@ -89,7 +93,8 @@ export function shapeOf({ base, head }: Plan, target: Target): Shape {
     after,
     examples,
     otherForm: claimKind === '' ? undefined : otherForm,
-    smallest: xrds.length > 0 || examples.length === 0 ? smallest : undefined,
+    smallest: xrds.length > 0 || examples.length === 0 ? smallestUnder(before) : undefined,
+    smallestAfter: smallestUnder(after),
   };
 }
 
