@@ -1,6 +1,5 @@
 -- AlterTable
-ALTER TABLE "Check" ADD COLUMN     "authors" TEXT[] DEFAULT ARRAY[]::TEXT[],
-ADD COLUMN     "queued" INTEGER[] DEFAULT ARRAY[]::INTEGER[];
+ALTER TABLE "Check" ADD COLUMN     "authors" TEXT[] DEFAULT ARRAY[]::TEXT[];
 
 -- AlterTable
 ALTER TABLE "Delivery" ADD COLUMN     "sealedCommand" BYTEA;

@@ -1,2 +1,0 @@
--- AlterTable
-ALTER TABLE "Check" DROP COLUMN "queued";
