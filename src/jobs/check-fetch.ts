@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { fetchSides } from '../fetch/mirror/sides.ts';
 import type { ForgeEvent } from '../forges/forge.ts';
+import { authorsOfCommits } from '../store/authors.ts';
 import { getCheck, hasCheckOf, type StoredCheck, saveSides } from '../store/checks.ts';
 import { createDataFolder } from '../store/data-folder.ts';
 import { findRepository } from '../store/projects.ts';
@@ -26,9 +27,11 @@ export async function fetchCheck(check: StoredCheck, { store, mirrorFolder, log 
     onNotKept: (err: unknown) => log.warn({ err }, 'Could not keep a mirror'),
   };
   // Forges do not promise to deliver events in order.
-  const options = { folder: repository.folder, fromFork, findsLaterTip: event.kind === 'pull-request' };
-  const { baseCommit = null, laterTip, ...sides } = await fetchSides(mirror, event, options);
+  const options = { folder: repository.folder, fromFork, readsHistory: event.kind === 'pull-request' };
+  const { baseCommit = null, laterTip, ownCommits = [], ...sides } = await fetchSides(mirror, event, options);
   const isOvertaken = laterTip !== undefined && (await hasCheckOf(store, { projectId, pullRequest, commit: laterTip }));
-  await saveSides(store, check, sides, { baseCommit, isOvertaken });
+  // A pull request's events do not name those who pushed its commits before it was opened.
+  const authors = [...new Set([...check.authors, ...(await authorsOfCommits(store, projectId, ownCommits))])];
+  await saveSides(store, check, sides, { baseCommit, isOvertaken, authors });
   return getCheck(store, id);
 }

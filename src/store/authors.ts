@@ -31,3 +31,14 @@ export async function authorsOfChange(
   const commits = [commit, ...(await related([], pullRequests)).map((check) => check.commit)];
   return new Set((await related(commits, pullRequests)).flatMap(({ authors }) => authors));
 }
+
+/** The forge's ids of those whom its events named for any of these commits. */
+export async function authorsOfCommits(
+  { prisma }: Store,
+  projectId: string,
+  commits: readonly string[],
+): Promise<string[]> {
+  if (commits.length === 0) return [];
+  const where = { projectId, commit: { in: [...commits] }, eventBlob: { not: null } };
+  return (await prisma.check.findMany({ where, select: { authors: true } })).flatMap(({ authors }) => authors);
+}

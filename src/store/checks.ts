@@ -106,7 +106,7 @@ export async function saveSides(
   { prisma, blobs }: Store,
   { id, projectId }: Check,
   sides: Sides,
-  facts: Pick<Check, 'baseCommit' | 'isOvertaken'>,
+  facts: Pick<Check, 'baseCommit' | 'isOvertaken' | 'authors'>,
 ): Promise<void> {
   const batch = blobs.batch(projectId);
   const data = { ...facts, ...(await sideColumns(batch, sides)) };

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { commit } from '../fetch/repository.ts';
+import { commit, git } from '../fetch/repository.ts';
 import { projectOnForge } from '../support/forge-projects.ts';
 import { BOT } from '../support/forge-stand-ins.ts';
 import { losesReplica, platform, withoutReplica } from '../support/projects.ts';
@@ -90,6 +90,23 @@ describe.each(['github', 'gitlab'])('a comment on %s', (kind) => {
 });
 
 describe('an approval by comment', () => {
+  it('is refused to whoever pushed a commit before the pull request was opened, but not one of its target', async () => {
+    const { dir, forge, deliver, checked, reported } = await projectOnForge(service, 'github', {
+      forbidSelfApproval: true,
+    });
+    await checked(forge.push({ after: git(dir, 'rev-parse', 'main'), by: 'ada' }));
+    await checked(forge.push({ after: commit(dir, withoutReplica), branch: 'draft', by: 'grace' }));
+    const { id } = await checked(forge.pullRequest({ commit: commit(dir, { 'README.md': 'More' }) }));
+    const approveAs = async (author) => {
+      await deliver(forge.commented(forge.addComment(1, author, APPROVE)));
+      await reported(id);
+    };
+    await approveAs('grace');
+    expect(forge.comments.at(-1).body).toContain('you opened or pushed');
+    await approveAs('ada');
+    expect((await reported(id)).verdict).toBe('passed');
+  });
+
   it('leaves out what a push added after it was written, or just before', async () => {
     const { forge, say, handle, push, state, report, approvals } = await heldPullRequest();
     const early = forge.addComment(1, 'ada', APPROVE);

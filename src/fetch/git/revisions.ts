@@ -4,6 +4,8 @@ import { type GitPlace, gitLine } from './command.ts';
 export const FETCH_HISTORY =
   'This clone is shallow: run "git fetch --unshallow", or set "fetch-depth: 0" in GitHub Actions or "GIT_DEPTH: 0" in GitLab CI.';
 
+const MOST_LISTED_COMMITS = 10_000;
+
 /** The commit that a change is to be merged into. */
 export interface Target {
   readonly tip: string;
@@ -50,6 +52,12 @@ export async function hasInHistory(gitDir: string, commit: string, earlier: stri
   return (await gitLine(gitDir, 'merge-base', '--is-ancestor', earlier, commit)) !== undefined;
 }
 
+/** The newest of the commits that are in the history of `commit`, and not in that of `base`. Both are ids. */
+export async function commitsSince(gitDir: string, base: string, commit: string): Promise<string[]> {
+  const ids = await gitLine(gitDir, 'rev-list', `--max-count=${MOST_LISTED_COMMITS}`, commit, `^${base}`);
+  return ids ? ids.split('\n') : [];
+}
+
 /** The branch of the same name on the remote that a local branch follows, or else on origin. */
 async function findRemoteBranch(gitDir: string, branch: string): Promise<string | undefined> {
   if (branch === 'HEAD' || !/^\w[\w./-]*$/.test(branch)) return undefined;
@@ -71,6 +79,10 @@ export async function commitOf(gitDir: string, revision: string): Promise<string
 }
 
 async function unknownRevision(gitDir: string, base: string): Promise<InputError> {
+  if (/^0{40,64}$/.test(base)) {
+    const cause = "A base of zeros is how a forge says that this is a branch's first push";
+    return new InputError('unknown-base', `${cause}. Give another --base, or --no-base to compare nothing.`);
+  }
   const branch = base.replace(/^origin\//, '');
   const advice = [
     /^\w[\w./-]*$/.test(branch)

@@ -2,7 +2,7 @@ import { fromRoot } from '../../functions/sources.ts';
 import { InputError } from '../../support/errors.ts';
 import { type Change, type Comparison, compare, readOptionsOf, sidesOf } from '../compare.ts';
 import { loadRelevant, loadSettings } from '../files/load.ts';
-import { mergeBase } from '../git/revisions.ts';
+import { commitsSince, mergeBase } from '../git/revisions.ts';
 import { MirrorError } from './command.ts';
 import type { Mirror } from './mirror.ts';
 import { isBranchName, isCommitId, isFullRef } from './names.ts';
@@ -14,12 +14,15 @@ export interface FetchOptions {
   /** The folder to check, from the top of the repository. */
   readonly folder?: string;
   readonly fromFork?: boolean;
-  readonly findsLaterTip?: boolean;
+  /** Whether to find `laterTip` and `ownCommits`. */
+  readonly readsHistory?: boolean;
 }
 
 export interface Fetched extends Comparison {
   /** Where the commit's ref is now, if commits have been added on top of it. */
   readonly laterTip?: string | undefined;
+  /** The commits that it has and its base lacks. */
+  readonly ownCommits?: readonly string[];
 }
 
 /**
@@ -36,8 +39,9 @@ export async function fetchSides(
     const mirror = await workspace.open(settings.cloneUrl, revision.commit);
     await mirror.fetch(revision.commit, revision.fetchRef);
     const sides = await readSides(mirror, new SubmoduleMirrors(workspace), revision, options);
-    if (!options.findsLaterTip) return sides;
-    return { ...sides, laterTip: await findLaterTip(mirror, revision).catch(unlessGone) };
+    if (!options.readsHistory) return sides;
+    const ownCommits = sides.baseCommit ? await commitsSince(mirror.gitDir, sides.baseCommit, revision.commit) : [];
+    return { ...sides, ownCommits, laterTip: await findLaterTip(mirror, revision).catch(unlessGone) };
   });
 }
 
