@@ -82,6 +82,11 @@ describe('the base of a CI job', () => {
     const onTarget = { name: 'pull_request_target', GITHUB_REF: 'refs/heads/main', GITHUB_SHA: tip };
     await expect(baseOf(ofTarget.dir, ofPullRequest(ofTarget, onTarget))).rejects.toThrow(/HEAD does not hold/);
     await expect(baseOf(ofTarget.dir, ofQueue(ofTarget, queued))).rejects.toThrow(/HEAD does not hold/);
+    for (const env of [
+      { CHANGE_TARGET: 'main', GIT_COMMIT: tip },
+      { BUILDKITE_PULL_REQUEST_BASE_BRANCH: 'main', BUILDKITE_COMMIT: 'HEAD' },
+    ])
+      await expect(baseOf(ofTarget.dir, env)).rejects.toThrow(/main holds HEAD already/);
 
     const env = ofMergeRequest(ofHead, head);
     rmSync(path.join(ofHead.dir, '.git'), { recursive: true });
@@ -111,6 +116,13 @@ it('a job names its pull request, in a queue too, and whether that is from a for
 });
 
 describe('check in a CI job', () => {
+  it("names the cause when --base is the zeros of a branch's first push", async () => {
+    const job = workspace(withReplica);
+    job.commit();
+    const { code, stderr } = await job.run(['check', '--base', '0'.repeat(40)]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining("a branch's first push")]);
+  });
+
   it("does not blame a README for others' deletions, unless --base says so", async () => {
     const { ahead, queued, checkOut, ofMergeRequest } = pullRequest();
     const job = checkOut(queued);

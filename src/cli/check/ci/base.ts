@@ -89,8 +89,10 @@ async function targetOf(top: string, checkedOut: string, { targetBranch, recorde
   if (tip) {
     // A runner that reuses a shallow clone keeps the branches of earlier jobs, without fetching them again.
     const isStale = recorded && (await isShallow(top)) && !(await hasInHistory(top, tip, recorded));
-    // It is merged already, or the branch is a fork's namesake of the target.
-    const holdsChange = recordedBase !== undefined && (await hasInHistory(top, tip, checkedOut));
+    // It is merged already, the branch is a fork's namesake of the target, or the job has checked out the target.
+    const holdsChange = await hasInHistory(top, tip, checkedOut);
+    if (holdsChange && recordedBase === undefined)
+      throw noBase(`${targetBranch} holds HEAD already, so no change would be seen. Check the change's commit out.`);
     if (!isStale && !holdsChange) return { commit: tip, description: `the tip of ${targetBranch}` };
   }
   if (recorded === undefined) throw await notFetched(top, tip || !targetBranch ? recordedBase : targetBranch);
