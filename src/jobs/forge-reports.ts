@@ -61,7 +61,9 @@ export function statusInQueue(check: StoredCheck, ahead: readonly StoredCheck[],
 function statusOf(check: StoredCheck, services: Services): CommitStatus {
   const state = stateOf(check);
   const detail = check.job.error ?? check.summary;
-  const description = detail === null ? LEADS[state] : `${LEADS[state]}: ${detail}`;
+  // A forge cuts a long description at its end, so this comes before the summary.
+  const lead = LEADS[state] + (check.verdict !== null && check.baseBlob === null ? ' (nothing was compared)' : '');
+  const description = detail === null ? lead : `${lead}: ${detail}`;
   return { state, description, targetUrl: pageOf(check, services) };
 }
 

@@ -33,6 +33,15 @@ export function describeWebhooks(service) {
       expect((await service.api.get(`/v1/checks/${id}/findings`)).text).toContain('not-merged');
     });
 
+    it('says in the status of a first push that nothing was compared', async () => {
+      const { dir, forge, checked } = await setUp();
+      const [first, second] = [git(dir, 'rev-parse', 'main'), commit(dir, { 'README.md': 'More' })];
+      await checked(forge.push({ after: first }));
+      await checked(forge.push({ before: first, after: second }));
+      expect(forge.statusOf(first).description).toMatch(/^Passed \(nothing was compared\): /);
+      expect(forge.statusOf(second).description).toMatch(/^Passed: /);
+    });
+
     it("makes each side's KCL models for a project", async () => {
       const { dir, forge, checked } = await setUp();
       git(dir, 'rm', '-r', '--quiet', '.');
