@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 
 /**
- * Says where the service is, with a sign-in link and a command to paste. So that no log holds the token, commands read
+ * Says where the service is, and shows two ways to a first check. So that no log holds the token, commands read
  * it. Only a generated token is ever shown, and only to a person at a terminal.
  */
 export function welcome(
@@ -12,8 +11,11 @@ export function welcome(
   isTerminal: boolean = process.stdout.isTTY,
 ): string {
   const url = urlOf(listening);
-  const example = (file: string): string => quoted(createRequire(import.meta.url).resolve(`#examples/bucket/${file}`));
+  // Before `npm link`, the command is not on the PATH.
+  const program = `node ${quoted(process.argv[1] ?? '')}`;
   const token = tokenFile === undefined ? '$CROSSCHECK_ADMIN_TOKEN' : `$(cat ${quoted(tokenFile)})`;
+  const command = (words: string): string =>
+    `CROSSCHECK_TOKEN="${token}" \\\n    ${program} ${words} --server ${quoted(url)}`;
   const signIn =
     isTerminal && tokenFile !== undefined
       ? `open this link:\n\n  ${url}/#token=${encodeURIComponent(readFileSync(tokenFile, 'utf8').trim())}`
@@ -24,12 +26,10 @@ The admin token is in ${tokenFile ?? 'CROSSCHECK_ADMIN_TOKEN'}
 
 To sign in and set up a first check, ${signIn}
 
-To render an example, paste this into another terminal:
+Or paste this in your own repository, on a branch that changes a Composition of main:
 
-  { cat ${example('xr.yaml')}; echo ---; cat ${example('composition.yaml')}; } |
-    curl -sS ${quoted(`${url}/v1/renders`)} --data-binary @- \\
-      -H "Authorization: Bearer ${token}" \\
-      -H 'Content-Type: application/yaml' -H 'Prefer: wait=30'
+  ${command('project create first')}
+  ${command('check --base main --project first')}
 
 `;
 }

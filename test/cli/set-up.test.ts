@@ -39,6 +39,14 @@ it("the README's commands lead to a held check", async () => {
   });
 });
 
+it('the commands that the service prints at its start lead to a held check', async () => {
+  const { paste, commit, write } = setUp();
+  commit();
+  write(withoutReplica);
+  const [commands] = /^ {2}CROSSCHECK_TOKEN=[^]*?\n\n/m.exec(service.output());
+  expect(await paste(commands)).toMatchObject({ code: 3, stdout: expect.stringContaining('Needs approval') });
+});
+
 it('makes and revokes a token, and approves, withdraws and reruns, with no address and no admin token', async () => {
   const { beside, withToken, commit, write } = setUp();
   expect((await beside('project', 'create', 'shop')).stdout).toBe(`Created ${service.url}/projects/shop\n`);
