@@ -99,6 +99,21 @@ it('a forge is reached through HTTP_PROXY, unless NO_PROXY names it or it is on 
   expect([host.statuses.length, seen]).toEqual([3, [`POST forge.test:${port}`]]);
 });
 
+it('the sign-in provider is reached through the proxy', async () => {
+  vi.stubEnv('HTTP_PROXY', proxy);
+  vi.stubEnv('NO_PROXY', undefined);
+  const { Provider } = await import('../../src/api/people/provider.ts');
+  const port = await listening(
+    createServer((_, response) => {
+      const metadata = { issuer, authorization_endpoint: `${issuer}/authorize` };
+      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(metadata));
+    }),
+  );
+  const issuer = `http://id.test:${port}`;
+  const { address } = await new Provider({ issuer, clientId: 'crosscheck', publicUrl: 'http://127.0.0.1' }).begin();
+  expect([address.pathname, seen]).toEqual(['/authorize', [`GET id.test:${port}`]]);
+});
+
 it.each([
   [() => proxy, /registry.test cannot be reached: Proxy response \(407\)/],
   [() => 'http://me:secret@', /cannot be reached: HTTPS_PROXY is not an address$/],

@@ -50,7 +50,6 @@ function described({ name, defaultBranch, retentionDays, forbidSelfApproval, rep
     ...(repository
       ? [
           ['Forge', `${repository.forge}, ${repository.slug} at ${repository.apiUrl}`],
-          ['Access', repository.app ? `as the App ${repository.app.id}` : 'with a token'],
           ['Access', repository.app ? `the GitHub App ${repository.app.id}` : 'a token'],
           ['Folder', repository.folder ?? 'the whole repository'],
           ['Status', repository.statusName ?? 'crosscheck'],
