@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { fetchSides } from '../fetch/mirror/sides.ts';
 import type { ForgeEvent } from '../forges/forge.ts';
-import { authorsOfCommits } from '../store/authors.ts';
+import { authorsOfCommits } from '../store/approvals/authors.ts';
 import { getCheck, hasCheckOf, type StoredCheck, saveSides } from '../store/checks.ts';
 import { createDataFolder } from '../store/data-folder.ts';
 import { findRepository } from '../store/projects.ts';

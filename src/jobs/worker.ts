@@ -12,7 +12,7 @@ import {
   renewLease,
 } from '../store/jobs.ts';
 import { giveUpCheck, runCheck, runSlice } from './check.ts';
-import { runDelivery } from './delivery.ts';
+import { runDelivery } from './forge/delivery.ts';
 import { Lane, type Work } from './lane.ts';
 import type { Taker } from './queue.ts';
 import { runRender } from './render.ts';

@@ -4,7 +4,7 @@ import { verdictOf } from '../check/verdict/verdict.ts';
 import { compareBytewise } from '../manifests/json.ts';
 import { MASKING_EDITION } from '../secrets/edition.ts';
 import type { CaseHeading, PackedReport } from '../tasks/packed-report.ts';
-import { approvalsOf } from './approvals.ts';
+import { approvalsOf } from './approvals/approvals.ts';
 import type { BlobBatch, Blobs } from './blobs.ts';
 import type { StoredCheck } from './checks.ts';
 import { snapshotsOfCheck } from './snapshots.ts';

@@ -1,6 +1,6 @@
 import type { PackedReport } from '../tasks/packed-report.ts';
-import { openGates } from './approvals.ts';
-import { digestsOf } from './check-digests.ts';
+import { openGates } from './approvals/approvals.ts';
+import { digestsOf } from './approvals/check-digests.ts';
 import { addReport } from './check-reports.ts';
 import { columnText } from './column-text.ts';
 import type { Transaction } from './database.ts';

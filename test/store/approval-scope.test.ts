@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { afterUse, holdsFor } from '../../src/store/approval-scope.ts';
+import { afterUse, holdsFor } from '../../src/store/approvals/scope.ts';
 
 const day = (number) => new Date(Date.UTC(2027, 0, number));
 const at = (commit, branch, more = {}) => ({

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { runRetention } from '../../src/jobs/retention.ts';
-import { approve, openGates } from '../../src/store/approvals.ts';
+import { approve, openGates } from '../../src/store/approvals/approvals.ts';
 import { getCheck, submitCheck } from '../../src/store/checks.ts';
 import { saveForgeNote } from '../../src/store/deliveries.ts';
 import { Prisma } from '../../src/store/generated/client.ts';

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Bundle } from '../support/bundle.ts';
-import { digestOfText } from '../support/digest.ts';
-import { readCheckFiles } from './checks.ts';
-import type { Check } from './generated/client.ts';
-import type { Store } from './store.ts';
+import type { Bundle } from '../../support/bundle.ts';
+import { digestOfText } from '../../support/digest.ts';
+import { readCheckFiles } from '../checks.ts';
+import type { Check } from '../generated/client.ts';
+import type { Store } from '../store.ts';
 
 const FILES_PER_TURN = 500;
 

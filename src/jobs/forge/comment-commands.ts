@@ -1,16 +1,16 @@
-import { APPROVE } from '../forges/commands.ts';
-import { ForgeError } from '../forges/errors.ts';
-import type { Command, CommandEvent, Forge } from '../forges/forge.ts';
-import { type Showing, type Sight, STALE_PAGE_MINUTES, sightOf } from '../forges/showing.ts';
-import { code, prose } from '../reports/check-markdown-text.ts';
-import { approve, gatesOf } from '../store/approvals.ts';
-import { findCheck, newestCheckOfPullRequest, type StoredCheck } from '../store/checks.ts';
-import { findForgeNote, pullRequestSubject, saveForgeNote } from '../store/deliveries.ts';
-import { groupBy } from '../support/group-by.ts';
-import { counted } from '../support/text.ts';
-import { commandNaming, otherWayToApprove } from './forge-reports.ts';
+import { APPROVE } from '../../forges/commands.ts';
+import { ForgeError } from '../../forges/errors.ts';
+import type { Command, CommandEvent, Forge } from '../../forges/forge.ts';
+import { type Showing, type Sight, STALE_PAGE_MINUTES, sightOf } from '../../forges/showing.ts';
+import { code, prose } from '../../reports/check-markdown-text.ts';
+import { approve, gatesOf } from '../../store/approvals/approvals.ts';
+import { findCheck, newestCheckOfPullRequest, type StoredCheck } from '../../store/checks.ts';
+import { findForgeNote, pullRequestSubject, saveForgeNote } from '../../store/deliveries.ts';
+import { groupBy } from '../../support/group-by.ts';
+import { counted } from '../../support/text.ts';
+import type { Services } from '../services.ts';
+import { commandNaming, otherWayToApprove } from './reports.ts';
 import { selfApprovalRefusal } from './self-approval.ts';
-import type { Services } from './services.ts';
 
 type Approval = Extract<Command, { kind: 'approve' }>;
 

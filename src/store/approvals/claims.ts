@@ -2,10 +2,10 @@
  * The forge's events say where a check stands. An upload only claims it, and every CI job of a project may hold the same
  * token. So an approval takes the word of one source alone, and of that only as far as the files bear it out.
  */
-import { groupBy } from '../support/group-by.ts';
-import { FORGE, holdsFor, sourceOf } from './approval-scope.ts';
-import type { Transaction } from './database.ts';
-import type { Approval, Check } from './generated/client.ts';
+import { groupBy } from '../../support/group-by.ts';
+import type { Transaction } from '../database.ts';
+import type { Approval, Check } from '../generated/client.ts';
+import { FORGE, holdsFor, sourceOf } from './scope.ts';
 
 /** An approval that `follows` a check narrows to it, and may be spent there. One that a check `shares` stays as it is. */
 export type Use = 'follows' | 'shares';

@@ -1,6 +1,6 @@
-import { type StoredCheck, withJobAndProject } from './checks.ts';
-import type { Check } from './generated/client.ts';
-import type { Store } from './store.ts';
+import { type StoredCheck, withJobAndProject } from '../checks.ts';
+import type { Check } from '../generated/client.ts';
+import type { Store } from '../store.ts';
 
 /** GitHub builds no more of a queue at once. */
 const MOST_ENTRIES = 100;

@@ -1,5 +1,5 @@
-import type { Check } from './generated/client.ts';
-import type { Store } from './store.ts';
+import type { Check } from '../generated/client.ts';
+import type { Store } from '../store.ts';
 
 /**
  * The forge's ids of those who opened or pushed the change that a check is of. An approval travels between the checks

@@ -1,9 +1,9 @@
-import { connectForge } from '../forges/connect.ts';
-import type { Account } from '../forges/forge.ts';
-import { authorsOfChange } from '../store/authors.ts';
-import type { StoredCheck } from '../store/checks.ts';
-import { findRepository } from '../store/projects.ts';
-import type { Store } from '../store/store.ts';
+import { connectForge } from '../../forges/connect.ts';
+import type { Account } from '../../forges/forge.ts';
+import { authorsOfChange } from '../../store/approvals/authors.ts';
+import type { StoredCheck } from '../../store/checks.ts';
+import { findRepository } from '../../store/projects.ts';
+import type { Store } from '../../store/store.ts';
 
 const RULE = "This project forbids approving one's own change";
 

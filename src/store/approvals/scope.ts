@@ -1,4 +1,4 @@
-import type { Approval, Check } from './generated/client.ts';
+import type { Approval, Check } from '../generated/client.ts';
 
 /** How long an approval waits for its change to turn up again outside its pull request. */
 const PATIENCE_MS = 30 * 24 * 3600 * 1000;

@@ -1,18 +1,18 @@
 import { Buffer } from 'node:buffer';
-import type { Group } from '../check/report.ts';
-import { APPROVE } from '../forges/commands.ts';
-import type { CommitStatus } from '../forges/forge.ts';
-import type { Showing, ShownReport } from '../forges/showing.ts';
-import { checkMarkdown, heldGroupsShownIn } from '../reports/check-markdown.ts';
-import { code, link, prose } from '../reports/check-markdown-text.ts';
-import { awaitsApproval } from '../reports/check-sections.ts';
-import { approvalsOf } from '../store/approvals.ts';
-import type { StoredCheck } from '../store/checks.ts';
-import { withdrawnFrom } from '../store/withdrawals.ts';
-import { groupBy } from '../support/group-by.ts';
-import { listed } from '../support/text.ts';
-import type { Services } from './services.ts';
-import { openShownReport } from './stored-results.ts';
+import type { Group } from '../../check/report.ts';
+import { APPROVE } from '../../forges/commands.ts';
+import type { CommitStatus } from '../../forges/forge.ts';
+import type { Showing, ShownReport } from '../../forges/showing.ts';
+import { checkMarkdown, heldGroupsShownIn } from '../../reports/check-markdown.ts';
+import { code, link, prose } from '../../reports/check-markdown-text.ts';
+import { awaitsApproval } from '../../reports/check-sections.ts';
+import { approvalsOf } from '../../store/approvals/approvals.ts';
+import { withdrawnFrom } from '../../store/approvals/withdrawals.ts';
+import type { StoredCheck } from '../../store/checks.ts';
+import { groupBy } from '../../support/group-by.ts';
+import { listed } from '../../support/text.ts';
+import type { Services } from '../services.ts';
+import { openShownReport } from '../stored-results.ts';
 
 const WORST_FIRST: readonly CommitStatus['state'][] = ['error', 'failure', 'needs-approval', 'pending', 'success'];
 const LEADS: Readonly<Record<CommitStatus['state'], string>> = {

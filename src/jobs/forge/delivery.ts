@@ -1,8 +1,9 @@
-import { connectForge } from '../forges/connect.ts';
-import { ForgeError } from '../forges/errors.ts';
-import type { Forge, StatusSubject } from '../forges/forge.ts';
-import { showingAfter } from '../forges/showing.ts';
-import { forgeChecksOfCommit, getCheck, newestCheckOfPullRequest, type StoredCheck } from '../store/checks.ts';
+import { connectForge } from '../../forges/connect.ts';
+import { ForgeError } from '../../forges/errors.ts';
+import type { Forge, StatusSubject } from '../../forges/forge.ts';
+import { showingAfter } from '../../forges/showing.ts';
+import { checksAhead, checksBehind } from '../../store/approvals/merge-queues.ts';
+import { forgeChecksOfCommit, getCheck, newestCheckOfPullRequest, type StoredCheck } from '../../store/checks.ts';
 import {
   commandOf,
   countFailure,
@@ -16,13 +17,12 @@ import {
   type StoredDelivery,
   saveForgeNote,
   wakeNextDelivery,
-} from '../store/deliveries.ts';
-import { hasEnded, type Lease, type Outcome } from '../store/jobs.ts';
-import { checksAhead, checksBehind } from '../store/merge-queues.ts';
-import { findRepository } from '../store/projects.ts';
+} from '../../store/deliveries.ts';
+import { hasEnded, type Lease, type Outcome } from '../../store/jobs.ts';
+import { findRepository } from '../../store/projects.ts';
+import type { Services } from '../services.ts';
 import { answerCommand } from './comment-commands.ts';
-import { commentOn, decidingCheck, statusInQueue } from './forge-reports.ts';
-import type { Services } from './services.ts';
+import { commentOn, decidingCheck, statusInQueue } from './reports.ts';
 
 /** With the waits below, a forge may be away for about a day. */
 const MAX_FAILURES = 35;

@@ -1,10 +1,10 @@
+import { columnText } from '../column-text.ts';
+import type { Transaction } from '../database.ts';
+import { addDelivery } from '../deliveries.ts';
+import type { Approval, Check } from '../generated/client.ts';
+import type { JobRef } from '../jobs.ts';
+import type { Store } from '../store.ts';
 import { takeTurn } from './approvals.ts';
-import { columnText } from './column-text.ts';
-import type { Transaction } from './database.ts';
-import { addDelivery } from './deliveries.ts';
-import type { Approval, Check } from './generated/client.ts';
-import type { JobRef } from './jobs.ts';
-import type { Store } from './store.ts';
 
 export interface Withdrawal {
   /** The ids of approvals that hold for the check. */
