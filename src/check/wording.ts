@@ -21,12 +21,14 @@ const VERBS = {
   release: 'stop managing',
   'hand-over': 'hand over',
   create: 'gain',
+  compose: 'compose',
 };
 
 type Happening = keyof typeof VERBS | 'update' | 'replace' | 'reorder' | 'rename' | 'certain' | 'possible';
 
 function happeningOf(change: ResourceChange): Happening {
   const { action, destructive, replacing, predecessor, successor, stake } = change;
+  if (change.mayExist) return 'compose';
   if (isRenamedUsage(change)) return 'rename';
   if (stake === 'order') return 'reorder';
   if (predecessor && predecessor.adoption !== 'none') return predecessor.adoption;
@@ -69,7 +71,10 @@ export function describeChanges(
   if (replaced) {
     const paths = pathsPhrase(replaced.flatMap(({ replacing = [] }) => replacing));
     // After another clause, the reason would make the sentence hard to follow.
-    const why = parts.length > 0 ? '' : ` for a change to ${paths}, which the provider refuses`;
+    const reason = inAll
+      ? `(the provider refuses a change to ${paths})`
+      : `for a change to ${paths}, which the provider refuses`;
+    const why = parts.length > 0 ? '' : ` ${reason}`;
     parts.push(['need', `${resourcesPhrase(replaced)} replaced${why}`]);
   }
   const updates = byVerb.get('update');

@@ -24,6 +24,8 @@ export interface ResourceChange {
   readonly unlessSame?: boolean;
   /** For an update: it is not known which fields of its kind force a replacement. */
   readonly isUncovered?: boolean;
+  /** For a creation: the base could not be run, so the XR may have the resource already. */
+  readonly mayExist?: boolean;
   readonly stake?: Stake;
   /** For the deletion of an Object of provider-kubernetes: what it manages. */
   readonly wraps?: Pick<ResourceChange, 'apiVersion' | 'kind'>;

@@ -3,6 +3,7 @@ import type { ResourceChange } from './change.ts';
 /** What a change means for the real resource. Each reads after "is" or "would be". */
 export type Outcome =
   | 'created'
+  | 'possibly created'
   | 'updated'
   | 'deleted'
   | 'abandoned'
@@ -14,7 +15,9 @@ export type Outcome =
 
 const OF_ACTIONS = { create: 'created', update: 'updated', delete: 'deleted', abandon: 'abandoned' } as const;
 
-export function outcomeOf({ action, destructive, replacing, predecessor, successor, stake }: ResourceChange): Outcome {
+export function outcomeOf(change: ResourceChange): Outcome {
+  const { action, destructive, replacing, predecessor, successor, stake, mayExist } = change;
+  if (mayExist) return 'possibly created';
   if (replacing) return 'in need of a replacement';
   if (predecessor?.adoption === 'certain') return 'adopted';
   if (predecessor?.adoption === 'possible') return 'possibly adopted';

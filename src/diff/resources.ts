@@ -20,7 +20,7 @@ const STAKE_REASONS: Record<Stake, string> = {
   protection: 'It holds no data, but what it protects can then be deleted.',
   'no-data': 'It holds no data, but whatever relies on it stops working.',
 };
-const LIFTS_PROTECTION = 'It no longer protects the same resource for good, so that can then be deleted.';
+const LIFTS_PROTECTION = 'It may stop protecting the resource that it did, which can then be deleted.';
 
 const ofOrder = (resource: JsonObject): Pick<ResourceChange, 'stake'> =>
   onlyOrdersDeletion(resource) ? { stake: 'order' } : {};

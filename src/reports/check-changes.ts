@@ -22,6 +22,7 @@ export interface ChangeLine {
 
 const OUTCOMES: Readonly<Record<Outcome, readonly [Mark, string]>> = {
   created: ['+', ' is created'],
+  'possibly created': ['+', ' is composed, and may exist already'],
   updated: ['~', ''],
   deleted: ['-', ' is deleted'],
   abandoned: ['!', ' is abandoned'],

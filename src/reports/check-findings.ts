@@ -66,12 +66,20 @@ function keyAnywhere({ diagnostic, id }: Sighting, anonymous: Anonymiser): strin
 }
 
 /** Those that touch most XRs come first. */
-export function findingsOf(sightings: readonly Sighting[]): Finding[] {
+export function findingsOf(all: readonly Sighting[]): Finding[] {
+  const sightings = withoutRepeatsOfCases(all);
   const anonymous = anonymiserOf(sightings);
   const atPlaces = [...groupBy(sightings, (sighting) => keyAtPlace(sighting, anonymous)).values()];
   return [...groupBy(atPlaces, ([first]) => first && keyAnywhere(first, anonymous)).values()]
     .flatMap((same) => findingOf(same.flat(), anonymous) ?? [])
     .sort((left, right) => right.cases.length - left.cases.length);
+}
+
+/** A file that does not parse is an error of the files, and of each XR that needs it. */
+function withoutRepeatsOfCases(sightings: readonly Sighting[]): Sighting[] {
+  const keyOf = ({ diagnostic }: Sighting): string => `${placeOf(diagnostic)} ${diagnostic.message}`;
+  const ofCases = new Set(sightings.filter(({ id }) => id !== undefined).map(keyOf));
+  return sightings.filter((sighting) => sighting.id !== undefined || !ofCases.has(keyOf(sighting)));
 }
 
 function findingOf(sightings: readonly Sighting[], anonymous: Anonymiser): Finding | undefined {

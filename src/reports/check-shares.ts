@@ -1,4 +1,5 @@
 import type { GroupChange, GroupField } from '../check/report.ts';
+import type { FieldChange } from '../diff/change.ts';
 import type { Json } from '../manifests/json.ts';
 import { counted } from '../support/text.ts';
 
@@ -19,11 +20,19 @@ export function shareOfChange(change: GroupChange, showsContent: boolean): strin
 export function sharesOfField(field: GroupField): string[] {
   if (field.case === undefined) return [];
   const { variants = [], moreVariants } = field;
+  const sides = sidesOf(field);
+  const valuesOf = (variant: FieldChange): string => sides.map((side) => brief(variant[side])).join(' → ');
   return [
     `in ${whose(field)}`,
-    ...variants.map((variant) => `${brief(variant.before)} → ${brief(variant.after)} in ${whose(variant)}`),
+    ...variants.map((variant) => `${valuesOf(variant)} in ${whose(variant)}`),
     ...(moreVariants ? [`and ${counted(moreVariants, 'other value')}`] : []),
   ];
+}
+
+/** The sides that tell a field's variants apart. One that every XR gains, or that every XR loses, has only one. */
+function sidesOf(field: GroupField): ('before' | 'after')[] {
+  const all = [field, ...(field.variants ?? [])];
+  return (['before', 'after'] as const).filter((side) => all.some((variant) => variant[side] !== undefined));
 }
 
 function brief(value: Json | undefined): string {

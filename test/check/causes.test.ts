@@ -72,6 +72,16 @@ describe('the causes of a group', () => {
     });
   });
 
+  it('name no value that only shares a line with a use of their variable', async () => {
+    const keeping = (days) =>
+      written(
+        `{{- $days := ${days} }}`,
+        database('db', 'logs: {zone: {{ $xr.spec.zone }}, days: {{ max $days $xr.spec.least }} }'),
+      );
+    const report = await edit(keeping(3), keeping(5), fleetOf({ zone: 'a', least: 1 }));
+    expect(ofReason(report, 'change').causes).toMatchObject([{ reads: [{ path: 'spec.least' }] }]);
+  });
+
   it('are found for a generated XR', async () => {
     const files = {
       ...fleetOf({ stage: 'production' }),
@@ -294,6 +304,12 @@ describe('the causes of an error', () => {
 });
 
 describe('one edit', () => {
+  it('shows the values that XRs gain with no arrow from nothing', async () => {
+    const [before, after] = [written(database('db')), written(database('db', 'zone: {{ $xr.spec.zone }}'))];
+    const report = await edit(before, after, fleetOf({ zone: 'a' }, { zone: 'b' }));
+    expect(checkText(report, { paint: painter(false) })).toMatch(/^ +"b" in XApp\/app-1$/m);
+  });
+
   const zones = (tier) => written('{{- range $xr.spec.zones }}', database('db-{{ . }}', `tier: ${tier}`), '{{- end }}');
   const fleet = fleetOf(
     { zones: ['a'], size: 's' },

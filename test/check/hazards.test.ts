@@ -138,7 +138,9 @@ describe('what a cluster does with a dangerous change', () => {
     const of = { apiVersion: 'db.example.org/v1', kind: 'Database', resourceRef: { name: 'main' } };
     const usage = emit('usage', { apiVersion: 'protection.crossplane.io/v1beta1', kind: 'ClusterUsage', spec: { of } });
     const held = managed('db', {}, named('main'));
-    expect(codesOf((await checkTemplates([held, usage], usage)).only)).toEqual(['deletion-blocked']);
+    expect((await checkTemplates([held, usage], usage)).only.diagnostics).toMatchObject([
+      { code: 'deletion-blocked', fix: expect.stringMatching(/^Keep "db".*Only if it is meant to be deleted/) },
+    ]);
     expect(codesOf((await checkTemplates([held, usage], '')).only)).toEqual([]);
   });
 

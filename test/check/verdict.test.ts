@@ -108,12 +108,7 @@ describe('the verdict', () => {
       { 'env.yaml': 'a: [' },
       ['failed', 'unchanged'],
     ],
-    [
-      'a new Composition does not parse',
-      basics,
-      { 'new.yaml': 'kind: Composition\nspec: [' },
-      ['failed', 'unchanged', 'unread'],
-    ],
+    ['a new Composition does not parse', basics, { 'new.yaml': 'kind: Composition\nspec: [' }, ['failed', 'unchanged']],
     ['a file that is no manifest does not parse', basics, { 'notes.yaml': 'a: [' }, ['passed', 'unchanged']],
     ['an old failure is left alone', broken, { 'env.yaml': environment }, ['passed', 'failed']],
     [

@@ -47,6 +47,11 @@ export const ofResourceChange = {
   isUncovered: Type.Optional(
     Type.Boolean({ description: 'For an update: it is not known which fields of its kind force a replacement.' }),
   ),
+  mayExist: Type.Optional(
+    Type.Boolean({
+      description: 'For a creation: the base could not be run, so the XR may have the resource already.',
+    }),
+  ),
   wraps: Type.Optional(
     Type.Object(
       { apiVersion: Type.String(), kind: Type.String() },

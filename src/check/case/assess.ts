@@ -1,5 +1,4 @@
 import { gateOfCode } from '../../config/policy.ts';
-import { diagnosticOfError } from '../../diagnostics/failure.ts';
 import { asObserved, withStrays } from '../../engine/settle/as-observed.ts';
 import { Masker } from '../../secrets/masker.ts';
 import { handoverOf } from '../adoption/handover.ts';
@@ -13,6 +12,7 @@ import type { HunkRange } from '../causes/suspects.ts';
 import { coverageOf } from '../coverage/changed.ts';
 import { asEvidence } from '../coverage/covered.ts';
 import { untracedChanges } from '../coverage/programs/untraced.ts';
+import { brokenFilesOf } from '../findings/unreadable-files.ts';
 import { DEPENDS_ON_SECRET } from '../live/doubts.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
@@ -102,7 +102,7 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
   const heading = headingOf(pair, head, after ?? alone.settlement);
   const edits = (): HunkRange[] =>
     base ? hunksReadBy(plan, { base, head }) : hunksOfDocument(plan, 'head', head.case.xr);
-  const hunks = prediction.inputsChanged ? edits() : [];
+  const hunks = prediction.inputsChanged && !prediction.hasBrokenFile ? edits() : [];
   const named = after ?? alone.settlement;
   const namedFields =
     named && (status !== 'unchanged' || concerns.length > 0)
@@ -157,13 +157,9 @@ export async function assessRemoval(pair: CasePair, base: Side): Promise<CaseOut
   const report = { ...headingOf(pair, base, settlement), changes: [], composite: [], diagnostics: [] };
 
   // An XR whose file no longer parses was not removed on purpose.
-  const unreadable = plan.head.documents.unreadable.get(xr.file);
-  if (unreadable) {
-    const diagnostics = presentDiagnostics(plan, scope.masker, {
-      diagnostics: [],
-      onBase: [],
-      unsilenceable: [diagnosticOfError(unreadable)],
-    });
+  const broken = brokenFilesOf([xr], plan.head);
+  if (broken.length > 0) {
+    const diagnostics = presentDiagnostics(plan, scope.masker, { diagnostics: [], onBase: [], unsilenceable: broken });
     return { ...outcome, report: { ...report, status: 'failed', diagnostics }, concerns: [] };
   }
   const seeds = base.case.scenario?.seeds;
@@ -199,8 +195,13 @@ function scopeOf({ context: { plan, caseNames, mocks } }: Side, sides: readonly 
 }
 
 /** A run with an obstacle has no final state to compare. Only the deletions that it made before that are sure to happen. */
-function certainChanges({ before, after, obstacle }: Prediction, scope: ChangeScope): CaseChanges {
+function certainChanges({ before, after, obstacle, baseObstacle }: Prediction, scope: ChangeScope): CaseChanges {
   const found = after ? changesBetween(before, after, scope) : NO_CHANGES;
+  // Nobody knows what the XR had, so what it composes now need not be new.
+  if (baseObstacle && !before)
+    return {
+      resources: found.resources.map((signed) => ({ ...signed, change: { ...signed.change, mayExist: true } })),
+    };
   return obstacle
     ? {
         resources: found.resources.filter(
@@ -220,7 +221,7 @@ function statusOf(
 ): CaseStatus {
   if (diagnostics.some(isNewError)) return 'failed';
   if (obstacle) return obstacle.status;
-  if (!hasBase) return 'added';
+  if (!hasBase && !baseObstacle) return 'added';
   if (differs || baseObstacle) return 'changed';
   return diagnostics.some(({ code }) => code === VERSION_CHANGED) ? 'unchecked' : 'unchanged';
 }

@@ -17,6 +17,8 @@ const MAX_LINES = 30;
 /** The last name of a chain such as `$xr.spec.size`, or one that is looked up as text. A longer word may hold dots. */
 const FIELD = /\.([A-Za-z_]\w*)(?![\w/-]|\??\.\w)|(?:\b(?:index|dig|get|hasKey)\b[^|)}]*|\[)["'](\w+)["']/g;
 const DEFINITION = /(\$\w+) *:?=(?!=)|^\s*(\w+) *=(?!=)/g;
+/** The entries of `{region = s.region, days = _days}` share a line, and have nothing to do with each other. */
+const BETWEEN_ENTRIES = /,(?= *["\w.]+ *[=:](?!=))/;
 const WORD = /(?<![.\w])\$?\w+/g;
 
 const byHunk = new WeakMap<Hunk, ReadonlySet<string>>();
@@ -29,9 +31,11 @@ export function fieldNamesIn(plan: Plan, hunk: Hunk): ReadonlySet<string> {
       const own = all.slice(hunk[side].start, hunk[side].end);
       if (own.length === 0 || own.length > MAX_LINES) return [];
       const [used, defined] = [new Set(own.flatMap(wordsIn)), new Set(own.flatMap(variablesDefinedBy))];
-      const isRelated = (line: string): boolean =>
-        variablesDefinedBy(line).some((name) => used.has(name)) || wordsIn(line).some((word) => defined.has(word));
-      return [...own, ...all.filter(isRelated)];
+      const definitions = all.filter((line) => variablesDefinedBy(line).some((name) => used.has(name)));
+      const uses = all
+        .flatMap((line) => line.split(BETWEEN_ENTRIES))
+        .filter((entry) => wordsIn(entry).some((word) => defined.has(word)));
+      return [...own, ...definitions, ...uses];
     });
     return new Set(
       lines.flatMap((line) => [...line.matchAll(FIELD)].map(([, chained, quoted = '']) => chained ?? quoted)),

@@ -21,6 +21,7 @@ import { coveredByLink } from '../reading.ts';
 import { builtCode } from './sources/built-code.ts';
 import { generatedBy } from './sources/generated-models.ts';
 import { testCode } from './sources/test-code.ts';
+import { brokenFiles } from './unreadable-files.ts';
 
 const SOURCE_FILE = /(\.(k|tmpl|gotmpl)|(^|\/)kcl\.mod(\.lock)?)$/;
 const DEFINES_XRS = /^\s*"?kind"?:\s*["']?(Composition|CompositeResourceDefinition)\b/m;
@@ -46,20 +47,24 @@ export function unreadChanges(plan: Plan, { reads, unrendered }: Evidence): Bund
   const byFile = groupBy(reads, ({ file }) => file);
   const wasRead: WasRead = (side, file, identity) =>
     (byFile.get(file) ?? []).some((read) => read.side === side && read.identity === identity);
-  return [...unreadDocuments(plan, plan.base, wasRead), ...unreadSources(plan, plan.base, wasRead)].map(
-    ({ what, digest, hunks, document, effect }) => {
-      if (effect) return { reason: 'unread', summary: `${plan.masker.name(what)} ${effect}`, digest, hunks };
-      const { why } =
-        unrendered.find(({ file, identity }) => file === document?.file && identity === document.identity) ?? {};
-      const summary = `No case reads ${plan.masker.name(what)}, so the effect of its change is unknown.`;
-      return { reason: 'unread', summary: why ? `${summary} ${why}` : summary, digest, hunks };
-    },
-  );
+  // The cases that read a mended file say themselves that its effect is unknown.
+  const { unreadable } = plan.base.documents;
+  const isMended = (file: string): boolean => unreadable.has(file) && byFile.has(file);
+  const sources = unreadSources(plan, plan.base, wasRead).filter(({ what }) => !isMended(what));
+  return [...unreadDocuments(plan, plan.base, wasRead), ...sources].map(({ what, digest, hunks, document, effect }) => {
+    if (effect) return { reason: 'unread', summary: `${plan.masker.name(what)} ${effect}`, digest, hunks };
+    const { why } =
+      unrendered.find(({ file, identity }) => file === document?.file && identity === document.identity) ?? {};
+    const summary = `No case reads ${plan.masker.name(what)}, so the effect of its change is unknown.`;
+    return { reason: 'unread', summary: why ? `${summary} ${why}` : summary, digest, hunks };
+  });
 }
 
 function unreadDocuments({ head, masker }: Plan, base: Revision, wasRead: WasRead): Unread[] {
+  // The head's calls decide for both sides: a step that calls another Function changes its Composition, and no Function.
+  const called = calledIn(head);
   const byIdentity = (revision: Revision): Map<string, Manifest[]> =>
-    groupBy(definitionsIn(revision), ({ object }) => identityOf(object));
+    groupBy(definitionsIn(revision, called), ({ object }) => identityOf(object));
   const [before, after] = [byIdentity(base), byIdentity(head)];
   // Reading one copy is enough for those that equal it, and for a Function, of which every folder of examples has one.
   const isUnread = (side: Reading['side'], { object }: Manifest, copies: readonly Manifest[]): boolean =>
@@ -74,6 +79,8 @@ function unreadDocuments({ head, masker }: Plan, base: Revision, wasRead: WasRea
   const removed = [...before]
     .filter(([identity]) => !after.has(identity))
     .flatMap(([, copies]) => copies.filter((copy) => isUnread('base', copy, copies)))
+    // A file that no longer parses is an error, and nothing in it was removed on purpose.
+    .filter(({ file }) => !head.documents.unreadable.has(file))
     // What removing an XRD does is known, and has its own concern.
     .filter(({ object }) => !isDefinition(object));
   return [...changed, ...removed].map((manifest) => {
@@ -92,10 +99,14 @@ function unreadDocuments({ head, masker }: Plan, base: Revision, wasRead: WasRea
   });
 }
 
-function definitionsIn({ documents: { byRole } }: Revision): Manifest[] {
+function definitionsIn({ documents: { byRole } }: Revision, called: ReadonlySet<string>): Manifest[] {
+  return [...byRole.composition, ...byRole.xrd, ...byRole.function.filter(({ object }) => called.has(nameOf(object)))];
+}
+
+/** The names of the Functions that steps call. */
+function calledIn({ documents: { byRole } }: Revision): Set<string> {
   const steps = byRole.composition.flatMap(({ object }) => listAt(object, 'spec', 'pipeline'));
-  const used = new Set(steps.map((step) => stringAt(step, 'functionRef', 'name')));
-  return [...byRole.composition, ...byRole.xrd, ...byRole.function.filter(({ object }) => used.has(nameOf(object)))];
+  return new Set(steps.map((step) => stringAt(step, 'functionRef', 'name')));
 }
 
 function unreadSources({ head, masker, notes }: Plan, base: Revision, wasRead: WasRead): Unread[] {
@@ -118,6 +129,7 @@ function unreadSources({ head, masker, notes }: Plan, base: Revision, wasRead: W
     if (isTemplate(file)) return true;
     return (isEmbeddedFunction(file) || (SOURCE_FILE.test(file) && !isBuilt(file))) && !isTest(file);
   };
+  const failing = new Set(brokenFiles(head, base).all.map(({ file }) => file));
   const isGenerated = generatedBy([base, head]);
   const isCovered = coveredByLink(
     notes,
@@ -127,7 +139,7 @@ function unreadSources({ head, masker, notes }: Plan, base: Revision, wasRead: W
   return [...new Set([...base.bundle.keys(), ...head.bundle.keys()])]
     .filter((file) => base.bundle.get(file) !== head.bundle.get(file))
     .filter((file) => !wasMovedAway(file) && !wasMovedHere(file))
-    .filter((file) => !isCovered(file))
+    .filter((file) => !isCovered(file) && !failing.has(file))
     .filter((file) => (isSource(file, head) || isSource(file, base)) && isWanted(file))
     .sort()
     .map((file) => ({

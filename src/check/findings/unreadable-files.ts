@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { diagnosticOfError } from '../../diagnostics/failure.ts';
+import type { Manifest } from '../../manifests/manifest.ts';
 import type { Revision } from '../../repository/revision.ts';
 import type { InputError } from '../../support/errors.ts';
 import { NOT_UTF8 } from '../../support/file-text.ts';
@@ -41,9 +42,17 @@ export function brokenFiles(head: Revision, base: Revision | undefined): BrokenF
   };
   const all = [...head.documents.unreadable]
     .filter(([file, error]) => counts(file, head.bundle.get(file) ?? '', error))
-    .map(([file, error]) => ({
-      ...diagnosticOfError(error),
-      message: `${file} cannot be read: ${error.message}`,
-    }));
+    .map(([file, error]) => cannotBeRead(file, error));
   return { all, old: all.filter(({ file = '' }) => !wereInputs.has(file) && brokenBefore.has(head.bundle.get(file))) };
+}
+
+/** The errors of the files that hold some documents on one side, and do not parse on this one. */
+export function brokenFilesOf(documents: readonly Manifest[], { documents: { unreadable } }: Revision): Diagnostic[] {
+  return [...unreadable].flatMap(([file, error]) =>
+    documents.some((document) => document.file === file) ? cannotBeRead(file, error) : [],
+  );
+}
+
+function cannotBeRead(file: string, error: InputError): Diagnostic {
+  return { ...diagnosticOfError(error), message: `${file} cannot be read: ${error.message}` };
 }

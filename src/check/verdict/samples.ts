@@ -31,6 +31,7 @@ function kindOfChange(change: ResourceChange): string {
     kind,
     action,
     destructive,
+    change.mayExist,
     stake,
     replacing,
     predecessor?.adoption,

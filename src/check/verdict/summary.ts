@@ -35,10 +35,10 @@ export function summarise({
     clauses.length === 1 && only
       ? clause(only.count, only.fate, 'XR')
       : `Of ${counted(cases.length, 'XR')}, ${listed(
-          // A comma keeps the last "and" apart from one within the clause before it.
+          // A comma keeps the last "and" apart from an "and" or a comma within the clause before it.
           clauses.map(
             ({ count, fate }, index) =>
-              clause(count, fate) + (index === clauses.length - 2 && fate.many.includes(' and ') ? ',' : ''),
+              clause(count, fate) + (index === clauses.length - 2 && / and |, /.test(fate.many) ? ',' : ''),
           ),
           clauses.length,
         )}`;

@@ -19,7 +19,7 @@ export function* deletionBlocked({ base, head }: ChangeEvidence): Iterable<Diagn
         code: 'deletion-blocked',
         severity: 'error',
         message: `The Usage "${usage.path}" holds "${path}", so its deletion is refused, and nothing else is applied until that is resolved.`,
-        fix: 'Remove the Usage as well.',
+        fix: `Keep "${path}" under that key. Only if it is meant to be deleted, remove the Usage as well.`,
         ...locateResource(head.live.lastPass, usage.path.split('/')[0] ?? ''),
       };
     }

@@ -18,6 +18,7 @@ const FEW_RESOURCES = 3;
 
 const LOOKS: Readonly<Record<Outcome, Look>> = {
   created: { label: 'Created', icon: Plus, tone: 'good' },
+  'possibly created': { label: 'May exist already', icon: Plus, tone: 'warn' },
   updated: { label: 'Updated', icon: Diff, tone: 'plain' },
   deleted: { label: 'Deleted', icon: Minus, tone: 'bad' },
   abandoned: { label: 'Abandoned', icon: Unlink, tone: 'bad' },

@@ -20,6 +20,9 @@ import { isPaused } from '../../../engine/crossplane.ts';
 import { asObserved, withStrays } from '../../../engine/settle/as-observed.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import { jsonEqual } from '../../../manifests/json.ts';
+import type { Manifest } from '../../../manifests/manifest.ts';
+import type { Revision } from '../../../repository/revision.ts';
+import { brokenFilesOf } from '../../findings/unreadable-files.ts';
 import { doubtfulStrays } from '../../live/doubts.ts';
 import { isLive } from '../../live/resources.ts';
 import { DOES_NOT_SETTLE, type Obstacle } from './attempt.ts';
@@ -47,6 +50,8 @@ export interface Prediction {
   readonly doubtfulStrays?: readonly Diagnostic[];
   /** Whether the change writes over an external name that only the cluster knows. */
   readonly overwritesName?: boolean;
+  /** Whether a file that the case needs no longer parses. Its error has the line, so there is no cause to trace. */
+  readonly hasBrokenFile?: boolean;
   readonly whatIfs?: readonly WhatIf[];
 }
 
@@ -67,13 +72,24 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
     before: undefined,
     after: obstacle ? undefined : alone.settlement,
   };
-  if (base === undefined) return { ...asNew, baseObstacle: undefined, baseDiagnostics: [] };
+  const { plan } = head.context;
+  // A document whose file did not parse on the base need not be new: a cluster has whatever was applied before.
+  const mended = (documents: readonly Manifest[]): Obstacle | undefined =>
+    plan.base && !obstacle ? lackOf(documents, plan.base) : undefined;
+  if (base === undefined) return { ...asNew, baseObstacle: mended([head.case.xr]), baseDiagnostics: [] };
   if (!head.inputs.differFrom(base.inputs) && !isXrEdited(head, base)) {
     return { ...asNew, inputsChanged: false, after: undefined, baseObstacle: obstacle, baseDiagnostics: diagnostics };
   }
 
-  const earlier = await base.alone(true);
+  const ran = await base.alone(true);
+  const earlier = { ...ran, obstacle: ran.obstacle ?? mended(head.inputs.manifests) };
   const fromBase = { baseAlone: earlier, baseObstacle: earlier.obstacle, baseDiagnostics: earlier.diagnostics };
+  // What the head does without a document that no longer parses says nothing of the change.
+  const broken = lackOf(base.inputs.manifests, plan.head);
+  if (broken) {
+    const failure = { obstacle: broken, diagnostics: broken.diagnostics };
+    return { ...asNew, ...fromBase, ...failure, alone: failure, after: undefined, hasBrokenFile: true };
+  }
   const { before, upgrade } = (await playChange(head, base, earlier)) ?? {};
   if (before === undefined || upgrade === undefined) return { ...asNew, ...fromBase };
 
@@ -114,6 +130,12 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
     overwritesName: overwritten.length > 0,
     whatIfs: await whatIfsOf(head, base, before),
   };
+}
+
+/** The failure of a revision in which the files of some documents do not parse. */
+function lackOf(documents: readonly Manifest[], revision: Revision): Obstacle | undefined {
+  const diagnostics = brokenFilesOf(documents, revision);
+  return diagnostics.length > 0 ? { status: 'failed', diagnostics } : undefined;
 }
 
 function straysInDoubt(base: Side, { settlement, obstacle }: Evaluation, after: Settlement): Diagnostic[] {

@@ -53,7 +53,9 @@ export function lostFunctions({ head, base, rules, masker }: Plan): BundleConcer
 /** The names in `functionRef`s that no Function has, if the repository declares Functions or did so on the base. */
 function undeclaredCalls(revision: Revision, base?: Revision): (Call & { readonly diagnostic: Diagnostic })[] {
   const { byRole } = revision.documents;
-  const declared = declaredNames(revision);
+  // A file that no longer parses has an error of its own, and may well declare what it did.
+  const unreadable = base?.documents.byRole.function.filter(({ file }) => revision.documents.unreadable.has(file));
+  const declared = [...declaredNames(revision), ...(unreadable ?? []).map(({ object }) => nameOf(object))];
   const scopes = [revision, ...(base ? [base] : [])].flatMap(foldersWithDeclarations);
   // The package manager calls what it installs ORGANISATION-REPOSITORY, and a Configuration may bring any such Function.
   const hasConfigurations = dependenciesIn(revision).some(({ kind }) => kind === 'Configuration');
