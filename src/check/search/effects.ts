@@ -43,9 +43,13 @@ export function effectsOf(changes: readonly ResourceChange[], xr: JsonObject): s
       ];
     const key = withoutName(resource.slice(resource.lastIndexOf('/') + 1), nameOf(xr)).replaceAll(/\d+/g, '');
     const isMadeOf = (value: string): boolean =>
-      value.length < SHORTEST_IN_KEY ? key.split('-').includes(value) : key.includes(value);
+      value.length < SHORTEST_IN_KEY ? value !== '' && key.split('-').includes(value) : key.includes(value);
+    // The steps above cut a value with a slash apart, and leave nothing of a number.
+    const isWholePart = (value: string): boolean =>
+      value.includes('/') ? resource.includes(value) : resource.endsWith(`-${value}`);
     values ??= textsOf(xr);
-    return `${destructive ? LOSES : `${action} `}${kind} ${values.some(isMadeOf) ? ANY_KEY : key}`;
+    const isAny = values.some((value) => isWholePart(value) || isMadeOf(value.replaceAll(/\d+/g, '')));
+    return `${destructive ? LOSES : `${action} `}${kind} ${isAny ? ANY_KEY : key}`;
   });
   return [...new Set(effects)];
 }
@@ -68,10 +72,7 @@ function withoutName(key: string, name: string): string {
 }
 
 function textsOf({ spec = null, [OUTPUTS]: outputs = null }: JsonObject): string[] {
-  const values = [...walk([spec, outputs, FREE_TEXT])].map(([, value]) =>
-    typeof value === 'string' ? value.replaceAll(/\d+/g, '') : '',
-  );
-  return values.filter((value) => value !== '');
+  return [...walk([spec, outputs, FREE_TEXT])].flatMap(([, value]) => (typeof value === 'string' ? value : []));
 }
 
 /** An effect on any key is no news once some key of that kind has had it. */

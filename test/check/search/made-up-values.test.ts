@@ -135,3 +135,23 @@ describe('a resource that a schema refuses', () => {
     expect(heldIn(await checkComposition({ ha: flag, key }, withDb(before), withDb(after), crd))).toEqual([]);
   });
 });
+
+it('asks once when the keys that a loop makes of a list change', async () => {
+  const looping = (prefix) =>
+    composition([
+      kclStep(`_spec = option("params").oxr.spec
+_days = 30 if _spec.stage == "a/b" else 3
+items = [{
+    apiVersion = "db.example.org/v1"
+    kind = "Database"
+    metadata.annotations = {"krm.kcl.dev/composition-resource-name" = "${prefix}" + queue}
+    spec.forProvider.days = _days
+} for queue in _spec.queues or []]`),
+      autoReady,
+    ]);
+  const properties = { stage: text, queues: { type: 'array', items: text } };
+  const report = await checkComposition(properties, looping('log-'), looping('logs-'), {
+    'xr.yaml': xr({ queues: ['jobs'] }),
+  });
+  expect(heldIn(report)).toEqual(['1 XR loses Database "log-jobs" and gains Database "logs-jobs".']);
+});

@@ -21,6 +21,8 @@ const DECIDES =
 const STRUCTURE =
   /^(spec|status|metadata|labels|annotations|atProvider|resources?|observed|composite|params|oxr|ocds|Resource|Ready|True)$/;
 const COMPARES = /\b(eq|ne|hasPrefix|hasSuffix|contains|regexMatch|startswith|endswith|match)\b|[=!]=/;
+/** The annotations of Crossplane and KCL, and API versions. */
+const MACHINERY = /crossplane\.io\/|krm\.kcl\.dev\/|\.\w+\/v\d\w*$/;
 const COUNTS = /\b(len|size)\b/;
 const RESHAPES_TEXT = /\b(lower|upper|title|trunc|substr|abbrev|(kebab|snake|camel)case|ToLower|ToUpper)\b|\[\d*:\d+\]/;
 const QUOTES_TEXT = /\|\s*(s?quote|toJson)\b|\(s?quote |[:-] ["']\{\{/;
@@ -72,7 +74,7 @@ export function movesAt({ statement, distance }: Site, known: readonly Field[]):
             !/[{}]|%[svd]/.test(text) &&
             !names.has(text) &&
             !STRUCTURE.test(text) &&
-            !text.includes('crossplane.io/'),
+            !MACHINERY.test(text),
         )
       : distance === 0 && QUOTES_TEXT.test(statement.text)
         ? [LIKE_A_NUMBER]
