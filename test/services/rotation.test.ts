@@ -86,7 +86,7 @@ it('a rotation stops a running service, and loses no job, token or approval', as
   const project = await newProject(server);
   const { token, api } = await project.token('submit');
   const change = { ...losesReplica, branch: 'change' };
-  await project.approve((await project.check(change)).id);
+  await project.approve((await api.post(`${project.route}/checks`, change, { prefer: 'wait=60' })).body.id);
 
   const replies = [];
   const posting = (async () => {
