@@ -14,7 +14,14 @@ export function describeSetUp(service) {
       const remove = (query) => service.api.request('DELETE', project.route + query);
       expect([(await remove('')).status, (await remove('?confirm=yes')).status]).toEqual([400, 400]);
 
-      const logged = service.logs().length;
+      // The log joins those of several processes, so new lines are not all at its end.
+      const earlier = new Set(service.logs().split('\n'));
+      const newLogs = () =>
+        service
+          .logs()
+          .split('\n')
+          .filter((line) => !earlier.has(line))
+          .join('\n');
       const upload = (size) => api.post(`${project.route}/checks`, { ...losesReplica, files: platform({ db: size }) });
       await Promise.all([1, 2, 3, 4, 5, 6].map(upload));
       expect((await remove(`?confirm=${project.name}`)).status).toBe(202);
@@ -24,9 +31,9 @@ export function describeSetUp(service) {
       expect((await service.api.post('/v1/projects', { name: project.name })).status).toBe(201);
       expect(await project.list('checks')).toEqual([]);
 
-      await eventually(() => expect(service.logs().slice(logged)).toContain('Erased a deleted project'));
+      await eventually(() => expect(newLogs()).toContain('Erased a deleted project'));
       expect((await service.api.get(`/v1/renders/${render}`)).status).toBe(404);
-      expect(service.logs().slice(logged)).not.toMatch(/"level":[456]0/);
+      expect(newLogs()).not.toMatch(/"level":[456]0/);
     });
   });
 
