@@ -58,7 +58,8 @@ export class TrueChanges {
       const heading = await this.#headingIn(earlier, found);
       const isBase = check.baseBlob !== null && earlier === line[0];
       if (heading === undefined) {
-        if ((isBase && found.status === 'changed') || !(await this.#mayHaveMissed(earlier, found))) return undefined;
+        const isMeasured = isBase && found.status === 'changed' && !found.changes.some(({ mayExist }) => mayExist);
+        if (isMeasured || !(await this.#mayHaveMissed(earlier, found))) return undefined;
       } else if (heading.status === 'removed') return undefined;
       else if (hasRendered(heading)) return isBase ? undefined : earlier;
     }
