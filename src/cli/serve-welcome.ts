@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 
 /**
- * Says where the service is, and shows two ways to a first check. So that no log holds the token, commands read
+ * Says where the service is, and shows the way to a first check and a first render. So that no log holds the token, commands read
  * it. Only a generated token is ever shown, and only to a person at a terminal.
  */
 export function welcome(
@@ -16,6 +17,7 @@ export function welcome(
   const token = tokenFile === undefined ? '$CROSSCHECK_ADMIN_TOKEN' : `$(cat ${quoted(tokenFile)})`;
   const command = (words: string): string =>
     `CROSSCHECK_TOKEN="${token}" \\\n    ${program} ${words} --server ${quoted(url)}`;
+  const example = (file: string): string => quoted(createRequire(import.meta.url).resolve(`#examples/bucket/${file}`));
   const signIn =
     isTerminal && tokenFile !== undefined
       ? `open this link:\n\n  ${url}/#token=${encodeURIComponent(readFileSync(tokenFile, 'utf8').trim())}`
@@ -30,6 +32,13 @@ Or paste this in your own repository, on a branch that changes a Composition of 
 
   ${command('project create first')}
   ${command('check --base main --project first')}
+
+With no repository at hand, render an example from another terminal:
+
+  { cat ${example('xr.yaml')}; echo ---; cat ${example('composition.yaml')}; } |
+    curl -sS ${quoted(`${url}/v1/renders`)} --data-binary @- \\
+      -H "Authorization: Bearer ${token}" \\
+      -H 'Content-Type: application/yaml' -H 'Prefer: wait=30'
 
 `;
 }

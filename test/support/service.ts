@@ -57,7 +57,7 @@ export function crosscheck(args, env) {
 export const killCommands = () => Promise.all(commands.splice(0).map((started) => started.stop('SIGKILL')));
 
 export async function listening(started, token) {
-  const [, url] = await started.printed(/listening on (\S+),[^]*#token=/);
+  const [, url] = await started.printed(/listening on (\S+),[^]*Prefer/);
   return { ...started, url, api: clientOf(url, token) };
 }
 
