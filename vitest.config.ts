@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { sharedShapes } from './scripts/object-spreads.ts';
 
 /** These replace or reload modules, or set back the clock that ids follow, so each needs its own copies of the modules. */
 const ISOLATED = [
@@ -9,6 +10,7 @@ const ISOLATED = [
 ];
 
 export default defineConfig({
+  plugins: [sharedShapes],
   test: {
     // Tests that run the command or the sandbox need the current build.
     globalSetup: 'test/support/build.ts',

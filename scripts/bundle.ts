@@ -1,4 +1,5 @@
 import { type BuildOptions, build, type RolldownOutput } from 'rolldown';
+import { sharedShapes } from './object-spreads.ts';
 
 // Node spends about a millisecond on each file that it loads, and most renders take less than that. So what a render
 // always needs goes into one file, small libraries included, and so does each language. The rest stays lazy.
@@ -24,6 +25,7 @@ export async function bundlePrograms(
     const output = await build({
       ...options,
       input,
+      plugins: [sharedShapes, options.plugins],
       platform: 'node',
       checks: { ineffectiveDynamicImport: false },
       transform: { target: 'node20' },
