@@ -1,5 +1,8 @@
+import type { Reconciliation } from '../engine/reconcile.ts';
 import { compositesIn, type LiveComposite } from '../engine/settle/live.ts';
 import type { Settlement } from '../engine/settle/settle.ts';
+import { Attachment } from '../support/attachment.ts';
+import { remembered } from '../support/remembered.ts';
 import { diagnoseReconcile } from './diagnose-render.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import { applyRules, type ChangeEvidence, type ChangeRule, type CompositeRule, type SettlementRule } from './rule.ts';
@@ -86,8 +89,15 @@ export async function diagnoseSettlement(settlement: Settlement): Promise<Diagno
   return diagnostics;
 }
 
+/** The runs of one case share a reconciliation when they end with the same input. */
+const ofReconciles = new Attachment<Reconciliation, Diagnostic[]>();
+
 async function diagnoseComposite(live: LiveComposite): Promise<Diagnostic[]> {
-  const ofLastPass = [...refusedByCrossplane(live), ...diagnoseReconcile(live.lastPass)];
+  const { lastPass } = live;
+  const ofLastPass = [
+    ...refusedByCrossplane(live),
+    ...remembered(ofReconciles, lastPass.reconciliation, () => diagnoseReconcile(lastPass)),
+  ];
   if (compositesIn(live).some((inner) => !inner.settled || inner.lastPass.reconciliation.failure)) return ofLastPass;
   return [
     ...ofLastPass,

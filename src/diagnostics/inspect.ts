@@ -7,10 +7,11 @@ import { fieldAt } from '../functions/paths.ts';
 import type { State } from '../functions/protocol.ts';
 import type { Coverage } from '../languages/coverage.ts';
 import { type JsonObject, jsonEqual, own } from '../manifests/json.ts';
+import { Attachment } from '../support/attachment.ts';
 import type { Location, Path } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';
 
-const inspections = new WeakMap<StepRun, Inspection>();
+const inspections = new Attachment<StepRun, Inspection>();
 
 export function asideOf<Kind extends Aside['kind']>(
   { asides }: StepRun,

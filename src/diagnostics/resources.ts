@@ -4,6 +4,7 @@ import type { State } from '../functions/protocol.ts';
 import { type JsonObject, objectAt } from '../manifests/json.ts';
 import { groupKindOf } from '../manifests/kubernetes.ts';
 import { locate } from '../manifests/manifest.ts';
+import { Attachment } from '../support/attachment.ts';
 import type { Location, Path } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';
 import { locateField, locateHolder, objectIn } from './inspect.ts';
@@ -34,7 +35,7 @@ export interface Survivor {
   readonly after: Composed;
 }
 
-const survivorsOf = new WeakMap<ChangeEvidence, Survivor[]>();
+const survivorsOf = new Attachment<ChangeEvidence, Survivor[]>();
 
 /** The resources that a change neither deletes nor gives another kind. */
 export function survivors(evidence: ChangeEvidence): Survivor[] {
@@ -58,7 +59,7 @@ export function finalDesired({ reconciliation }: RenderEvidence): State | undefi
 
 type Asked = readonly [key: string, resource: JsonObject];
 
-const askedIn = new WeakMap<Reconciliation, readonly Asked[]>();
+const askedIn = new Attachment<Reconciliation, readonly Asked[]>();
 
 /** Each resource of that state, with its key. */
 export function allAsked(evidence: RenderEvidence): readonly Asked[] {

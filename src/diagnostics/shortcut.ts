@@ -1,5 +1,6 @@
 import { RUN, type StepTrace } from '../engine/trace.ts';
 import type { Summary } from '../functions/summary.ts';
+import { Attachment } from '../support/attachment.ts';
 import type { Path } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';
 import { asideOf } from './inspect.ts';
@@ -15,7 +16,7 @@ export function stepsWhere(trace: readonly StepTrace[], mayMatter: (summary: Sum
   });
 }
 
-const absentPaths = new WeakMap<Summary, readonly Path[]>();
+const absentPaths = new Attachment<Summary, readonly Path[]>();
 
 /** The steps that ran code, and may have looked in vain for a path that `isWanted`. */
 export function stepsMissing(trace: readonly StepTrace[], isWanted: (path: Path) => boolean): StepTrace[] {

@@ -1,11 +1,24 @@
 import { type Json, type JsonObject, mapValues, objectAt, stringAt } from '../manifests/json.ts';
 import { apiVersionOf, kindOf, labelOf, nameOf, namespaceOf, ownersOf, uidOf } from '../manifests/kubernetes.ts';
 import { InputError } from '../support/errors.ts';
+import { remembered } from '../support/remembered.ts';
+import { sessionTable } from '../support/session-table.ts';
 import { CLAIM_NAME_LABEL, CLAIM_NAMESPACE_LABEL, COMPOSITE_LABEL, KEY_ANNOTATION } from './crossplane.ts';
 import type { Event } from './events.ts';
 import { generatedName, isValidName } from './names.ts';
 
 export const IDENTITY_FIELDS = ['name', 'namespace', 'generateName'];
+
+/** What a desired resource last became. */
+interface Composed {
+  readonly key: string;
+  readonly resource: JsonObject;
+  /** Whether it would also become that if it did not exist yet, and with no event. */
+  readonly isAsNew: boolean;
+}
+
+/** By all that ties a resource to its XR, and then by the desired resource. */
+const composedFor = sessionTable<string, Map<JsonObject, Composed>>();
 
 /** Gives the resources that a pipeline desires the metadata that ties them to their XR. */
 export class Composer {
@@ -14,8 +27,10 @@ export class Composer {
   readonly #root: string;
   readonly #labels: JsonObject;
   readonly #owner: JsonObject & { readonly uid: string };
+  readonly #known: Map<JsonObject, Composed> | undefined;
 
-  constructor(composite: JsonObject) {
+  /** Within a session, the same desired resource gives the very same object. */
+  constructor(composite: JsonObject, session?: object) {
     this.#namespace = namespaceOf(composite);
     this.#root = labelOf(composite, COMPOSITE_LABEL);
     const claimName = labelOf(composite, CLAIM_NAME_LABEL);
@@ -32,9 +47,22 @@ export class Composer {
       controller: true,
       blockOwnerDeletion: true,
     };
+    const table = composedFor(session);
+    this.#known =
+      table && remembered(table, JSON.stringify([this.#namespace, this.#labels, this.#owner]), () => new Map());
   }
 
   compose(key: string, desired: JsonObject, observed: JsonObject | undefined): JsonObject {
+    const known = this.#known?.get(desired);
+    if (known?.key === key && (observed ? hasIdentityOf(known.resource, observed) : known.isAsNew))
+      return known.resource;
+    const events = this.events.length;
+    const resource = this.#composeAfresh(key, desired, observed);
+    this.#known?.set(desired, { key, resource, isAsNew: !observed && this.events.length === events });
+    return resource;
+  }
+
+  #composeAfresh(key: string, desired: JsonObject, observed: JsonObject | undefined): JsonObject {
     const metadata: Record<string, Json> = { ...objectAt(desired, 'metadata') };
     if (observed) keepIdentity(metadata, observed);
     this.#confineToNamespace(key, metadata);
@@ -104,6 +132,15 @@ export function keepIdentity(metadata: Record<string, Json>, observed: JsonObjec
     if (live !== '') metadata[field] = live;
     else if (field in metadata) delete metadata[field];
   }
+}
+
+function hasIdentityOf(resource: JsonObject, observed: JsonObject): boolean {
+  const [own, live] = [resource.metadata as JsonObject, objectAt(observed, 'metadata') ?? {}];
+  const isKept = (value: Json | undefined, other: Json | undefined): boolean =>
+    value === (typeof other === 'string' && other !== '' ? other : undefined);
+  return (
+    isKept(own.name, live.name) && isKept(own.namespace, live.namespace) && isKept(own.generateName, live.generateName)
+  );
 }
 
 /** Kubernetes' accessors read null as an empty string, and lose the whole map to any other value that is no string. */

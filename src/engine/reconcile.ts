@@ -77,7 +77,7 @@ export async function reconcile(input: ReconcileInput, runtime: Runtime): Promis
     );
     trace = run.trace;
     if (run.failure) return { observed, trace, failure: run.failure };
-    return { observed, trace, result: resultOf(input, composite, observed, run) };
+    return { observed, trace, result: resultOf(input, observed, run, composite, runtime.session) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const { code, message, location = locate(composition.manifest) } = error;
@@ -111,10 +111,16 @@ function idleResult(composite: JsonObject): RenderResult | undefined {
   };
 }
 
-function resultOf(input: ReconcileInput, composite: JsonObject, observed: State, run: PipelineRun): RenderResult {
+function resultOf(
+  input: ReconcileInput,
+  observed: State,
+  run: PipelineRun,
+  composite: JsonObject,
+  session: object | undefined,
+): RenderResult {
   const desired = run.desired?.resources ?? {};
   const { legacy } = input.composition;
-  const composer = new Composer(composite);
+  const composer = new Composer(composite, session);
   const resources: Record<string, JsonObject> = {};
   const unready: string[] = [];
   for (const key of sortedKeys(desired)) {

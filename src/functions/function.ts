@@ -34,7 +34,7 @@ export interface FunctionHost {
   readonly now: number;
   /** See `Chance`. */
   readonly rotatesMaps?: boolean | undefined;
-  /** The same object for all the reconciles of one case, under which a `WeakMap` can keep work for the next. */
+  /** The same object for all the reconciles of one case, for which a `sessionTable` can keep work for the next. */
   readonly session?: object | undefined;
   note(note: Note | Aside): void;
 }

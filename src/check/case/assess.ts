@@ -52,17 +52,18 @@ export async function assess(pair: CasePair, head: Side, base: Side | undefined)
   const changes = resources.map(({ change }) => change);
   const absent = plan.base && after && !obstacle ? absentPaths(plan, after) : [];
   const bumps = base && before && !obstacle ? functionBumps(base, head) : [];
+  const onHead = [
+    ...bumps.flatMap(({ diagnostic }) => diagnostic ?? []),
+    ...prediction.diagnostics,
+    ...protectionLostWithin(changes, before, after),
+    ...absent,
+    ...inactiveKinds(head.inputs, alone.settlement),
+    ...(tests?.diagnostics ?? []),
+  ];
   const presented = presentDiagnostics(plan, scope.masker, {
-    diagnostics: [
-      ...bumps.flatMap(({ diagnostic }) => diagnostic ?? []),
-      ...prediction.diagnostics,
-      ...protectionLostWithin(changes, before, after),
-      ...absent,
-      ...inactiveKinds(head.inputs, alone.settlement),
-      ...(tests?.diagnostics ?? []),
-    ],
+    diagnostics: onHead,
     onBase: [
-      ...prediction.baseDiagnostics,
+      ...(onHead.length > 0 || obstacle ? await prediction.diagnoseBase() : []),
       ...(base ? inactiveKinds(base.inputs, before ?? alone.settlement) : []),
       ...(baseObstacle?.status === obstacle?.status ? (obstacle?.diagnostics ?? []) : []),
     ],

@@ -12,7 +12,6 @@ import { isLive } from '../live/resources.ts';
 import type { Drift } from '../report.ts';
 import { unignored } from './changes/changes.ts';
 import type { ChangeScope } from './changes/scope.ts';
-import { hasMadeUpInputs } from './run/missing-inputs.ts';
 import type { Prediction } from './run/predict.ts';
 import type { Side } from './run/side.ts';
 
@@ -31,7 +30,7 @@ export function driftOf(
   const [side, evaluation] = base && baseAlone ? [base, baseAlone] : [head, alone];
   const { settlement, obstacle } = evaluation;
   const seeds = isLive(side.case) ? side.case.scenario?.seeds : undefined;
-  if (!seeds || !settlement || obstacle || hasMadeUpInputs(evaluation) || side.picker.hasGuessed) return [];
+  if (!seeds || !settlement || obstacle || evaluation.lacksInputs || side.picker.hasGuessed) return [];
 
   const first = side.settlements[0] ?? settlement;
   const doubtful = doubtfulStrays(side.inputs, first.live, seeds);

@@ -82,6 +82,8 @@ function straysIn({ resources }: LiveComposite, seeds: Seeds, prefix: string): S
   });
 }
 
+export const hasStandIns = (inputs: XrInputs): boolean => holdersOfStandIns(inputs).length > 0;
+
 const holdersOfStandIns = ({ manifests }: XrInputs): Manifest[] =>
   manifests.filter(({ exported }) => exported?.standIns?.length);
 

@@ -78,7 +78,7 @@ export async function generatedCase(
   const errors = effects.some((effect) => effect.startsWith(FAILS))
     ? presentDiagnostics(plan, () => masker, {
         diagnostics: prediction.diagnostics,
-        onBase: prediction.baseDiagnostics,
+        onBase: await prediction.diagnoseBase(),
         unsilenceable: obstacle?.diagnostics ?? [],
       }).filter(tellsFailure)
     : [];

@@ -86,7 +86,9 @@ async function run(test: Test, { id, names, found, plan }: Subject, callEndpoint
   const context = contextOf(plan, { names, base: undefined, head: found }, callEndpoint);
   const mocks = [...(context.mocks ?? []), ...(test.mocks ?? [])];
   const side = new Side({ ...context, mocks }, plan.head, found);
-  const { settlement, obstacle, diagnostics } = await side.alone();
+  const evaluation = await side.alone();
+  const { settlement, obstacle } = evaluation;
+  const diagnostics = await evaluation.diagnose();
   const masker = new Masker(secretsOfRuns(side.settlements, mocks), plan.masker);
   const name = masker.name(id);
   const errors = diagnostics.filter(({ severity }) => severity === 'error').map(({ message }) => masker.text(message));

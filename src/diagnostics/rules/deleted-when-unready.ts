@@ -5,6 +5,7 @@ import type { LiveComposite } from '../../engine/settle/live.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { type JsonObject, jsonEqual, listAt, objectAt, own, without } from '../../manifests/json.ts';
+import { Attachment } from '../../support/attachment.ts';
 import type { Path } from '../../support/location.ts';
 import { remembered } from '../../support/remembered.ts';
 import { listed } from '../../support/text.ts';
@@ -20,7 +21,7 @@ interface Loss {
 }
 
 /** The runs of one case share a reconciliation when they end with the same input, so it is probed once. */
-const probed = new WeakMap<Reconciliation, Promise<Diagnostic[]>>();
+const probed = new Attachment<Reconciliation, Promise<Diagnostic[]>>();
 
 /** A resource is composed only while another is ready. One reconcile without it deletes it, with no grace period. */
 export function deletedWhenUnready(live: LiveComposite): Promise<Diagnostic[]> {

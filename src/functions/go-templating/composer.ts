@@ -1,6 +1,9 @@
 import { mergeObjects } from '../../manifests/fieldpath-merge.ts';
 import { type Json, type JsonObject, mapValues, objectAt, setOwn, stringAt, without } from '../../manifests/json.ts';
+import { apiVersionOf, kindOf } from '../../manifests/kubernetes.ts';
 import type { Path } from '../../support/location.ts';
+import { remembered } from '../../support/remembered.ts';
+import { sessionTable } from '../../support/session-table.ts';
 import { asComposed } from '../composed.ts';
 import type { FunctionHost } from '../function.ts';
 import type { Origin } from '../origin.ts';
@@ -33,6 +36,9 @@ const readiness: ReadonlyMap<string, Ready | undefined> = new Map([
   ['Unspecified', undefined],
 ]);
 
+/** A document that comes again gives the very same resource, which spares the work on it that follows. */
+const resourcesByDocument = sessionTable<JsonObject, JsonObject>();
+
 /** Builds a response from rendered documents: composed resources, the XR's status and the function's meta kinds. */
 export class Composer {
   /** Whether two documents had the same key, of which only the last counts. */
@@ -47,6 +53,7 @@ export class Composer {
   private readonly selectors = new Map<string, ResourceSelector>();
   private readonly legacySelectors = new Map<string, ResourceSelector>();
   private readonly keysWritten = new Set<string>();
+  private readonly known: Map<JsonObject, JsonObject> | undefined;
   private document = -1;
   private composite: JsonObject;
   /** Upstream forgets what an earlier step said of the XR's readiness. */
@@ -58,6 +65,7 @@ export class Composer {
     this.request = request;
     this.origin = origin;
     this.host = host;
+    this.known = resourcesByDocument(host.session);
     this.resources = mapValues(resources, (resource) => asComposed(resource, resource.ready));
     this.context = new Context(request.context);
     this.composite = composite?.resource ?? {};
@@ -104,8 +112,7 @@ export class Composer {
   }
 
   private addResource(document: JsonObject): void {
-    const metadata = objectAt(document, 'metadata');
-    const annotations = objectAt(metadata, 'annotations') ?? {};
+    const annotations = objectAt(document, 'metadata', 'annotations') ?? {};
     const readyText = annotations[READY_ANNOTATION];
     if (typeof readyText === 'string' && !readiness.has(readyText)) {
       this.fail(
@@ -117,8 +124,9 @@ export class Composer {
 
     const name = annotations[NAME_ANNOTATION];
     if (typeof name === 'string' && !(this.isComposite(document) && this.missesChange(changes.ownKind))) {
-      const kept = without(annotations, NAME_ANNOTATION, READY_ANNOTATION);
-      const resource = { ...document, metadata: { ...metadata, annotations: kept } };
+      const resource = this.known
+        ? remembered(this.known, document, withoutOwnAnnotations)
+        : withoutOwnAnnotations(document);
       this.repeatsKey ||= this.keysWritten.has(name);
       this.keysWritten.add(name);
       setOwn(this.resources, name, asComposed({ resource }, ready));
@@ -133,8 +141,8 @@ export class Composer {
   }
 
   private isComposite(document: JsonObject): boolean {
-    const observed = this.request.observed?.composite?.resource;
-    return ['apiVersion', 'kind'].every((field) => stringAt(document, field) === stringAt(observed, field));
+    const observed = this.request.observed?.composite?.resource ?? {};
+    return kindOf(document) === kindOf(observed) && apiVersionOf(document) === apiVersionOf(observed);
   }
 
   private mergeStatus(rendered: Json | undefined): void {
@@ -207,6 +215,12 @@ export class Composer {
       return this.fail(`${activity}: cannot unmarshal value from JSON: ${error.message}`);
     }
   }
+}
+
+function withoutOwnAnnotations(document: JsonObject): JsonObject {
+  const metadata = objectAt(document, 'metadata');
+  const annotations = without(objectAt(metadata, 'annotations') ?? {}, NAME_ANNOTATION, READY_ANNOTATION);
+  return { ...document, metadata: { ...metadata, annotations } };
 }
 
 /** What Go has decoded by the time that it meets a fault, encoded again. */

@@ -4,8 +4,8 @@ import { marshalJson } from '../../languages/go/json.ts';
 import { fromJson } from '../../languages/go/value.ts';
 import { isObject, type Json, type JsonObject, objectAt, sortedKeys, stringAt, valueAt } from '../../manifests/json.ts';
 import { YamlError } from '../../manifests/yaml/error.ts';
-import { type KnownPieces, type Piece, readPieces } from '../../manifests/yaml/stream.ts';
-import { remembered } from '../../support/remembered.ts';
+import { type Content, type KnownPieces, type Piece, readPieces } from '../../manifests/yaml/stream.ts';
+import { sessionTable } from '../../support/session-table.ts';
 import { Fatal } from '../fatal.ts';
 import type { Origin } from '../origin.ts';
 import { JsonTypeError, objectFrom } from '../typed-json.ts';
@@ -14,7 +14,7 @@ import { OutputFault } from './output-fault.ts';
 import { encodingProblemOf, withContext } from './yaml-errors.ts';
 
 // From one reconcile of an XR to the next, most documents stay as they were.
-const knownPieces = new WeakMap<object, KnownPieces>();
+const knownPieces = sessionTable<string, Content>();
 
 /** The objects in a template's output. Throws a `Fatal` about the first document that is not one. */
 export function readDocuments(bytes: string, origin: Origin, session?: object): JsonObject[] {
@@ -22,7 +22,7 @@ export function readDocuments(bytes: string, origin: Origin, session?: object): 
   const encodingProblem = text === bytes ? undefined : encodingProblemOf(bytes);
   if (encodingProblem) throw new Fatal(`cannot decode manifest: ${encodingProblem}`, origin);
   try {
-    return readObjects(text, origin, session && remembered(knownPieces, session, (): KnownPieces => new Map()));
+    return readObjects(text, origin, knownPieces(session));
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
     // Upstream decodes one document at a time: a fault in an earlier one comes first, and its message counts them.

@@ -60,7 +60,7 @@ class TracedOutput {
 /** The line of the template that wrote a place in its output. */
 export function locateOutput(rendering: Rendering, place: OutputPlace): Origin {
   const recorder = new Recorder();
-  const bytes = render({ ...rendering, host: silenced(rendering.host) }, recorder);
+  const { bytes } = render({ ...rendering, host: silenced(rendering.host) }, recorder);
   return new TracedOutput(bytes, recorder, rendering.source).originOf(place);
 }
 
@@ -74,10 +74,10 @@ export function inspect(rendering: Rendering): Inspection {
   });
   let output: TracedOutput | undefined;
   try {
-    const bytes = render(rendering, recorder);
+    const { bytes } = render(rendering, recorder);
     output = new TracedOutput(bytes, recorder, source);
     const composite = request.observed?.composite?.resource;
-    const documents = readDocuments(bytes, source.origin);
+    const documents = readDocuments(bytes, source.origin, rendering.host.session);
     return {
       ...watched(),
       writes: writesOf(documents, output, composite),

@@ -2,29 +2,24 @@ import { GoError } from '../../languages/go/errors.ts';
 import type { StringMap } from '../../languages/go/value.ts';
 import { TemplateError, UnsupportedTemplateError } from '../../languages/gotemplate/errors.ts';
 import { type MissingKey, readOptions } from '../../languages/gotemplate/runtime/options.ts';
+import { Reads } from '../../languages/gotemplate/runtime/reads.ts';
 import type { Recorder } from '../../languages/gotemplate/runtime/recorder.ts';
-import type { Route } from '../../languages/gotemplate/runtime/run.ts';
 import { WatchedMap } from '../../languages/gotemplate/runtime/watched-map.ts';
 import type { Template } from '../../languages/gotemplate/template.ts';
 import { type JsonObject, own } from '../../manifests/json.ts';
-import type { Path, Position } from '../../support/location.ts';
+import type { Position } from '../../support/location.ts';
 import { Fatal } from '../fatal.ts';
 import type { FunctionHost } from '../function.ts';
 import type { RunFunctionRequest } from '../protocol.ts';
 import { goTemplating } from '../releases/go-templating.ts';
 import { missesChange } from '../releases/missed-change.ts';
 import type { Defaults } from './defaults.ts';
+import { EarlierRuns } from './earlier-runs.ts';
 import type { Input } from './input.ts';
 import { explainUndefined, namesMissingFrom, requestAsRead } from './older-releases.ts';
+import { Output, type Tally } from './output.ts';
 import { originAt, type TemplateSource } from './source.ts';
 import { compileTemplate, functionNames } from './template-functions.ts';
-
-/** What an ordinary run fills in as it goes, for its `Summary`. */
-export interface Tally {
-  usesChance: boolean;
-  usesMapOrder: boolean;
-  readonly absent: Path[];
-}
 
 export interface Rendering {
   readonly request: RunFunctionRequest;
@@ -32,7 +27,6 @@ export interface Rendering {
   readonly input: Input;
   readonly defaults: Defaults;
   readonly source: TemplateSource;
-  readonly tally?: Tally;
 }
 
 /** Spares a step that runs again even the look-up by text. */
@@ -41,40 +35,53 @@ const lastCompiled = new WeakMap<
   { readonly text: string; readonly pinned: string | undefined; readonly template: Template }
 >();
 
-/** Runs a step's template on the request, and returns the bytes that it writes. Throws a `Fatal`. */
-export function render(rendering: Rendering, recorder?: Recorder): string {
-  const { request, host, input, defaults, source, tally } = rendering;
+/** Runs a step's template on the request, unless an earlier run tells what it writes. Throws a `Fatal`. */
+export function render(rendering: Rendering, recorder?: Recorder): Output {
+  const { request, host, input, defaults, source } = rendering;
   const template = locatingErrors(rendering, 'invalid function input: cannot parse the provided templates', () =>
     templateOf(input, source, host),
   );
-  const route: Route = new Map();
+  const missingKey = missingKeyOf(input, defaults, host);
+  const data = requestAsRead(request, source, host) as JsonObject;
+  const earlier = recorder ? undefined : EarlierRuns.of(host, missingKey);
+  const known = earlier?.outputFor(template, data);
+  if (known) return known;
+
+  const tally: Tally = { usesChance: false, usesMapOrder: false, absent: [], route: new Map() };
+  const reads = earlier && new Reads();
+  // A later run that was left out would not make these notes again.
+  let hasNotes = false;
   const settings = {
-    missingKey: missingKeyOf(input, defaults, host),
+    missingKey,
     seed: host.seed,
     now: host.now,
     rotatesMaps: host.rotatesMaps,
-    onMapOrder: tally && (() => (tally.usesMapOrder = true)),
-    onChance: tally && (() => (tally.usesChance = true)),
-    lacks:
-      host.pinned === undefined
-        ? undefined
-        : (feature: string, position: Position): boolean =>
-            missesChange(
-              host,
-              own(goTemplating.changes, feature),
-              originAt(source, position),
-              feature === 'rangeOverInteger',
-            ),
-    onShortDig: (key: string, position: Position): void =>
-      host.note({ kind: 'short-dig', key, origin: originAt(source, position) }),
+    onMapOrder: () => (tally.usesMapOrder = true),
+    onChance: () => (tally.usesChance = true),
+    lacks: host.pinned === undefined ? undefined : lacks,
+    onShortDig,
     recorder,
-    route,
+    route: tally.route,
   };
+  const watched = recorder?.watch(data) ?? new WatchedMap(data, [], (path) => tally.absent.push(path), reads);
   const bytes = locatingErrors(rendering, 'cannot execute template', () =>
-    template.render(dataOf(requestAsRead(request, source, host), recorder, tally), settings),
+    template.render(withOlderName(watched, data, reads), settings),
   );
-  host.note({ kind: 'route', code: source, route: () => [...route].join(' ') });
-  return bytes;
+  const output = new Output(bytes, tally);
+  if (reads && !hasNotes) earlier.keep({ template, data, reads, output });
+  return output;
+
+  function lacks(feature: string, position: Position): boolean {
+    const change = own(goTemplating.changes, feature);
+    const isMissed = missesChange(host, change, originAt(source, position), feature === 'rangeOverInteger');
+    hasNotes ||= isMissed;
+    return isMissed;
+  }
+
+  function onShortDig(key: string, position: Position): void {
+    hasNotes = true;
+    host.note({ kind: 'short-dig', key, origin: originAt(source, position) });
+  }
 }
 
 function templateOf(input: Input, { text }: TemplateSource, { pinned }: FunctionHost): Template {
@@ -97,13 +104,11 @@ function missingKeyOf({ options }: Input, defaults: Defaults, host: FunctionHost
 }
 
 /** Required resources also go by their older name, unless the request uses that too. */
-function dataOf(request: RunFunctionRequest, recorder: Recorder | undefined, tally: Tally | undefined): StringMap {
-  const data =
-    recorder?.watch(request as JsonObject) ??
-    new WatchedMap(request as JsonObject, [], (path) => tally?.absent.push(path));
-  const required = request.extraResources ? undefined : data.get('requiredResources');
-  if (required) data.set('extraResources', required);
-  return data;
+function withOlderName(watched: StringMap, data: JsonObject, reads: Reads | undefined): StringMap {
+  reads?.at('extraResources');
+  const required = data.extraResources ? undefined : watched.get('requiredResources');
+  if (required) watched.set('extraResources', required);
+  return watched;
 }
 
 function locatingErrors<Result>({ source, host }: Rendering, activity: string, work: () => Result): Result {

@@ -10,11 +10,11 @@ import { hasKindOfXr, hasSpecOrMetadata } from '../summary.ts';
 import { TTL_ANNOTATION } from './annotations.ts';
 import { Composer, META_API_VERSION } from './composer.ts';
 import { readDefaults, ttlIfValid } from './defaults.ts';
-import { overwrittenDocuments, readDocuments } from './documents.ts';
 import { inputShape } from './input.ts';
 import { inspect, locateOutput } from './inspect.ts';
+import type { Output } from './output.ts';
 import { OutputFault } from './output-fault.ts';
-import { type Rendering, render, type Tally } from './render.ts';
+import { type Rendering, render } from './render.ts';
 import { readSource } from './source.ts';
 
 export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctionResponse {
@@ -31,10 +31,10 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
     if (input.ttl) ttl = ttlIfValid(input.ttl) ?? ttl;
 
     const source = readSource(input, request.context, host, defaults.source);
-    const tally: Tally = { usesChance: false, usesMapOrder: false, absent: [] };
-    written = write({ request, host, input, defaults, source }, tally);
-    const { bytes } = written;
-    const documents = readDocuments(bytes, source.origin, host.session);
+    written = write({ request, host, input, defaults, source });
+    const { output } = written;
+    const { tally } = output;
+    const documents = output.documents(source.origin, host.session);
 
     const annotated = valueAt(request.observed?.composite?.resource, 'metadata', 'annotations', TTL_ANNOTATION);
     if (typeof annotated === 'string') ttl = ttlIfValid(annotated) ?? '0s';
@@ -49,8 +49,8 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
       mayRepeatKey: () => repeatsKey,
       mayWriteBesideStatus: () => documents.some((object) => hasKindOfXr(object, request) && hasSpecOrMetadata(object)),
       instructions: documents.filter(({ apiVersion }) => apiVersion === META_API_VERSION),
-      mayBeGarbled: () => ['%!', '+0', '+1', '+2', 'map['].some((mark) => bytes.includes(mark)),
-      mayOverwriteDocument: () => overwrittenDocuments(bytes).length > 0,
+      mayBeGarbled: () => output.mayBeGarbled(),
+      mayOverwriteDocument: () => output.overwritesDocument(),
     };
     host.note({ kind: 'summary', summary });
     return { ...respondTo(request, ttl), ...composer.finish() };
@@ -62,23 +62,23 @@ export function run(request: RunFunctionRequest, host: FunctionHost): RunFunctio
 
 interface Written {
   readonly rendering: Rendering;
-  readonly bytes: string;
+  readonly output: Output;
 }
 
-function write(rendering: Rendering, tally: Tally): Written {
-  const { host } = rendering;
+function write(rendering: Rendering): Written {
+  const { host, source } = rendering;
   host.note({
     kind: 'inspectable',
     inspect: (request, chance) => inspect({ ...rendering, request, host: silenced(host, chance) }),
   });
-  const bytes = render({ ...rendering, tally });
-  // Without the brackets, which toJson escapes.
-  if (bytes.includes('no value') || bytes.includes('nil')) host.note({ kind: 'missing-value' });
-  return { rendering, bytes };
+  const output = render(rendering);
+  host.note({ kind: 'route', code: source, route: () => [...output.tally.route].join(' ') });
+  if (output.hasMissingValue) host.note({ kind: 'missing-value' });
+  return { rendering, output };
 }
 
 /** The same fault, at the line of the template that wrote the offending output. */
-function traced({ message, place, positions }: OutputFault, { rendering, bytes }: Written): Fatal {
-  if ('line' in place) rendering.host.note({ kind: 'invalid-output', text: toText(bytes), position: place });
+function traced({ message, place, positions }: OutputFault, { rendering, output }: Written): Fatal {
+  if ('line' in place) rendering.host.note({ kind: 'invalid-output', text: toText(output.bytes), position: place });
   return new Fatal(message, locateOutput(rendering, place), positions);
 }

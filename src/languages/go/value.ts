@@ -190,9 +190,16 @@ export class StringMap extends GoMap {
 
   /** Shares whatever was never read with the JSON that the map was made from. */
   toJson(): JsonObject {
+    return this.jsonWith(toJson);
+  }
+
+  protected jsonWith(jsonOf: (member: Value, name: string) => Json): JsonObject {
     if (this.unconverted && this.members.size === 0) return this.unconverted;
     const object = { ...this.unconverted };
-    for (const [key, member] of this.members) setOwn(object, toText(key), toJson(member));
+    for (const [key, member] of this.members) {
+      const name = toText(key);
+      setOwn(object, name, jsonOf(member, name));
+    }
     return object;
   }
 
@@ -201,7 +208,7 @@ export class StringMap extends GoMap {
     return fromJson(json);
   }
 
-  private converted(): Map<string, Value> {
+  protected converted(): Map<string, Value> {
     const { members, unconverted } = this;
     if (unconverted === undefined) return members;
     for (const text of Object.keys(unconverted)) {

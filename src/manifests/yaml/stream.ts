@@ -30,7 +30,7 @@ export interface StreamOptions {
   readonly keep?: Keep | undefined;
 }
 
-type Content = Pick<Piece, 'value' | 'rest'>;
+export type Content = Pick<Piece, 'value' | 'rest'>;
 
 /**
  * Reads a stream as Kubernetes' YAML-or-JSON decoder does. A text that opens with a brace is a run of JSON values.

@@ -37,7 +37,12 @@ const USUAL_USER = /^(?:[a-z]{1,12}(?:[-_][a-z]{1,12})?\d?|x-access-token|x-toke
 /** Here the part before `@` is a container, an image or a login that a key goes with. */
 const WITHOUT_CREDENTIALS = /(?:abfss?|wasbs?|docker|oci|ssh)$/;
 
+const ANY_FORM = new RegExp(`@|${FORMS.map(({ source }) => source.replace('?<secret>', '?:')).join('|')}`);
+
+export const mayHaveForm = (text: string): boolean => ANY_FORM.test(text);
+
 export function formSpans(text: string): Span[] {
+  if (!mayHaveForm(text)) return [];
   const spans = FORMS.flatMap((form) =>
     [...text.matchAll(form)].flatMap((match) => {
       const span = spanOf(match, 'secret');

@@ -55,6 +55,8 @@ interface Key {
   readonly before: string;
 }
 
+export const mayHaveName = (text: string): boolean => text.search(NAME_END) >= 0;
+
 export function namedSpans(text: string): SecretSpan[] {
   const spans: SecretSpan[] = [];
   NAME_END.lastIndex = 0;

@@ -1,13 +1,16 @@
 import { BoundedCache } from '../../support/bounded-cache.ts';
 import { remembered } from '../../support/remembered.ts';
 import { elementSpans, pairSpans, schemaSpans } from './code-spans.ts';
-import { formSpans } from './form-spans.ts';
+import { formSpans, mayHaveForm } from './form-spans.ts';
 import { manifestSpans } from './manifest-spans.ts';
-import { namedSpans } from './named-spans.ts';
+import { mayHaveName, namedSpans } from './named-spans.ts';
 import type { SecretSpan } from './span.ts';
 
-/** Every secret has one of these in or beside it. Most values of a manifest have none. */
-const HINT = /[:=@<\s]|[\w.-]{23}/;
+/** A secret in a shorter text has one of these beside it. Most values of a manifest have none. */
+const SHORTEST_TOKEN = 23;
+const JOINT = /[:=@<\s]/;
+/** What a schema, a template, XML, a quoted document and a Secret's manifest each need. */
+const STRUCTURE = /[\n{<\\]|kind|stringData/;
 const DOUBLE_QUOTED = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"?/g;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
 /** Such as JSON in Helm's values in kubectl's annotation in a JSON file. */
@@ -19,10 +22,14 @@ const known = new BoundedCache<readonly SecretSpan[]>(20_000);
 
 /** Where a text has secrets by their place, name or form. They are in no order, and may overlap. */
 export function secretSpans(text: string): readonly SecretSpan[] {
-  return HINT.test(text) ? remembered(known, text, () => spansIn(text, 0)) : NONE;
+  if (text.length < SHORTEST_TOKEN && !JOINT.test(text)) return NONE;
+  // Each XR has names and ids of its own, which would only fill the cache.
+  if (!STRUCTURE.test(text) && !mayHaveName(text) && !mayHaveForm(text)) return NONE;
+  return remembered(known, text, () => spansIn(text));
 }
 
-function spansIn(text: string, depth: number): SecretSpan[] {
+/** The same with no shortcut. */
+export function spansIn(text: string, depth = 0): SecretSpan[] {
   const { types, defaults } = schemaSpans(text);
   const typeStarts = new Set(types.map(({ start }) => start));
   const named = namedSpans(text).filter(({ start }) => !typeStarts.has(start));

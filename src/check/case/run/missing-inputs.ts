@@ -80,6 +80,4 @@ export function missingInput({ step, selector, hasStandIn }: Lack, { head }: Pla
   };
 }
 
-export function hasMadeUpInputs({ diagnostics }: { readonly diagnostics: readonly Diagnostic[] }): boolean {
-  return diagnostics.some(({ code }) => code === MISSING_INPUT);
-}
+export const isMissingInput = ({ code }: Diagnostic): boolean => code === MISSING_INPUT;

@@ -26,8 +26,7 @@ import { brokenFilesOf } from '../../findings/unreadable-files.ts';
 import { doubtfulStrays } from '../../live/doubts.ts';
 import { isLive } from '../../live/resources.ts';
 import { DOES_NOT_SETTLE, type Obstacle } from './attempt.ts';
-import { hasMadeUpInputs } from './missing-inputs.ts';
-import { asNewXr, type Evaluation, type Side, unpaused } from './side.ts';
+import { asNewXr, type Evaluation, type Side, stoppedBy, unpaused } from './side.ts';
 
 /** What a change does to one case that the head has. Nothing in it is masked yet. */
 export interface Prediction {
@@ -43,7 +42,7 @@ export interface Prediction {
   readonly before: Settlement | undefined;
   readonly after: Settlement | undefined;
   readonly diagnostics: readonly Diagnostic[];
-  readonly baseDiagnostics: readonly Diagnostic[];
+  readonly diagnoseBase: Evaluation['diagnose'];
   /** Moves between revisions of a Composition, one of which is not known. */
   readonly unknownMoves?: readonly Diagnostic[];
   /** Live resources that neither side composes, perhaps only because Secrets have stand-ins. */
@@ -63,7 +62,8 @@ export interface WhatIf extends Evaluation {
 
 export async function predict(head: Side, base: Side | undefined): Promise<Prediction> {
   const alone = await head.alone(base !== undefined);
-  const { obstacle, diagnostics } = alone;
+  const { obstacle } = alone;
+  const diagnostics = await alone.diagnose();
   const asNew = {
     alone,
     inputsChanged: true,
@@ -76,19 +76,25 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
   // A document whose file did not parse on the base need not be new: a cluster has whatever was applied before.
   const mended = (documents: readonly Manifest[]): Obstacle | undefined =>
     plan.base && !obstacle ? lackOf(documents, plan.base) : undefined;
-  if (base === undefined) return { ...asNew, baseObstacle: mended([head.case.xr]), baseDiagnostics: [] };
+  if (base === undefined) return { ...asNew, baseObstacle: mended([head.case.xr]), diagnoseBase: async () => [] };
   if (!head.inputs.differFrom(base.inputs) && !isXrEdited(head, base)) {
-    return { ...asNew, inputsChanged: false, after: undefined, baseObstacle: obstacle, baseDiagnostics: diagnostics };
+    return {
+      ...asNew,
+      inputsChanged: false,
+      after: undefined,
+      baseObstacle: obstacle,
+      diagnoseBase: async () => diagnostics,
+    };
   }
 
   const ran = await base.alone(true);
   const earlier = { ...ran, obstacle: ran.obstacle ?? mended(head.inputs.manifests) };
-  const fromBase = { baseAlone: earlier, baseObstacle: earlier.obstacle, baseDiagnostics: earlier.diagnostics };
+  const fromBase = { baseAlone: earlier, baseObstacle: earlier.obstacle, diagnoseBase: () => ran.diagnose() };
   // What the head does without a document that no longer parses says nothing of the change.
   const broken = lackOf(base.inputs.manifests, plan.head);
   if (broken) {
     const failure = { obstacle: broken, diagnostics: broken.diagnostics };
-    return { ...asNew, ...fromBase, ...failure, alone: failure, after: undefined, hasBrokenFile: true };
+    return { ...asNew, ...fromBase, ...failure, alone: stoppedBy(broken), after: undefined, hasBrokenFile: true };
   }
   const { before, upgrade } = (await playChange(head, base, earlier)) ?? {};
   if (before === undefined || upgrade === undefined) return { ...asNew, ...fromBase };
@@ -102,7 +108,7 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
       ...asNew,
       ...fromBase,
       obstacle: blocked,
-      diagnostics: upgrade.diagnostics,
+      diagnostics: await upgrade.diagnose(),
       before,
       after: isRestless ? after : undefined,
     };
@@ -118,7 +124,7 @@ export async function predict(head: Side, base: Side | undefined): Promise<Predi
     after,
     diagnostics: [
       // `diagnoseChange` reports replaced lists itself, as it can tell which items the change removes on purpose.
-      ...[...upgrade.diagnostics, ...asNewXr(alone)].filter(({ code }) => code !== LIST_REPLACED),
+      ...[...(await upgrade.diagnose()), ...(await asNewXr(alone))].filter(({ code }) => code !== LIST_REPLACED),
       ...diagnoseChange({ base: before, head: after }),
       ...overwritten,
       ...notes,
@@ -170,7 +176,7 @@ async function playChange(
   const played = await from(withStrays(settlement, seeds));
   if (head.picker.hasLeftUnknown) return from(asObserved(settlement, seeds));
   // A live resource that neither side composes is drift, and no effect of the change.
-  const isDrift = played.before !== settlement && isLive(base.case) && !hasMadeUpInputs(earlier);
+  const isDrift = played.before !== settlement && isLive(base.case) && !earlier.lacksInputs;
   const later = played.upgrade.settlement?.live;
   return isDrift && later ? from(withStrays(settlement, seeds, later)) : played;
 }

@@ -13,7 +13,7 @@ import type { Revision } from '../../../repository/revision.ts';
 import { XrInputs } from '../../../repository/xr-inputs.ts';
 import { isPlaceholder } from '../../../snapshots/open.ts';
 import { type Case, choiceOf, chosenComposition } from '../../cases.ts';
-import { blamesStandIn, STAND_IN_FIX } from '../../live/doubts.ts';
+import { blamesStandIn, hasStandIns, STAND_IN_FIX } from '../../live/doubts.ts';
 import type { CasePair } from '../../pairing.ts';
 import type { Plan } from '../../plan.ts';
 import { type OpaqueKinds, PackagedXrs } from '../packages/packaged-xrs.ts';
@@ -21,13 +21,22 @@ import { type Attempt, type AttemptOptions, attempt, type Obstacle, settleOnly, 
 import { CompositionPicker } from './composition-picker.ts';
 import { connectionMocksFor } from './connection-mocks.ts';
 import { KnownRevisions } from './known-revisions.ts';
-import { lacksOf, missingInput } from './missing-inputs.ts';
+import { isMissingInput, lacksOf, missingInput } from './missing-inputs.ts';
 import { TestMocks } from './test-mocks.ts';
 import { CaseWorld, type Surroundings } from './world.ts';
 
-/** An attempt, with its diagnostics. */
+/** An attempt, and what can be said of it. */
 export interface Evaluation extends Attempt {
-  readonly diagnostics: readonly Diagnostic[];
+  /** Whether it needed an object that is in no revision. */
+  readonly lacksInputs: boolean;
+  /** The rules run on the first call. Those of a base matter only when the head has a finding to compare. */
+  diagnose(): Promise<readonly Diagnostic[]>;
+}
+
+/** For a run that cannot start. */
+export function stoppedBy(obstacle: Obstacle | undefined): Evaluation {
+  const diagnostics = obstacle?.diagnostics ?? [];
+  return { obstacle, lacksInputs: diagnostics.some(isMissingInput), diagnose: async () => diagnostics };
 }
 
 /** What the two sides of a case are run with. Each pair of sides needs its own. */
@@ -101,7 +110,7 @@ export class Side {
     if (!exists || !isPaused(xr.object)) return this.#settle(xr);
     const running = await this.#settle(unpaused(xr));
     if (running.obstacle || running.settlement === undefined) return running;
-    return { ...(await this.after(running.settlement, this.case)), diagnostics: running.diagnostics };
+    return { ...running, ...attemptOf(await this.after(running.settlement, this.case)) };
   }
 
   /** One with observed state must also work as a new XR. */
@@ -111,7 +120,11 @@ export class Side {
     const existing = await this.#run({ kind: 'observed', seeds: scenario?.seeds ?? new Map() }, xr, this.case);
     if (existing.obstacle) return existing;
     const created = await this.#run({ kind: 'nothing' }, xr, this.case);
-    return { ...existing, diagnostics: [...existing.diagnostics, ...asNewXr(created)] };
+    return {
+      ...existing,
+      lacksInputs: existing.lacksInputs || created.lacksInputs,
+      diagnose: async () => [...(await existing.diagnose()), ...(await asNewXr(created))],
+    };
   }
 
   /** What this revision does to a cluster where `earlier` has settled. `xr` is the XR that the cluster then has. */
@@ -135,29 +148,30 @@ export class Side {
   }
 
   async #run(start: Start, xr: Manifest, found: Case): Promise<Evaluation> {
-    if (this.#known) return { obstacle: this.#known, diagnostics: this.#known.diagnostics };
+    if (this.#known) return stoppedBy(this.#known);
     const { settlement, obstacle: met } = await attempt(this.#world, this.#optionsFor(start, xr, found));
-    const advice = settlement ? await diagnoseSettlement(settlement) : [];
+    let advice: Promise<Diagnostic[]> | undefined;
+    const advise = async (): Promise<Diagnostic[]> => (settlement ? (advice ??= diagnoseSettlement(settlement)) : []);
     const isInDoubt = (diagnostic: Diagnostic): boolean => blamesStandIn(diagnostic, this.inputs);
-    const doubted = (met?.diagnostics ?? advice).find(isInDoubt);
+    const doubted = hasStandIns(this.inputs) ? (met?.diagnostics ?? (await advise())).find(isInDoubt) : undefined;
     const obstacle = doubted ? unchecked({ ...doubted, fix: STAND_IN_FIX }) : met;
-    if (settlement === undefined) return { obstacle, diagnostics: obstacle?.diagnostics ?? [] };
+    if (settlement === undefined) return stoppedBy(obstacle);
     this.settlements.push(settlement);
     if (obstacle) this.obstacles.push(obstacle);
     if (obstacle?.status === 'unchecked') this.context.packagedXrs.noteUnchecked(settlement, obstacle.diagnostics);
     const { plan } = this.context;
     const madeUp = lacksOf(settlement, plan).filter(({ hasStandIn }) => hasStandIn);
+    const known = [...(obstacle?.diagnostics ?? []), ...madeUp.map((lack) => missingInput(lack, plan))];
     return {
       settlement,
       obstacle,
-      diagnostics: [
-        ...(obstacle?.diagnostics ?? []),
-        ...madeUp.map((lack) => missingInput(lack, plan)),
-        ...advice.filter((diagnostic) => !isInDoubt(diagnostic)),
-      ],
+      lacksInputs: known.some(isMissingInput),
+      diagnose: async () => [...known, ...(await advise()).filter((diagnostic) => !isInDoubt(diagnostic))],
     };
   }
 }
+
+const attemptOf = ({ settlement, obstacle }: Attempt): Attempt => ({ settlement, obstacle });
 
 const revisionsOf = ({ head, base }: Plan): Revision[] => (base ? [head, base] : [head]);
 
@@ -168,7 +182,9 @@ export function unpaused(xr: Manifest): Manifest {
 }
 
 /** The diagnostics of a run from nothing, where the same XR is known to work once its resources exist. */
-export function asNewXr({ settlement, obstacle, diagnostics }: Evaluation): readonly Diagnostic[] {
+export async function asNewXr(evaluation: Evaluation): Promise<readonly Diagnostic[]> {
+  const { settlement, obstacle } = evaluation;
+  const diagnostics = await evaluation.diagnose();
   const failedAtOnce = obstacle?.status === 'failed' && settlement?.passes.length === 1;
   return failedAtOnce
     ? diagnostics.map((diagnostic) => (isOf(obstacle, diagnostic) ? onFirstReconcile(diagnostic) : diagnostic))

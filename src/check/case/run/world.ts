@@ -58,7 +58,7 @@ export class CaseWorld implements World {
   hadFarMatches = false;
   readonly #surroundings: Surroundings;
   readonly #nearestMatchesOnly: boolean;
-  readonly #types = new Map<string, ResourceType>();
+  readonly #types = new Map<string, Map<string, ResourceType>>();
   readonly #runtimes = new Map<Composition, Runtime>();
 
   constructor(inputs: XrInputs, picker: CompositionPicker, surroundings: Surroundings, nearestMatchesOnly = false) {
@@ -87,7 +87,8 @@ export class CaseWorld implements World {
   }
 
   typeOf(resource: JsonObject): ResourceType {
-    return remembered(this.#types, `${apiVersionOf(resource)} ${kindOf(resource)}`, () => {
+    const ofVersion = remembered(this.#types, apiVersionOf(resource), () => new Map<string, ResourceType>());
+    return remembered(ofVersion, kindOf(resource), () => {
       const known = knownTypeOf(resource, this.inputs);
       if (known) return known;
       const isRemoved = this.#surroundings.removedKinds.has(groupKindOf(resource));
