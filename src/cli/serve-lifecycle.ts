@@ -1,7 +1,14 @@
+import { setFlagsFromString } from 'node:v8';
 import { SetupError } from '../store/errors.ts';
 import { InputError } from '../support/errors.ts';
 import { formatLocation } from '../support/location.ts';
 import { printAside } from './output.ts';
+
+/**
+ * PGlite and Prisma are large WebAssembly programs. By default V8 optimises much of their code that runs only at the
+ * start, which doubles the processor time that starting takes. With this, it optimises only what stays busy.
+ */
+const PATIENT_OPTIMISER = '--wasm-tiering-budget=200000000';
 
 /** Registers a step of shutting down. The steps run one by one, last first. */
 export type OnStop = (stop: () => unknown) => void;
@@ -24,6 +31,7 @@ export function stopAsFailed(): void {
 
 /** Does some work, tidies up and exits. */
 export async function runToEnd(work: (onStop: OnStop) => Promise<void>): Promise<void> {
+  setFlagsFromString(PATIENT_OPTIMISER);
   const stops: (() => unknown)[] = [];
   try {
     await work((stop) => stops.unshift(stop));
