@@ -9,28 +9,41 @@ const ISOLATED = [
   'test/store/retention.test.ts',
 ];
 
+const common = {
+  setupFiles: 'test/support/set-up/outside-ci.ts',
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  maxWorkers: '100%',
+  // The first is as in the service. The second spares most collections of short-lived values.
+  execArgv: ['--wasm-tiering-budget=200000000', '--max-semi-space-size=32'],
+};
+
+/** Node loads the modules itself. Through Vite, each use of an import is a call, and the engine takes half as long again. */
+const withoutVite = {
+  execArgv: [...common.execArgv, '--disable-warning=DEP0205', '--import', './test/support/set-up/register.js'],
+  experimental: { viteModuleRunner: false, nodeLoader: false },
+};
+
 export default defineConfig({
   plugins: [sharedShapes],
   test: {
-    // Tests that run the command or the sandbox need the current build.
-    globalSetup: 'test/support/build.ts',
-    setupFiles: 'test/support/outside-ci.ts',
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    globalSetup: 'test/support/set-up/global.ts',
     projects: [
       {
-        extends: true,
         test: {
+          ...common,
+          ...withoutVite,
           name: 'unit',
           include: ['test/**/*.test.ts'],
           exclude: ['test/services', ...ISOLATED],
-          maxWorkers: '100%',
           // Loading the engine and warming it up takes longer than most files' tests.
           isolate: false,
         },
       },
-      { extends: true, test: { name: 'unit-isolated', include: ISOLATED, maxWorkers: '100%' } },
-      { extends: true, test: { name: 'services', include: ['test/services/**/*.test.ts'] } },
+      { test: { ...common, name: 'unit-isolated', include: ISOLATED } },
+      {
+        test: { ...common, ...withoutVite, name: 'services', include: ['test/services/**/*.test.ts'], maxWorkers: 1 },
+      },
     ],
   },
 });

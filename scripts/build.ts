@@ -1,10 +1,13 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import manifest from '../package.json' with { type: 'json' };
 import { buildPages } from './build-pages.ts';
 import { bundlePrograms } from './bundle.ts';
+import { digestOf, filesIn } from './digest.ts';
 import './generate-client.ts';
 import './generate-protocol.ts';
+
+const STAMP = 'dist/sources.sha256';
 
 const installed = Object.keys(manifest.dependencies);
 
@@ -15,8 +18,11 @@ function isLeftOut(id: string, importer = ''): boolean {
 }
 
 await buildPages();
-for (const name of readdirSync('dist')) if (name !== 'pages') rmSync(`dist/${name}`, { recursive: true, force: true });
-await bundlePrograms('dist', {
-  external: isLeftOut,
-  sourcemap: true,
-});
+
+const digest = digestOf(['package.json', 'package-lock.json', 'tsconfig.json', ...['scripts', 'src'].flatMap(filesIn)]);
+if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== digest) {
+  rmSync(STAMP, { force: true });
+  for (const name of readdirSync('dist')) if (name !== 'pages') rmSync(`dist/${name}`, { recursive: true });
+  await bundlePrograms('dist', { external: isLeftOut, sourcemap: true });
+  writeFileSync(STAMP, digest);
+}

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { commit, git } from '../fetch/repository.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { projectOnForge } from '../support/forge-projects.ts';
 import { BOT } from '../support/forge-stand-ins.ts';
 import { losesReplica, platform, withoutReplica } from '../support/projects.ts';
@@ -12,7 +13,7 @@ const folder = scratchFolder();
 let service;
 
 beforeAll(async () => {
-  service = await startServer({ CROSSCHECK_DATA_DIR: folder });
+  service = await startServer({ CROSSCHECK_DATA_DIR: withEmptyDatabase(folder) });
 });
 
 afterAll(async () => {

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { commit, git, repository } from '../fetch/repository.ts';
 import { workspace } from '../support/cli.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { projectOnForge } from '../support/forge-projects.ts';
 import { startStandIn } from '../support/forge-stand-ins.ts';
 import { queueBranch } from '../support/forge-stand-ins-webhooks.ts';
@@ -17,6 +18,7 @@ const env = { CROSSCHECK_DATA_DIR: path.join(folder, 'data') };
 let service;
 
 beforeAll(async () => {
+  withEmptyDatabase(env.CROSSCHECK_DATA_DIR);
   service = await startServer(env);
 });
 
@@ -150,6 +152,7 @@ it("a GitHub App's key stays secret, and fetches and reports after a rotation an
   await service.stop();
 
   const [backup, restored] = [path.join(folder, 'backup'), { CROSSCHECK_DATA_DIR: path.join(folder, 'restored') }];
+  withEmptyDatabase(restored.CROSSCHECK_DATA_DIR);
   expect(await runToEnd(['rotate-key'], env)).toMatchObject({ code: 0 });
   expect(await runToEnd(['backup', backup], env)).toMatchObject({ code: 0 });
   expect(await runToEnd(['restore', backup], restored)).toMatchObject({ code: 0 });

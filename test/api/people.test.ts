@@ -4,6 +4,7 @@ import { personOf, recordedName } from '../../src/api/people/claims.ts';
 import { parseWho } from '../../src/api/people/who.ts';
 import { readSettings } from '../../src/cli/settings.ts';
 import { clientOf } from '../support/client.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { newVisitor, publicAddress, startProvider } from '../support/oidc.ts';
 import { losesReplica, newProject, withReplica } from '../support/projects.ts';
 import { adminToken, runToEnd, scratchFolder, startServer, textsOnDisk } from '../support/service.ts';
@@ -19,7 +20,7 @@ beforeAll(async () => {
   const admins = { CROSSCHECK_OIDC_ADMINS: 'group:operators, Root@Example.org' };
   Object.assign(
     service,
-    await startServer({ CROSSCHECK_DATA_DIR: folder, ...address, ...provider.settings, ...admins }),
+    await startServer({ CROSSCHECK_DATA_DIR: withEmptyDatabase(folder), ...address, ...provider.settings, ...admins }),
   );
 });
 

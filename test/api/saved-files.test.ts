@@ -3,6 +3,7 @@ import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { workspace } from '../support/cli.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { newProject } from '../support/projects.ts';
 import { scratchFolder, startServer } from '../support/service.ts';
 import { bucketComposition, bucketXr } from './suites/inputs.ts';
@@ -33,7 +34,7 @@ async function throughEveryDoor(files) {
 }
 
 beforeAll(async () => {
-  service = await startServer({ CROSSCHECK_DATA_DIR: folder });
+  service = await startServer({ CROSSCHECK_DATA_DIR: withEmptyDatabase(folder) });
   service.project = await newProject(service);
 });
 

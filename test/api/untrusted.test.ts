@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { codesOf } from '../support/check.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { serve } from '../support/forge-stand-ins.ts';
 import { emit, managed, templateStep, xr } from '../support/manifests.ts';
 import { newProject } from '../support/projects.ts';
@@ -19,6 +20,7 @@ function runsWith(settings) {
   afterAll(() => service.stop());
 }
 
+beforeAll(() => withEmptyDatabase(folder));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const render = (pipeline, more?) => service.api.render({ files: filesRunning(pipeline, more) });

@@ -2,6 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { workspace } from '../support/cli.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { serve } from '../support/forge-stand-ins.ts';
 import { xr } from '../support/manifests.ts';
 import { withoutReplica, withReplica } from '../support/projects.ts';
@@ -11,7 +12,7 @@ const folder = scratchFolder();
 let service;
 
 beforeAll(async () => {
-  service = await startServer({ CROSSCHECK_DATA_DIR: folder, CROSSCHECK_ADMIN_TOKEN: '' });
+  service = await startServer({ CROSSCHECK_DATA_DIR: withEmptyDatabase(folder), CROSSCHECK_ADMIN_TOKEN: '' });
 });
 
 afterAll(async () => {

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect } from 'vitest';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { killCommands, scratchFolder, startServer } from '../support/service.ts';
 
 // What npm and Vitest set for this project would make an install a part of it.
@@ -23,7 +24,7 @@ export function packedCommands() {
   beforeAll(async () => {
     const [{ stdout, ...rest }, service] = await Promise.all([
       runProgram(['npm', 'run', '--silent', 'pack:cli', '--', path.join(scratch, 'new folder')]),
-      startServer({ CROSSCHECK_DATA_DIR: path.join(scratch, 'data') }),
+      startServer({ CROSSCHECK_DATA_DIR: withEmptyDatabase(path.join(scratch, 'data')) }),
     ]);
     expect(rest).toEqual({ code: 0, stderr: '' });
     Object.assign(packed, { tarball: stdout.trim(), service });

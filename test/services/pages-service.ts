@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll } from 'vitest';
 import { openPage, startBrowser } from '../support/browser.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { adminToken, scratchFolder, startServer } from '../support/service.ts';
 import { startPostgres, startRedis } from './servers.ts';
 
@@ -19,7 +20,7 @@ async function startPagesService(usualStore) {
     if (store === 'postgres') {
       postgres = await startPostgres();
       redis = await startRedis();
-    }
+    } else withEmptyDatabase(folder);
     service = await startServer({ CROSSCHECK_DATA_DIR: folder, DATABASE_URL: postgres?.url, REDIS_URL: redis?.url });
   } catch (error) {
     await stop();

@@ -7,7 +7,7 @@ import { embeddedService, runToEnd } from '../support/service.ts';
 const refusal = (reason) => ({ code: 1, output: expect.stringMatching(new RegExp(`^crosscheck: .*${reason}.*\n$`)) });
 
 it('a backup restores the service with its key, and never from damage or over data', async () => {
-  const [original, copy] = [embeddedService(), embeddedService()];
+  const [original, copy] = [embeddedService({}, { isNew: true }), embeddedService({}, { isNew: true })];
   const backup = path.join(original.scratch, 'backups/today');
   expect(await runToEnd(['backup', backup], original.env)).toEqual(refusal('There is no database'));
 

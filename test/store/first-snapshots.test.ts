@@ -3,12 +3,13 @@ import { pino } from 'pino';
 import { expect, it, onTestFinished } from 'vitest';
 import { openSnapshots } from '../../src/jobs/check-snapshots.ts';
 import { openStore } from '../../src/store/store.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { bundleOf } from '../support/manifests.ts';
 import { scratchFolder } from '../support/service.ts';
 import { encoded, inProcess, liveResource, liveXr, manifestsIn, secret } from '../support/snapshots.ts';
 
 it('a snapshot of the first format opens whole, with stand-ins for its Secrets', async () => {
-  const dataFolder = scratchFolder();
+  const dataFolder = withEmptyDatabase(scratchFolder());
   const store = await openStore({ dataFolder }, pino({ enabled: false }));
   onTestFinished(() => store.close().then(() => rmSync(dataFolder, { recursive: true })));
   const item = (name, spec) => `- {apiVersion: example.org/v1, kind: XApp, metadata: {name: ${name}}, spec: ${spec}}\n`;

@@ -13,6 +13,7 @@ import { saveSnapshot } from '../../src/store/snapshots.ts';
 import { openStore } from '../../src/store/store.ts';
 import { createToken } from '../../src/store/tokens.ts';
 import { saveUploads } from '../../src/store/uploads.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { scratchFolder } from '../support/service.ts';
 
 const dataFolder = scratchFolder();
@@ -21,7 +22,7 @@ const files = new Map([['a.yaml', 'the same in every project']]);
 let store;
 
 beforeAll(async () => {
-  store = await openStore({ dataFolder }, log);
+  store = await openStore({ dataFolder: withEmptyDatabase(dataFolder) }, log);
 });
 
 afterAll(async () => {

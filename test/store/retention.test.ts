@@ -11,6 +11,7 @@ import { saveSnapshot, snapshotsOfCheck } from '../../src/store/snapshots.ts';
 import { openStore } from '../../src/store/store.ts';
 import { BLOB_COLUMNS, deleteUnusedBlobs } from '../../src/store/unused-blobs.ts';
 import { holdUploads, saveUploads } from '../../src/store/uploads.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { scratchFolder } from '../support/service.ts';
 import { runOneRound } from '../support/worker.ts';
 
@@ -21,7 +22,7 @@ const filesWith = (text) =>
 let store;
 
 beforeAll(async () => {
-  store = await openStore({ dataFolder }, log);
+  store = await openStore({ dataFolder: withEmptyDatabase(dataFolder) }, log);
 });
 
 afterAll(async () => {

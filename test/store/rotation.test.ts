@@ -5,6 +5,7 @@ import { PrismaPGlite } from 'pglite-prisma-adapter';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { Blobs } from '../../src/store/blobs.ts';
 import { submitCheck } from '../../src/store/checks.ts';
+import { DATABASE_FOLDER } from '../../src/store/data-folder.ts';
 import { submitDelivery } from '../../src/store/deliveries.ts';
 import { dump, load } from '../../src/store/dump.ts';
 import { sessionOf } from '../../src/store/embedded.ts';
@@ -19,10 +20,11 @@ import { saveSnapshot } from '../../src/store/snapshots.ts';
 import { createToken, findValidToken } from '../../src/store/tokens.ts';
 import { BLOB_COLUMNS } from '../../src/store/unused-blobs.ts';
 import { holdUploads, saveUploads } from '../../src/store/uploads.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { scratchFolder } from '../support/service.ts';
 import { key as firstKey, folder, readExpected } from './first-format/data-set.ts';
 
-const dataFolder = scratchFolder();
+const [dataFolder, databaseHome] = [scratchFolder(), scratchFolder()];
 let pglite;
 let session;
 let prisma;
@@ -53,7 +55,7 @@ const sender = async () => ({
 const manyFiles = { bundle: new Map(Array.from({ length: 300 }, (_, i) => [`${i}.yaml`, `# ${i}`])), options: {} };
 
 beforeAll(async () => {
-  pglite = await PGlite.create();
+  pglite = await PGlite.create(path.join(withEmptyDatabase(databaseHome), DATABASE_FOLDER));
   session = sessionOf(pglite);
   await load(session, readFileSync(path.join(folder, 'database.jsonl'), 'utf8').trimEnd().split('\n'));
   prisma = new PrismaClient({ adapter: new PrismaPGlite(pglite) });
@@ -77,7 +79,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await pglite.close();
-  rmSync(dataFolder, { recursive: true });
+  for (const scratch of [dataFolder, databaseHome]) rmSync(scratch, { recursive: true });
 });
 
 it('these tests fill every column that depends on the key', async () => {

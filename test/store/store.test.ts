@@ -9,6 +9,7 @@ import { Cipher } from '../../src/store/cipher.ts';
 import { findWaitingLines, finishJob, leaseNextJob } from '../../src/store/jobs.ts';
 import { findRender, readRenderInput, submitRender } from '../../src/store/renders.ts';
 import { openStore } from '../../src/store/store.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { scratchFolder } from '../support/service.ts';
 import { runOneRound } from '../support/worker.ts';
 
@@ -18,7 +19,7 @@ let store;
 
 beforeAll(async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
-  store = await openStore({ dataFolder }, log);
+  store = await openStore({ dataFolder: withEmptyDatabase(dataFolder) }, log);
 });
 
 afterAll(async () => {

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 import { clientOf } from './client.ts';
+import { withEmptyDatabase } from './empty-database.ts';
 
 export const adminToken = 'the-admin-token-of-the-tests';
 
@@ -85,10 +86,11 @@ export function textsOnDisk(folder, texts) {
   return [...found];
 }
 
-/** A data folder that lasts for one test, and the servers on it. */
-export function embeddedService(settings = {}) {
+/** A data folder that lasts for one test, and the servers on it. With `isNew`, the first command has to make it. */
+export function embeddedService(settings = {}, { isNew = 'DATABASE_URL' in settings } = {}) {
   const scratch = scratchFolder();
   const env = { CROSSCHECK_DATA_DIR: path.join(scratch, 'data'), ...settings };
+  if (!isNew) withEmptyDatabase(env.CROSSCHECK_DATA_DIR);
   onTestFinished(async () => {
     await killCommands();
     rmSync(scratch, { recursive: true });

@@ -1,0 +1,3 @@
+import { register } from 'node:module';
+
+register('./load-types.js', import.meta.url);
