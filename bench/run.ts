@@ -9,7 +9,7 @@ import { measureFairness } from './fairness.ts';
 import { measureHistory } from './history.ts';
 import { writeLiveFleet } from './live-fleet.ts';
 import { bin, cpuSecondsOfChildren, peakMegabytes, runWatched, type Usage, wallTimes } from './measure.ts';
-import { measureService } from './service.ts';
+import { layouts, measureService } from './service.ts';
 import { shapes, writeShape } from './shapes.ts';
 import { measureLocalSnapshot, measureServedSnapshot } from './snapshots.ts';
 import { measureUploads } from './uploads.ts';
@@ -163,18 +163,18 @@ const sections: Record<string, () => Promise<void> | void> = {
   },
 
   async service() {
-    for (const store of ['postgres', 'embedded'] as const) {
-      const { emptyPerSecond, smallPerSecond, milliseconds } = await measureService(
+    for (const layout of layouts) {
+      const { barePerSecond, smallPerSecond, milliseconds } = await measureService(
         Object.keys(sizes).map(workload),
-        store,
+        layout,
       );
       print(
-        `small renders over HTTP, ${store}`,
+        `small renders, ${layout}`,
         `${figure(smallPerSecond)} a second`,
-        `${figure((100 * smallPerSecond) / emptyPerSecond)}% of empty jobs`,
+        barePerSecond && `${figure((100 * smallPerSecond) / barePerSecond)}% of ${figure(barePerSecond)} bare jobs`,
       );
       print(
-        `one render over HTTP, ${store}`,
+        `one render, ${layout}`,
         ...Object.keys(sizes).map((size, index) => `${size} ${figure(milliseconds[index])} ms`),
       );
     }

@@ -1,15 +1,15 @@
 import { TaskError } from '../sandbox/errors.ts';
 import type { Lease, Outcome } from '../store/jobs.ts';
-import { readRenderInput, renderOutcome } from '../store/renders.ts';
+import { readLeasedInput, renderOutcome } from '../store/renders.ts';
 import { type FinishedRender, failedRender } from '../tasks/finished-render.ts';
 import type { Services } from './services.ts';
 
 export async function runRender(lease: Lease, services: Services): Promise<Outcome> {
-  return renderOutcome(services.store, lease, await renderInSandbox(lease.id, services));
+  return renderOutcome(services.store, lease, await renderInSandbox(lease, services));
 }
 
-async function renderInSandbox(id: string, { store, sandbox, functions, log }: Services): Promise<FinishedRender> {
-  const input = await readRenderInput(store, id);
+async function renderInSandbox(lease: Lease, { store, sandbox, functions, log }: Services): Promise<FinishedRender> {
+  const input = await readLeasedInput(store, lease);
   try {
     return await sandbox.run('render', { ...input, settings: functions });
   } catch (error) {

@@ -4,7 +4,7 @@ import type { Bundle } from '../support/bundle.ts';
 import { contentPages } from '../tasks/content-pages.ts';
 import type { Cipher } from './cipher.ts';
 import type { Transaction } from './database.ts';
-import type { PrismaClient } from './generated/client.ts';
+import { type Blob, Prisma, type PrismaClient } from './generated/client.ts';
 
 /** Each file is its text, or the addresses of the stored pieces that its text is joined from. */
 export type StorableBundle = ReadonlyMap<string, string | readonly string[]>;
@@ -75,21 +75,38 @@ export class BlobBatch {
     );
   }
 
+  get fitsOneStatement(): boolean {
+    return this.#drafts.size > 0 && this.#drafts.size <= BLOBS_PER_QUERY && this.#characters <= FEW_CHARACTERS;
+  }
+
+  /** The one statement that writes them, if a condition holds. */
+  insertWhere(condition: Prisma.Sql): Prisma.Sql {
+    const rows = this.#rowsOf(this.#sorted()).map(
+      ({ address, sealed, parts }) => Prisma.sql`(${address}::text, ${sealed}::bytea, ${parts}::text[])`,
+    );
+    return Prisma.sql`
+      INSERT INTO "Blob" (address, sealed, parts)
+      SELECT * FROM (VALUES ${Prisma.join(rows)}) AS drafts WHERE ${condition} ON CONFLICT DO NOTHING`;
+  }
+
+  #rowsOf(drafts: readonly [string, Draft][]): Blob[] {
+    return drafts.map(([address, { text, parts }]) => ({ address, parts, sealed: this.#cipher.seal(address, text) }));
+  }
+
+  /** One order for all writers, or two that share blobs could deadlock. */
+  #sorted(): [string, Draft][] {
+    return [...this.#drafts].sort(([left], [right]) => (left < right ? -1 : 1));
+  }
+
   async write(transaction: Transaction): Promise<void> {
-    // One order for all writers, or two that share blobs could deadlock.
-    const drafts = [...this.#drafts].sort(([left], [right]) => (left < right ? -1 : 1));
-    for await (const portion of portions(drafts, ([, { text }]) => text.length)) {
+    for await (const portion of portions(this.#sorted(), ([, { text }]) => text.length)) {
       const missing = new Map(portion);
       if (this.#characters > FEW_CHARACTERS) {
         const where = { address: { in: [...missing.keys()] } };
         for (const { address } of await transaction.blob.findMany({ where, select: { address: true } }))
           missing.delete(address);
       }
-      const data = [...missing].map(([address, { text, parts }]) => ({
-        address,
-        parts,
-        sealed: this.#cipher.seal(address, text),
-      }));
+      const data = this.#rowsOf([...missing]);
       if (data.length > 0) await transaction.blob.createMany({ data, skipDuplicates: true });
     }
   }

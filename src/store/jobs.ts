@@ -1,6 +1,7 @@
 import { columnText } from './column-text.ts';
 import type { Transaction } from './database.ts';
 import { type JobStatus, Prisma } from './generated/client.ts';
+import { type Companions, commitJob } from './job-writes.ts';
 import type { Store } from './store.ts';
 
 export const JOB_KINDS = ['render', 'check', 'slice', 'delivery', 'retention'] as const;
@@ -20,17 +21,18 @@ export interface JobRef extends Line {
 export interface Lease extends JobRef {
   readonly attempt: number;
   readonly pausedAttempt: number;
+  /** For a render, its `inputBlob` and `optionsBlob`, which saves asking for them. */
+  readonly renderBlobs: readonly [input: string, options: string] | null;
 }
 
-export interface Outcome {
+/** Its companions store the result as the job ends or pauses. `write` gives any jobs that can now run. */
+export interface Outcome extends Companions<readonly JobRef[] | void> {
   /** Masked. A job with an error has failed. */
   readonly error?: string;
   /** Of a check that ran. */
   readonly verdict?: string;
   /** The job has not ended, and goes on after this time or when it is woken. Meanwhile it occupies no worker. */
   readonly pauseSeconds?: number;
-  /** Stores the result, in the transaction that ends or pauses the job. It gives any jobs that can now run. */
-  write?(transaction: Transaction): Promise<readonly JobRef[] | void>;
 }
 
 /** Measured on the database's clock, so that workers need not agree on the time. */
@@ -59,7 +61,8 @@ export async function leaseNextJob({ prisma }: Store, { kind, projectId }: Line)
     SET status = 'running', attempt = attempt + 1, "startedAt" = coalesce("startedAt", now()),
         "leaseExpiresAt" = now() + make_interval(secs => ${LEASE_SECONDS})
     WHERE id = coalesce(${first(IS_DUE)}, ${first(IS_QUEUED)})
-    RETURNING id, kind, attempt, "pausedAttempt", "projectId", set_config('synchronous_commit', 'off', true)`;
+    RETURNING id, kind, attempt, "pausedAttempt", "projectId", set_config('synchronous_commit', 'off', true),
+      (SELECT ARRAY["inputBlob", "optionsBlob"] FROM "Render" WHERE "Render".id = "Job".id) AS "renderBlobs"`;
   return lease;
 }
 
@@ -70,28 +73,27 @@ export async function renewLease({ prisma }: Store, { id, attempt }: Lease): Pro
 }
 
 /** Gives the jobs that can now run. It stores and gives nothing if the lease has passed to another worker. */
-export function finishJob({ prisma }: Store, lease: Lease, outcome: Outcome): Promise<readonly JobRef[] | undefined> {
-  return prisma.$transaction(async (transaction) => {
-    const { error, pauseSeconds } = outcome;
-    const updated = await (pauseSeconds === undefined
-      ? end(transaction, lease, error)
-      : pause(transaction, lease, pauseSeconds));
-    return updated === 1 ? ((await outcome.write?.(transaction)) ?? []) : undefined;
-  });
+export async function finishJob(
+  { prisma }: Store,
+  lease: Lease,
+  outcome: Outcome,
+): Promise<readonly JobRef[] | undefined> {
+  const { error, pauseSeconds } = outcome;
+  const update = Prisma.sql`
+    UPDATE "Job" SET ${pauseSeconds === undefined ? ended(error) : paused(pauseSeconds)}
+    WHERE id = ${lease.id}::uuid AND attempt = ${lease.attempt} AND status = 'running'`;
+  const committed = await commitJob(prisma, lease.id, update, outcome);
+  return committed && (committed.result ?? []);
 }
 
-function end(transaction: Transaction, { id, attempt }: Lease, message: string | undefined): Promise<number> {
+function ended(message: string | undefined): Prisma.Sql {
   const status: JobStatus = message === undefined ? 'succeeded' : 'failed';
   const error = message === undefined ? null : columnText(message, 10_000);
-  return transaction.$executeRaw`
-    UPDATE "Job" SET status = ${status}::"JobStatus", error = ${error}, "finishedAt" = now(), "leaseExpiresAt" = NULL
-    WHERE id = ${id}::uuid AND attempt = ${attempt} AND status = 'running'`;
+  return Prisma.sql`status = ${status}::"JobStatus", error = ${error}, "finishedAt" = now(), "leaseExpiresAt" = NULL`;
 }
 
-function pause(transaction: Transaction, { id, attempt }: Lease, seconds: number): Promise<number> {
-  return transaction.$executeRaw`
-    UPDATE "Job" SET "pausedAttempt" = attempt, "leaseExpiresAt" = now() + make_interval(secs => ${seconds})
-    WHERE id = ${id}::uuid AND attempt = ${attempt} AND status = 'running'`;
+function paused(seconds: number): Prisma.Sql {
+  return Prisma.sql`"pausedAttempt" = attempt, "leaseExpiresAt" = now() + make_interval(secs => ${seconds})`;
 }
 
 /** Lets a paused job go on at once. */

@@ -1,7 +1,7 @@
 import type { FinishedRender } from '../tasks/finished-render.ts';
 import type { RenderInput } from '../tasks/render-task.ts';
 import { columnText } from './column-text.ts';
-import type { Job, JobStatus, Render } from './generated/client.ts';
+import { type Job, type JobStatus, Prisma, type Render } from './generated/client.ts';
 import type { Lease, Outcome } from './jobs.ts';
 import { type Match, matching } from './matching.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';
@@ -42,35 +42,40 @@ export async function submitRender(
     projectId,
     idempotencyKey,
     blobs,
-    write: (transaction, id) => transaction.render.createMany({ data: { id, ...input } }),
+    statement: Prisma.sql`
+      INSERT INTO "Render" (id, "projectId", "inputBlob", "optionsBlob")
+      SELECT id, ${projectId}::uuid, ${input.inputBlob}, ${input.optionsBlob} FROM job`,
   });
   const fits = job.isNew || (await store.prisma.render.count({ where: { id: job.id, ...input } })) === 1;
   return fits ? job : undefined;
 }
 
-export async function readRenderInput({ prisma, blobs }: Store, id: string): Promise<RenderInput> {
-  const { inputBlob, optionsBlob } = await prisma.render.findUniqueOrThrow({ where: { id } });
+export async function readRenderInput(store: Store, id: string): Promise<RenderInput> {
+  const { inputBlob, optionsBlob } = await store.prisma.render.findUniqueOrThrow({ where: { id } });
+  return readInputAt(store, inputBlob, optionsBlob);
+}
+
+export function readLeasedInput(store: Store, { id, renderBlobs }: Lease): Promise<RenderInput> {
+  if (renderBlobs === null) throw new Error(`job ${id} is no render`);
+  return readInputAt(store, ...renderBlobs);
+}
+
+async function readInputAt({ blobs }: Store, inputBlob: string, optionsBlob: string): Promise<RenderInput> {
   const [bundle, options] = await Promise.all([blobs.readBundle(inputBlob), blobs.read(optionsBlob)]);
   return { bundle, options: JSON.parse(options) as RenderInput['options'] };
 }
 
-export function renderOutcome(store: Store, { id, projectId }: Lease, finished: FinishedRender): Outcome {
+export function renderOutcome(store: Store, { projectId }: Lease, finished: FinishedRender): Outcome {
   const { subject, error, output, trace, unmasked } = finished;
   const blobs = store.blobs.batch(projectId);
-  const data = {
-    apiVersion: column(subject?.apiVersion),
-    ...subjectColumns(subject ?? {}),
-    outputBlob: blobs.add(output),
-    traceBlob: blobs.add(trace),
-    unmaskedBlob: unmasked && blobs.add(unmasked),
-  };
-  return {
-    error,
-    async write(transaction) {
-      await blobs.write(transaction);
-      await transaction.render.updateMany({ where: { id }, data });
-    },
-  };
+  const statement = Prisma.sql`
+    UPDATE "Render"
+    SET "apiVersion" = ${column(subject?.apiVersion)}, kind = ${column(subject?.kind)},
+        namespace = ${column(subject?.namespace)}, name = ${column(subject?.name)},
+        composition = ${column(subject?.composition)}, "outputBlob" = ${blobs.add(output)},
+        "traceBlob" = ${blobs.add(trace)}, "unmaskedBlob" = ${unmasked === undefined ? null : blobs.add(unmasked)}
+    FROM job WHERE "Render".id = job.id`;
+  return { error, blobs, statement };
 }
 
 export async function findRender({ prisma }: Store, id: string): Promise<StoredRender | undefined> {
@@ -91,12 +96,6 @@ export function listRenders({ prisma }: Store, filter: RenderFilter, page: PageR
   return readPage(page, (query) => prisma.render.findMany({ ...query, where: { ...query.where, ...where }, include }));
 }
 
-type SubjectColumns = Pick<RenderFilter, 'kind' | 'namespace' | 'name' | 'composition'>;
-
-function subjectColumns({ kind, namespace, name, composition }: SubjectColumns): SubjectColumns {
-  return { kind: column(kind), namespace: column(namespace), name: column(name), composition: column(composition) };
-}
-
-function column(text: string | undefined): string | undefined {
-  return text && columnText(text);
+function column(text: string | undefined): string | null {
+  return text === undefined ? null : columnText(text);
 }

@@ -1,7 +1,8 @@
 import type { BlobBatch } from './blobs.ts';
 import type { Transaction } from './database.ts';
-import { isUniqueViolation } from './errors.ts';
+import { Prisma } from './generated/client.ts';
 import { newIdentity } from './ids.ts';
+import { commitJob } from './job-writes.ts';
 import type { JobKind } from './jobs.ts';
 import type { Store } from './store.ts';
 
@@ -11,8 +12,9 @@ export interface Submission {
   /** Must already tell one caller from another. */
   readonly idempotencyKey: string | undefined;
   readonly blobs: BlobBatch;
-  /** Writes the row that says what the job is about. */
-  write(transaction: Transaction, id: string): Promise<unknown>;
+  /** Either of these writes the row that says what the job is about, as for `commitJob`. */
+  readonly statement?: Prisma.Sql;
+  readonly write?: (transaction: Transaction, id: string) => Promise<unknown>;
 }
 
 const storedKey = (cipher: Store['cipher'], key: string): string => cipher.hash(`idempotency ${key}`);
@@ -28,21 +30,14 @@ export async function submitJob(
   submission: Submission,
 ): Promise<{ id: string; isNew: boolean }> {
   await backlog.admit(submission.projectId);
-  const identity = newIdentity();
-  const idempotencyKey = submission.idempotencyKey && storedKey(cipher, submission.idempotencyKey);
-  try {
-    await prisma.$transaction(async (transaction) => {
-      await transaction.job.create({
-        data: { ...identity, kind: submission.kind, projectId: submission.projectId, idempotencyKey },
-        select: { id: true },
-      });
-      await submission.blobs.write(transaction);
-      await submission.write(transaction, identity.id);
-    });
-    return { id: identity.id, isNew: true };
-  } catch (error) {
-    if (!idempotencyKey || !isUniqueViolation(error)) throw error;
-    const { id } = await prisma.job.findUniqueOrThrow({ where: { idempotencyKey } });
-    return { id, isNew: false };
-  }
+  const { kind, projectId, blobs, statement, write } = submission;
+  const { id, createdAt } = newIdentity();
+  const idempotencyKey = submission.idempotencyKey ? storedKey(cipher, submission.idempotencyKey) : undefined;
+  const insert = Prisma.sql`
+    INSERT INTO "Job" (id, "createdAt", kind, "projectId", "idempotencyKey")
+    VALUES (${id}::uuid, ${createdAt.toISOString()}::timestamptz, ${kind}, ${projectId}::uuid, ${idempotencyKey ?? null})
+    ON CONFLICT ("idempotencyKey") DO NOTHING`;
+  const companions = { blobs, statement, write: write && ((transaction: Transaction) => write(transaction, id)) };
+  if (await commitJob(prisma, id, insert, companions)) return { id, isNew: true };
+  return { id: (await prisma.job.findUniqueOrThrow({ where: { idempotencyKey } })).id, isNew: false };
 }

@@ -101,19 +101,24 @@ it('shows a Redis that answers PING and cannot work, and runs jobs all the same'
   expect(server.output().match(/"reason".*does not work/g)).toHaveLength(faults.length);
 });
 
-it('offers a line to one worker, and to all if that one cannot take it whole', async () => {
+it.each([
+  ['an API', 3],
+  ['a worker', 0],
+])('%s offers a line to one worker, and to all if that one cannot take it whole', async (_, sender) => {
   const redis = await startRedis();
-  const queues = [0, 1, 2].map(() => new RedisQueue(parseRedisUrl(redis.url), 'test', pino({ enabled: false })));
+  const queues = [0, 1, 2, 3].map(() => new RedisQueue(parseRedisUrl(redis.url), 'test', pino({ enabled: false })));
   onTestFinished(() => Promise.all(queues.map((queue) => queue.close())).then(redis.remove));
   const [heard, ended] = [{ few: [], many: [] }, []];
   for (const [index, queue] of queues.entries()) {
-    queue.consume(async ({ projectId }) => heard[projectId].push(index) && projectId === 'few');
+    if (index < 3) queue.consume(async ({ projectId }) => heard[projectId].push(index) && projectId === 'few');
     queue.onEnd((id) => ended.push(id));
     expect(await queue.isWorking()).toBe(true);
   }
-  queues[0].offer(['few', 'few', 'many'].map((projectId, index) => ({ id: `job-${index}`, kind: 'slice', projectId })));
-  queues[0].announceEnd('done');
-  await eventually(() => expect([heard.few.length, new Set(heard.many).size, ended.length]).toEqual([1, 3, 3]));
+  queues[sender].offer(
+    ['few', 'few', 'many'].map((projectId, index) => ({ id: `job-${index}`, kind: 'slice', projectId })),
+  );
+  queues[sender].announceEnd('done');
+  await eventually(() => expect([heard.few.length, new Set(heard.many).size, ended.length]).toEqual([1, 3, 4]));
 });
 
 it("several workers all serve one project, and another's jobs beside its runaways", async () => {

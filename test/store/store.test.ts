@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { Blobs } from '../../src/store/blobs.ts';
 import { Cipher } from '../../src/store/cipher.ts';
 import { findWaitingLines, finishJob, leaseNextJob } from '../../src/store/jobs.ts';
-import { findRender, readRenderInput, submitRender } from '../../src/store/renders.ts';
+import { findRender, readRenderInput, renderOutcome, submitRender } from '../../src/store/renders.ts';
 import { openStore } from '../../src/store/store.ts';
 import { withEmptyDatabase } from '../support/empty-database.ts';
 import { scratchFolder } from '../support/service.ts';
@@ -85,6 +85,51 @@ describe('a job', () => {
     expect(await finishJob(store, second, { error: 'again' })).toBeUndefined();
     expect((await findRender(store, id)).job).toMatchObject({ status: 'succeeded', attempt: 2, error: null });
   });
+
+  it.each([
+    ['small', 1, 1],
+    ['large', 200_000, 0],
+  ])(
+    'that is %s is stored whole, or not at all if it repeats another or is too late',
+    async (size, length, queries) => {
+      await store.prisma.job.deleteMany();
+      const text = (name) => `${size} ${name}`.padEnd(length);
+      const counts = () =>
+        Promise.all([store.prisma.job.count(), store.prisma.render.count(), store.prisma.blob.count()]);
+      const submitWithKey = (name) =>
+        submitRender(
+          store,
+          { bundle: new Map([['a', text(name)]]), options: {} },
+          { projectId: null, idempotencyKey: 'key' },
+        );
+      const { id } = await submitWithKey('input');
+      const line = { kind: 'render', projectId: null };
+      const late = await leaseNextJob(store, line);
+      await expireLease(id);
+      const lease = await leaseNextJob(store, line);
+      const finish = (held, name) =>
+        finishJob(store, held, renderOutcome(store, held, { output: text(name), trace: '[]', subject: { name } }));
+
+      const before = await counts();
+      expect(await submitWithKey('input')).toEqual({ id, isNew: false });
+      expect(await submitWithKey('another input')).toBeUndefined();
+      expect(await finish(late, 'late')).toBeUndefined();
+      expect(await counts()).toEqual(before);
+      expect(await findRender(store, id)).toMatchObject({ name: null, outputBlob: null, job: { status: 'running' } });
+
+      const outsideTransactions = vi.spyOn(PGlite.prototype, 'query');
+      expect(await finish(lease, 'output')).toEqual([]);
+      expect(outsideTransactions).toHaveBeenCalledTimes(queries);
+      outsideTransactions.mockRestore();
+      const stored = await findRender(store, id);
+      expect(stored).toMatchObject({ name: 'output', unmaskedBlob: null, job: { status: 'succeeded' } });
+      const blobs = new Blobs(store.prisma, store.cipher);
+      expect(await blobs.read(stored.outputBlob)).toBe(text('output'));
+      expect(await blobs.readBundle(stored.inputBlob)).toEqual(new Map([['a', text('input')]]));
+      const { parts } = await store.prisma.blob.findUnique({ where: { address: stored.inputBlob } });
+      expect(parts).toEqual([store.blobs.batch(null).add(text('input'))]);
+    },
+  );
 
   it('is read in the same statement as its render, so that it cannot end in between', async () => {
     const id = await submit();

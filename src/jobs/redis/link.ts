@@ -43,20 +43,20 @@ export class RedisLink {
     }).on('error', this.#fail);
   }
 
-  /** Each line goes to one worker, so that idle workers do not all ask the database. */
-  offer(jobs: readonly JobRef[]): void {
-    const oneOfEachLine = new Map(jobs.map((job) => [`${job.kind} ${job.projectId}`, job]));
-    for (const { id, kind, projectId } of oneOfEachLine.values()) {
-      this.#offers.add('line', { kind, projectId }, { jobId: id }).catch(this.#fail);
-    }
+  offer({ id, kind, projectId }: JobRef): void {
+    this.#offers.add('line', { kind, projectId }, { jobId: id }).catch(this.#fail);
   }
 
-  /** A worker that cannot start all jobs of a line passes it on to the others. */
-  consume(take: (line: Line) => Promise<boolean>): void {
+  /** Tells every worker. */
+  passOn(line: Line): void {
+    this.#publish(this.#channels.lines, JSON.stringify(line));
+  }
+
+  consume(onOffer: (line: Line) => Promise<void>): void {
     this.#worker = new Worker<Line>(
       this.#offers.name,
       async ({ name, data }) => {
-        if (name !== PROBE && !(await take(data))) this.#publish(this.#channels.lines, JSON.stringify(data));
+        if (name !== PROBE) await onOffer(data);
       },
       { connection: this.#redis, concurrency: OFFERS_AT_ONCE },
     ).on('error', this.#fail);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import type { JobRef } from '../../store/jobs.ts';
+import type { JobRef, Line } from '../../store/jobs.ts';
 import type { Queue, Taker } from '../queue.ts';
 import type { RedisAddress, RedisNode } from './address.ts';
 import { isClusterNode, RedisLink } from './link.ts';
@@ -33,13 +33,18 @@ export class RedisQueue implements Queue {
     this.#firstProbe = new Promise((resolve) => void this.#keepLinked(resolve));
   }
 
+  /** Each line goes to one worker, so that idle workers do not all ask the database. This process's own is the nearest. */
   offer(jobs: readonly JobRef[]): void {
-    this.#link?.offer(jobs);
+    const oneOfEachLine = new Map(jobs.map((job) => [`${job.kind} ${job.projectId}`, job]));
+    for (const job of oneOfEachLine.values()) {
+      if (this.#take) void this.#takeOrPassOn({ kind: job.kind, projectId: job.projectId });
+      else this.#link?.offer(job);
+    }
   }
 
   consume(take: Taker): () => void {
     this.#take = take;
-    this.#link?.consume(this.#taker);
+    this.#link?.consume(this.#takeOrPassOn);
     return () => {
       this.#take = undefined;
     };
@@ -63,8 +68,10 @@ export class RedisQueue implements Queue {
     this.#link?.close();
   }
 
-  /** A worker that is stopping takes nothing, and so passes each offer on. */
-  readonly #taker: Taker = async (line) => (await this.#take?.(line)) ?? false;
+  /** A worker that cannot start all jobs of a line passes it on to the others. One that is stopping takes nothing. */
+  readonly #takeOrPassOn = async (line: Line): Promise<void> => {
+    if (!(await this.#take?.(line))) this.#link?.passOn(line);
+  };
 
   async #keepLinked(onProbed: () => void): Promise<void> {
     while (!this.#isClosed) {
@@ -88,13 +95,13 @@ export class RedisQueue implements Queue {
     if (this.#isClosed) return;
     const nodes = [...this.#address.nodes, ...this.#discovered];
     const link = new RedisLink({ ...this.#address, nodes }, this.#name, {
-      onPassedOn: (line) => void this.#taker(line),
+      onPassedOn: (line) => void this.#take?.(line),
       onEnd: (id) => {
         for (const listener of this.#endListeners) listener(id);
       },
     });
     this.#link = link;
-    if (this.#take) link.consume(this.#taker);
+    if (this.#take) link.consume(this.#takeOrPassOn);
     await link.probe();
     // After an outage one probe is not enough: a worker's error may come a moment later.
     if (this.#failures < FAILURES_OF_AN_OUTAGE) this.#isWorking = true;
