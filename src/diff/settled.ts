@@ -1,8 +1,10 @@
 import type { Schema } from '../apiserver/schema.ts';
 import { associated, goesByOrder, isRenamed } from '../engine/settle/legacy-mode.ts';
 import type { LiveComposite, LiveResource } from '../engine/settle/live.ts';
+import type { Settlement } from '../engine/settle/settle.ts';
 import { compareBytewise, type JsonObject, jsonEqual, own } from '../manifests/json.ts';
 import { groupKindOf } from '../manifests/kubernetes.ts';
+import { Attachment } from '../support/attachment.ts';
 import type { ResourceChange } from './change.ts';
 import { type ProviderOutcome, providerOutcomeOf, withOutcome } from './consequences.ts';
 import { type Fate, fateOf } from './deletion.ts';
@@ -26,6 +28,17 @@ export interface ResourcePair {
 
 const WAS_REFUSED = 'It is refused as the base writes it, so this happens only if it was created before that.';
 const IS_STRAY = 'It is observed, though the base does not compose it either. If it is gone, remove its manifest.';
+
+const lastCompared = new Attachment<Settlement, { readonly base: Settlement; readonly pairs: ResourcePair[] }>();
+
+/** Both the rules and the report compare two settlements, so the last answer is kept. */
+export function differingBetween(base: Settlement | undefined, head: Settlement | undefined): ResourcePair[] {
+  const known = head && lastCompared.get(head);
+  if (known && known.base === base) return known.pairs;
+  const pairs = differingResources(base?.live, head?.live, head?.deleted ?? new Map());
+  if (base && head) lastCompared.set(head, { base, pairs });
+  return pairs;
+}
 
 /** Every key, through nested XRs, whose resource is not the same. `deleted` has what the passes between deleted. */
 export function differingResources(

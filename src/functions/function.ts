@@ -62,8 +62,8 @@ export type Aside =
   | { readonly kind: 'missed-code'; readonly missed: Missed }
   | { readonly kind: 'key-patterns'; readonly references: () => readonly KeyReference[] }
   | { readonly kind: 'delays'; readonly delays: readonly Delay[] }
-  /** Two runs with the same `code` and the same `route` ran the same lines. */
-  | { readonly kind: 'route'; readonly code: object; readonly route: () => string }
+  /** Two runs with the same `code` and the same `route` ran the same lines, and agree on `mayUseTable`. */
+  | { readonly kind: 'route'; readonly code: object; readonly route: () => string; readonly mayUseTable: boolean }
   /** Given when code has run to its end. Patches have none. */
   | { readonly kind: 'summary'; readonly summary: Summary }
   /** A template's output has Go's words for a value that is not there. */

@@ -1,7 +1,7 @@
 import { InputError } from '../support/errors.ts';
 import type { Location, Path, Position } from '../support/location.ts';
 import { isList, isObject, type Json, type JsonObject, stringAt } from './json.ts';
-import { type DocumentSource, Outline } from './yaml/outline.ts';
+import { type DocumentSource, Outline, plainStartOf } from './yaml/outline.ts';
 import type { Keep } from './yaml/stream.ts';
 import { readUserFile } from './yaml/user-file.ts';
 
@@ -67,6 +67,8 @@ const outlines = new WeakMap<DocumentSource, Outline>();
  */
 export function locate({ file, source, exported }: Manifest, path: Path = [], within?: Position): Location {
   if (source === undefined) return { file, line: exported?.line ?? 1 };
+  const start = path.length + source.path.length === 0 ? plainStartOf(source.document) : undefined;
+  if (start) return { file, ...start };
   const outline = outlines.get(source.document) ?? new Outline(source.document);
   outlines.set(source.document, outline);
   return { file, ...outline.positionOf([...source.path, ...path], within) };

@@ -20,7 +20,10 @@ const SHORTEST_BASE64 = 24;
  */
 export function secretsIn(value: Json): string[] {
   const secrets = new Set<string>();
+  const searched = new Set<string>();
   const text = (held: string): string => {
+    if (searched.has(held)) return held;
+    searched.add(held);
     const source = held.length >= SHORTEST_BASE64 && BASE64.test(held) ? decoded(held) : held;
     if (secretSpans(source).length > 0) for (const secret of secretsInSource(source)) secrets.add(secret);
     return held;

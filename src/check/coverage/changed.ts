@@ -104,7 +104,8 @@ function changedInCode(plan: Plan, side: SideName, run: StepRun): Reached {
 
   const changed = changedAmong(plan, side, reachedInCode(run));
   const hasUnchangedPatches = changed.length === 0 && inspectionOf(run)?.isOfPatches;
-  if (taken ? changed.every(([{ kind }]) => TOLD_BY_ROUTE.has(kind)) : hasUnchangedPatches) earlier.set(key, changed);
+  const isTold = ({ kind }: Point): boolean => TOLD_BY_ROUTE.has(kind) || (kind === 'entry' && !taken?.mayUseTable);
+  if (taken ? changed.every(([point]) => isTold(point)) : hasUnchangedPatches) earlier.set(key, changed);
   return changed;
 }
 

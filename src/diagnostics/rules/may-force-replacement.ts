@@ -1,4 +1,4 @@
-import { differingResources } from '../../diff/settled.ts';
+import { differingBetween } from '../../diff/settled.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { locateResource, survivors } from '../resources.ts';
@@ -11,9 +11,7 @@ export function* mayForceReplacement(evidence: ChangeEvidence): Iterable<Diagnos
   );
   if (edited.length === 0) return;
   const { base, head } = evidence;
-  const outcomes = new Map(
-    differingResources(base.live, head.live, head.deleted).map(({ key, outcome }) => [key, outcome]),
-  );
+  const outcomes = new Map(differingBetween(base, head).map(({ key, outcome }) => [key, outcome]));
   for (const { after } of edited) {
     for (const { path, consequence } of outcomes.get(after.path)?.fields ?? []) {
       if (consequence !== 'may-replace') continue;

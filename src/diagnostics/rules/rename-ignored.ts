@@ -7,6 +7,7 @@ import type { ChangeEvidence } from '../rule.ts';
 export function* renameIgnored(evidence: ChangeEvidence): Iterable<Diagnostic> {
   for (const { before, after } of survivors(evidence)) {
     const [was, now] = [before, after].map(({ pass, key }) => asAsked(pass, key));
+    if (was === now) continue;
     for (const field of ['name', 'generateName', 'namespace']) {
       const wanted = stringAt(now, 'metadata', field);
       if (wanted === stringAt(was, 'metadata', field) || wanted === stringAt(after.resource.desired, 'metadata', field))

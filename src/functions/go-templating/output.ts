@@ -1,4 +1,4 @@
-import type { Route } from '../../languages/gotemplate/runtime/run.ts';
+import type { Route } from '../../languages/gotemplate/runtime/route.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import type { Origin } from '../origin.ts';

@@ -1,4 +1,5 @@
 import { toText } from '../../languages/go/bytes.ts';
+import { LOOK_UP_BY_VALUE } from '../../languages/gotemplate/runtime/route.ts';
 import { valueAt } from '../../manifests/json.ts';
 import { Fatal, failWith } from '../fatal.ts';
 import { type FunctionHost, silenced } from '../function.ts';
@@ -72,7 +73,13 @@ function write(rendering: Rendering): Written {
     inspect: (request, chance) => inspect({ ...rendering, request, host: silenced(host, chance) }),
   });
   const output = render(rendering);
-  host.note({ kind: 'route', code: source, route: () => [...output.tally.route].join(' ') });
+  const { route } = output.tally;
+  host.note({
+    kind: 'route',
+    code: source,
+    route: () => [...route].join(' '),
+    mayUseTable: route.has(LOOK_UP_BY_VALUE),
+  });
   if (output.hasMissingValue) host.note({ kind: 'missing-value' });
   return { rendering, output };
 }

@@ -18,6 +18,12 @@ export function sourceOf({ syntax, start, end }: Piece, text: string, lines: Lin
   return { syntax, text: text.slice(start, end), origin: lines.positionOf(start) };
 }
 
+/** Where a document's first key is, if only comments and a separator come before it. This spares reading it again. */
+export function plainStartOf({ text, origin }: DocumentSource): Position | undefined {
+  const before = /^(?:(?:#[ -~]*|---)?\n){0,100}(?=[A-Za-z]+:[ \n])/.exec(text)?.[0];
+  return before === undefined ? undefined : shift({ line: before.split('\n').length, column: 1 }, origin);
+}
+
 /** One outline for each document that `readYamlStream` returns for the same text, in the same order. */
 export function outlineStream(text: string): Outline[] {
   const lines = new Lines(text);

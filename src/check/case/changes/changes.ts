@@ -4,7 +4,7 @@ import type { FieldChange, ResourceChange } from '../../../diff/change.ts';
 import { diffComposites } from '../../../diff/composite.ts';
 import { diffConnectionDetails } from '../../../diff/connection-details.ts';
 import { renamedUsages } from '../../../diff/renamed-usages.ts';
-import { changesOf, differingResources, type ResourcePair } from '../../../diff/settled.ts';
+import { changesOf, differingBetween, type ResourcePair } from '../../../diff/settled.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import type { Keyed } from '../../../functions/protocol.ts';
 import type { JsonObject } from '../../../manifests/json.ts';
@@ -32,7 +32,7 @@ export function changesBetween(
   after: Settlement | undefined,
   scope: ChangeScope,
 ): CaseChanges {
-  const pairs = differingResources(before?.live, after?.live, after?.deleted ?? new Map());
+  const pairs = differingBetween(before, after);
   const sides = withStandIns(
     pairs.map((pair) => pair.before ?? null),
     pairs.map((pair) => pair.after ?? null),

@@ -3,8 +3,10 @@ import type { GoFunction, ParameterType } from '../../go/function.ts';
 import { isTrue } from '../../go/truth.ts';
 import { Slice, type Value } from '../../go/value.ts';
 import { checkListSize, checkStringSize } from '../../limits.ts';
+import { LOOK_UPS } from '../coverage/tests.ts';
 import type { Signature } from '../errors.ts';
 import type { Expression, Frame, Result } from '../runtime/frame.ts';
+import { LOOK_UP_BY_VALUE } from '../runtime/route.ts';
 import { type Identifier, isLiteral, type Operand, type Pipeline, type Site } from '../syntax/ast.ts';
 import { throughCall } from './failed-call.ts';
 import { parameterOf } from './parameters.ts';
@@ -63,8 +65,11 @@ export function bindCall(name: string, callee: GoFunction, call: Call): Stage {
   const given = call.isPiped ? [...call.written, undefined] : call.written;
   const fixed = parameters.map((type, index) => supplierOf(given[index], type));
   const rest = variadic && given.slice(parameters.length).map((argument) => supplierOf(argument, variadic));
+  // One argument is the map, so a second that is no literal may be a key.
+  const mayLookUpByValue = LOOK_UPS.has(name) && given.filter((each) => !each || !isLiteral(each.operand)).length > 1;
 
   return (frame, piped) => {
+    if (mayLookUpByValue) frame.run.route.set(LOOK_UP_BY_VALUE, 1);
     frame.site = call.identifier ?? frame.site;
     let values: unknown[];
     try {

@@ -50,15 +50,17 @@ export interface LookUp {
   readonly argument: number;
 }
 
+export const LOOK_UPS: ReadonlySet<string> = new Set(['index', 'get', 'hasKey', 'dig', 'pluck']);
+
 export function lookUpsBy(name: string, given: readonly Value[]): LookUp[] {
+  if (!LOOK_UPS.has(name)) return [];
   const descend = (start: Value | undefined, first: number, end: number): LookUp[] => {
     const key = given[first];
     if (first >= end || !(start instanceof StringMap) || typeof key !== 'string') return [];
     return [{ map: start, key, argument: first }, ...(first + 1 < end ? descend(start.get(key), first + 1, end) : [])];
   };
-  if (name === 'index' || name === 'get' || name === 'hasKey') return descend(given[0], 1, given.length);
   if (name === 'dig') return descend(given.at(-1), 0, given.length - 2);
-  return name === 'pluck' ? given.slice(1).flatMap((map) => descend(map, 0, 1)) : [];
+  return name === 'pluck' ? given.slice(1).flatMap((map) => descend(map, 0, 1)) : descend(given[0], 1, given.length);
 }
 
 export const sampleOfLookUp = ({ map, key }: LookUp): Sample => ({

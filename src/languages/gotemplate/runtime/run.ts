@@ -13,6 +13,7 @@ import type { Source } from '../syntax/source.ts';
 import { Frame, type Result } from './frame.ts';
 import type { MissingKey } from './options.ts';
 import type { Recorder } from './recorder.ts';
+import type { Route } from './route.ts';
 
 export interface RunSettings {
   readonly missingKey?: MissingKey;
@@ -32,9 +33,6 @@ export interface RunSettings {
   readonly recorder?: Recorder | undefined;
   readonly route?: Route;
 }
-
-/** For each block that a run entered, by its offset, the most statements that ran. Far cheaper than a recorder. */
-export type Route = Map<number, number>;
 
 /** One compiled template: the main text, a `define` or a `block`. */
 export interface Definition {
