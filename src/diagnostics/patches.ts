@@ -1,8 +1,9 @@
 import { RUN, type StepRun, type StepTrace } from '../engine/trace.ts';
 import type { PatchRun, Write } from '../functions/inspection.ts';
+import type { PatchSummary } from '../functions/summary.ts';
 import { type Json, listAt, stringAt } from '../manifests/json.ts';
 import type { Path } from '../support/location.ts';
-import { builtinOf, inspected } from './inspect.ts';
+import { builtinOf, inspected, inspectorOf } from './inspect.ts';
 import type { RenderEvidence } from './rule.ts';
 import { stepsWhere } from './shortcut.ts';
 
@@ -12,10 +13,15 @@ export interface AppliedPatch {
   readonly patch: PatchRun;
 }
 
-/** Every patch that a reconcile tried on the XR or a resource, in order. */
-export function patchesOf({ reconciliation }: RenderEvidence): AppliedPatch[] {
-  // A step with a summary ran code, and has no patches.
-  return inspected(stepsWhere(reconciliation.trace, () => false)).flatMap(([run, { writes }]) =>
+/** Every patch that a reconcile tried on the XR or a resource, in order. None if no step passes `mayMatter`. */
+export function patchesOf(
+  { reconciliation: { trace } }: RenderEvidence,
+  mayMatter?: (summary: PatchSummary) => boolean,
+): AppliedPatch[] {
+  // A step with a summary of code has no patches.
+  const never = (): boolean => false;
+  if (!stepsWhere(trace, never, mayMatter).some(({ [RUN]: run }) => inspectorOf(run))) return [];
+  return inspected(stepsWhere(trace, never)).flatMap(([run, { writes }]) =>
     writes.flatMap((write) => (write.patch ? [{ run, write, patch: write.patch }] : [])),
   );
 }

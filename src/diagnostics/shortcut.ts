@@ -1,18 +1,24 @@
 import { RUN, type StepTrace } from '../engine/trace.ts';
-import type { Summary } from '../functions/summary.ts';
+import type { PatchSummary, Summary } from '../functions/summary.ts';
 import { Attachment } from '../support/attachment.ts';
 import type { Path } from '../support/location.ts';
 import { remembered } from '../support/remembered.ts';
 import { asideOf } from './inspect.ts';
 
 /**
- * The steps that a rule has to inspect: all but those whose summary fails `mayMatter`. That test must pass whenever the
- * rule would find something, so that skipping a step never changes a diagnostic.
+ * The steps that a rule has to inspect: all but those whose summary fails `mayMatter`, or `patchesMayMatter` for patches.
+ * Each test must pass whenever the rule would find something, so that skipping a step never changes a diagnostic.
  */
-export function stepsWhere(trace: readonly StepTrace[], mayMatter: (summary: Summary) => boolean): StepTrace[] {
-  return trace.filter((record) => {
-    const summary = asideOf(record[RUN], 'summary')?.summary;
-    return summary === undefined || mayMatter(summary);
+export function stepsWhere(
+  trace: readonly StepTrace[],
+  mayMatter: (summary: Summary) => boolean,
+  patchesMayMatter: (summary: PatchSummary) => boolean = () => true,
+): StepTrace[] {
+  return trace.filter(({ [RUN]: run }) => {
+    const ofCode = asideOf(run, 'summary')?.summary;
+    if (ofCode) return mayMatter(ofCode);
+    const ofPatches = asideOf(run, 'patch-summary')?.summary;
+    return ofPatches === undefined || patchesMayMatter(ofPatches);
   });
 }
 

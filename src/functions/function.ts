@@ -7,7 +7,7 @@ import type { Origin } from './origin.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from './protocol.ts';
 import type { Change } from './releases/history.ts';
 import type { FunctionFiles } from './sources.ts';
-import type { Summary } from './summary.ts';
+import type { PatchSummary, Summary } from './summary.ts';
 
 /**
  * A composition function, built-in or remote. It never changes its request, reports the user's mistakes as results,
@@ -64,8 +64,10 @@ export type Aside =
   | { readonly kind: 'delays'; readonly delays: readonly Delay[] }
   /** Two runs with the same `code` and the same `route` ran the same lines, and agree on `mayUseTable`. */
   | { readonly kind: 'route'; readonly code: object; readonly route: () => string; readonly mayUseTable: boolean }
-  /** Given when code has run to its end. Patches have none. */
+  /** Given when code has run to its end. */
   | { readonly kind: 'summary'; readonly summary: Summary }
+  /** Given when patches have run to their end. */
+  | { readonly kind: 'patch-summary'; readonly summary: PatchSummary }
   /** A template's output has Go's words for a value that is not there. */
   | { readonly kind: 'missing-value' }
   /** A template's `dig` seems to lack its default. */
@@ -110,6 +112,7 @@ const ASIDES: ReadonlySet<string> = new Set<Aside['kind']>([
   'missed-code',
   'route',
   'summary',
+  'patch-summary',
   'missing-value',
   'short-dig',
   'positions',

@@ -24,6 +24,16 @@ export interface Summary {
   mayOverwriteDocument?(): boolean;
 }
 
+/** The same for a run of patches. */
+export interface PatchSummary {
+  readonly mayRepeatKey: boolean;
+  readonly mayWriteBesideStatus: boolean;
+  /** Whether a patch may have replaced a map or a list with one that lacks some of its members. */
+  readonly mayDiscard: boolean;
+  /** Whether a path of a patch may have missed a key with dots in it, for lack of brackets. */
+  readonly mayMissDottedKey: boolean;
+}
+
 export function hasKindOfXr(object: JsonObject, { observed }: RunFunctionRequest): boolean {
   return stringAt(object, 'kind') === stringAt(observed?.composite?.resource, 'kind');
 }

@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { checkEdit, codesOf, composing, onceReady } from '../support/check.ts';
 import { autoReady, composition, emit, managed, templateStep, xr } from '../support/manifests.ts';
+import { renderFiles } from '../support/render.ts';
+import { patchedFiles } from './generated-patches.ts';
 import { database, kclStep, patchStep } from './support.ts';
 
 const shortcuts = vi.hoisted(() => ({ areOn: true, skipped: 0 }));
@@ -11,8 +13,8 @@ vi.mock('../../src/diagnostics/shortcut.ts', async (original) => {
   return {
     absentIn,
     stepsMissing: (trace, isWanted) => (shortcuts.areOn ? stepsMissing(trace, isWanted) : trace),
-    stepsWhere(trace, mayMatter) {
-      const steps = shortcuts.areOn ? stepsWhere(trace, mayMatter) : trace;
+    stepsWhere(trace, ...tests) {
+      const steps = shortcuts.areOn ? stepsWhere(trace, ...tests) : trace;
       shortcuts.skipped += trace.length - steps.length;
       return steps;
     },
@@ -113,6 +115,27 @@ describe('the shortcuts of the rules', () => {
         'unstable-value',
         'xr-field-ignored',
       ]),
+    );
+  });
+
+  it('change no render of patches', async () => {
+    const found = new Set();
+    shortcuts.skipped = 0;
+    await fc.assert(
+      fc.asyncProperty(patchedFiles, async (files) => {
+        const diagnosticsWith = async (areOn) => {
+          shortcuts.areOn = areOn;
+          return (await renderFiles(files)).diagnostics;
+        };
+        const diagnostics = await diagnosticsWith(true);
+        expect(JSON.stringify(diagnostics)).toBe(JSON.stringify(await diagnosticsWith(false)));
+        for (const { code } of diagnostics) found.add(code);
+      }),
+      { seed: 22, numRuns: 300 },
+    );
+    expect(shortcuts.skipped).toBeGreaterThan(0);
+    expect([...found]).toEqual(
+      expect.arrayContaining(['dotted-key', 'duplicate-key', 'patch-discards', 'xr-field-ignored']),
     );
   });
 });

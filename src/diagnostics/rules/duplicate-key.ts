@@ -13,9 +13,12 @@ import { stepsWhere } from '../shortcut.ts';
 /** A step writes two different resources under one key, and only the last is composed. */
 export function duplicateKey({ reconciliation }: RenderEvidence): Diagnostic[] {
   const ran = reconciliation.trace.filter(({ status }) => status === 'ran');
-  return inspected(stepsWhere(ran, (summary) => summary.mayRepeatKey())).flatMap(([run, { writes }]) => [
-    ...repeatedKeys(run, writes),
-  ]);
+  const suspects = stepsWhere(
+    ran,
+    (summary) => summary.mayRepeatKey(),
+    ({ mayRepeatKey }) => mayRepeatKey,
+  );
+  return inspected(suspects).flatMap(([run, { writes }]) => [...repeatedKeys(run, writes)]);
 }
 
 function* repeatedKeys(run: StepRun, all: readonly Write[]): Iterable<Diagnostic> {

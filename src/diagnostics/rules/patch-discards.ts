@@ -9,7 +9,7 @@ import type { RenderEvidence } from '../rule.ts';
 
 /** A patch replaces a whole map or list, and with it what the base or an earlier patch had put there. */
 export function* patchDiscards(evidence: RenderEvidence): Iterable<Diagnostic> {
-  const patches = patchesOf(evidence);
+  const patches = patchesOf(evidence, ({ mayDiscard }) => mayDiscard);
   const final = new Map(patches.map(({ write }) => [write.key, write.object]));
   for (const applied of patches) {
     const { run, write, patch } = applied;

@@ -31,6 +31,8 @@ export function* unknownResourceName(evidence: RenderEvidence): Iterable<Diagnos
   const suspects = stepsWhere(
     trace,
     (summary) => !observed?.resources || absentIn(summary).flatMap(lookUpAt).some(mistakeIn),
+    // A patch reads only the resource that it belongs to.
+    () => false,
   );
   for (const record of trace) {
     const run = record[RUN];

@@ -16,7 +16,11 @@ export const ANOTHER_CHANCE: Chance = { seed: 'another reconcile', now: Date.UTC
 
 /** A value is random or depends on the clock even when every resource exists, so each reconcile rewrites it. */
 export function* unstableValue(live: LiveComposite): Iterable<Diagnostic> {
-  const steps = stepsWhere(live.lastPass.reconciliation.trace, ({ usesChance }) => usesChance);
+  const steps = stepsWhere(
+    live.lastPass.reconciliation.trace,
+    ({ usesChance }) => usesChance,
+    () => false,
+  );
   const isMocked = mockedPaths(live);
   for (const [run, { code, writes, absent }] of inspected(steps)) {
     // The code may fall back on a random value only because the mock lacks one that a real provider reports.

@@ -18,7 +18,12 @@ export function* xrFieldIgnored({ input, reconciliation }: RenderEvidence): Iter
   if (input.composition.legacy) return;
   const { trace } = reconciliation;
   const observed = objectIn(reconciliation.observed, undefined) ?? {};
-  for (const [run, { writes }] of inspected(stepsWhere(trace, (summary) => summary.mayWriteBesideStatus()))) {
+  const suspects = stepsWhere(
+    trace,
+    (summary) => summary.mayWriteBesideStatus(),
+    ({ mayWriteBesideStatus }) => mayWriteBesideStatus,
+  );
+  for (const [run, { writes }] of inspected(suspects)) {
     for (const write of writes) {
       const path = write.key === undefined ? ignoredPath(write, observed) : undefined;
       if (path === undefined || mayBeReadAfter(run, trace)) continue;

@@ -3,7 +3,7 @@ import { InputError, messageOf, UnsupportedError } from '../../support/errors.ts
 import type { Path } from '../../support/location.ts';
 import { environmentKey } from '../environment.ts';
 import type { AbsentRead, Inspection, PatchRead, PatchRun, Write } from '../inspection.ts';
-import { fieldAt, pathOf, startsWith } from '../paths.ts';
+import { fieldAt, startsWith } from '../paths.ts';
 import { Progress } from './coverage.ts';
 import type { Draft } from './draft.ts';
 import { isOptional } from './patch.ts';
@@ -74,7 +74,7 @@ export class PatchWatcher {
       this.failure = { message: messageOf(error), origin: { path: patch.at }, reads: inRequest };
       throw error;
     } finally {
-      const target = pathOf(patch.spec.toFieldPath ?? patch.spec.fromFieldPath);
+      const { target } = patch;
       const isRequired = !isOptional(patch.spec);
       this.record(patch, { from: SOURCES[patch.from], source, reads, isRequired, target, before }, to.object);
     }
@@ -107,13 +107,9 @@ export class PatchWatcher {
   }
 }
 
-function readsOf({ spec, at, type }: Patch, source: JsonObject): PatchRead[] {
-  const read = (fieldPath: string | undefined, holder: Path): PatchRead => {
-    const path = pathOf(fieldPath);
+function readsOf({ sources, at, type }: Patch, source: JsonObject): PatchRead[] {
+  return sources.map((path, index) => {
+    const holder = type.startsWith('Combine') ? [...at, 'combine', 'variables', index] : at;
     return { path, origin: { path: [...holder, 'fromFieldPath'] }, value: fieldAt(source, path) };
-  };
-  if (!type.startsWith('Combine')) return [read(spec.fromFieldPath, at)];
-  return (spec.combine?.variables ?? []).map(({ fromFieldPath }, index) =>
-    read(fromFieldPath, [...at, 'combine', 'variables', index]),
-  );
+  });
 }

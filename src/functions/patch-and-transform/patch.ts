@@ -24,8 +24,8 @@ export const mergePolicies: Readonly<Record<string, MergeOptions | undefined>> =
   AppendArray: { appendSlice: true },
 };
 
-/** Reads one object and writes to another, unless an optional source is missing. */
-export type ApplyPatch = (from: Draft, to: Draft, onTransform?: OnTransform) => void;
+/** Reads one object and writes to another, unless an optional source is missing. Gives whether it wrote. */
+export type ApplyPatch = (from: Draft, to: Draft, onTransform?: OnTransform) => boolean;
 
 type Read = (from: Draft, onTransform?: OnTransform) => Json | undefined;
 type Write = (to: Draft, value: Json) => JsonObject;
@@ -41,12 +41,13 @@ export function compilePatch(spec: PatchSpec, at: Path, dialect: Dialect): Apply
   const write = writer(spec, at, dialect, !isCombine);
   return (from, to, onTransform) => {
     const value = read(from, onTransform);
-    if (value === undefined) return;
+    if (value === undefined) return false;
     // The value may be a part of the source, and is shared from here on.
     if (typeof value === 'object') from.copies.clear();
     to.object = write(to, value);
     // Upstream passes the whole object through Kubernetes' JSON decoder.
     to.wholeNumbers = 'int64';
+    return true;
   };
 }
 

@@ -1,6 +1,7 @@
 import { own } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
 import { attempt, Fault } from '../fault.ts';
+import { pathOf } from '../paths.ts';
 import { type Dialect, groupsPatches } from './dialect.ts';
 import { type Input, type PatchSpec, patchTypeOf, type TemplateSpec } from './input.ts';
 import { type ApplyPatch, compilePatch } from './patch.ts';
@@ -12,6 +13,8 @@ import { checkInput } from './validate.ts';
 export interface Plan {
   readonly environmentPatches: readonly Patch[];
   readonly templates: readonly Template[];
+  /** Whether two templates have one name. */
+  readonly repeatsKey: boolean;
 }
 
 export interface Template {
@@ -28,10 +31,13 @@ export interface Patch extends Route {
   readonly index: number;
   readonly spec: PatchSpec;
   readonly at: Path;
+  /** The paths that it reads and writes. A malformed one is empty. */
+  readonly sources: readonly Path[];
+  readonly target: Path;
   readonly apply: ApplyPatch;
 }
 
-type Compiled = Pick<Patch, 'type' | 'spec' | 'at' | 'apply'>;
+type Compiled = Omit<Patch, keyof Route | 'index'>;
 
 const plans = new WeakMap<Input, Plan>();
 
@@ -65,13 +71,18 @@ function makePlan({ patchSets = [], resources = [], environment }: Input, dialec
     return { name: spec.name ?? '', spec, at, patches: routed(patches, resourceRoutes(dialect), dialect) };
   });
   const environmentPatches = compileAll(environment?.patches, ['environment'], dialect);
-  return { templates, environmentPatches: routed(environmentPatches, environmentRoutes(dialect), dialect) };
+  const repeatsKey = new Set(templates.map(({ name }) => name)).size < templates.length;
+  return { templates, repeatsKey, environmentPatches: routed(environmentPatches, environmentRoutes(dialect), dialect) };
 }
 
 function compileAll(specs: readonly PatchSpec[] = [], parent: Path, dialect: Dialect): Compiled[] {
   return specs.map((spec, index) => {
     const at = [...parent, 'patches', index];
-    return { type: patchTypeOf(spec), spec, at, apply: compilePatch(spec, at, dialect) };
+    const type = patchTypeOf(spec);
+    const readers = type.startsWith('Combine') ? (spec.combine?.variables ?? []) : [spec];
+    const sources = readers.map(({ fromFieldPath }) => pathOf(fromFieldPath));
+    const target = pathOf(spec.toFieldPath ?? spec.fromFieldPath);
+    return { type, spec, at, sources, target, apply: compilePatch(spec, at, dialect) };
   });
 }
 

@@ -15,12 +15,13 @@ import { composeSecret, needsComposedSecret } from './connection-secret.ts';
 import { type Dialect, groupsPatches, isEarly } from './dialect.ts';
 import { type Draft, draftOf } from './draft.ts';
 import type { SecretRefSpec } from './input.ts';
-import type { PatchWatcher } from './inspect.ts';
+import { PatchWatcher } from './inspect.ts';
 import { identityOf, withIdentity } from './metadata.ts';
 import { isOptional } from './patch.ts';
 import type { Patch, Template } from './plan.ts';
 import { isReady } from './readiness.ts';
 import type { Slot } from './routes.ts';
+import type { Summariser } from './summary.ts';
 import { requireKind } from './values.ts';
 
 const { changes } = patchAndTransform;
@@ -37,6 +38,7 @@ export class Rendering {
   protected readonly resources: Record<string, Resource>;
   protected readonly connectionDetails: Record<string, string>;
   protected readonly watcher: PatchWatcher | undefined;
+  private readonly applier: PatchWatcher | Summariser;
   private heldBack = false;
 
   constructor(
@@ -44,7 +46,7 @@ export class Rendering {
     host: FunctionHost,
     dialect: Dialect,
     warn: (fault: Fault) => void,
-    watcher?: PatchWatcher,
+    applier: PatchWatcher | Summariser,
   ) {
     const { observed, desired } = request;
     const composite = observed?.composite?.resource ?? {};
@@ -53,7 +55,8 @@ export class Rendering {
     this.host = host;
     this.dialect = dialect;
     this.warn = warn;
-    this.watcher = watcher;
+    this.applier = applier;
+    this.watcher = applier instanceof PatchWatcher ? applier : undefined;
     const isUntyped = isEarly(dialect) || lacks(host.pinned, changes.emptyEnvironment);
     this.drafts = {
       observedComposite: draftOf(composite, dialect === 'native' ? 'int64' : 'float64'),
@@ -197,10 +200,9 @@ export class Rendering {
   }
 
   protected apply(patch: Patch): void {
-    const { drafts, watcher } = this;
+    const { drafts, applier } = this;
     try {
-      if (watcher) watcher.apply(patch, drafts[patch.from], drafts[patch.to]);
-      else patch.apply(drafts[patch.from], drafts[patch.to]);
+      applier.apply(patch, drafts[patch.from], drafts[patch.to]);
     } catch (error) {
       if (patch.to === 'environment' && error instanceof Fault && error.message.includes("'Kind' is missing"))
         failsWithout(this.host, changes.emptyEnvironment, error.origin);

@@ -14,6 +14,7 @@ import { NativeRendering } from './native-rendering.ts';
 import { checkAgainstRelease } from './older-releases.ts';
 import { planOf } from './plan.ts';
 import { Rendering } from './render.ts';
+import { Summariser } from './summary.ts';
 
 /** Evaluates the condition of the input, or of the resource at `at`. */
 export type Holds = (condition: Condition, at: Path, request: RunFunctionRequest, host: FunctionHost) => boolean;
@@ -68,11 +69,14 @@ function respond(
     watcher?.progress.start(planOf(input, dialect));
     if (!isWanted(input, [])) return response;
     checkAgainstRelease(input, host);
-    const { environmentPatches, templates } = planOf(input, dialect);
-    const rendering = new (dialect === 'native' ? NativeRendering : Rendering)(request, host, dialect, warn, watcher);
-    for (const patch of environmentPatches) rendering.patchEnvironment(patch);
-    for (const template of templates) if (isWanted(template.spec, template.at)) rendering.addResource(template);
-    return withResults({ ...response, ...rendering.finish(input.writeConnectionSecretToRef) }, ...results);
+    const plan = planOf(input, dialect);
+    const applier = watcher ?? new Summariser(plan);
+    const rendering = new (dialect === 'native' ? NativeRendering : Rendering)(request, host, dialect, warn, applier);
+    for (const patch of plan.environmentPatches) rendering.patchEnvironment(patch);
+    for (const template of plan.templates) if (isWanted(template.spec, template.at)) rendering.addResource(template);
+    const rendered = rendering.finish(input.writeConnectionSecretToRef);
+    if (applier instanceof Summariser) host.note({ kind: 'patch-summary', summary: applier });
+    return withResults({ ...response, ...rendered }, ...results);
   } catch (error) {
     addResult('SEVERITY_FATAL', report(host, error));
     return withResults(response, ...results);
