@@ -59,6 +59,8 @@ export interface CodeEvidence extends Pick<Reading, 'side' | 'file'> {
 /** A change to a real function of which no trace can be had, and whether a case's step answered otherwise for it. Masked. */
 export interface UntracedChange {
   readonly what: string;
+  /** Where it is edited, unless it is an image. */
+  readonly file?: string | undefined;
   readonly digest: string;
   readonly hasEffect: boolean;
 }

@@ -101,13 +101,19 @@ export interface SearchResult {
 export interface GeneratedCase {
   /** It has no `changes` yet. Which of the `signed` ones are news is known only once all real cases have run. */
   readonly report: CaseReport;
-  readonly signed: readonly (SignedChange & { readonly effects: readonly string[] })[];
+  readonly signed: readonly (SignedChange & {
+    readonly effects: readonly string[];
+    /** The resource's, without what it takes from an example. */
+    readonly key: string;
+  })[];
   /** Such as `An XR with spec.ha: true`. */
   readonly subject: string;
   /** Whether it is valid, and renders, on the base. */
   readonly couldExist: boolean;
   /** Whether a snapshot shows which XRs of its kind are live. */
   readonly isRuledOut: boolean;
+  /** Whether its harm comes only with some values of free text. */
+  readonly isOnMadeUpText: boolean;
   /** Tells one failure of an XR from another, wherever its line is. */
   readonly failureDigest: string;
   /** Every edit that it reads. */

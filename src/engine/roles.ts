@@ -23,6 +23,12 @@ export interface Inventory {
   readonly composedKinds: ReadonlySet<string>;
 }
 
+/** Marks a made-up object that was saved with an example. It is for the XRs of its own file alone. */
+export const STAND_IN_ANNOTATION = 'crosscheck/stand-in';
+
+export const isSavedStandIn = (object: JsonObject): boolean =>
+  stringAt(object, 'metadata', 'annotations', STAND_IN_ANNOTATION) === 'true';
+
 export function isManifestFile(path: string): boolean {
   return /\.(ya?ml|json)$/i.test(path);
 }
@@ -62,6 +68,7 @@ export function definedKinds(definition: JsonObject): string[] {
 function roleOf(object: JsonObject, xrKinds: ReadonlySet<string>): Role {
   if (typeof object.openapi === 'string' && objectAt(object, 'components', 'schemas')) return 'openapi';
   if (kindOf(object) === '' || apiVersionOf(object) === '') return 'ignored';
+  if (isSavedStandIn(object)) return 'ignored';
   if (keyOf(object) !== '') return 'observed';
   if (isComposition(object)) return 'composition';
   if (isDefinition(object)) return 'xrd';

@@ -26,8 +26,21 @@ export interface Part<Place> {
   readonly outcome?: boolean | undefined;
   /** The code of the conditions that alone decide whether it is reached. None in a loop, or in code that is called. */
   readonly conditions?: readonly string[] | undefined;
+  /** It cannot be reached if any one of these is impossible. Unlike `conditions`, they are not all that it takes. */
+  readonly needs?: readonly Need[] | undefined;
   /** It is in a definition that nothing refers to, so no input can make it run. */
   readonly isDead?: boolean | undefined;
+}
+
+/** That a condition has an outcome, that a loop has an item, or that one of the keys which a table is asked for is `key`. */
+export type Need =
+  | { readonly kind: 'outcome'; readonly code: string; readonly outcome: boolean }
+  | { readonly kind: 'item'; readonly code: string }
+  | { readonly kind: 'key'; readonly key: string; readonly askedFor: readonly string[] };
+
+/** A line may have code of several blocks on it. */
+export function needsOfAll([first = [], ...others]: readonly (readonly Need[] | undefined)[]): Need[] {
+  return first.filter((need) => others.every((needs) => needs?.includes(need)));
 }
 
 /** How a value must stand to what is wanted. It `includes` an item, and `version` wants a range. */
@@ -56,13 +69,14 @@ export class Relocator<From, To> {
 
   relocate({ reached, comparisons }: Coverage<From>, owner: object, convert: (place: From) => To): Coverage<To> {
     const known = remembered(this.#byOwner, owner, () => new WeakMap<Part<From>, Part<To>>());
-    const converted = ({ kind, at, end, code, outcome, conditions, isDead }: Part<From>): Part<To> => ({
+    const converted = ({ kind, at, end, code, outcome, conditions, needs, isDead }: Part<From>): Part<To> => ({
       kind,
       at: convert(at),
       end: convert(end),
       code,
       outcome,
       conditions,
+      needs,
       isDead,
     });
     const parts = new Map<Part<To>, boolean | undefined>();

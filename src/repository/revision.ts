@@ -3,9 +3,10 @@ import { type Composition, composedTypeOf, readComposition } from '../engine/com
 import { type Definition, readDefinition } from '../engine/definition.ts';
 import { type GivenXr, readGivenXr } from '../engine/given-xr.ts';
 import { ObjectIndex } from '../engine/object-store.ts';
-import { definedKinds, type Role } from '../engine/roles.ts';
+import { definedKinds, isSavedStandIn, type Role } from '../engine/roles.ts';
 import { type HasXrd, selectCompositions } from '../engine/select-composition.ts';
 import { reconciledVersionOf } from '../engine/xr-versions.ts';
+import type { ResourceSelector } from '../functions/protocol.ts';
 import { isWithin } from '../functions/sources.ts';
 import { listAt, stringAt } from '../manifests/json.ts';
 import { groupKindOf, identityOf, nameOf, versionOf } from '../manifests/kubernetes.ts';
@@ -72,6 +73,7 @@ export class Revision<Files extends FileReader = Bundle> {
   readonly functions: FunctionIndex;
   readonly packages: Packages;
   readonly #models = new Map<Manifest, ProjectModels>();
+  readonly #savedStandIns: ReadonlyMap<string, Manifest[]>;
   readonly #base: Revision | undefined;
   readonly #xrds: ReadonlyMap<string, DefinedKind[]>;
   readonly #crds: ReadonlyMap<string | undefined, Manifest[]>;
@@ -97,6 +99,10 @@ export class Revision<Files extends FileReader = Bundle> {
     );
     this.#crds = groupBy(byRole.crd, ({ object }) => kindDefinedBy(object));
     this.#compositions = groupBy(byRole.composition, ({ object }) => composedTypeOf(object).kind);
+    this.#savedStandIns = groupBy(
+      byRole.ignored.filter(({ object }) => isSavedStandIn(object)),
+      ({ file }) => file,
+    );
     this.#base = base;
     this.functions = new FunctionIndex(byRole, bundle);
     this.packages = new Packages(byRole.required, repository);
@@ -105,6 +111,15 @@ export class Revision<Files extends FileReader = Bundle> {
   /** The kinds that are composed here, and those of XRs and claims that an XRD defines. */
   get xrKinds(): string[] {
     return [...this.composedKinds, ...this.#xrds.keys()];
+  }
+
+  /** What a selector finds for one XR: real objects, or else the stand-ins that were saved with that very example. */
+  resourcesFor(xr: Manifest, selector: ResourceSelector): readonly Manifest[] {
+    const real = this.resources.matching(selector);
+    const saved = real.length === 0 ? this.#savedStandIns.get(xr.file) : undefined;
+    return saved && this.documents.byRole.xr.includes(xr)
+      ? new ObjectIndex(saved, ({ object }) => object).matching(selector)
+      : real;
   }
 
   /** The same revision, had it no other copy of this document. */

@@ -215,7 +215,7 @@ export class XrInputs<Files extends FileReader = Bundle> {
   select(selector: ResourceSelector): readonly Manifest[] {
     return this.#read(`select ${JSON.stringify(selector)}`, ({ revision, anchors, choice }) =>
       // The reconciler adds the XR itself, in its current state.
-      oneForEachIdentity(revision.resources.matching(selector), anchors).filter((found) => found !== choice.xr),
+      oneForEachIdentity(revision.resourcesFor(choice.xr, selector), anchors).filter((found) => found !== choice.xr),
     );
   }
 

@@ -33,6 +33,13 @@ describe('a change that cannot be traced', () => {
     ['an image with no effect', at('v1.1.0'), ['the image example.org/acme/function-python:v1.1.0']],
   ])('to %s', async (_, edits, held) => expect(await holdsOf(files, edits)).toEqual(held));
 
+  it.each([
+    ['has no effect', 'a = 5\nb = 2\nc = 4\n', [expect.stringMatching(/^line \d+ of c.yaml$/)]],
+    ['is a comment', 'a = 5\nb = 2\nc = 3  # three\n', []],
+  ])('is judged by itself where a second edit %s', async (_, script, held) =>
+    expect(await holdsOf({ ...files, ...scripted('a = 1\nb = 2\nc = 3\n') }, scripted(script))).toEqual(held),
+  );
+
   it('passes between releases that a built-in knows', async () => {
     const [was, now] = ['v0.5.0', 'v0.5.1'].map((tag) => ({
       'fn.yaml': functionManifest('db', `xpkg.crossplane.io/crossplane-contrib/function-auto-ready:${tag}`),

@@ -19,6 +19,7 @@ export interface Point extends Place {
   /** What an XR does that takes the branch, such as `looks up "large"`. A line has none. */
   readonly branch: string | undefined;
   readonly conditions: Part<Origin>['conditions'];
+  readonly needs: Part<Origin>['needs'];
   /** No XR can reach it, as nothing refers to it. */
   readonly isDead: boolean;
   /** See `Demand`. */
@@ -102,12 +103,12 @@ export function pointInProgram(step: Step, where: string | Script, demand: Deman
 }
 
 function pointOf(part: Part<Origin>, first: Place, last: Place): Point {
-  const { kind, at: origin, conditions, isDead = false } = part;
+  const { kind, at: origin, conditions, needs, isDead = false } = part;
   // Its first line alone does not tell whether a longer branch has changed.
   const inString = first.inString && { ...first.inString, ...(last !== first && { text: '' }) };
   const place = { file: first.file, line: first.line, lastLine: Math.max(first.lastLine, last.lastLine), inString };
   const branch = kind === 'line' ? undefined : describe(part);
-  return { ...place, id: idOf({ ...place, branch }), kind, origin, branch, conditions, isDead };
+  return { ...place, id: idOf({ ...place, branch }), kind, origin, branch, conditions, needs, isDead };
 }
 
 function describe({ kind, code: written = '', outcome }: Part<Origin>): string {

@@ -1,4 +1,6 @@
 import { isDefinition } from '../../engine/crossplane.ts';
+import { walk } from '../../functions/paths.ts';
+import { quoteMeta } from '../../languages/go/regexp.ts';
 import { without } from '../../manifests/json.ts';
 import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { locate } from '../../manifests/manifest.ts';
@@ -21,11 +23,12 @@ import type { GeneratedCase, SignedChange } from '../outcome.ts';
 import type { Plan } from '../plan.ts';
 import { presentDiagnostics } from '../present-diagnostics.ts';
 import type { CheckDiagnostic } from '../report.ts';
+import type { Finding } from './distil.ts';
 import { effectsOf, effectsOnXr, FAILS, isHarmful, MOVES, PRUNES, UNSYNCED } from './effects.ts';
 import { describeOutputEdit, phrasesOf } from './phrases.ts';
 import { shownCandidate } from './shown-xr.ts';
 import type { Target } from './targets.ts';
-import { listOfSides, type Sides, type Trial, type Trials, withoutPlace } from './trial.ts';
+import { failureIn, listOfSides, type Sides, type Trial, type Trials, withoutPlace } from './trial.ts';
 import { type Candidate, editsBetween, OUTPUTS, STAND_INS, xrOf } from './xrs/candidate.ts';
 import type { Shape } from './xrs/shape.ts';
 
@@ -38,15 +41,18 @@ export async function generatedCase(
   target: Target,
   shape: Shape,
   origin: Candidate,
-  trial: Trial,
+  trial: Finding,
 ): Promise<GeneratedCase | undefined> {
-  const { candidate, standing, effects } = trial;
+  const { candidate, standing, effects, isOnMadeUpText = false } = trial;
   // Other values of a stand-in may lead the code to read more of it.
   const sidesIn = (context?: CaseContext): Sides => trials.sidesOf(xrAndOutputs, context);
   const xrAndOutputs = without(candidate, STAND_INS);
+  const fails = failureIn(trial) !== undefined;
   const varied = { ...trials.context, standIns: trial.head.context.standIns };
+  // Learning would also mend the stand-in on which a failure was found.
+  const learns = candidate[STAND_INS] !== undefined && !fails;
   const { base, head } = sidesIn(
-    candidate[STAND_INS] ? await learnStandIns(varied, (context) => listOfSides(sidesIn(context))) : varied,
+    learns ? await learnStandIns(varied, (context) => listOfSides(sidesIn(context))) : varied,
   );
   const { plan, mocks } = head.context;
   const prediction = await predict(head, base);
@@ -61,7 +67,7 @@ export async function generatedCase(
   const differences = editsBetween(shown(origin), shown(candidate));
   const phrases = phrasesOf(differences);
   const subject = phrases.length > 0 ? `An XR with ${listed(phrases, FIELDS_NAMED)}` : `A minimal ${kindOf(origin)}`;
-  const id = `generated/${kindOf(candidate)}/${digestOf(target.label, ...phrases).slice(0, ID_LENGTH)}`;
+  const id = `generated/${kindOf(candidate)}/${digestOf(target.label, ...phrases.toSorted()).slice(0, ID_LENGTH)}`;
   const scope = { caseNames: [id, ...head.context.caseNames], rules: plan.rules, masker: () => masker };
   const { resources, composite } = after && !obstacle ? changesBetween(before, after, scope) : NO_CHANGES;
   const exists = ({ change }: SignedChange): boolean => before?.live.lastPass.refusals.has(change.resource) !== true;
@@ -75,7 +81,7 @@ export async function generatedCase(
       code === DOES_NOT_SETTLE ||
       (code === MOVES && effects.includes(FAILS + MOVES)) ||
       (code === 'function-warning' && effects.some((effect) => effect.startsWith(FAILS + UNSYNCED))));
-  const errors = effects.some((effect) => effect.startsWith(FAILS))
+  const errors = fails
     ? presentDiagnostics(plan, () => masker, {
         diagnostics: prediction.diagnostics,
         onBase: await prediction.diagnoseBase(),
@@ -91,11 +97,16 @@ export async function generatedCase(
     subject,
     couldExist: standing === 'old',
     isRuledOut: target.isInSnapshot,
-    failureDigest: digestOf(...errors.map((error) => masker.text(faultOf(error, plan)))),
+    isOnMadeUpText,
+    failureDigest: digestOf(...errors.map((error) => masker.text(faultOf(error, plan, origin)))),
     ...(await blameFor(trials, trial, { base, head })),
     signed: resources
-      .filter((signed) => exists(signed) && isPossible(signed))
-      .map((signed) => ({ ...signed, effects: effectsOf([signed.change], candidate) })),
+      .filter((signed) => exists(signed) && isPossible(signed) && (!isOnMadeUpText || signed.change.destructive))
+      .map((signed) => ({
+        ...signed,
+        effects: effectsOf([signed.change], candidate),
+        key: withoutExample(signed.change.resource, origin),
+      })),
     report: {
       id,
       status: errors.length > 0 ? 'failed' : before ? 'changed' : 'added',
@@ -108,7 +119,7 @@ export async function generatedCase(
       assume,
       changes: [],
       composite: (composite?.change.fields ?? []).filter(
-        (field) => isPruned || (standing === 'old' && effectsOnXr([field]).length > 0),
+        (field) => !isOnMadeUpText && (isPruned || (standing === 'old' && effectsOnXr([field]).length > 0)),
       ),
       // An error in the XR itself would point into a file that has no such XR.
       diagnostics: errors.map(({ code, message, fix, ...rest }) => ({
@@ -122,9 +133,20 @@ export async function generatedCase(
   };
 }
 
+/** Generated XRs have the name of an example, and with no XRD its fields too, none of which a finding is about. */
+function withoutExample(text: string, { metadata = null, spec = null }: Candidate): string {
+  const words = [...walk([metadata, spec])].flatMap(([, value]) => (typeof value === 'string' && value ? value : []));
+  return words
+    .sort((left, right) => right.length - left.length)
+    .reduce(
+      (rest, word) => rest.replaceAll(new RegExp(`(?<![A-Za-z\\d])${quoteMeta(word)}(?![A-Za-z\\d])`, 'g'), '*'),
+      text,
+    );
+}
+
 /** The line at fault, since a message may have its number. A refused XR is in no file. */
-function faultOf({ code, message, file, line }: CheckDiagnostic, { head }: Plan): string {
-  return `${code} ${code === 'invalid-xr' || !file || !line ? message : textOfLine(head, { file, line })}`;
+function faultOf({ code, message, file, line }: CheckDiagnostic, { head }: Plan, origin: Candidate): string {
+  return `${code} ${code === 'invalid-xr' || !file || !line ? withoutExample(message, origin) : textOfLine(head, { file, line })}`;
 }
 
 /** Only a harm is worth the runs that tell its causes. The XR's fields are in its description already. */

@@ -13,7 +13,6 @@ import { hunksReadBy } from '../causes/hunks.ts';
 import { quotingEvidence } from '../causes/quote.ts';
 import { coverageOf } from '../coverage/changed.ts';
 import { asEvidence, type Covered } from '../coverage/covered.ts';
-import { untracedChanges } from '../coverage/programs/untraced.ts';
 import { documentDigest } from '../digests.ts';
 import { type Evidence, joinEvidence, NO_EVIDENCE } from '../evidence.ts';
 import type { GeneratedCase, SearchResult } from '../outcome.ts';
@@ -28,6 +27,7 @@ import { generatedCase } from './generated-case.ts';
 import { refusedLosses } from './refused-losses.ts';
 import type { Target } from './targets.ts';
 import { listOfSides, type Sides, type Trial, Trials } from './trial.ts';
+import { untracedEdits } from './untraced-edits.ts';
 import type { Candidate } from './xrs/candidate.ts';
 import { filledIn, type Shape, shapeOf } from './xrs/shape.ts';
 
@@ -88,13 +88,14 @@ export async function search(plan: Plan, target: Target, host: SearchHost): Prom
   const cases: GeneratedCase[] = [];
   // A new Composition breaks no XR that exists.
   const telling = exploration.frontier.telling.filter(({ base, effects }) => base || !effects.some(isHarmful));
-  for (const finding of await distil(trials, shape, origin, telling, known)) {
+  const { contrived } = exploration.frontier;
+  for (const finding of await distil(trials, shape, origin, { telling, contrived }, known)) {
     const found = await generatedCase(trials, target, shape, origin.candidate, finding);
     if (found) cases.push(found);
     await host.onTrial();
   }
   const concerns = refusedLosses(plan, target, trials.all, ofExamples);
-  return { cases, evidence: await evidenceOf(trials, exploration.frontier, target), concerns };
+  return { cases, evidence: await evidenceOf(trials, exploration.frontier, target, host), concerns };
 }
 
 /** With a base, a change that nothing has read is held in any case, and only lacks the reason. */
@@ -132,7 +133,7 @@ function mayReadChangedInput(trial: Trial): boolean {
 }
 
 /** A change has been read only by an XR that rendered before it, unless the Composition is new. */
-async function evidenceOf(trials: Trials, frontier: Frontier, target: Target): Promise<Evidence> {
+async function evidenceOf(trials: Trials, frontier: Frontier, target: Target, host: SearchHost): Promise<Evidence> {
   const { plan } = trials.context;
   const all: Evidence[] = [];
   const coverage: Covered[] = [...frontier.changed.values()];
@@ -155,9 +156,7 @@ async function evidenceOf(trials: Trials, frontier: Frontier, target: Target): P
   const settlements = frontier.reaching.flatMap(listOfSides).flatMap((side) => side.settlements);
   let masker: Masker | undefined;
   const maskerOf = (): Masker => (masker ??= new Masker(secretsOfRuns(settlements, trials.context.mocks), plan.masker));
-  const untraced = trials.all.flatMap(({ base, head, standing }) =>
-    standing === 'old' ? untracedChanges(base, head) : [],
-  );
+  const untraced = await untracedEdits(plan, trials.all, host.onTrial);
   const hunks = frontier.reaching.flatMap((trial) => hunksReadBy(plan, trial));
   return joinEvidence([
     ...all,

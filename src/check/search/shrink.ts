@@ -1,6 +1,10 @@
+import { schemaAt } from '../../diagnostics/lists.ts';
 import { fieldAt } from '../../functions/paths.ts';
 import type { Path } from '../../support/location.ts';
-import { type Candidate, differingBelow, edited } from './xrs/candidate.ts';
+import { type Candidate, differingBelow, edited, editsBetween } from './xrs/candidate.ts';
+import { nameOfField } from './xrs/fields.ts';
+import { fullestOf, resized } from './xrs/samples.ts';
+import type { Shape } from './xrs/shape.ts';
 
 /** Takes back as much of a candidate's difference from `origin` as `holds` allows, asking it at most `limit` times. */
 export async function shrink(
@@ -35,5 +39,35 @@ export async function shrink(
     return false;
   };
   await takeBack(differingBelow(current, origin, []));
+  return current;
+}
+
+const MAX_VALUES_RESET = 6;
+
+/**
+ * Puts the usual made-up value in the place of each that `holds` does not need, such as one from an example. So a
+ * finding is the same however the search came upon it.
+ */
+export async function withUsualValues(
+  candidate: Candidate,
+  origin: Candidate,
+  { before }: Shape,
+  holds: (other: Candidate) => Promise<boolean>,
+): Promise<Candidate> {
+  const resets = editsBetween(origin, candidate).flatMap(({ path, value }) => {
+    const schema = schemaAt(before, path);
+    if (typeof value === 'object' || value === undefined || (!schema && typeof value !== 'string')) return [];
+    const name = nameOfField({ path });
+    // The items of a list differ from each other.
+    const index = path.findLast((key) => typeof key === 'number') ?? 0;
+    const usual = resized([fullestOf(schema, name)], index + 1)[index];
+    const isFree = schema ? schema.type !== 'boolean' : path.length > 2;
+    return isFree && usual !== value ? { path, value: usual } : [];
+  });
+  let current = candidate;
+  for (const reset of resets.slice(0, MAX_VALUES_RESET)) {
+    const other = edited(current, [reset]);
+    if (await holds(other)) current = other;
+  }
   return current;
 }

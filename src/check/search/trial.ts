@@ -41,6 +41,8 @@ export interface Trial extends Sides {
   readonly effects: readonly string[];
 }
 
+export const failureIn = ({ effects }: Trial): string | undefined => effects.find((effect) => effect.startsWith(FAILS));
+
 /** What a reconcile costs apart from its resources, counted in resources. */
 const COST_OF_A_PASS = 4;
 /** So many characters of code, or of the XR, cost as much as one resource. */
@@ -53,10 +55,14 @@ export class Trials {
   work = 0;
   count = 0;
   context: CaseContext;
+  /** Texts that were taken from the code though it compares nothing with them, and so are not made up. */
+  readonly chosen = new Set<string>();
   readonly #target: Target;
   readonly #inlineCode: number;
   readonly #hasNewXrd: boolean;
   readonly #onTrial: () => Promise<void>;
+  /** Whether the head must also cope with each XR as a new one. That is spared until some XR is seen to need it. */
+  #triesAnew = false;
   readonly #done = new Map<string, Trial>();
 
   constructor(context: CaseContext, target: Target, hasNewXrd: boolean, onTrial: () => Promise<void>) {
@@ -74,6 +80,14 @@ export class Trials {
     );
     if (context !== this.context) this.#done.clear();
     this.context = context;
+  }
+
+  /** Trials whose stand-ins have been fitted to one candidate, which may read more of them than the first ones did. */
+  async fittedTo(candidate: Candidate): Promise<Trials> {
+    const fitted = new Trials(this.context, this.#target, this.#hasNewXrd, this.#onTrial);
+    fitted.#triesAnew = this.#triesAnew;
+    await fitted.learnStandIns([candidate]);
+    return fitted;
   }
 
   get hasBase(): boolean {
@@ -107,7 +121,7 @@ export class Trials {
   }
 
   async run(candidate: Candidate): Promise<Trial> {
-    const key = canonicalJson(candidate);
+    const key = `${this.#triesAnew} ${canonicalJson(candidate)}`;
     const known = this.#done.get(key);
     if (known) return known;
     const sides = this.sidesOf(candidate);
@@ -116,6 +130,15 @@ export class Trials {
     this.count++;
     await this.#onTrial();
     return trial;
+  }
+
+  /** Whether an XR that the head takes over from the base could not be created on it. Later runs then show such failures. */
+  async failsAnew(trial: Trial): Promise<boolean> {
+    const before = trial.base?.settlements[0];
+    if (trial.standing !== 'old' || failureIn(trial) !== undefined) return false;
+    const fails = failureOf(await this.settle(trial.head), before) !== undefined;
+    this.#triesAnew ||= fails;
+    return fails;
   }
 
   /** What a trial would have shown with another head. Nothing if its XR then has another standing, or another failure. */
@@ -169,8 +192,8 @@ export class Trials {
     if (after === undefined) return { standing: 'neither', effects: [] };
     // A cluster lets an XR keep a value that its XRD now refuses, but not be created with it.
     // The same goes for what it composes, under a nested XRD or a provider's CRD.
-    const hasNewSchema = this.#hasNewXrd || (base !== undefined && readsNewSchema(base, head));
-    const failure = failureOf(after, before) ?? (hasNewSchema ? failureOf(await this.settle(head), before) : undefined);
+    const triesAnew = this.#triesAnew || this.#hasNewXrd || (base !== undefined && readsNewSchema(base, head));
+    const failure = failureOf(after, before) ?? (triesAnew ? failureOf(await this.settle(head), before) : undefined);
     const effects = [
       ...(failure === undefined ? [] : [FAILS + failure]),
       ...(failure === undefined && isRendered(after) && (await this.#overwritesName(head, before, after))

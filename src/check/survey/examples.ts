@@ -1,8 +1,9 @@
 import { keyOf } from '../../engine/crossplane.ts';
-import { type JsonObject, objectAt } from '../../manifests/json.ts';
+import { STAND_IN_ANNOTATION } from '../../engine/roles.ts';
+import { type JsonObject, objectAt, overlay } from '../../manifests/json.ts';
 import { nameOf } from '../../manifests/kubernetes.ts';
 import { writeYaml } from '../../manifests/yaml/write.ts';
-import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
+import { madeUpFor } from '../case/stand-ins/assumptions.ts';
 import { digestOf } from '../digests.ts';
 import { FAILS } from '../search/effects.ts';
 import { shrink } from '../search/shrink.ts';
@@ -62,14 +63,16 @@ function stemOf({ label }: Target): string {
   return stem === label ? stem : `${stem || 'xr'}-${digestOf(label).slice(0, 4)}`;
 }
 
-/** The resources whose status it depends on go with it, as observed state. It is not masked, as it has to run. */
+/** The resources whose status it depends on go with it, as observed state, and so do its stand-ins. It is not masked, as it has to run. */
 function fileOf({ candidate, head }: Trial): string {
   const observed = (head.settlements[0]?.live.lastPass.input.observed ?? [])
     .filter((resource) => objectAt(candidate, OUTPUTS, keyOf(resource)))
     .map(asWritten);
-  const notes = assumptionsOf([head]).map((assumption) => `# It assumes that ${assumption.replaceAll('\n', ' ')}\n`);
-  const documents = [xrOf(candidate), ...observed].map((object) => writeYaml(object));
-  return [EXAMPLE_HEADER, ...notes, documents.join('---\n')].join('');
+  const standIns = [...madeUpFor([head]).values()]
+    .flatMap(({ selector, step }) => head.context.standIns?.answer(selector, step) ?? [])
+    .map((object) => overlay(object, { metadata: { annotations: { [STAND_IN_ANNOTATION]: 'true' } } }));
+  const documents = [xrOf(candidate), ...observed, ...standIns].map((object) => writeYaml(object));
+  return EXAMPLE_HEADER + documents.join('---\n');
 }
 
 function asWritten({ metadata, ...resource }: JsonObject): JsonObject {

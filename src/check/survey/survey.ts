@@ -86,7 +86,7 @@ async function failuresAmong(
     .map((trial) => ({ ...trial, effects: trial.effects.filter((effect) => effect.startsWith(FAILS)) }))
     .filter(({ effects }) => effects.length > 0);
   const failures: FailingXr[] = [];
-  for (const finding of await distil(trials, shape, origin, failing, [])) {
+  for (const finding of await distil(trials, shape, origin, { telling: failing }, [])) {
     const found = await generatedCase(trials, target, shape, origin.candidate, finding);
     const { xr = {}, assume = [], diagnostics: [cause] = [] } = found?.report ?? {};
     if (found && cause)

@@ -20,7 +20,7 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
   const byComposition = new Map<string, Set<string>>();
   const refusals = new Set<string>();
   const all = generated.flatMap(
-    ({ report, signed, subject, couldExist, isRuledOut, failureDigest, blame, traced }): Shown[] => {
+    ({ report, signed, subject, couldExist, isRuledOut, isOnMadeUpText, failureDigest, blame, traced }): Shown[] => {
       const shown = remembered(byComposition, `${report.composition} ${report.file}`, () =>
         shownByRealCases(report, real),
       );
@@ -42,10 +42,11 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
       const effect =
         diagnostics.length > 0 ? (isRefused ? 'be refused' : 'fail') : describeChanges(told, composite).many;
       const isHarm = held.length > 0 || (couldExist && diagnostics.length > 0);
-      const digests = held.map(({ change, signature, effects }) =>
-        change.destructive ? `${effects.join()} ${change.resource}` : signature.exact,
+      const digests = held.map(({ change, signature, key }) =>
+        change.destructive ? `${change.action} ${change.kind} ${key}` : signature.exact,
       );
-      const excuse = isHarm ? isRuledOut && 'no live XR is like this' : diagnostics.length > 0 && 'none can exist yet';
+      const doubt = isRuledOut ? 'no live XR is like this' : isOnMadeUpText && 'only on made-up text';
+      const excuse = isHarm ? doubt : diagnostics.length > 0 && 'none can exist yet';
       return [
         {
           report: {
@@ -55,7 +56,7 @@ export function whatIsNew(generated: readonly GeneratedCase[], real: readonly Ca
             diagnostics,
             status: report.status === 'failed' && diagnostics.length === 0 ? 'changed' : report.status,
           },
-          reason: isHarm && !isRuledOut ? 'generated' : 'change',
+          reason: isHarm && !doubt ? 'generated' : 'change',
           summary: `${subject} would ${effect}${excuse ? `, but ${excuse}` : ''}.`,
           blame: blameFor(fresh, diagnostics.length > 0, traced) ?? blame,
           isProtected: fresh.some(isProtected),

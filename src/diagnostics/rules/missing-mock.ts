@@ -114,7 +114,7 @@ export function compareProgress(left: Stop, right: Stop): number {
 }
 
 /** A value that steers the code around a faulty line does not mend that line, unless it is there to refuse values. */
-function skipsFaultyLine({ passes }: Settlement, { live, failure, run, origin }: Stop): boolean {
+export function skipsFaultyLine({ passes }: Settlement, { live, failure, run, origin }: Stop): boolean {
   if (run === undefined || origin?.position === undefined) return false;
   const text = inspectionOf(run)?.code.split('\n')[origin.position.line - 1] ?? '';
   if (failure.message.includes('error calling fail: ') || /\bassert\b/.test(text)) return false;

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { database, kclStep, patchStep } from '../../diagnostics/support.ts';
 import { checkEdit } from '../../support/check.ts';
 import { autoReady, composition, xr, xrd } from '../../support/manifests.ts';
-import { checkComposition, defining, heldIn, text, withDb } from './support.ts';
+import { checkComposition, defining, heldIn, keyed, text, withDb } from './support.ts';
 
 const tier = { ...text, enum: ['dev', 'live'], default: 'dev' };
 const patching = (resources, options?) => composition([patchStep(resources), autoReady], options);
@@ -158,4 +158,40 @@ it('reaches the patches from fields that take the place of others', async () => 
     },
   );
   expect(heldIn(report)).toEqual(['A minimal XApp would be refused.']);
+});
+
+describe('code that the XRD rules out', () => {
+  const kcl = (code) => composition([kclStep(`_spec = option("params").oxr.spec\n${code}\nitems = []`)]);
+  const table = (uses) => (value) => withDb(`{{- $sizes := dict "dev" "s" "live" "l" "test" "${value}" }}`, uses);
+  const helper = (calls) => (value) =>
+    kcl(
+      `_size = lambda tier {\n    size = "s"\n    if tier == "test":\n        size = "${value}"\n    size\n}\n${calls}`,
+    );
+  const inLoop = (list, condition) => (value) =>
+    withDb(`{{- range ${list} }}{{ if ${condition} }}`, keyed(`${value}{{ . }}`), '{{- end }}{{ end }}');
+  const properties = { tier, note: text, users: { type: 'array', items: text } };
+  const holdsOf = async (edited) => heldIn(await checkComposition(properties, edited('a'), edited('b')));
+  const hidden = 'sha256sum $xr.kind';
+
+  it.each([
+    ["a template's table", table('# {{ get $sizes $xr.spec.tier }}')],
+    [
+      "KCL's table",
+      (value) =>
+        kcl(`_sizes = {\n    dev = "s"\n    live = "l"\n    test = "${value}"\n}\n_size = _sizes[_spec.tier or "dev"]`),
+    ],
+    ['a loop over a field that is not declared', inLoop('$xr.spec.gone', 'true')],
+    ['such a loop in KCL', (value) => kcl(`_all = [\n    "${value}" + name\n    for name in _spec.gone or []\n]`)],
+    ['a loop', inLoop('$xr.spec.users', 'eq $xr.spec.tier "test"')],
+    ['a lambda', helper('_one = _size(_spec.tier)')],
+  ])('needs no approval in %s', async (_, edited) => expect(await holdsOf(edited)).toEqual([]));
+
+  it.each([
+    ['a table with another key too', table(`# {{ get $sizes $xr.spec.tier }} {{ get $sizes (${hidden}) }}`)],
+    ['a condition on the item of a loop', inLoop('$xr.spec.users', 'eq (sha256sum .) "test"')],
+    ['a lambda that is given more', helper('_one = _size(_spec.tier)\n_two = _size(str(len(_spec)))')],
+    ['a parameter that hides a variable', helper('tier = _spec.tier\n_one = _size(str(len(_spec)))')],
+  ])('is not taken for %s', async (_, edited) =>
+    expect(await holdsOf(edited)).toEqual([expect.stringMatching(/^No XR .* is unknown/)]),
+  );
 });

@@ -5,6 +5,8 @@ export const text = { type: 'string' };
 export const flag = { type: 'boolean' };
 export const defining = (properties, more = {}) => xrd({ spec: { properties, ...more } });
 export const guarded = (condition, key = 'replica') => `{{- if ${condition} }}\n${managed(key)}\n{{- end }}`;
+/** A resource whose key has actions in it. */
+export const keyed = (key, forProvider?) => managed('KEY', forProvider).replace('KEY', key);
 export const withDb = (...pieces) => composing(managed('db'), ...pieces);
 
 /** Checks an edit to a Composition whose one example has an empty spec. */

@@ -109,11 +109,12 @@ describe('on a line that runs', () => {
     expect(heldIn(report)).toEqual(unknown('makes eq .*"abc" true in the base\'s line'));
   });
 
-  it('a changed entry of a table is shown if an XR can look it up, and else needs approval', async () => {
+  it('a changed entry of a table is shown if an XR can look it up, and else needs approval unless the XRD rules it out', async () => {
     const before = table('"small" "a"\n"large" "b"\n"huge" "c"');
     const shown = await checkComposition(sizes, before, table('"small" "a"\n"large" "x"\n"huge" "c"'));
     expect([heldIn(shown), generatedIn(shown).map((found) => found.xr.spec)]).toEqual([[], [{ size: 'large' }]]);
-    const hidden = await checkComposition(sizes, before, table('"small" "a"\n"large" "b"\n"huge" "x"'));
+    const hashed = (code) => JSON.parse(JSON.stringify(code).replace('$xr.spec.size', '(sha256sum $xr.kind)'));
+    const hidden = await checkComposition(sizes, hashed(before), hashed(table('"small" "a"\n"large" "b"\n"huge" "x"')));
     expect(heldIn(hidden)).toEqual(unknown('looks up "huge" in the changed line'));
   });
 
@@ -126,7 +127,7 @@ describe('on a line that runs', () => {
         name = "${huge}"
     }
 }
-items = [${kclDatabase('db', '_tiers[_spec.size].name')}]`);
+items = [${kclDatabase('db', '_tiers[_spec.size.lower()].name')}]`);
     expect(heldIn(await checkComposition(sizes, inKcl('c'), inKcl('x')))).toEqual(unknown('looks up "huge"'));
   });
 
@@ -193,7 +194,12 @@ describe('a generated XR that rendered on the base', () => {
 {apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: default, labels: {stage: "${value}"}, annotations: {gotemplating.fn.crossplane.io/composition-resource-name: c}}}
 {{- end }}`);
     const report = await checkComposition({ stage: text }, labelled('any'), labelled('{{ $xr.spec.stage }}'));
-    expect([heldIn(report), generatedIn(report).length]).toEqual([[], 1]);
+    expect([
+      heldIn(report),
+      generatedIn(report)
+        .map(({ status }) => status)
+        .sort(),
+    ]).toEqual([[], ['changed', 'failed']]);
   });
 });
 

@@ -79,3 +79,8 @@ function patchPassage(patch: Json): Passage[] {
   ]);
   return [{ code: JSON.stringify(patch), literals }];
 }
+
+/** Whether a side's code has the name of a field in it. */
+export function isNamedBy(side: Side, field: Pick<Field, 'path'>): boolean {
+  return [...passagesOf(side).keys()].some((code) => mentions(code, field));
+}

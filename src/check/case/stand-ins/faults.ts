@@ -6,10 +6,10 @@ import { compareProgress, type Stop, stopOf } from '../../../diagnostics/rules/m
 import { compositesIn } from '../../../engine/settle/live.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import { fieldAt, walk } from '../../../functions/paths.ts';
-import { type Json, jsonEqual } from '../../../manifests/json.ts';
+import { isList, type Json, jsonEqual } from '../../../manifests/json.ts';
 import type { Plan } from '../../plan.ts';
 import { lacksOf } from '../run/missing-inputs.ts';
-import { shapesToTry } from './shapes.ts';
+import { mapsFor, shapesToTry } from './shapes.ts';
 import { type Field, type StandIns, typeOf } from './stand-ins.ts';
 
 /** What a failure or a refusal tells about the value that caused it. */
@@ -21,6 +21,9 @@ interface Clue {
   readonly hints: readonly string[];
   readonly schema?: Schema | undefined;
 }
+
+/** For a fault that stops no step, such as a patch that fails in `mode: Resources`. */
+const NO_CLUE: Clue = { values: [], code: '', hints: [] };
 
 /** Whether a run went through: no step failed, and the API server refused nothing. */
 export function isSound({ live }: Settlement): boolean {
@@ -45,32 +48,47 @@ function weightOfRefusals({ live }: Settlement): number {
 }
 
 /** Other values for the stand-ins' fields that may remove a run's fault, the likeliest first. */
-export function* remediesFor(settlement: Settlement, standIns: StandIns, plan: Plan): Iterable<Field> {
-  const stop = stopOf(settlement);
+export function remediesFor(settlement: Settlement, standIns: StandIns, plan: Plan): Iterable<Field> {
   const selectors = lacksOf(settlement, plan).map(({ selector }) => selector);
   const valuesOf = ({ type, path }: Field): Json[] =>
     selectors
       .filter((selector) => typeOf(selector) === type)
-      .flatMap((selector) => fieldAt(standIns.objectFor(selector), path) ?? []);
+      .map((selector) => fieldAt(standIns.objectFor(selector), path))
+      .filter((value) => value !== undefined);
   const leaves = standIns.fields.filter((field) => valuesOf(field).length > 0);
+  return remediesAmong(settlement, leaves, valuesOf);
+}
 
-  for (const { values, code, hints, schema } of stop ? cluesInFailure(stop) : cluesInRefusals(settlement)) {
+/** The same for any made-up `leaves`. */
+export function* remediesAmong<Leaf extends Pick<Field, 'path'>>(
+  settlement: Settlement,
+  leaves: readonly Leaf[],
+  valuesOf: (leaf: Leaf) => readonly Json[],
+): Iterable<Leaf & Pick<Field, 'shape'>> {
+  const stop = stopOf(settlement);
+  const clues = stop ? cluesInFailure(stop) : isSound(settlement) ? [NO_CLUE] : cluesInRefusals(settlement);
+  for (const { values, code, hints, schema } of clues) {
     const isAmong = (value: Json): boolean =>
       values.some((seen) => jsonEqual(seen, value)) ||
       [...walk(value)].some(([, part]) => typeof part === 'string' && JSON.stringify(values).includes(part));
     const byValue = leaves.filter((field) => valuesOf(field).some(isAmong));
     const byName = leaves.filter((field) => mentions(code, field));
     // A variable may have carried the value to the line that failed.
-    const suspects = [byValue, byName].find(({ length }) => length > 0) ?? (stop ? leaves.toReversed() : []);
-    const remedies = suspects.flatMap((field) =>
-      shapesToTry(field.path, hints, schema).map((shape, rank) => ({ rank, field: { ...field, shape } })),
-    );
+    const others = stop || values.length === 0 ? leaves.toReversed() : [];
+    const suspects = [byValue, byName].find(({ length }) => length > 0) ?? others;
+    const remedies = suspects.flatMap((field) => {
+      const long = valuesOf(field)
+        .filter(isList)
+        .find(({ length }) => length > 1);
+      const shapes = [...(long ? [mapsFor(long)] : []), ...shapesToTry(field.path, hints, schema)];
+      return shapes.map((shape, rank) => ({ rank, field: { ...field, shape } }));
+    });
     yield* remedies.sort((left, right) => left.rank - right.rank).map(({ field }) => field);
   }
 }
 
 /** Whether some code has a field's name in it, as a key or in the name of a variable. */
-export function mentions(code: string, { path }: Field): boolean {
+export function mentions(code: string, { path }: Pick<Field, 'path'>): boolean {
   const name = path.findLast((segment) => typeof segment === 'string') ?? '';
   return code.toLowerCase().includes(name.toLowerCase());
 }

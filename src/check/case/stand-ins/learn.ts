@@ -15,7 +15,7 @@ import type { CaseContext, Side } from '../run/side.ts';
 import { fieldsBySchema } from './by-schema.ts';
 import { compareRuns, isSound, remediesFor } from './faults.ts';
 import { fieldsWanted } from './reads.ts';
-import { HOLDERS } from './shapes.ts';
+import { isHolder } from './shapes.ts';
 import { idOf, StandIns, typeOf } from './stand-ins.ts';
 
 export { assumptionsOf } from './assumptions.ts';
@@ -100,7 +100,7 @@ class Learner {
     for (const remedy of faulty ? remediesFor(faulty, standIns, this.#context.plan) : []) {
       if (this.#isSpent) break;
       const tried = await this.#trial(standIns.with([remedy]));
-      const trial = HOLDERS.includes(remedy.shape) ? await this.#filled(tried) : tried;
+      const trial = isHolder(remedy.shape) ? await this.#filled(tried) : tried;
       const gains = runs.map((before, index) => {
         const after = trial.runs[index];
         return before && after ? compareRuns(after, before) : before ? -1 : 0;

@@ -6,13 +6,15 @@ const DEFINITION = /(\$\w+)\s*:?=\s*(.*)|^\s*(\w+)\s*(?::[^=\n]+)?=\s*(.*)/gm;
 /** The first variable or field in some code, past any function that keeps a list a list. */
 const OPERAND =
   /^(?:[\s(]|(?:slice|mustSlice|sortAlpha|uniq|compact|rest|initial|reverse|sorted)\b)*((?:[$\w.?]|\([^()]*\)|\["[^"]*"\])+)/;
+/** An item by its number, in a template and in KCL. */
+const ITEM = /\bindex\s+([$\w.]+)\s+(\d)\b|([\w.?]+?)\??\[(\d)\]/g;
 const MAX_DEPTH = 4;
 
 /**
- * The names of the fields that some code loops over. KCL would loop over the characters of a made-up text without a
- * word, and compose a resource for each.
+ * The fields that some code loops over or takes an item of, by name, with the length that each needs. Both languages
+ * would take the characters of a made-up text for items without a word.
  */
-export function loopedOverIn(code: string): Set<string> {
+export function listsIn(code: string): Map<string, number> {
   const definitions = new Map(
     [...code.matchAll(DEFINITION)].map(([, go, goValue, name = go, value = goValue]) => [name, value]),
   );
@@ -22,7 +24,11 @@ export function loopedOverIn(code: string): Set<string> {
     if (!/[.[]/.test(chain)) return fieldIn(definitions.get(chain), depth + 1);
     return /(\w+)(?:\?|"\])?$/.exec(chain)?.slice(1) ?? [];
   };
-  return new Set(
-    [...code.matchAll(LOOP)].flatMap(([, loop, quantifier, range]) => fieldIn(loop ?? quantifier ?? range, 0)),
+  const looped = [...code.matchAll(LOOP)].flatMap(([, loop, quantifier, range]) =>
+    fieldIn(loop ?? quantifier ?? range, 0),
   );
+  const lengths = new Map(looped.map((name) => [name, 1]));
+  for (const [, go, goIndex, list = go, index = goIndex] of code.matchAll(ITEM))
+    for (const name of fieldIn(list, 0)) lengths.set(name, Math.max(lengths.get(name) ?? 1, Number(index) + 1));
+  return lengths;
 }

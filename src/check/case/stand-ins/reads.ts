@@ -12,7 +12,7 @@ import { kindOf, nameOf } from '../../../manifests/kubernetes.ts';
 import type { Path } from '../../../support/location.ts';
 import type { Plan } from '../../plan.ts';
 import { type Lack, lacksOf } from '../run/missing-inputs.ts';
-import { loopedOverIn } from './lists.ts';
+import { listsIn } from './lists.ts';
 import { firstShape } from './shapes.ts';
 import { sourceOf } from './sources.ts';
 import { ENVIRONMENT_CONFIG, type Field, idOf, keyOf, type StandIns, typeOf } from './stand-ins.ts';
@@ -53,12 +53,20 @@ export function fieldsWanted(settlements: readonly Settlement[], standIns: Stand
   }
   const known = new Set(standIns.fields.map(idOf));
   const places = [...wanted.values()];
-  const loopedOver = loopedOverIn(places.length > 0 ? codeOf(settlements.flatMap(lastRunsOf)) : '');
+  const lists = listsIn(places.length > 0 ? codeOf(settlements.flatMap(lastRunsOf)) : '');
   const holdsAnother = (place: Place): boolean =>
     places.some((other) => other !== place && other.type === place.type && startsWith(other.path, place.path));
+  // What is read of a list's first item, the later ones need too.
+  const inEachItem = ({ type, path }: Place): Place[] => {
+    const at = path.indexOf(0);
+    const length = at < 0 ? 1 : (lists.get(String(path[at - 1])) ?? 1);
+    return Array.from({ length }, (_, index) => ({ type, path: at < 0 ? path : path.with(at, index) }));
+  };
   return places
-    .filter((place) => !known.has(idOf(place)) && !holdsAnother(place))
-    .map((place) => ({ ...place, shape: firstShape(place.path, loopedOver) }));
+    .filter((place) => !holdsAnother(place))
+    .flatMap(inEachItem)
+    .filter((place) => !known.has(idOf(place)))
+    .map((place) => ({ ...place, shape: firstShape(place.path, lists) }));
 }
 
 /** The field of a stand-in that would be at a path of a step's request. */

@@ -1,5 +1,6 @@
 import type { Schema } from '../../../apiserver/schema.ts';
 import { formsToTry } from '../../../diagnostics/mocks/forms.ts';
+import { isObject, type Json } from '../../../manifests/json.ts';
 import type { Path } from '../../../support/location.ts';
 import type { Shape } from './stand-ins.ts';
 
@@ -11,8 +12,14 @@ const list: Shape = (serial) => [text(serial)];
 const map: Shape = (serial) => ({ example: text(serial) });
 const listOfMaps: Shape = (serial) => [{ example: text(serial) }];
 
-/** Those that may turn out to have fields of their own. */
-export const HOLDERS: readonly Shape[] = [map, listOfMaps];
+/** Whether its values may turn out to have fields of their own. */
+export const isHolder = (shape: Shape): boolean => [shape(0)].flat().some(isObject);
+
+/** As many maps as a list has items. */
+export const mapsFor =
+  (items: readonly Json[]): Shape =>
+  (serial) =>
+    items.map((_, index) => ({ example: text(serial + index) }));
 
 const BY_NAME: readonly (readonly [RegExp, Shape])[] = [
   [/\.conditions\.0\.type$/, () => 'Ready'],
@@ -23,9 +30,11 @@ const BY_NAME: readonly (readonly [RegExp, Shape])[] = [
 ];
 
 /** Code often accepts a value of the wrong type without a word, so the field's name has a say, as have the code's loops. */
-export function firstShape(path: Path, loopedOver: ReadonlySet<string>): Shape {
+export function firstShape(path: Path, lists: ReadonlyMap<string, number>): Shape {
   const byName = BY_NAME.find(([pattern]) => pattern.test(path.join('.')))?.[1];
-  return byName ?? (loopedOver.has(String(path.at(-1))) ? list : text);
+  const length = lists.get(String(path.at(-1))) ?? 0;
+  if (length > 1) return (serial) => Array.from({ length }, (_, index) => text(serial + index));
+  return byName ?? (length > 0 ? list : text);
 }
 
 const BY_TYPE: Readonly<Record<string, readonly Shape[]>> = {
@@ -50,5 +59,7 @@ export function shapesToTry(path: Path, hints: readonly string[], schema?: Schem
         form({ key: '', field: path, value: text(serial), observed: {} }) ?? text(serial),
   );
   const [likeliest, others] = [hinted.slice(0, 3), hinted.slice(3)];
-  return [...new Set([...(typed ?? []), ...likeliest, list, number, ...HOLDERS, truth, text, ...realistic, ...others])];
+  return [
+    ...new Set([...(typed ?? []), ...likeliest, list, number, map, listOfMaps, truth, text, ...realistic, ...others]),
+  ];
 }

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Step } from '../../../engine/composition.ts';
-import { fieldAt } from '../../../functions/paths.ts';
+import { fieldAt, startsWith } from '../../../functions/paths.ts';
 import type { ResourceSelector } from '../../../functions/protocol.ts';
 import { FieldPathError, setField } from '../../../manifests/fieldpath.ts';
 import { canonicalJson, type Json, type JsonObject, mapValues, objectAt } from '../../../manifests/json.ts';
@@ -22,12 +22,19 @@ export interface Field {
 }
 
 export const ENVIRONMENT_CONFIG = 'EnvironmentConfig';
-const MAX_MATCHES = 10;
+export const MAX_MATCHES = 10;
 /** No object has a name or a label that is made from a missing value, such as `<no value>`. */
 const IMPOSSIBLE = /[\s%/]/;
 
 export const typeOf = ({ apiVersion, kind }: ResourceSelector): string => `${apiVersion} ${kind}`;
 export const keyOf = (selector: ResourceSelector): string => canonicalJson(selector as JsonObject);
+/** Such as `ConfigMap by role`. The labels' values are left out, as they may come from the XR. */
+export const labelsOf = ({ kind, matchLabels }: ResourceSelector): string =>
+  `${kind} by ${
+    Object.keys(matchLabels?.labels ?? {})
+      .sort()
+      .join(', ') || 'kind'
+  }`;
 export const idOf = ({ type, path }: Pick<Field, 'type' | 'path'>): string => JSON.stringify([type, path]);
 
 /** Made-up objects for the selectors that find nothing in any revision. The same selector always gets the same. */
@@ -36,10 +43,18 @@ export class StandIns {
   /** Each comes after those that hold it. */
   readonly fields: readonly Field[];
   readonly #plan: Plan;
+  /** How many objects a selector by labels finds, by `labelsOf`, where that is more than the least that it needs. */
+  readonly #matches: ReadonlyMap<string, number>;
   readonly #made = new Map<string, JsonObject>();
 
-  constructor(plan: Plan, types: Iterable<string> = [], fields: readonly Field[] = []) {
+  constructor(
+    plan: Plan,
+    types: Iterable<string> = [],
+    fields: readonly Field[] = [],
+    matches: ReadonlyMap<string, number> = new Map(),
+  ) {
     this.#plan = plan;
+    this.#matches = matches;
     this.types = new Set(types);
     this.fields = fields;
   }
@@ -47,7 +62,19 @@ export class StandIns {
   /** A field that is there already is replaced. */
   with(fields: readonly Field[], types: readonly string[] = []): StandIns {
     const byId = new Map([...this.fields, ...fields].map((field) => [idOf(field), field]));
-    return new StandIns(this.#plan, [...this.types, ...types], [...byId.values()]);
+    return new StandIns(this.#plan, [...this.types, ...types], [...byId.values()], this.#matches);
+  }
+
+  /** These fields take the place of all that they hold. */
+  withWhole(fields: readonly Field[]): StandIns {
+    const isHeld = ({ type, path }: Field): boolean =>
+      fields.some((whole) => whole.type === type && whole.path.length < path.length && startsWith(path, whole.path));
+    const others = this.fields.filter((field) => !isHeld(field));
+    return new StandIns(this.#plan, this.types, others, this.#matches).with(fields);
+  }
+
+  withMatches(matches: ReadonlyMap<string, number>): StandIns {
+    return new StandIns(this.#plan, this.types, this.fields, matches);
   }
 
   answer(selector: ResourceSelector, step: Step): JsonObject[] {
@@ -55,7 +82,8 @@ export class StandIns {
     const texts = [matchName ?? '', ...Object.values(matchLabels?.labels ?? {})];
     const isPossible = kind && apiVersion && matchName !== '' && !texts.some((text) => IMPOSSIBLE.test(text));
     if (!isPossible || !this.types.has(typeOf(selector)) || isKnown(selector, this.#plan)) return [];
-    const length = Math.min(Math.max(leastMatches(step, selector), isOptional(step) ? 0 : 1), MAX_MATCHES);
+    const wanted = (matchName === undefined && this.#matches.get(labelsOf(selector))) || 1;
+    const length = Math.min(Math.max(leastMatches(step, selector), isOptional(step) ? 0 : wanted), MAX_MATCHES);
     return Array.from({ length }, (_, index) => this.objectFor(selector, index));
   }
 

@@ -28,6 +28,7 @@ interface Ending {
 
 interface Edit {
   readonly what: string;
+  readonly file?: string;
   /** The base's and the head's, without what is not code. */
   readonly versions: readonly string[];
 }
@@ -44,8 +45,9 @@ export function untracedChanges(base: Side | undefined, head: Side): UntracedCha
     if (edits.length === 0) return [];
     const outputs = new Set(was.map(outputOf));
     const hasEffect = isSameXr && !now.some((ending) => outputs.has(outputOf(ending)));
-    return edits.map(({ what, versions }) => ({
+    return edits.map(({ what, file, versions }) => ({
       what: masker.name(what),
+      file,
       digest: digestOf(...versions.map((text) => masker.text(text))),
       hasEffect,
     }));
@@ -90,6 +92,7 @@ function editsBetween(was: Ending, now: Ending): Edit[] {
   if (inspectorOf(after) === undefined && !jsonEqual(before.step.input, after.step.input))
     edits.push({
       what: `the input of step "${after.step.name}" in ${after.step.locate().file}`,
+      file: after.step.locate().file,
       versions: [before, after].map(({ step }) => codeInInput(step.input, script, hasTrace, tracedPaths)),
     });
   if ('files' in earlier && 'files' in later) edits.push(...editedFiles(earlier, later, hasTrace));
@@ -118,6 +121,7 @@ function editedFiles(earlier: SourceCode, later: SourceCode, hasTrace: boolean):
     .filter((file) => (isCode(file) ? !hasTrace : isNamedIn(code, file)))
     .map((file) => ({
       what: file,
+      file,
       versions: [before, after].map((files) => codeIn(files.get(file) ?? '', languageOf(file))),
     }));
 }

@@ -4,7 +4,7 @@ import type { Json } from '../../../manifests/json.ts';
 import type { Path } from '../../../support/location.ts';
 import { type Edit, isReserved } from '../xrs/candidate.ts';
 import { boundsOf, textFor } from '../xrs/samples.ts';
-import type { Definitions } from './statements.ts';
+import type { Definitions } from './definitions.ts';
 
 /*
  * Reads conditions in a template or in KCL, to tell whether they turn only on fields that have few possible values. It
@@ -27,6 +27,10 @@ const ROOTS: readonly (readonly [RegExp, string])[] = [
 /** A project's code often reads its XR through the model of the XRD. */
 const TYPED = /^[\w.]+\s*\{\s*\*\*(\$PARAMS\.oxr)\s*\}$/;
 const CROSSPLANES_OWN = /^(\w+Refs?|publishConnectionDetailsTo|compositeDeletePolicy)$/;
+const WHOLE_CHAIN = /^[$\w]+(\??\.\w+)*$/;
+const EMPTY = /^(list|dict|\[\]|\{\})$/;
+/** Code that gives one of its two operands. */
+const EITHER = [/^(\S+) \| default (\S+)$/, /^(?:default|or) (\S+) (\S+)$/, /^(\S+) or (\S+)$/];
 const FALLBACK_OBJECT = /\s*(\| default dict|or \{\})$/;
 
 /** Every combination of the values on which some conditions can turn. Nothing if there are others, or too many. */
@@ -115,23 +119,42 @@ class Reader {
   #readChain(chain: string, depth: number): boolean {
     this.compares ||= COMPARES.test(chain);
     if (TESTS_PRESENCE.test(chain) || COMPARES.test(chain)) return true;
-    const path = this.#pathOf(chain, depth);
+    const path = pathOf(chain, this.#definitions, depth);
     if (path) return this.paths.set(path.join('.'), path).size > 0;
     const definition = this.#definitions.get(chain);
     return definition !== undefined && this.read(definition, depth + 1);
   }
+}
 
-  /** In the XR, if the chain is nothing but a way to a field. */
-  #pathOf(chain: string, depth: number): Path | undefined {
-    const [start = '', ...fields] = chain.split(/\??\./);
-    if (start === '$XR') return fields;
-    if (start === '$PARAMS') return fields[0] === 'oxr' ? fields.slice(1) : undefined;
-    const definition = withRoots(this.#definitions.get(start) ?? '')
-      .replace(FALLBACK_OBJECT, '')
-      .replace(TYPED, '$1');
-    const isChain = depth < MAX_DEPTH && /^[$\w]+(\??\.\w+)*$/.test(definition);
-    return isChain ? this.#pathOf([definition, ...fields].join('.'), depth + 1) : undefined;
+/** In the XR, if the chain is nothing but a way to a field. */
+function pathOf(chain: string, definitions: Definitions, depth: number): Path | undefined {
+  const [start = '', ...fields] = chain.split(/\??\./);
+  if (start === '$XR') return fields;
+  if (start === '$PARAMS') return fields[0] === 'oxr' ? fields.slice(1) : undefined;
+  const definition = withRoots(definitions.get(start) ?? '')
+    .replace(FALLBACK_OBJECT, '')
+    .replace(TYPED, '$1');
+  const isChain = depth < MAX_DEPTH && WHOLE_CHAIN.test(definition);
+  return isChain ? pathOf([definition, ...fields].join('.'), definitions, depth + 1) : undefined;
+}
+
+/** Every value that some code can give, if it is a field with few of them, perhaps with a fallback. Empty ones are left out. */
+export function choicesOf(written: string, definitions: Definitions, schema: Schema, depth = 0): Json[] | undefined {
+  const code = withRoots(written).replace(/^\(([^()]*)\)$/, '$1');
+  if (EMPTY.test(code)) return [];
+  if (/^("[^"\\$]*"|'[^'\\$]*')$/.test(code)) return [code.slice(1, -1)];
+  if (depth > MAX_DEPTH) return undefined;
+  const [, ...operands] = EITHER.map((form) => form.exec(code)).find((match) => match !== null) ?? [];
+  const path = WHOLE_CHAIN.test(code) ? pathOf(code, definitions, 0) : undefined;
+  if (path?.[0] === 'spec') {
+    const own = schemaAt(schema, path);
+    return own ? (own.enum.length > 0 ? [...own.enum] : undefined) : isDropped(schema, path) ? [] : undefined;
   }
+  const definition = definitions.get(code);
+  const parts = (definition === undefined ? operands : [definition]).map((part) =>
+    choicesOf(part, definitions, schema, depth + 1),
+  );
+  return parts.length > 0 && parts.every((part) => part !== undefined) ? parts.flat() : undefined;
 }
 
 const withRoots = (code: string): string =>

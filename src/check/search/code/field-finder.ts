@@ -9,12 +9,12 @@ import { startsWith } from '../../../functions/paths.ts';
 import { isList } from '../../../manifests/json.ts';
 import { namespaceOf } from '../../../manifests/kubernetes.ts';
 import type { Path } from '../../../support/location.ts';
-import { loopedOverIn } from '../../case/stand-ins/lists.ts';
+import { listsIn } from '../../case/stand-ins/lists.ts';
 import { codeOf, lastRunsOf } from '../../case/stand-ins/reads.ts';
 import type { Trial } from '../trial.ts';
 import { type Candidate, isReserved, OUTPUTS, SECRET_REF } from '../xrs/candidate.ts';
 import type { Field } from '../xrs/fields.ts';
-import { FREE_TEXT } from '../xrs/samples.ts';
+import { FREE_TEXT, resized } from '../xrs/samples.ts';
 import type { Shape } from '../xrs/shape.ts';
 import { settledSides } from './reach.ts';
 
@@ -51,12 +51,12 @@ export class FieldFinder {
 
   /** Only those that no earlier call gave. */
   newFieldsIn(trial: Trial): Field[] {
-    let loopedOver: ReadonlySet<string> | undefined;
+    let lists: ReadonlyMap<string, number> | undefined;
     const missed = (path: Path): Field => {
       if (path[1] === SECRET_REF) return secretRefOf(trial.candidate);
-      loopedOver ??= loopedOverIn(codeOf(settledSides(trial).flatMap(({ settlement }) => lastRunsOf(settlement))));
-      const isListed = path[0] === OUTPUTS && loopedOver.has(String(path.at(-1)));
-      return { path, schema: undefined, isOptional: false, ...(isListed && { items: [FREE_TEXT] }) };
+      lists ??= listsIn(codeOf(settledSides(trial).flatMap(({ settlement }) => lastRunsOf(settlement))));
+      const length = path[0] === OUTPUTS ? lists.get(String(path.at(-1))) : undefined;
+      return { path, schema: undefined, isOptional: false, ...(length && { items: resized([FREE_TEXT], length) }) };
     };
     return settledSides(trial)
       .flatMap(({ settlement }): Field[] => [

@@ -19,7 +19,7 @@ export interface Reach {
   readonly outcomes: readonly Outcome[];
 }
 
-export type Changed = Covered & Pick<Point, 'conditions' | 'refuses'>;
+export type Changed = Covered & Pick<Point, 'conditions' | 'needs' | 'refuses'>;
 
 export interface Outcome extends Covered {
   readonly text: string;
@@ -74,6 +74,7 @@ export function reachOf(sides: Sides): Reach {
           ...coveredBy(record, name, point, reached).map((covered) => ({
             ...covered,
             conditions: point.conditions,
+            needs: point.needs,
             refuses: point.refuses,
           })),
         );

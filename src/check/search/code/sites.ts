@@ -113,7 +113,7 @@ function besideAnotherItem(edit: Edit, known: readonly Field[]): Edit[][] {
 }
 
 /** Of several fields with one name, those count whose parents are named too. A field hides its parents, but for a list that is counted. */
-function fieldsReadBy(statement: Statement, known: readonly Field[]): Field[] {
+export function fieldsReadBy(statement: Statement, known: readonly Field[]): Field[] {
   // A claim's name and namespace reach its XR in these ways.
   const expanded = statement.expanded.map((text) =>
     text.replaceAll(/crossplane\.io\/claim-|claimRef\??\./g, 'metadata.').replace(KCL_CONDITION, '$1 '),
@@ -144,7 +144,7 @@ function fieldsReadBy(statement: Statement, known: readonly Field[]): Field[] {
     likeliest.some((other) => other.path.length > path.length && startsWith(other.path, path));
   return likeliest
     .filter((field) => !isParent(field) || (field.schema?.type === 'array' && COUNTS.test(statement.text)))
-    .sort((left, right) => placeOf(nameOfField(left)) - placeOf(nameOfField(right)))
+    .sort((left, right) => placeOf(nameOfField(left)) - placeOf(nameOfField(right)) || unnamed(left) - unnamed(right))
     .slice(0, MAX_FIELDS);
 }
 

@@ -17,7 +17,7 @@ export interface Statement {
   readonly expanded: readonly string[];
 }
 
-const ASSIGNMENT = /(\$\w+)\s*:?=(?!=)|^(\w+)\s*(?::[^=]+)?=(?!=)|\bfor\s+(?:\w+,\s*)?(\w+)\s+in\b/g;
+export const ASSIGNMENT = /(\$\w+)\s*:?=(?!=)|^(\w+)\s*(?::[^=]+)?=(?!=)|\bfor\s+(?:\w+,\s*)?(\w+)\s+in\b/g;
 const NAME = /(?<![\w."'])\$?[A-Za-z_]\w*/g;
 const MAX_DEFINITION_LINES = 60;
 const MAX_DEFINITIONS = 12;
@@ -51,37 +51,6 @@ export function statementsIn(documents: readonly JsonObject[], sources: readonly
   });
 }
 
-/** The code that gives each variable its value, if one line does, or its copies, and nothing else. */
-export type Definitions = ReadonlyMap<string, string>;
-
-const DEFINITION = /^(?:\{\{-?\s*(\$\w+)\s*:=\s*((?:(?!\}\}).)*?)\s*-?\}\}|(\w+)\s*=\s*([^=].*[^,\\]))$/;
-const CHANGES_A_MAP = /(?:\{\{-?|[(|=])\s*(?:set|unset|merge\w*|mustMerge\w*)\s+\(?([^\s)]*)/g;
-const NEW_MAP = /^(dict|deepCopy|mustDeepCopy)\b/;
-
-const uncommented = (line: string): string => line.replace(/\s+#[^"'{}]*$/, '');
-
-/** Nothing if a template changes a map that may be a part of the XR, as it may then reach that by any name. */
-export function definitionsIn(statements: readonly Statement[]): Definitions | undefined {
-  // Several steps mostly start with the same definitions.
-  const lines = [...new Set(statements.map(({ text }) => text))];
-  const changed = lines.flatMap((line) => [...line.matchAll(CHANGES_A_MAP)].map(([, target = '']) => target));
-  const writes = lines.flatMap((line) => [
-    ...[...line.matchAll(ASSIGNMENT)].map(([, go, kcl, loop]) => go ?? kcl ?? loop),
-    /^(\w+)(?:[.[].*?)?\s*[-+|*]?=(?!=)/.exec(uncommented(line).replace(DEFINITION, ''))?.[1],
-  ]);
-  const counts = groupBy(writes, (name) => name);
-  const definitions = new Map(
-    lines.flatMap((line) => {
-      const [, go, goCode, name = go, code = goCode] = DEFINITION.exec(uncommented(line)) ?? [];
-      const isWhole = code !== undefined && wholeFrom([code, ''], 0) === code;
-      return name !== undefined && isWhole && counts.get(name)?.length === 1 ? [[name, code] as const] : [];
-    }),
-  );
-  if (!changed.every((target) => NEW_MAP.test(definitions.get(target) ?? target))) return undefined;
-  for (const target of changed) definitions.delete(target);
-  return definitions;
-}
-
 /** A patch becomes one line, with what it reads and the values that its transforms look for. */
 function codeIn(document: JsonObject): string[] {
   return [...walk(document.spec ?? null)].flatMap(([path, value]) => {
@@ -103,7 +72,7 @@ function describePatch(patch: JsonObject): string {
 }
 
 /** A definition goes on for as long as a bracket is open. */
-function wholeFrom(lines: readonly string[], start: number): string {
+export function wholeFrom(lines: readonly string[], start: number): string {
   let depth = 0;
   const rest = lines.slice(start, start + MAX_DEFINITION_LINES);
   const last = rest.findIndex((line) => {

@@ -1,18 +1,25 @@
 import { schemaAt } from '../../../diagnostics/lists.ts';
 import type { JsonObject } from '../../../manifests/json.ts';
 import type { Side } from '../../case/run/side.ts';
+import { fieldsWanted } from '../../case/stand-ins/reads.ts';
+import { MAX_MATCHES } from '../../case/stand-ins/stand-ins.ts';
+import { idOf } from '../../coverage/points.ts';
+import { definitionsIn } from '../code/definitions.ts';
+import { settledSides } from '../code/reach.ts';
 import { movesAcross, reshapesText, type Site, sitesOf } from '../code/sites.ts';
-import { definitionsIn, type Statement, statementsIn } from '../code/statements.ts';
-import type { Trial, Trials } from '../trial.ts';
+import { numbersIn, type Statement, statementsIn } from '../code/statements.ts';
+import { listOfSides, type Trial, type Trials } from '../trial.ts';
 import { type Candidate, type Edit, edited, editsBetween, isReserved } from '../xrs/candidate.ts';
 import { textsMissedBy, valuesOf } from '../xrs/fields.ts';
 import { CONDITION_TYPES, withCondition, withConnectionDetails } from '../xrs/provider-states.ts';
 import { filledIn, type Shape } from '../xrs/shape.ts';
-import { standInFieldsOf } from '../xrs/stand-in-fields.ts';
+import { matchCountsOf, standInFieldsOf } from '../xrs/stand-in-fields.ts';
 import { Agenda } from './agenda.ts';
+import { tryClashes } from './clashes.ts';
 import { Frontier } from './frontier.ts';
 import { Leads } from './leads.ts';
 import { tryLiterals } from './literals.ts';
+import { tryOrdinaryText } from './ordinary-text.ts';
 import { repair } from './repair.ts';
 import { excuseRuledOut } from './ruled-out.ts';
 
@@ -21,6 +28,7 @@ const SHARE_OF_GROWING = 0.3;
 const SHARE_WITH_NEW_FIELDS = 0.6;
 /** The part after which the search ends if the changed code has been reached, and all values that are named in it tried. */
 const SHARE_ONCE_REACHED = 0.4;
+const MAX_READERS = 3;
 
 /**
  * Looks for XRs on which the base and the head differ. It starts from the smallest XR, the real ones and the fullest.
@@ -63,10 +71,16 @@ export class Exploration {
     await this.#tryConnectionDetails();
     await excuseRuledOut(frontier, origin.candidate, this.#shape, definitions);
     await tryLiterals(frontier, this.#trials.context.plan, this.#shape.before);
-    await this.#takeTurns(sitesOf(statements.base, statements.head), origin.candidate);
+    const sites = sitesOf(statements.base, statements.head);
+    await this.#tryMoreMatches(sites);
+    await this.#takeTurns(sites, origin.candidate);
+    if (await this.#learnMoreOfStandIns(origin.candidate)) await this.#takeTurns(sites, origin.candidate);
     await this.#tryProviderFaults();
     await this.#varyEachField(origin.candidate);
     await excuseRuledOut(frontier, origin.candidate, this.#shape, definitions);
+    await this.#tryAsNewXrs();
+    await tryClashes(this.#trials, frontier);
+    await tryOrdinaryText(this.#trials, frontier, sites);
     return origin;
   }
 
@@ -112,6 +126,54 @@ export class Exploration {
     const host = this.#trials.hasBase && !frontier.hasUnreached ? undefined : frontier.richest();
     if (host && [...frontier.linesRun].some((line) => /connectionDetails/i.test(line)))
       await frontier.try(edited(host.candidate, withConnectionDetails(host)), { isKept: true });
+  }
+
+  /** A selector's stand-in is one object, and a real one may find several: two, or more than a number in the change. */
+  async #tryMoreMatches(sites: readonly Site[]): Promise<void> {
+    const { frontier } = this;
+    const limits = sites.flatMap(({ statement, distance }) => (distance === 0 ? numbersIn(statement) : []));
+    const counts = new Set([
+      2,
+      Math.max(0, ...limits.filter((limit) => Number.isInteger(limit) && limit < MAX_MATCHES - 1)) + 2,
+    ]);
+    const host = frontier.richest();
+    for (const path of host ? matchCountsOf(listOfSides(host)) : [])
+      for (const value of counts) await this.#tryMove(host?.candidate ?? {}, [{ path, value }]);
+  }
+
+  /** Code that the first XRs did not reach may read further fields of a stand-in. Tells whether it did. */
+  async #learnMoreOfStandIns(origin: Candidate): Promise<boolean> {
+    const { frontier } = this;
+    const { standIns, plan } = this.#trials.context;
+    if (standIns === undefined || (this.#trials.hasBase && !frontier.hasUnreached)) return false;
+    const wantsMore = (trial: Trial): boolean =>
+      fieldsWanted(
+        settledSides(trial).map(({ settlement }) => settlement),
+        standIns,
+        plan,
+      ).length > 0;
+    const readers = frontier.reaching
+      .filter(wantsMore)
+      .slice(-MAX_READERS)
+      .map(({ candidate }) => candidate);
+    if (readers.length === 0) return false;
+    await this.#trials.learnStandIns([origin, ...readers]);
+    const known = new Set(frontier.fields.map(({ path }) => path.join()));
+    frontier.fields.push(
+      ...standInFieldsOf(this.#trials.context.standIns).filter(({ path }) => !known.has(path.join())),
+    );
+    for (const reader of readers) await frontier.try(reader);
+    return true;
+  }
+
+  /** Changed code may read a resource that a new XR has not composed yet. Each part is tried by the first XR to reach it. */
+  async #tryAsNewXrs(): Promise<void> {
+    const tried = new Set<string>();
+    for (const { trial, changed } of this.frontier.hosts.filter((host) => host.trial.standing === 'old')) {
+      const { size } = tried;
+      for (const point of changed) if (point.reached) tried.add(`${point.side} ${idOf(point)}`);
+      if (tried.size > size && (await this.#trials.failsAnew(trial))) await this.frontier.try(trial.candidate);
+    }
   }
 
   /** The mock provider is always healthy, and code may wait for one that is not. */

@@ -29,6 +29,8 @@ export interface Host extends Reach {
 export class Frontier {
   /** Every trial that showed an effect. */
   readonly telling: Trial[] = [];
+  /** Trials with text that was picked to do harm. What they show is never held. */
+  readonly contrived: Trial[] = [];
   /** Every trial that reached new code, whether or not it rendered. */
   readonly reaching: Trial[] = [];
   readonly hosts: Host[] = [];

@@ -16,6 +16,8 @@ export type Candidate = JsonObject;
 
 export const OUTPUTS = 'outputs';
 export const STAND_INS = 'standIns';
+/** Under `STAND_INS`, how many objects each selector finds. */
+export const MATCHES = 'matches';
 export const SECRET_REF = 'writeConnectionSecretToRef';
 
 /** With no value, the field is left out. */
@@ -63,6 +65,8 @@ function withParents(candidate: Candidate, path: Path, schema: Schema | undefine
 export function differingBelow(left: Candidate, right: Candidate, path: Path): Path[] {
   // A provider's conditions make sense only whole.
   if (path[0] === OUTPUTS && path.length === 4 && path[3] === 'conditions') return [];
+  // So does each map in a stand-in's list.
+  if (path[0] === STAND_INS && path.length === 4) return [];
   const keysOf = (value: Json | undefined): Path =>
     isList(value) ? [...value.keys()] : isObject(value) ? Object.keys(value) : [];
   return [...new Set([left, right].flatMap((side) => keysOf(fieldAt(side, path))))]

@@ -147,7 +147,7 @@ function presentValues(schema: Schema | undefined, name: string, hints: Hints): 
     case undefined:
       return [
         ...texts,
-        ...numbers.filter((value) => isSafe(value, name)),
+        ...numbers.filter((value) => isSafe(value, name) && !IS_TEXT.test(name)),
         ...(texts.length > 0 || IS_TEXT.test(name) ? [] : [true]),
         textFor(name, schema),
       ];

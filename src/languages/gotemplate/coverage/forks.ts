@@ -2,6 +2,7 @@ import { isTrivial, type Part, type Test } from '../../coverage.ts';
 import { toText } from '../../go/bytes.ts';
 import { type Branch, type Command, isLiteral, type Operand, type Site, spell } from '../syntax/ast.ts';
 import type { Decisions } from './decisions.ts';
+import { needOfBlock } from './needs.ts';
 import { calleeOf, lastIn } from './nodes.ts';
 import { TESTS } from './tests.ts';
 
@@ -25,26 +26,34 @@ function bothWays(code: Site, decided: Site, isGuard: boolean): Fork[] {
   ];
 }
 
-export function forksOfBlock({ kind, pipeline }: Branch, isGuard: boolean): Fork[] {
-  const forks = bothWays(pipeline, pipeline, isGuard);
+export function forksOfBlock(block: Branch, isGuard: boolean): Fork[] {
+  const { kind, pipeline } = block;
+  const forks = bothWays(pipeline, pipeline, isGuard).map((each) => ({
+    ...each,
+    needs: needOfBlock(block, each.outcome === true),
+  }));
   const code = `len (${toText(spell({ ...pipeline, variables: [] }))}) > 0`;
   return kind === 'range' ? forks.map((fork) => ({ ...fork, code })) : forks;
 }
 
-export function forksOf(command: Command): Fork[] {
+/** If the command makes a table, it is `askedFor` these keys and no others. */
+export function forksOf(command: Command, askedFor?: readonly string[]): Fork[] {
   const { head, operands } = command;
   const name = calleeOf(command);
   const compares = TESTS.get(name);
   if (compares) {
     if (operands.some((operand) => asksForPresence(operand, compares.test))) return [];
     const outcomes = compares.test === 'order' ? [true, false] : [compares.onMatch];
-    return outcomes.map((outcome) => outcomeOf('comparison', command, head, outcome));
+    return outcomes.map((outcome) => ({
+      ...outcomeOf('comparison', command, head, outcome),
+      needs: [{ kind: 'outcome', code: toText(spell(command)), outcome }],
+    }));
   }
   if (name === 'and' || name === 'or')
     return operands.slice(1).map((operand) => fork('operand', operand, ({ outcomes }) => outcomes.has(operand)));
   if (name === 'default') return [fork('operand', command, ({ outcomes }) => outcomes.get(head)?.has(true) === true)];
   if (name === 'ternary') return bothWays(command, head, true);
-  return name === 'dict' ? entriesOf(command) : [];
+  return name === 'dict' ? entriesOf(command, askedFor) : [];
 }
 
 function asksForPresence(operand: Operand, test: Test): boolean {
@@ -54,13 +63,14 @@ function asksForPresence(operand: Operand, test: Test): boolean {
   );
 }
 
-function entriesOf({ head, operands }: Command): Fork[] {
+function entriesOf({ head, operands }: Command, askedFor: readonly string[] | undefined): Fork[] {
   return operands.flatMap((key, index) => {
     if (index % 2 === 1 || key.kind !== 'string') return [];
     const isTaken: Fork['isTaken'] = ({ tables }) => {
       const use = tables.get(head);
       return use?.isLookedUp ? use.isReadWhole || use.keys.has(key.value) : undefined;
     };
-    return { ...fork('entry', key, isTaken), end: lastIn(operands[index + 1] ?? key) };
+    const needs = askedFor && [{ kind: 'key', key: toText(key.value), askedFor } as const];
+    return { ...fork('entry', key, isTaken), needs, end: lastIn(operands[index + 1] ?? key) };
   });
 }

@@ -1,11 +1,12 @@
 import { groupBy } from '../../../support/group-by.ts';
 import { remembered } from '../../../support/remembered.ts';
-import type { Part } from '../../coverage.ts';
+import { needsOfAll, type Part } from '../../coverage.ts';
 import { toText } from '../../go/bytes.ts';
 import type { Definition } from '../runtime/run.ts';
 import { type Branch, type Statement, spell } from '../syntax/ast.ts';
 import type { Source } from '../syntax/source.ts';
 import { type Fork, forksOf, forksOfBlock } from './forks.ts';
+import { needsIn, tablesIn } from './needs.ts';
 import { calleeOf, endOf, sitesOf, statementsIn } from './nodes.ts';
 
 /** What is known of a template without running it. Its places are lines, and a variable's name has its definition's. */
@@ -28,8 +29,9 @@ export function outlineOf(source: Source, definitions: Definitions): Outline {
   return remembered(outlines, definitions, () => {
     const liveNames = liveAmong(definitions, source.name);
     const around = conditionsAround(definitions.get(source.name)?.body ?? [], []);
-    const all = [...definitions.values()].flatMap(({ name, body }) =>
-      statementsIn(body).map((statement) => {
+    const all = [...definitions.values()].flatMap(({ name, body }) => {
+      const [needs, tables] = [needsIn(body), tablesIn(body)];
+      return statementsIn(body).map((statement) => {
         const sites = sitesOf(statement);
         const [at, end] = [
           source.lineAt(statement.offset),
@@ -44,10 +46,12 @@ export function outlineOf(source: Source, definitions: Definitions): Outline {
           assigns,
           definition: name,
           conditions: around.get(statement),
+          needs: needs.get(statement) ?? [],
+          tables,
           isDead: !liveNames.has(name),
         };
-      }),
-    );
+      });
+    });
     const live = all.filter(({ isDead }) => !isDead);
     const onLines = all.flatMap((each) =>
       linesOf(each.statement, each.at, each.end).map((line) => ({ ...each, line })),
@@ -60,15 +64,22 @@ export function outlineOf(source: Source, definitions: Definitions): Outline {
         conditions: there.every(({ conditions }) => conditions)
           ? there.flatMap(({ conditions = [] }) => conditions)
           : undefined,
+        needs: needsOfAll(there.map(({ needs }) => needs)),
         isDead: there.every(({ isDead }) => isDead),
         statements: there.map(({ statement }) => statement),
       })),
-      forks: live.flatMap(({ statement, sites, end, conditions: outer }) => {
+      forks: live.flatMap(({ statement, sites, end, conditions: outer, needs, tables }) => {
         const conditions = outer && statement.kind === 'if' ? [...outer, codeOf(statement)] : undefined;
         return [
           ...('body' in statement ? forksOfBlock(statement, startsOnLine(statement.body, source, end)) : []),
-          ...sites.flatMap((site) => (site.kind === 'command' ? forksOf(site) : [])),
-        ].map((fork) => ({ ...fork, at: source.lineAt(fork.at), end: source.lineAt(fork.end), conditions }));
+          ...sites.flatMap((site) => (site.kind === 'command' ? forksOf(site, tables.get(site)) : [])),
+        ].map((fork) => ({
+          ...fork,
+          at: source.lineAt(fork.at),
+          end: source.lineAt(fork.end),
+          conditions,
+          needs: [...needs, ...(fork.needs ?? [])],
+        }));
       }),
       assignments: live.flatMap(({ statement, at, end, assigns: code, definition }) =>
         code === undefined ? [] : { kind: 'variable', at, end, code, statement, name: definition + code },

@@ -64,7 +64,7 @@ export function testsAround(
   return found;
 }
 
-function childrenOf(holder: object): Node[] {
+export function childrenOf(holder: object): Node[] {
   return (Object.entries(holder) as [string, unknown][]).flatMap(([field, value]) => {
     if (typeof value !== 'object' || value === null || NOT_CODE.has(field)) return [];
     return 'kind' in value ? (value as Node) : childrenOf(value);

@@ -1,18 +1,17 @@
-import { schemaAt } from '../../diagnostics/lists.ts';
-import { formsOf } from '../../diagnostics/mocks/pattern-example.ts';
-import { compositesIn } from '../../engine/settle/live.ts';
-import { fieldAt, walk } from '../../functions/paths.ts';
-import { type Json, jsonEqual } from '../../manifests/json.ts';
-import type { Side } from '../case/run/side.ts';
-import { assumptionsOf } from '../case/stand-ins/assumptions.ts';
-import { newlyListedBy, soughtBy } from './code/clues.ts';
-import { FAILS } from './effects.ts';
-import type { Trial, Trials } from './trial.ts';
-import { type Candidate, type Edit, edited, OUTPUTS } from './xrs/candidate.ts';
-import { nameOfField } from './xrs/fields.ts';
-import { textFor } from './xrs/samples.ts';
-import type { Shape } from './xrs/shape.ts';
-import { respelt } from './xrs/spellings.ts';
+import { schemaAt } from '../../../diagnostics/lists.ts';
+import { formsOf } from '../../../diagnostics/mocks/pattern-example.ts';
+import { compositesIn } from '../../../engine/settle/live.ts';
+import { fieldAt, walk } from '../../../functions/paths.ts';
+import { type Json, jsonEqual } from '../../../manifests/json.ts';
+import type { Side } from '../../case/run/side.ts';
+import { newlyListedBy, soughtBy } from '../code/clues.ts';
+import { FAILS } from '../effects.ts';
+import type { Trial, Trials } from '../trial.ts';
+import { type Candidate, type Edit, edited } from '../xrs/candidate.ts';
+import { nameOfField } from '../xrs/fields.ts';
+import { textFor } from '../xrs/samples.ts';
+import type { Shape } from '../xrs/shape.ts';
+import { respelt } from '../xrs/spellings.ts';
 
 const MAX_TRIALS = 40;
 
@@ -32,19 +31,12 @@ const OTHER_TEXTS = [
 ];
 const OTHER_TYPES: readonly Json[] = [{}, [], 1, false];
 
-/** Whether a failure goes away with other values in place of those that were invented, and not taken from the code. */
-export async function failsOnMadeUpValues(
-  trials: Trials,
-  shape: Shape,
-  trial: Trial,
-  failure: string,
-): Promise<boolean> {
+/** Whether a failure goes away with other values in place of those in the XR that were invented, and not taken from the code. */
+export async function failsOnMadeUpText(trials: Trials, shape: Shape, trial: Trial, failure: string): Promise<boolean> {
   const { candidate, head } = trial;
-  // What an XRD refuses is refused whoever wrote it.
-  if (failure.startsWith(`${FAILS}invalid-xr`)) return false;
-  if (candidate[OUTPUTS] !== undefined || assumptionsOf([head]).length > 0) return true;
   if (trial.standing === 'old' && wantsAChoice(head)) return false;
-  const madeUp = madeUpIn(trial, shape);
+  const madeUp = madeUpIn(trial, shape).filter(({ value }) => typeof value !== 'string' || !trials.chosen.has(value));
+  if (madeUp.length === 0) return false;
   const renders = ({ standing, effects }: Trial): boolean =>
     standing === (trial.standing === 'old' ? 'old' : 'new') && !effects.some((effect) => effect.startsWith(FAILS));
   // A form that the XRD's pattern spells out is no invention, if the code copes with another of them.
@@ -61,7 +53,9 @@ export async function failsOnMadeUpValues(
     ...OTHER_TEXTS.map((value) => madeUp.map(({ path }) => ({ path, value }))),
     ...OTHER_TYPES.map((value) => untyped.map(({ path }) => ({ path, value }))),
   ];
-  const distinct = new Map(replacements.map((edits) => [JSON.stringify(edits), edits]));
+  // Empty text mostly takes the code around the fault.
+  const filled = replacements.filter((edits) => edits.every(({ value }) => value !== ''));
+  const distinct = new Map(filled.map((edits) => [JSON.stringify(edits), edits]));
   for (const edits of [...distinct.values()].slice(0, MAX_TRIALS)) {
     const other = await trials.run(edited(candidate, edits));
     // A new list of allowed values refuses real text as it does made-up text.
