@@ -1,5 +1,10 @@
+import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { type BuildOptions, build, type RolldownOutput } from 'rolldown';
 import { sharedShapes } from './object-spreads.ts';
+
+/** With the hashes in the names of its chunks, this makes the text of an entry stand for the whole build. */
+const LIBRARIES = hash('sha256', readFileSync('package-lock.json'));
 
 // Node spends about a millisecond on each file that it loads, and most renders take less than that. So what a render
 // always needs goes into one file, small libraries included, and so does each language. The rest stays lazy.
@@ -33,6 +38,7 @@ export async function bundlePrograms(
         dir,
         chunkFileNames: `${folder}/[name]-[hash].js`,
         sourcemap,
+        footer: ({ isEntry }) => (isEntry ? `// Libraries: ${LIBRARIES}` : ''),
         comments: { legal: true, jsdoc: false },
         codeSplitting: { groups: Object.entries(LOADED_TOGETHER).map(([name, test]) => ({ name, test })) },
       },

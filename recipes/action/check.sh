@@ -36,6 +36,6 @@ echo "exit-code=$code" >>"$GITHUB_OUTPUT"
 
 # With no digest, the cache is not saved.
 if $is_merged && [ -d "$CROSSCHECK_CACHE_DIR" ]; then
-  echo "cache-digest=$(find "$CROSSCHECK_CACHE_DIR" -type f | LC_ALL=C sort | git hash-object --stdin)" >>"$GITHUB_OUTPUT"
+  echo "cache-digest=$(find "$CROSSCHECK_CACHE_DIR" -type f -exec cksum {} + | LC_ALL=C sort | git hash-object --stdin)" >>"$GITHUB_OUTPUT"
 fi
 exit "$code"

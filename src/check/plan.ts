@@ -62,7 +62,8 @@ export interface Plan {
   /** Observed resources that belong to no XR. */
   readonly unattached: readonly Manifest[];
   readonly unattachedOnBase: readonly Manifest[];
-  /** Knows the secrets that are written in either revision. */
+  /** Those that are written in either revision, and a masker that knows them. */
+  readonly secrets: readonly string[];
   readonly masker: Masker;
   /** The same plan as each named cluster sees it, with its own objects. `planFor` picks the one for a case. */
   readonly clusters: ReadonlyMap<string, Plan>;
@@ -105,6 +106,12 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
   const inTests = [...fixtures.head.tests, ...fixtures.base.tests].flatMap(({ xr, observed, extra }) =>
     [xr, ...observed, ...extra].map(({ object }) => object),
   );
+  const secrets = [
+    ...secretsInBundle(head.bundle),
+    ...secretsInBundle(new Map(earlier)),
+    ...secretsIn(inTests),
+    ...secretsOfLive(live.flatMap(({ manifests }) => manifests)),
+  ];
   const plan: Plan = {
     ...main,
     rules,
@@ -121,12 +128,8 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
       compareBytewise(left.id, right.id),
     ),
     fixtures,
-    masker: new Masker([
-      ...secretsInBundle(head.bundle),
-      ...secretsInBundle(new Map(earlier)),
-      ...secretsIn(inTests),
-      ...secretsOfLive(live.flatMap(({ manifests }) => manifests)),
-    ]),
+    secrets,
+    masker: new Masker(secrets),
     clusters: new Map(),
   };
   return {

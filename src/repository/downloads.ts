@@ -36,14 +36,13 @@ export const noDownloads: Downloader = () => Promise.reject(new Error('nothing i
  * go, so work that asks for something new is done again once that has arrived.
  */
 export class Downloads {
+  /** Why nothing may be downloaded, if that is so. */
+  readonly refusal: string | undefined;
   readonly #answers = new Map<string, Download>();
   readonly #wanted = new Map<string, DownloadRequest>();
 
-  readonly #refusal: string | undefined;
-
-  /** `refusal` says why nothing may be downloaded, if that is so. */
   constructor(refusal?: string) {
-    this.#refusal = refusal;
+    this.refusal = refusal;
   }
 
   /**
@@ -54,7 +53,7 @@ export class Downloads {
   }
 
   get(request: DownloadRequest): Download {
-    if (this.#refusal !== undefined) return { reason: this.#refusal };
+    if (this.refusal !== undefined) return { reason: this.refusal };
     const key = `${request.kind} ${request.source}`;
     const answer = this.#answers.get(key);
     if (answer) return answer;

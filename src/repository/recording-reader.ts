@@ -9,6 +9,8 @@ class FileReads {
   readonly folders = new Set<string>();
 }
 
+export type Asked = Readonly<Record<keyof FileReads, readonly string[]>>;
+
 interface Derivation {
   readonly value: unknown;
   readonly reads: FileReads;
@@ -62,10 +64,17 @@ export class RecordingReader implements FileReader {
     return value as Value;
   }
 
+  get asked(): Asked {
+    const records = [...this.#records];
+    return {
+      files: records.flatMap(({ files }) => [...files]),
+      folders: records.flatMap(({ folders }) => [...folders]),
+    };
+  }
+
   /** The files that were read, and exist. */
   get files(): string[] {
-    const asked = new Set([...this.#records].flatMap(({ files }) => [...files]));
-    return [...asked].filter((file) => this.#shared.reader.get(file) !== undefined);
+    return [...new Set(this.asked.files)].filter((file) => this.#shared.reader.get(file) !== undefined);
   }
 
   /** Whether the files of another revision would have given any other answer. */

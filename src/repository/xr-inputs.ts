@@ -24,7 +24,7 @@ import { ModelReads } from './models/model-reads.ts';
 import { type Anchors, nearest, oneForEachIdentity } from './nearest.ts';
 import { isInPackage } from './packages/package-contents.ts';
 import { functionOfPackages } from './packages/package-functions.ts';
-import { RecordingReader } from './recording-reader.ts';
+import { type Asked, RecordingReader } from './recording-reader.ts';
 import { compositionOf, definitionOf, type Revision } from './revision.ts';
 
 /** The settings that each revision has for itself, and that a render can depend on. */
@@ -61,6 +61,7 @@ export class XrInputs<Files extends FileReader = Bundle> {
   /** The packages that could not be had, and that might define a kind with no schema. */
   readonly missingPackages = new Set<string>();
   readonly models: ModelReads;
+  readonly selectedKinds = new Set<string>();
   readonly #reads = new Map<string, Read>();
   /** The kinds of the nested XRs for which packages are consulted, each with its XRD. */
   readonly #packagedKinds = new Map<string, Manifest | undefined>();
@@ -213,6 +214,7 @@ export class XrInputs<Files extends FileReader = Bundle> {
 
   /** What a function is given when it asks for resources. */
   select(selector: ResourceSelector): readonly Manifest[] {
+    this.selectedKinds.add(selector.kind ?? '');
     return this.#read(`select ${JSON.stringify(selector)}`, ({ revision, anchors, choice }) =>
       // The reconciler adds the XR itself, in its current state.
       oneForEachIdentity(revision.resourcesFor(choice.xr, selector), anchors).filter((found) => found !== choice.xr),
@@ -255,6 +257,10 @@ export class XrInputs<Files extends FileReader = Bundle> {
   /** The templates, modules and the like read so far. */
   get sourceFiles(): string[] {
     return this.#repository.files.files;
+  }
+
+  get fileReads(): Asked {
+    return this.#repository.files.asked;
   }
 
   /** `key` names the question, which is asked once. */

@@ -7,9 +7,11 @@ import type { Evidence } from '../check/evidence.ts';
 import { type BundleFindings, bundleFindings } from '../check/findings/findings.ts';
 import { type ListedDocument, listDocuments } from '../check/listing.ts';
 import { loadedPair, withLiveResources } from '../check/live/resources.ts';
-import type { CaseOutcome, SearchResult } from '../check/outcome.ts';
+import type { SearchResult } from '../check/outcome.ts';
 import { planFor } from '../check/plan.ts';
+import { type Stamp, Stamps } from '../check/reuse/stamps.ts';
 import { conclude } from '../check/verdict/conclude.ts';
+import type { XrInputs } from '../repository/xr-inputs.ts';
 import type { TaskHost } from '../sandbox/protocol.ts';
 import type { SuiteResults } from '../suites/results.ts';
 import { limitOutput } from './output-limits.ts';
@@ -24,27 +26,45 @@ export function listDocumentsTask(check: CheckRef): Promise<Answer<ListedDocumen
   return withPlan(check, listDocuments);
 }
 
-export interface MeasuredOutcome {
-  readonly outcome: CaseOutcome;
-  /** As JSON text. */
-  readonly characters: number;
+/** An outcome as JSON text, which is also how it is measured and kept. */
+export interface SentOutcome {
+  readonly json: string;
+  readonly stamp?: Stamp | undefined;
+}
+
+export interface CaseOrders {
+  readonly indexes: readonly number[];
+  readonly known?: KnownObstacles | undefined;
+  readonly wantsStamps?: boolean;
 }
 
 /** Reports each outcome as it comes, so that a case which kills the process can be named. */
 export function runCasesTask(
-  check: CheckRef & { readonly indexes: readonly number[]; readonly known?: KnownObstacles },
-  { callEndpoint, download, readParts, report }: TaskHost<MeasuredOutcome>,
+  { indexes, known, wantsStamps, ...check }: CheckRef & CaseOrders,
+  { callEndpoint, download, readParts, report }: TaskHost<SentOutcome>,
 ): Promise<Answer<true>> {
   return withPlan(check, async (plan) => {
-    const pairs = check.indexes.flatMap((index) => plan.pairs[index] ?? []);
+    const stamps = wantsStamps && !known ? Stamps.of(plan) : undefined;
+    const pairs = indexes.flatMap((index) => plan.pairs[index] ?? []);
     for await (const pair of withLiveResources(pairs, readParts)) {
-      const outcome = await plan.downloads.complete(download, () => runCase(plan, pair, callEndpoint, check.known));
-      const characters = JSON.stringify(outcome).length;
-      limitOutput(characters);
-      await report({ outcome, characters });
+      const inputs: XrInputs[] = [];
+      const options = { known, onInputs: stamps && ((each: XrInputs) => inputs.push(each)) };
+      const outcome = await plan.downloads.complete(download, () => runCase(plan, pair, callEndpoint, options));
+      const json = JSON.stringify(outcome);
+      limitOutput(json.length);
+      await report({ json, stamp: stamps?.stamp(pair, outcome, inputs) });
     }
     return true as const;
   });
+}
+
+/** Null where no outcome of the check can be kept. */
+export function nameStampsTask(check: CheckRef): Promise<Answer<string | null>> {
+  return withPlan(check, (plan) => Stamps.of(plan)?.name ?? null);
+}
+
+export function matchStampsTask(check: CheckRef & { readonly stamps: readonly Stamp[] }): Promise<Answer<number[]>> {
+  return withPlan(check, (plan) => Stamps.of(plan)?.match(check.stamps) ?? []);
 }
 
 /** Runs only the base of a case, to see whether that side passes a limit. */

@@ -23,6 +23,10 @@ export interface KnownObstacles {
   readonly head?: Obstacle | undefined;
 }
 
+export interface CaseOptions extends Pick<CaseContext, 'onInputs'> {
+  readonly known?: KnownObstacles | undefined;
+}
+
 /**
  * The outcome depends on the plan and the pair alone: not on which cases ran before, nor in which process.
  * The pair must have come through `withLiveResources`.
@@ -31,27 +35,27 @@ export async function runCase(
   whole: Plan,
   pair: CasePair,
   callEndpoint: EndpointCaller,
-  known: KnownObstacles = {},
+  { known = {}, onInputs }: CaseOptions = {},
 ): Promise<CaseOutcome> {
   const plan = planFor(whole, pair);
   const composed = withPackagedCompositions(plan, pair);
-  if (composed) return runComposed(plan, composed, callEndpoint, known);
+  if (composed) return runComposed(plan, composed, callEndpoint, { known, onInputs });
   const why = whyNotComposed(plan, pair);
   if (why === undefined || !changesXr(plan, pair)) return noCase(pair, why);
-  return runComposed(plan, pair, callEndpoint, { base: unchecked(why), head: unchecked(why) });
+  return runComposed(plan, pair, callEndpoint, { known: { base: unchecked(why), head: unchecked(why) }, onInputs });
 }
 
 async function runComposed(
   plan: Plan,
   pair: CasePair,
   callEndpoint: EndpointCaller,
-  known: KnownObstacles,
+  { known = {}, onInputs }: CaseOptions,
 ): Promise<CaseOutcome> {
   const run = (context: CaseContext): Promise<CaseRun> =>
     withOutputs(context, (assumed) => runIn(assumed, pair, known));
   // A nested XR of a package that keeps the case from being checked is left opaque, and the case is run again.
   for (let opaque: OpaqueKinds = new Map(); ; ) {
-    const context = contextOf(plan, pair, callEndpoint, opaque);
+    const context = { ...contextOf(plan, pair, callEndpoint, opaque), onInputs };
     const plain = await run(context);
     const outcome = known.base || known.head ? plain.outcome : await withStandIns(pair, plain, run);
     const more = new Map([...context.packagedXrs.stuck, ...opaque]);

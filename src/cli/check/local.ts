@@ -8,16 +8,17 @@ import type { Downloader } from '../../repository/downloads.ts';
 import { onlyMappedEndpoints } from '../../sandbox/endpoints.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
-import { SandboxedCheck, type SandboxedInput } from '../../tasks/sandboxed-check.ts';
+import { type OutcomeCache, SandboxedCheck, type SandboxedInput } from '../../tasks/sandboxed-check.ts';
 import { snapshotsOfFiles } from '../../tasks/snapshots/clusters-of-files.ts';
 import { withExportsAsSnapshots } from '../../tasks/snapshots/exports-in-files.ts';
 import type { Tasks } from '../../tasks/tasks.ts';
-import { localDownloader } from '../downloads.ts';
+import { lazyDownloader, localDownloadOptions } from '../downloads.ts';
 import { Environment } from '../environment.ts';
 import { localPrograms, openFunctionHost } from '../function-host.ts';
 import { printDiagnostics } from '../output.ts';
 import { namedExportFile } from '../snapshot/files.ts';
 import { type CheckFlags, EXIT_CODES } from './flags.ts';
+import { OutcomeFolder } from './outcome-folder.ts';
 
 /** Each holds every live XR, so more would take a large fleet's check past its bound on memory. */
 const PROCESSES_WITH_SNAPSHOT = 3;
@@ -26,6 +27,7 @@ export interface LocalCheck {
   readonly check: SandboxedCheck;
   readonly input: SandboxedInput;
   readonly processes: number;
+  readonly cache: OutcomeCache;
   readonly host: { readonly callEndpoint: EndpointCaller; readonly download: Downloader };
 }
 
@@ -41,10 +43,9 @@ export async function withLocalCheck<Result>(
   const { settings, tls } = functionConfigOf(await rulesOf(checked), dir);
   const limits = new Environment(process.env).sandboxLimits();
   const client = await openFunctionHost({ tls, timeoutMs: limits.seconds * 800 }, localPrograms(dir, flags));
-  const host = {
-    callEndpoint: onlyMappedEndpoints(settings, client.call),
-    download: localDownloader(dir, flags.offline),
-  };
+  const downloadOptions = localDownloadOptions(dir, flags.offline);
+  const cache = new OutcomeFolder(downloadOptions.cacheFolder, lazyDownloader(downloadOptions));
+  const host = { callEndpoint: onlyMappedEndpoints(settings, client.call), download: cache.download };
   const sandbox = new Sandbox<Tasks>({ ...limits, size: availableParallelism(), ...host });
   try {
     const input = await withExportsAsSnapshots(sandbox, {
@@ -54,7 +55,7 @@ export async function withLocalCheck<Result>(
       update: flags.update,
     });
     const processes = Math.min(availableParallelism(), input.snapshots?.length ? PROCESSES_WITH_SNAPSHOT : Infinity);
-    return await work({ check: new SandboxedCheck(sandbox, input), input, processes, host });
+    return await work({ check: new SandboxedCheck(sandbox, input), input, processes, cache, host });
   } finally {
     await client.close();
     await sandbox.close();

@@ -41,12 +41,12 @@ async function baseOf(target: string, { base, baseCommit, list }: CheckFlags): P
 }
 
 function checkLocally(dir: string, sides: Sides, flags: CheckFlags): Promise<number> {
-  return withLocalCheck(dir, sides, flags, async ({ check, input, processes, host }) => {
+  return withLocalCheck(dir, sides, flags, async ({ check, input, processes, cache, host }) => {
     if (flags.list) {
       print(formatListing(await check.documents(), flags));
       return EXIT_CODES.passed;
     }
-    const outcomes = await check.runAll(processes, showProgress());
+    const outcomes = await check.runAll(processes, showProgress(), cache);
     writeExpected(dir, outcomes);
     // Hooks run in the working tree, so their suites take its files rather than the merged ones.
     const { rest: onDisk } = splitExports({ ...input, ...checkedSides({ ...sides, merged: undefined }) });

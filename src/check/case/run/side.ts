@@ -42,6 +42,8 @@ export function stoppedBy(obstacle: Obstacle | undefined): Evaluation {
 /** What the two sides of a case are run with. Each pair of sides needs its own. */
 export interface CaseContext extends Surroundings {
   readonly plan: Plan;
+  /** Is given the record of each side that is made. */
+  readonly onInputs?: ((inputs: XrInputs) => void) | undefined;
 }
 
 export function contextOf(
@@ -90,6 +92,7 @@ export class Side {
     this.case = found;
     this.#revision = revision;
     this.inputs = new XrInputs(revision, choiceOf(found));
+    context.onInputs?.(this.inputs);
     this.picker = new CompositionPicker(this.inputs, new KnownRevisions(this.inputs, revisionsOf(context.plan)));
     this.#world = new CaseWorld(this.inputs, this.picker, context);
     this.#known = known;

@@ -66,7 +66,7 @@ export class RivalCopies {
       const used = copies.length > 1 ? copies.find((copy) => copy.source === source) : undefined;
       if (used === undefined || used === pair.either.xr) return [];
       const had = readBefore.find((earlier) => identityOf(earlier.object) === identity);
-      const rivals = remembered(this.#changed, identity, () => this.#changedCopies(identity)).filter(
+      const rivals = this.#changedCopiesOf(identity).filter(
         (copy) =>
           !jsonEqual(copy.object, used.object) &&
           (had?.file === copy.file || purposeOf(copy.object) === purposeOf(used.object)) &&
@@ -79,6 +79,18 @@ export class RivalCopies {
         return { used, copy, isSuccessor: had?.file === copy.file, head: this.#withOnly(this.#head, copy), base };
       });
     });
+  }
+
+  /** Whether some of these documents have several copies, of which the change adds or edits one. */
+  hasChangedCopyOf(read: readonly Manifest[]): boolean {
+    return read.some(({ object }) => {
+      const identity = identityOf(object);
+      return (this.#after.get(identity)?.length ?? 0) > 1 && this.#changedCopiesOf(identity).length > 0;
+    });
+  }
+
+  #changedCopiesOf(identity: string): Manifest[] {
+    return remembered(this.#changed, identity, () => this.#changedCopies(identity));
   }
 
   /** Those that are neither as they were, nor merely moved. */
