@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { type BuildOptions, build, type RolldownOutput } from 'rolldown';
+import { type BuildOptions, build, type Plugin, type RolldownOutput } from 'rolldown';
 import { sharedShapes } from './object-spreads.ts';
 
 /** With the hashes in the names of its chunks, this makes the text of an entry stand for the whole build. */
@@ -21,6 +21,19 @@ const PROGRAMS = {
   sandbox: { sandbox: 'src/tasks/main.ts', 'sandbox-watchdog': 'src/sandbox/watchdog.ts' },
 };
 
+/** V8 reads a large table several times as fast from JSON as from a literal. */
+const tablesAsText: Plugin = {
+  name: 'tables-as-text',
+  transform: {
+    filter: { id: /src.*tables.*\.json$/ },
+    handler: (json) => ({
+      code: `export default JSON.parse(${JSON.stringify(json)});`,
+      moduleType: 'js',
+      map: { mappings: '' },
+    }),
+  },
+};
+
 export async function bundlePrograms(
   dir: string,
   { sourcemap, ...options }: Pick<BuildOptions, 'external' | 'plugins' | 'onLog'> & { readonly sourcemap: boolean },
@@ -30,7 +43,7 @@ export async function bundlePrograms(
     const output = await build({
       ...options,
       input,
-      plugins: [sharedShapes, options.plugins],
+      plugins: [sharedShapes, tablesAsText, options.plugins],
       platform: 'node',
       checks: { ineffectiveDynamicImport: false },
       transform: { target: 'node20' },
@@ -39,6 +52,8 @@ export async function bundlePrograms(
         chunkFileNames: `${folder}/[name]-[hash].js`,
         sourcemap,
         footer: ({ isEntry }) => (isEntry ? `// Libraries: ${LIBRARIES}` : ''),
+        // With any other character, V8 keeps a whole file at two bytes for each.
+        charset: 'ascii',
         comments: { legal: true, jsdoc: false },
         codeSplitting: { groups: Object.entries(LOADED_TOGETHER).map(([name, test]) => ({ name, test })) },
       },

@@ -1,7 +1,7 @@
 import { unsilenced } from '../config/silence.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import { withExcerpt } from '../diagnostics/failure.ts';
 import { findingOf } from '../diagnostics/identity.ts';
+import { withExcerpt } from '../diagnostics/with-excerpt.ts';
 import { maskDiagnostics } from '../secrets/diagnostics.ts';
 import type { Masker } from '../secrets/masker.ts';
 import { isChanged } from './changed-lines.ts';

@@ -1,4 +1,4 @@
-import { defaultLimits } from '../sandbox/sandbox.ts';
+import { defaultLimits } from '../sandbox/limits.ts';
 import { InputError } from '../support/errors.ts';
 
 /** Reads settings. No message quotes a value, since many are secret. */

@@ -4,7 +4,7 @@ import type { SignInSettings } from '../api/people/settings.ts';
 import { parseWho, WHO_FORMS } from '../api/people/who.ts';
 import type { DownloadOptions } from '../fetch/downloads/downloader.ts';
 import { parseRedisUrl, type RedisAddress } from '../jobs/redis/address.ts';
-import type { defaultLimits } from '../sandbox/sandbox.ts';
+import type { defaultLimits } from '../sandbox/limits.ts';
 import { dataFolderOf } from '../store/data-folder.ts';
 import { SetupError } from '../store/errors.ts';
 import type { StoreSettings } from '../store/store.ts';

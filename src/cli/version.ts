@@ -1,3 +1,3 @@
-import { createRequire } from 'node:module';
+import manifest from '#package' with { type: 'json' };
 
-export const { version } = createRequire(import.meta.url)('#package') as { version: string };
+export const version: string = manifest.version;

@@ -8,7 +8,6 @@ import { droppedField, strayField } from './rules/dropped-field.ts';
 import { duplicateKey } from './rules/duplicate-key.ts';
 import { emptyUsageLabels } from './rules/empty-usage-labels.ts';
 import { emptyExternalName, sharedExternalName } from './rules/external-name.ts';
-import { functionWarning } from './rules/function-warning.ts';
 import { garbledFormat } from './rules/garbled-format.ts';
 import { ignoredAnnotation } from './rules/ignored-annotation.ts';
 import { ignoredInputField, ignoredTemplates, ignoredValue, sequencedTooEarly } from './rules/ignored-input.ts';
@@ -70,17 +69,17 @@ const onResult: readonly RenderRule[] = [
 ];
 
 /** A check has its own versions of these, which allow for mocked values and for inputs that the repository lacks. */
-const renderOnly: readonly RenderRule[] = [
-  fieldOfOtherCrossplane,
-  functionWarning,
-  requiredResourceNotFound,
-  noValue,
-  strayField,
-];
+async function renderOnly({ reconciliation: { trace } }: RenderEvidence): Promise<RenderRule[]> {
+  // That rule brings all the advice on failures, which is large.
+  const hasWarning = trace.some(({ notes }) => notes.some((note) => note.kind === 'warning' && !note.notFound));
+  const onWarnings = hasWarning ? [(await import('./rules/function-warning.ts')).functionWarning] : [];
+  return [fieldOfOtherCrossplane, ...onWarnings, requiredResourceNotFound, noValue, strayField];
+}
 
 /** For the one reconcile of a render. `observed` are the resources that the user gave. */
-export function diagnoseRender(evidence: RenderEvidence, observed: readonly Manifest[]): Diagnostic[] {
-  return [...diagnoseReconcile(evidence), ...observedIgnored(observed), ...applyRules(renderOnly, evidence)];
+export async function diagnoseRender(evidence: RenderEvidence, observed: readonly Manifest[]): Promise<Diagnostic[]> {
+  const ownRules = await renderOnly(evidence);
+  return [...diagnoseReconcile(evidence), ...observedIgnored(observed), ...applyRules(ownRules, evidence)];
 }
 
 /** For any reconcile, of a render or of a check. */

@@ -14,7 +14,7 @@ import { deletedWhenUnready } from './rules/deleted-when-unready.ts';
 import { deletionArmed } from './rules/deletion-armed.ts';
 import { deletionBlocked } from './rules/deletion-blocked.ts';
 import { externalNameKept } from './rules/external-name-kept.ts';
-import { functionWarningWhileSettling } from './rules/function-warning.ts';
+import { functionWarningWhileSettling } from './rules/function-warning-with-mocks.ts';
 import { inlineSecret } from './rules/inline-secret.ts';
 import { invalidResource } from './rules/invalid-resource.ts';
 import { invalidStatus } from './rules/invalid-status.ts';

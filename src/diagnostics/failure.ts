@@ -1,9 +1,7 @@
 import { RefusedXrError } from '../engine/settle/refused-xr.ts';
 import { type Failure, RUN, type StepRun } from '../engine/trace.ts';
 import { locate } from '../manifests/manifest.ts';
-import type { FileReader } from '../support/bundle.ts';
 import type { InputError } from '../support/errors.ts';
-import { excerptOf } from '../support/excerpt.ts';
 import { type Path, POSITIONS } from '../support/location.ts';
 import { advised } from './advice/advice.ts';
 import { compositionFix } from './advice/compositions.ts';
@@ -91,12 +89,4 @@ function byRule(failure: Failure, run: StepRun): Diagnostic | undefined {
     if (diagnostic) return diagnostic;
   }
   return undefined;
-}
-
-/** A diagnostic as it is shown: with the lines around its location, and without what only serves to compare it. */
-export function withExcerpt({ [POSITIONS]: _, ...diagnostic }: Diagnostic, files: Pick<FileReader, 'get'>): Diagnostic {
-  const { file, line, column } = diagnostic;
-  const text = file === undefined ? undefined : files.get(file);
-  const excerpt = text === undefined || line === undefined ? undefined : excerptOf(text, { line, column });
-  return excerpt === undefined ? diagnostic : { excerpt, ...diagnostic };
 }

@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import { withExcerpt } from '../diagnostics/failure.ts';
 import { objectIn } from '../diagnostics/inspect.ts';
 import { onFirstReconcile } from '../diagnostics/rules/fails-on-first-reconcile.ts';
 import { lostItems } from '../diagnostics/rules/list-replaced-on-apply.ts';
+import { withExcerpt } from '../diagnostics/with-excerpt.ts';
 import { applyOverSeed, endpointOf } from '../engine/settle/apply-resource.ts';
 import { RUN } from '../engine/trace.ts';
 import { without } from '../manifests/json.ts';

@@ -61,7 +61,7 @@ async function renderWith(
     };
   } catch (error) {
     return {
-      report: refusal(error, bundle),
+      report: await refusal(error, bundle),
       nested: () => Promise.resolve([]),
       foresee: () => Promise.resolve(NO_FORESIGHT),
     };

@@ -1,6 +1,7 @@
 import { diagnoseRender } from '../diagnostics/diagnose-render.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import { diagnosticOfFailure, failureOf, withExcerpt } from '../diagnostics/failure.ts';
+import type * as failures from '../diagnostics/failure.ts';
+import { withExcerpt } from '../diagnostics/with-excerpt.ts';
 import type { Composition } from '../engine/composition.ts';
 import { withStableConditions } from '../engine/conditions.ts';
 import { type GivenXr, layoutOf, withLiveIdentity } from '../engine/given-xr.ts';
@@ -75,15 +76,15 @@ async function renderOnce(request: RenderRequest, runtime: Runtime, sources: Sou
   try {
     input = reconcileInputOf(request);
   } catch (error) {
-    return { subject, ...refusal(error, sources) };
+    return { subject, ...(await refusal(error, sources)) };
   }
   const reconciliation = await reconcile(input, runtime);
   const { result, failure, trace } = reconciliation;
   const evidence = { input, reconciliation };
-  let advice = [...diagnoseRender(evidence, request.observed), ...openModels(request.inputs.models.openKinds)];
+  let advice = [...(await diagnoseRender(evidence, request.observed)), ...openModels(request.inputs.models.openKinds)];
   const { silence } = request.inputs.revision.config;
   if (silence) advice = (await import('../config/silence.ts')).unsilenced(advice, silence);
-  const diagnostics = [...(failure ? [diagnosticOfFailure(failure, evidence)] : []), ...advice];
+  const diagnostics = [...(failure ? [(await loadFailures()).diagnosticOfFailure(failure, evidence)] : []), ...advice];
   return {
     subject,
     ...(result && { result: stabilised(result) }),
@@ -93,9 +94,13 @@ async function renderOnce(request: RenderRequest, runtime: Runtime, sources: Sou
   };
 }
 
+/** The advice on failures is large, and a render that succeeds does not wait for it to load. */
+const loadFailures = (): Promise<typeof failures> => import('../diagnostics/failure.ts');
+
 /** The report of a render whose inputs were refused. Any other error is a defect, and is thrown on. */
-export function refusal(error: unknown, sources: Sources): RenderReport {
+export async function refusal(error: unknown, sources: Sources): Promise<RenderReport> {
   if (!(error instanceof InputError)) throw error;
+  const { diagnosticOfFailure, failureOf } = await loadFailures();
   const failure = failureOf(error);
   return { failure, trace: [], diagnostics: [withExcerpt(diagnosticOfFailure(failure), sources)] };
 }

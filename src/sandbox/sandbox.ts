@@ -9,9 +9,6 @@ export interface SandboxOptions extends Omit<PoolOptions, 'entry'> {
   readonly entry?: string;
 }
 
-/** Under 30 s, so that a runaway render has its answer within that time. */
-export const defaultLimits = { seconds: 25, megabytes: 1024 };
-
 /**
  * A pool of child processes with an empty environment and limits on time and memory, for work on untrusted bundles.
  * They are processes because a thread that exhausts its heap can abort the process that it is in.

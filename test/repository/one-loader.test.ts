@@ -4,7 +4,8 @@ import { parseAllDocuments } from 'yaml';
 import { contextOf, Side } from '../../src/check/case/run/side.ts';
 import { planCheck } from '../../src/check/plan.ts';
 import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
-import { defaultLimits, Sandbox } from '../../src/sandbox/sandbox.ts';
+import { defaultLimits } from '../../src/sandbox/limits.ts';
+import { Sandbox } from '../../src/sandbox/sandbox.ts';
 import { checkFiles } from '../support/check.ts';
 import { workspace } from '../support/cli.ts';
 import {

@@ -19,6 +19,9 @@ export interface RenderLimits {
   readonly megabytes: number;
 }
 
+/** In milliseconds. `performance` would load a dozen of Node's modules, which a small render feels. */
+export const now = (): number => process.uptime() * 1000;
+
 const WORK = Symbol.for('crosscheck.work');
 const callWork = new Script(`globalThis[Symbol.for('crosscheck.work')]()`);
 
@@ -30,7 +33,7 @@ export class Guard {
 
   constructor(limits: RenderLimits) {
     this.#limits = limits;
-    this.#deadline = performance.now() + limits.milliseconds;
+    this.#deadline = now() + limits.milliseconds;
     // A thread costs a fifth of a small render, so it waits until there is something to watch.
     subscribe(HEAVY_WORK, () => {
       this.#watch ??= watchMemory(limits.megabytes);
@@ -45,7 +48,7 @@ export class Guard {
     Reflect.set(globalThis, WORK, work);
     try {
       return callWork.runInThisContext({
-        timeout: Math.max(Math.ceil(this.#deadline - performance.now()), 1),
+        timeout: Math.max(Math.ceil(this.#deadline - now()), 1),
         breakOnSigint: true,
         displayErrors: false,
       }) as Result;

@@ -9,7 +9,7 @@ import { Environment } from '../environment.ts';
 import { localPrograms, openFunctionHost } from '../function-host.ts';
 import { print, printAside, printDiagnostics } from '../output.ts';
 import { type RenderArguments, USAGE_EXIT_CODE } from './flags.ts';
-import { Guard } from './guard.ts';
+import { Guard, now } from './guard.ts';
 import { InputFiles } from './input-files.ts';
 import { openRepository } from './repository.ts';
 import { type Discovered, loadRequest } from './request.ts';
@@ -72,10 +72,10 @@ export async function withRender(
         runFunctions: args.runFunctions,
       },
       callEndpoint(target, sent) {
-        const startedAt = performance.now();
+        const startedAt = now();
         // A first build can take minutes, and has limits of its own.
         return client.call(target, sent).finally(() => {
-          if (typeof target !== 'string') guard.extend(performance.now() - startedAt);
+          if (typeof target !== 'string') guard.extend(now() - startedAt);
         });
       },
       download: localDownloader(repository.root, args.offline),
@@ -91,7 +91,7 @@ export async function withRender(
       .finally(() => client.close());
     return await work(report, request, { sources, named: inputs.texts });
   } catch (error) {
-    printDiagnostics(present(refusal(error, sources).diagnostics, { sources, named: inputs.texts }));
+    printDiagnostics(present((await refusal(error, sources)).diagnostics, { sources, named: inputs.texts }));
     return 1;
   }
 }

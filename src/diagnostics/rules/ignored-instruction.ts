@@ -1,4 +1,4 @@
-import { META_API_VERSION as KCL_API_VERSION } from '../../functions/kcl/meta.ts';
+import { META_API_VERSION as KCL_API_VERSION } from '../../functions/kcl/api-version.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { isObject, type JsonObject, listAt, objectAt, own, stringAt } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';

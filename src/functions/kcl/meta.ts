@@ -9,10 +9,9 @@ import { changeNaming } from '../releases/history.ts';
 import { kcl } from '../releases/kcl.ts';
 import { failsWithout, missesChange } from '../releases/missed-change.ts';
 import { JsonTypeError, listFrom, objectFrom, stringFrom } from '../typed-json.ts';
+import { META_API_VERSION } from './api-version.ts';
 import { SOURCE } from './source.ts';
 import { type Desired, refuseOutput } from './state.ts';
-
-export const META_API_VERSION = 'meta.krm.kcl.dev/v1alpha1';
 
 const RESERVED_CONDITIONS = ['Ready', 'Synced', 'Healthy'];
 const SEVERITIES: ReadonlyMap<string, Result['severity']> = new Map([

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
 import { diagnosticOfError } from '../../../diagnostics/failure.ts';
-import { heldBackByMock } from '../../../diagnostics/rules/function-warning.ts';
+import { heldBackByMock } from '../../../diagnostics/rules/function-warning-with-mocks.ts';
 import { diagnoseFailedSettlement } from '../../../diagnostics/rules/missing-mock.ts';
 import type { GivenXr } from '../../../engine/given-xr.ts';
 import { compositesIn, type LiveComposite } from '../../../engine/settle/live.ts';
