@@ -2,6 +2,8 @@ import { createHash, hash } from 'node:crypto';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
 import type { Stamp } from '../../check/reuse/stamps.ts';
 import { replaceFile } from '../../fetch/downloads/cache.ts';
 import { gitLine } from '../../fetch/git/command.ts';
@@ -14,7 +16,7 @@ import type { OutcomeCache } from '../../tasks/sandboxed-check.ts';
 /** One for each set of shared files. A change to an XRD starts another. */
 const FILES_KEPT = 8;
 
-/** The first line of a file. Each line after it is the outcome for one stamp. */
+/** The first line of a file, which is compressed and so has a checksum. Each line after it is the outcome for one stamp. */
 interface Header {
   readonly downloads: readonly (readonly [request: DownloadRequest, digest: string])[];
   readonly stamps: readonly Stamp[];
@@ -42,10 +44,12 @@ export class OutcomeFolder implements OutcomeCache {
   async read(name: string): Promise<SentOutcome[]> {
     this.#isInUse = true;
     try {
-      const [header = '', ...lines] = (await readFile(await this.#fileOf(name), 'utf8')).split('\n');
+      const [header = '', ...lines] = String(await promisify(gunzip)(await readFile(await this.#fileOf(name)))).split(
+        '\n',
+      );
       const { downloads, stamps } = JSON.parse(header) as Header;
       // Where the folder is in a checkout, a branch could commit the outcomes that it would like to have.
-      if (lines.length !== stamps.length || (await gitLine(this.#folder, 'ls-files').catch(() => ''))) return [];
+      if (await gitLine(this.#folder, 'ls-files').catch(() => '')) return [];
       const now = await Promise.all(downloads.map(([request]) => digestOfAnswer(this.#downloader(request))));
       if (downloads.some(([, digest], index) => digest !== now[index])) return [];
       this.#downloads.push(...downloads);
@@ -60,11 +64,9 @@ export class OutcomeFolder implements OutcomeCache {
       downloads: [...new Map(this.#downloads.map((each) => [JSON.stringify(each), each])).values()],
       stamps: outcomes.flatMap(({ stamp }) => stamp ?? []),
     };
+    const text = [JSON.stringify(header), ...outcomes.map(({ json }) => json)].join('\n');
     try {
-      await replaceFile(
-        await this.#fileOf(name),
-        [JSON.stringify(header), ...outcomes.map(({ json }) => json)].join('\n'),
-      );
+      await replaceFile(await this.#fileOf(name), await promisify(gzip)(text, { level: 1 }));
       await this.#removeOldest();
     } catch {
       // See above.
