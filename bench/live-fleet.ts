@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { isObject, type JsonObject, mapValues } from '../src/manifests/json.ts';
 import { writeYaml } from '../src/manifests/yaml/write.ts';
+import { commitAll } from './workloads.ts';
 
 const API_VERSION = 'messaging.cloud.example.org/v1';
 const TIME = '2026-03-01T12:00:00Z';
@@ -15,11 +15,11 @@ const READY = ['Ready', 'Synced'].map((type) => ({
   lastTransitionTime: TIME,
 }));
 
-const compositionWith = (retention: number): string => `apiVersion: apiextensions.crossplane.io/v1
+export const compositionWith = (retention: number, kind = 'Bus'): string => `apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
-metadata: {name: bus}
+metadata: {name: ${kind.toLowerCase()}}
 spec:
-  compositeTypeRef: {apiVersion: example.org/v1, kind: Bus}
+  compositeTypeRef: {apiVersion: example.org/v1, kind: ${kind}}
   mode: Pipeline
   pipeline:
   - step: compose
@@ -66,7 +66,7 @@ const ownedFields = (object: JsonObject): JsonObject =>
     ]),
   );
 
-function xrOf(index: number) {
+export function xrOf(index: number) {
   const channels = Array.from({ length: 4 + ((index * 5) % 7) }, (_, number) => `c${digits(`${index} ${number}`, 5)}`);
   return {
     apiVersion: 'example.org/v1',
@@ -177,14 +177,8 @@ export function writeLiveFleet(dir: string, count: number): { repository: string
   for (const kind of KINDS) for (const xr of xrs) appendFileSync(exported, writeYaml(resourcesOf(xr, kind)));
   appendFileSync(exported, 'kind: List\n');
 
-  const git = (...args: string[]): unknown =>
-    execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.org', '-c', 'gc.auto=0', ...args], {
-      cwd: repository,
-    });
   writeFileSync(path.join(repository, 'composition.yaml'), compositionWith(4));
-  git('init', '--quiet');
-  git('add', '.');
-  git('commit', '--quiet', '--message=Base');
+  commitAll(repository);
   writeFileSync(path.join(repository, 'composition.yaml'), compositionWith(7));
   return { repository, exported };
 }

@@ -171,16 +171,15 @@ export function writeFleet(dir: string, workload: string, count: number): string
     );
   }
   writeFileSync(path.join(dir, 'composition.yaml'), yaml(original));
-  for (const args of [
-    ['init', '-q'],
-    ['add', '.'],
-    ['commit', '-qm', 'Base'],
-  ]) {
-    execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.org', '-c', 'gc.auto=0', ...args], {
-      cwd: dir,
-    });
-  }
+  commitAll(dir);
   original.spec.pipeline.splice(-1, 0, { ...addedStep, step: 'inventory' });
   writeFileSync(path.join(dir, 'composition.yaml'), yaml(original));
   return dir;
+}
+
+/** Makes a folder a git repository, if it is none, and commits its files. */
+export function commitAll(dir: string): void {
+  const settings = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.org', '-c', 'gc.auto=0'];
+  for (const args of [['init', '--quiet'], ['add', '.'], ['commit', '--quiet', '--message=Base']])
+    execFileSync('git', [...settings, ...args], { cwd: dir });
 }

@@ -41,7 +41,10 @@ export interface CheckInput {
   readonly update?: boolean | undefined;
 }
 
-/** The cases of a check, and all that they share. The same input gives the same plan in any process. */
+/**
+ * The cases of a check, and all that they share. The same input gives the same plan in any process.
+ * Whatever of it a case depends on must be in that case's `Stamp`.
+ */
 export interface Plan {
   readonly head: Revision;
   readonly base: Revision | undefined;
@@ -59,6 +62,8 @@ export interface Plan {
   /** What each side's composition tests hold. */
   readonly fixtures: Readonly<Record<'head' | 'base', RevisionFixtures>>;
   readonly removedXrds: readonly Manifest[];
+  /** Whether some XR goes, by itself or with its XRD. */
+  readonly removesAnXr: boolean;
   /** Observed resources that belong to no XR. */
   readonly unattached: readonly Manifest[];
   readonly unattachedOnBase: readonly Manifest[];
@@ -112,6 +117,7 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
     ...secretsIn(inTests),
     ...secretsOfLive(live.flatMap(({ manifests }) => manifests)),
   ];
+  const allPairs = [...pairs, ...ofTests, ...pairPossibleXrs(head, base, pairs)];
   const plan: Plan = {
     ...main,
     rules,
@@ -124,9 +130,10 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
     },
     update: input.update === true,
     downloads,
-    pairs: [...pairs, ...ofTests, ...pairPossibleXrs(head, base, pairs)].sort((left, right) =>
+    pairs: allPairs.sort((left, right) =>
       compareBytewise(left.id, right.id),
     ),
+    removesAnXr: removesAnXr(main, allPairs),
     fixtures,
     secrets,
     masker: new Masker(secrets),
@@ -134,9 +141,12 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
   };
   return {
     ...plan,
-    clusters: new Map(clusters.map(({ cluster, view }) => [cluster, { ...plan, ...view, pairs: plan.pairs }])),
+    clusters: new Map(clusters.map(({ cluster, view }) => [cluster, { ...plan, ...view, pairs: plan.pairs, removesAnXr: removesAnXr(view, allPairs) }])),
   };
 }
+
+const removesAnXr = ({ removedXrds }: View, pairs: readonly CasePair[]): boolean =>
+  removedXrds.length > 0 || pairs.some(({ head }) => !head);
 
 function viewOf(sides: Sides, downloads: Downloads): View {
   const { head, base } = readRevisions(sides, downloads);

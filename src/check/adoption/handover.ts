@@ -4,16 +4,11 @@ import type { ResourceChange } from '../../diff/change.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import { apiVersionOf, kindOf, nameOf, namespaceOf } from '../../manifests/kubernetes.ts';
-import { remembered } from '../../support/remembered.ts';
 import type { ChangeScope } from '../case/changes/scope.ts';
 import type { Handover } from '../evidence.ts';
 import type { Plan } from '../plan.ts';
 import type { CaseReport } from '../report.ts';
 import { partiesOf } from './parties.ts';
-
-const removing = new WeakMap<Plan, boolean>();
-const removesAnXr = ({ pairs, removedXrds }: Plan): boolean =>
-  removedXrds.length > 0 || pairs.some(({ head }) => !head);
 
 export function handoverOf(
   { id, cluster, file, line }: Pick<CaseReport, 'id' | 'cluster' | 'file' | 'line'>,
@@ -26,7 +21,7 @@ export function handoverOf(
   if (xr === undefined || plan.base === undefined) return [];
   const standing = before === undefined ? 'added' : after === undefined ? 'removed' : 'stays';
   // Only a name ties two resources together, unless one XR takes the place of another.
-  const mayPairByKey = standing !== 'stays' && remembered(removing, plan, removesAnXr);
+  const mayPairByKey = standing !== 'stays' && plan.removesAnXr;
   const mayMove = ({ realName, object }: Newcomer): boolean =>
     mayPairByKey || (realName !== undefined && !isUnmanaged(object));
   const masked = (object: JsonObject): JsonObject => scope.masker().json(object) as JsonObject;

@@ -104,7 +104,9 @@ export class Stamps {
   #keyOf({ base, head, either: _, ...traits }: CasePair): string {
     const placesOf = (found: Case): unknown =>
       [found.xr, chosenComposition(found), ...(found.scenario?.manifests ?? [])].map((each) => each && placeOf(each));
-    return digestOf([this.#shared, traits, base && placesOf(base), head && placesOf(head)]);
+    // An XR that comes may take over from one that goes.
+    const mayHandOver = !(base && head) && this.#plan.removesAnXr;
+    return digestOf([this.#shared, mayHandOver, traits, base && placesOf(base), head && placesOf(head)]);
   }
 
   #ofReads({ files, folders }: Pick<Stamp, 'files' | 'folders'>): string {

@@ -14,11 +14,14 @@ const planOf = ({ base, head }, settings = {}) =>
     settings: { ...defaultFunctionSettings, ...settings },
   });
 
+/** No stamp holds these, so no case may look at them. */
+const withoutOtherCases = (plan) => ({ ...plan, pairs: null, notes: null, unattached: null, unattachedOnBase: null });
+
 async function stampedOutcomes(plan) {
   const kept = [];
   for (const pair of plan.pairs) {
     const inputs = [];
-    const outcome = await runCase(plan, pair, undefined, { onInputs: (each) => inputs.push(each) });
+    const outcome = await runCase(withoutOtherCases(plan), pair, undefined, { onInputs: (each) => inputs.push(each) });
     const stamp = Stamps.of(plan).stamp(pair, outcome, inputs);
     if (stamp) kept.push({ stamp, json: JSON.stringify(outcome) });
   }
@@ -56,7 +59,7 @@ it('an outcome is reused only where a new run gives the same bytes', async () =>
 });
 
 it('and so for each single edit', async () => {
-  const change = { base: [], head: [EDITS[3], EDITS[13]] };
+  const change = { base: [], head: [EDITS[3], EDITS[13], EDITS[29]] };
   const kept = await stampedOutcomes(await planOf(change));
   const counts = [];
   for (const edit of EDITS) counts.push((await reusedIn({ ...change, head: [...change.head, edit] }, kept)).length);
