@@ -9,7 +9,7 @@ import { commitAll } from './workloads.ts';
 const COMPOSITIONS = 200;
 const XRS = 10_000;
 
-export function emptyCache(): void {
+function emptyCache(): void {
   rmSync(path.join(process.env.CROSSCHECK_CACHE_DIR as string, 'outcomes'), { recursive: true, force: true });
 }
 

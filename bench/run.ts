@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureFairness } from './fairness.ts';
+import { measureOneOfMany, measurePushes } from './fleets.ts';
 import { measureHistory } from './history.ts';
 import { writeLiveFleet } from './live-fleet.ts';
 import { bin, cpuSecondsOfChildren, peakMegabytes, runWatched, type Usage, wallTimes } from './measure.ts';
@@ -20,14 +21,22 @@ const SECONDS = 3;
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { baseline: { type: 'string' }, workloads: { type: 'string' }, shape: { type: 'string' } },
+  options: {
+    baseline: { type: 'string' },
+    fleet: { type: 'string', multiple: true },
+    workloads: { type: 'string' },
+    shape: { type: 'string' },
+  },
 });
 const scratch = mkdtempSync(path.join(tmpdir(), 'crosscheck-bench-'));
+process.env.CROSSCHECK_CACHE_DIR = path.join(scratch, 'cache');
 
 const ownWorkload = (size: string, language: Language): string =>
   writeWorkload(path.join(scratch, language, size), language, sizes[size]);
 const workload = (size: string): string =>
   options.workloads ? path.resolve(options.workloads, size) : ownWorkload(size, 'go-templating');
+
+const ownFleet = (): string => path.dirname(writeLiveFleet(path.join(scratch, 'fleet'), 2000).repository);
 
 /** The baseline's CPU time for one render, in microseconds. */
 function floorOf(dir: string): number | undefined {
@@ -88,26 +97,33 @@ const sections: Record<string, () => Promise<void> | void> = {
   },
 
   async fleet() {
-    for (const count of [1000, 10_000]) {
-      const dir = writeFleet(path.join(scratch, `fleet-${count}`), workload('medium'), count);
-      const floor = floorOf(workload('medium'));
-      const { seconds, megabytes, stdout } = await runWatched([
-        bin,
-        'check',
-        dir,
-        '--base',
-        'HEAD',
-        '--format',
-        'json',
-      ]);
-      if (JSON.parse(stdout).groups[0].cases.length !== count) throw new Error('the check missed some XRs');
-      print(
-        `check of ${figure(count)} XRs`,
-        `${figure(seconds)} s`,
-        floor && `${figure((seconds * 1e6) / (2 * count * floor))} of Go's time for ${figure(2 * count)} renders`,
-        `${figure(megabytes)} MB`,
+    for (const [index, dir] of (options.fleet ?? [ownFleet()]).entries()) {
+      const floor = options.fleet && floorOf(path.join(dir, 'typical'));
+      const { first, toOneXr, toComposition } = await measurePushes(
+        path.join(dir, 'repo'),
+        path.join(scratch, `${index}`),
       );
+      const renders = 2 * first.changed;
+      print(
+        `check of ${figure(first.changed)} XRs`,
+        usageOf(first),
+        floor &&
+          `${figure((renders * floor) / 1e6 / first.seconds)} times as fast as Go for ${figure(renders)} renders`,
+      );
+      for (const [what, usage] of Object.entries({ 'one XR': toOneXr, 'the Composition': toComposition }))
+        print(`  a push that edits ${what}`, usageOf(usage), `${figure(usage.seconds / first.seconds)} of the first`);
     }
+  },
+
+  async compositions() {
+    const { reading, uncached, cached } = await measureOneOfMany(path.join(scratch, 'compositions'));
+    print('reading 200 Compositions and 10,000 XRs', usageOf(reading));
+    for (const [what, usage] of Object.entries({ 'no cache': uncached, 'a cache': cached }))
+      print(
+        `  an edit to one, with ${what}`,
+        usageOf(usage),
+        `${figure(usage.seconds / reading.seconds)} times as long`,
+      );
   },
 
   async shapes() {

@@ -180,6 +180,10 @@ export function writeFleet(dir: string, workload: string, count: number): string
 /** Makes a folder a git repository, if it is none, and commits its files. */
 export function commitAll(dir: string): void {
   const settings = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.org', '-c', 'gc.auto=0'];
-  for (const args of [['init', '--quiet'], ['add', '.'], ['commit', '--quiet', '--message=Base']])
+  for (const args of [
+    ['init', '--quiet'],
+    ['add', '.'],
+    ['commit', '--quiet', '--message=Base'],
+  ])
     execFileSync('git', [...settings, ...args], { cwd: dir });
 }

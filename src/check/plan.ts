@@ -130,9 +130,7 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
     },
     update: input.update === true,
     downloads,
-    pairs: allPairs.sort((left, right) =>
-      compareBytewise(left.id, right.id),
-    ),
+    pairs: allPairs.sort((left, right) => compareBytewise(left.id, right.id)),
     removesAnXr: removesAnXr(main, allPairs),
     fixtures,
     secrets,
@@ -141,7 +139,12 @@ export async function planCheck(given: CheckInput): Promise<Plan> {
   };
   return {
     ...plan,
-    clusters: new Map(clusters.map(({ cluster, view }) => [cluster, { ...plan, ...view, pairs: plan.pairs, removesAnXr: removesAnXr(view, allPairs) }])),
+    clusters: new Map(
+      clusters.map(({ cluster, view }) => [
+        cluster,
+        { ...plan, ...view, pairs: plan.pairs, removesAnXr: removesAnXr(view, allPairs) },
+      ]),
+    ),
   };
 }
 
