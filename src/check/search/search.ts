@@ -24,7 +24,7 @@ import { FAILS, isHarmful } from './effects.ts';
 import { Exploration } from './explore/explore.ts';
 import type { Frontier } from './explore/frontier.ts';
 import { generatedCase } from './generated-case.ts';
-import { refusedLosses } from './refused-losses.ts';
+import { refusedResources } from './refused-resources.ts';
 import type { Target } from './targets.ts';
 import { listOfSides, type Sides, type Trial, Trials } from './trial.ts';
 import { untracedEdits } from './untraced-edits.ts';
@@ -94,7 +94,7 @@ export async function search(plan: Plan, target: Target, host: SearchHost): Prom
     if (found) cases.push(found);
     await host.onTrial();
   }
-  const concerns = refusedLosses(plan, target, trials.all, ofExamples);
+  const concerns = refusedResources(plan, target, trials.all, ofExamples);
   return { cases, evidence: await evidenceOf(trials, exploration.frontier, target, host), concerns };
 }
 

@@ -129,6 +129,13 @@ describe('a resource that a schema refuses', () => {
     ]);
   });
 
+  it('for every XR has no effect to show, and is held if it is edited', async () => {
+    const sized = (size) => withDb(managed('replica', { key: 'none', size }));
+    expect(heldIn(await checkComposition({}, sized(1), sized(2), crd))).toEqual([
+      expect.stringMatching(/^XRs of the Composition "xapp" may change Database "replica"/),
+    ]);
+  });
+
   it('is no loss if it is dropped only where it was refused', async () => {
     const key = { ...text, enum: ['key-0a1b2c3d'] };
     const [before, after] = [replica('$xr.spec.ha'), replica('and $xr.spec.ha $xr.spec.key')];
@@ -154,4 +161,24 @@ items = [{
     'xr.yaml': xr({ queues: ['jobs'] }),
   });
   expect(heldIn(report)).toEqual(['1 XR loses Database "log-jobs" and gains Database "logs-jobs".']);
+});
+
+it('takes the nearest match of a selector that wants one, as an example does', async () => {
+  const selecting = (...pieces) => {
+    const step = environmentStep('cluster');
+    step.input.spec.environmentConfigs = [
+      { type: 'Selector', selector: { matchLabels: [{ key: 'tier', type: 'Value', value: 'a' }] } },
+    ];
+    return composition([step, templateStep(...pieces)]);
+  };
+  const config = (name) => ({
+    apiVersion: 'apiextensions.crossplane.io/v1beta1',
+    kind: 'EnvironmentConfig',
+    metadata: { name, labels: { tier: 'a' } },
+    data: {},
+  });
+  const configs = { 'near.yaml': config('near'), 'other/far.yaml': config('far') };
+  expect(heldIn(await checkComposition({ ha: flag }, selecting(guarded('$xr.spec.ha')), selecting(), configs))).toEqual(
+    ['An XR with spec.ha: true would lose Database "replica".'],
+  );
 });

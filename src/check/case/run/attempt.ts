@@ -4,7 +4,7 @@ import { heldBackByMock } from '../../../diagnostics/rules/function-warning-with
 import { diagnoseFailedSettlement } from '../../../diagnostics/rules/missing-mock.ts';
 import type { GivenXr } from '../../../engine/given-xr.ts';
 import { compositesIn, type LiveComposite } from '../../../engine/settle/live.ts';
-import { type Settlement, type Start, settle } from '../../../engine/settle/settle.ts';
+import { failedPass, type Settlement, type Start, settle } from '../../../engine/settle/settle.ts';
 import { TooDeepError } from '../../../engine/settle/settler.ts';
 import { locate, type Manifest } from '../../../manifests/manifest.ts';
 import { InputError, UnsupportedError } from '../../../support/errors.ts';
@@ -43,8 +43,15 @@ export async function attempt(world: CaseWorld, options: AttemptOptions): Promis
   return second.obstacle ? first : second;
 }
 
-/** A run with no diagnosis, which is much quicker where it fails. Throws an `InputError` if it cannot start. */
-export function settleOnly(world: CaseWorld, { start, composition, given: xrOf }: AttemptOptions): Promise<Settlement> {
+/** The same with no diagnosis, which is much quicker where it fails. Throws an `InputError` if it cannot start. */
+export async function quickAttempt(world: CaseWorld, options: AttemptOptions): Promise<Settlement> {
+  const first = await settleOnly(world, options);
+  if (!world.hadFarMatches || !failedPass(first)) return first;
+  const second = await settleOnly(world.narrowed(), options);
+  return failedPass(second) ? first : second;
+}
+
+function settleOnly(world: CaseWorld, { start, composition, given: xrOf }: AttemptOptions): Promise<Settlement> {
   const choose = (): Manifest => {
     if (composition instanceof InputError) throw composition;
     return composition;

@@ -17,7 +17,7 @@ import { blamesStandIn, hasStandIns, STAND_IN_FIX } from '../../live/doubts.ts';
 import type { CasePair } from '../../pairing.ts';
 import type { Plan } from '../../plan.ts';
 import { type OpaqueKinds, PackagedXrs } from '../packages/packaged-xrs.ts';
-import { type Attempt, type AttemptOptions, attempt, type Obstacle, settleOnly, unchecked } from './attempt.ts';
+import { type Attempt, type AttemptOptions, attempt, type Obstacle, quickAttempt, unchecked } from './attempt.ts';
 import { CompositionPicker } from './composition-picker.ts';
 import { connectionMocksFor } from './connection-mocks.ts';
 import { KnownRevisions } from './known-revisions.ts';
@@ -138,7 +138,7 @@ export class Side {
   /** As a new XR, or from where `earlier` has settled, with no diagnosis. Throws an `InputError` if it cannot start. */
   async probe(earlier?: Settlement): Promise<Settlement> {
     const start: Start = earlier ? { kind: 'settled', settlement: earlier } : { kind: 'nothing' };
-    const settlement = await settleOnly(this.#world, this.#optionsFor(start, this.case.xr, this.case));
+    const settlement = await quickAttempt(this.#world, this.#optionsFor(start, this.case.xr, this.case));
     this.settlements.push(settlement);
     return settlement;
   }

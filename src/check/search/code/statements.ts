@@ -21,6 +21,7 @@ export const ASSIGNMENT = /(\$\w+)\s*:?=(?!=)|^(\w+)\s*(?::[^=]+)?=(?!=)|\bfor\s
 const NAME = /(?<![\w."'])\$?[A-Za-z_]\w*/g;
 const MAX_DEFINITION_LINES = 60;
 const MAX_DEFINITIONS = 12;
+const MAX_DEFINITIONS_BEHIND = 40;
 
 /** In the order of the code. `sources` are the texts of the files that it is read from. */
 export function statementsIn(documents: readonly JsonObject[], sources: readonly string[]): Statement[] {
@@ -30,25 +31,40 @@ export function statementsIn(documents: readonly JsonObject[], sources: readonly
     .flatMap((code) => code.split('\n'))
     .map((line) => line.trim())
     .filter((line) => line !== '' && !/^#(?!.*\{\{)/.test(line));
-  const definitions = groupBy(
-    lines.flatMap((line, index) =>
-      [...line.matchAll(ASSIGNMENT)].map(([, go, kcl, loop]) => ({
-        name: go ?? kcl ?? loop,
-        text: wholeFrom(lines, index),
-      })),
-    ),
-    ({ name }) => name,
+  const definitions = definitionsAmong(lines);
+  return lines.map((text) => ({
+    text,
+    isLine: !whole.has(text),
+    expanded: expand(text, definitions, MAX_DEFINITIONS),
+  }));
+}
+
+/** Gives the lines that make the variables in some code, further back than a statement has them. */
+export function definingLinesIn(statements: readonly Statement[]): (code: string) => string[] {
+  const definitions = definitionsAmong(statements.map(({ text }) => text));
+  return (code) => expand(code, definitions, MAX_DEFINITIONS_BEHIND).flatMap((text) => text.split('\n'));
+}
+
+type Assignments = ReadonlyMap<string | undefined, readonly { readonly text: string }[]>;
+
+function definitionsAmong(lines: readonly string[]): Assignments {
+  const assignments = lines.flatMap((line, index) =>
+    [...line.matchAll(ASSIGNMENT)].map(([, go, kcl, loop]) => ({
+      name: go ?? kcl ?? loop,
+      text: wholeFrom(lines, index),
+    })),
   );
-  return lines.map((text) => {
-    const expanded = new Set([text]);
-    for (const known of expanded) {
-      for (const name of known.match(NAME) ?? []) {
-        for (const definition of definitions.get(name) ?? [])
-          if (expanded.size < MAX_DEFINITIONS) expanded.add(definition.text);
-      }
-    }
-    return { text, isLine: !whole.has(text), expanded: [...expanded] };
-  });
+  return groupBy(assignments, ({ name }) => name);
+}
+
+function expand(code: string, definitions: Assignments, limit: number): string[] {
+  const expanded = new Set([code]);
+  for (const known of expanded) {
+    if (expanded.size >= limit) break;
+    for (const name of known.match(NAME) ?? [])
+      for (const { text } of definitions.get(name) ?? []) if (expanded.size < limit) expanded.add(text);
+  }
+  return [...expanded];
 }
 
 /** A patch becomes one line, with what it reads and the values that its transforms look for. */

@@ -1,5 +1,6 @@
 import { schemaAt } from '../../../diagnostics/lists.ts';
 import type { JsonObject } from '../../../manifests/json.ts';
+import { remembered } from '../../../support/remembered.ts';
 import type { Side } from '../../case/run/side.ts';
 import { fieldsWanted } from '../../case/stand-ins/reads.ts';
 import { MAX_MATCHES } from '../../case/stand-ins/stand-ins.ts';
@@ -7,7 +8,7 @@ import { idOf } from '../../coverage/points.ts';
 import { definitionsIn } from '../code/definitions.ts';
 import { settledSides } from '../code/reach.ts';
 import { movesAcross, reshapesText, type Site, sitesOf } from '../code/sites.ts';
-import { numbersIn, type Statement, statementsIn } from '../code/statements.ts';
+import { definingLinesIn, numbersIn, type Statement, statementsIn } from '../code/statements.ts';
 import { listOfSides, type Trial, type Trials } from '../trial.ts';
 import { type Candidate, type Edit, edited, editsBetween, isReserved } from '../xrs/candidate.ts';
 import { textsMissedBy, valuesOf } from '../xrs/fields.ts';
@@ -17,6 +18,7 @@ import { matchCountsOf, standInFieldsOf } from '../xrs/stand-in-fields.ts';
 import { Agenda } from './agenda.ts';
 import { tryClashes } from './clashes.ts';
 import { Frontier } from './frontier.ts';
+import { openGates } from './gates.ts';
 import { Leads } from './leads.ts';
 import { tryLiterals } from './literals.ts';
 import { tryOrdinaryText } from './ordinary-text.ts';
@@ -73,8 +75,10 @@ export class Exploration {
     await tryLiterals(frontier, this.#trials.context.plan, this.#shape.before);
     const sites = sitesOf(statements.base, statements.head);
     await this.#tryMoreMatches(sites);
-    await this.#takeTurns(sites, origin.candidate);
-    if (await this.#learnMoreOfStandIns(origin.candidate)) await this.#takeTurns(sites, origin.candidate);
+    await openGates(frontier, () => !this.#trials.hasBase || frontier.hasUnreached);
+    const linesBehind = definingLinesIn([...statements.base, ...statements.head]);
+    await this.#takeTurns(sites, origin.candidate, linesBehind);
+    if (await this.#learnMoreOfStandIns(origin.candidate)) await this.#takeTurns(sites, origin.candidate, linesBehind);
     await this.#tryProviderFaults();
     await this.#varyEachField(origin.candidate);
     await excuseRuledOut(frontier, origin.candidate, this.#shape, definitions);
@@ -186,17 +190,17 @@ export class Exploration {
     }
   }
 
-  async #takeTurns(sites: readonly Site[], origin: Candidate): Promise<void> {
+  async #takeTurns(sites: readonly Site[], origin: Candidate, linesBehind: (code: string) => string[]): Promise<void> {
     const { frontier } = this;
     this.#leads.triesCapitals = sites.some((site) => site.distance === 0 && reshapesText(site));
     const agenda = new Agenda(frontier, sites, this.#shape.before);
+    const known = new Map<string, string[]>();
     while (frontier.hasBudget()) {
       const wantsFar = sites[0]?.distance !== 0 || frontier.hasUnreached || frontier.hasBudget(SHARE_ONCE_REACHED);
-      const guards = frontier.guards();
-      const definitions = sites
-        .filter(({ statement }) => guards.has(statement.text))
-        .flatMap(({ statement }) => statement.expanded.join('\n').split('\n'));
-      const lead = await this.#leads.next(wantsFar, new Set([...guards, ...definitions]));
+      const conditions = frontier.guards();
+      const guards = new Set(conditions.map(({ text }) => text));
+      const behind = conditions.flatMap(({ branch = '' }) => remembered(known, branch, linesBehind));
+      const lead = await this.#leads.next(wantsFar, new Set([...guards, ...behind]));
       const errands = [...(lead ? [lead] : []), ...agenda.next(wantsFar, guards)];
       if (errands.length === 0) return;
       for (const { host, move } of errands) await this.#tryMove(host, move, origin);

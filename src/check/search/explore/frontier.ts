@@ -67,19 +67,23 @@ export class Frontier {
     return [...this.changed.values()].some(({ reached }) => !reached);
   }
 
-  /** The lines of the conditions that most likely keep changed code unreached: the nearest that have gone only one way. */
-  guards(): Set<string> {
+  /** The conditions that most likely keep changed code unreached: the nearest that have gone only one way. */
+  guards(): Outcome[] {
     const oneWay = [...this.#outcomes.values()].filter(({ reached }) => !reached);
     const guards = [...this.changed.values()]
       .filter(({ reached }) => !reached)
-      .flatMap(({ side, file, line }) => {
+      .flatMap(({ side, file, line, branch = '' }) => {
         const near = oneWay
           .filter((other) => other.side === side && other.file === file)
           .sort((left, right) => Math.abs(left.line - line) - Math.abs(right.line - line));
+        // A variable waits for the code that reads it, however far away that is.
+        const variable = /^uses (.*)/.exec(branch)?.[1];
+        const atReaders = variable ? near.filter(({ text }) => text.match(/[$\w]+/g)?.includes(variable)) : [];
+        if (atReaders.length > 0) return atReaders;
         // KCL may have the condition after the code.
         return [near.find((other) => other.line <= line), near.find((other) => other.line > line)];
       });
-    return new Set(guards.flatMap((guard) => guard?.text ?? []));
+    return [...new Set(guards)].filter((guard) => guard !== undefined);
   }
 
   /** One that could exist today is the better start, however little it reaches. */
