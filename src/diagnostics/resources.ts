@@ -20,9 +20,10 @@ export interface Composed {
 }
 
 export function composedIn(live: LiveComposite): Composed[] {
-  return compositesIn(live).flatMap(({ resources, lastPass: pass }) =>
-    [...resources].map(([key, resource]) => ({ path: pass.prefix + key, key, resource, pass })),
-  );
+  const all: Composed[] = [];
+  for (const { resources, lastPass: pass } of compositesIn(live))
+    for (const [key, resource] of resources) all.push({ path: pass.prefix + key, key, resource, pass });
+  return all;
 }
 
 /** Whether a provider reconciles it. */

@@ -1,9 +1,9 @@
 import type { Condition, Ready, Resource } from '../functions/protocol.ts';
-import { compareBytewise, type JsonObject, listAt, objectAt, withValueAt } from '../manifests/json.ts';
-import { refTo, uidOf } from '../manifests/kubernetes.ts';
+import { type JsonObject, listAt, objectAt, withValueAt } from '../manifests/json.ts';
+import { refTo } from '../manifests/kubernetes.ts';
 import { conditionOf, conditionsOf, withConditions } from './conditions.ts';
 import { type Layout, machineryPath } from './crossplane.ts';
-import { referenceTo } from './observe.ts';
+import { writtenReferences } from './references.ts';
 
 const SYSTEM_CONDITIONS = new Set(['Ready', 'Synced', 'Healthy', 'UpToDate', 'Responsive']);
 const STATUSES = {
@@ -25,6 +25,8 @@ export interface CompositeParts {
   /** Sorted. In `mode: Resources`, those with a failing patch. */
   readonly unsynced: readonly string[];
   readonly conditions: readonly Condition[];
+  /** See `FunctionHost`. */
+  readonly session?: object | undefined;
 }
 
 /** What one reconcile writes to the XR: its references and its status. A function can set nothing else. */
@@ -36,13 +38,14 @@ export function reconciledComposite({
   unready,
   unsynced,
   conditions,
+  session,
 }: CompositeParts): JsonObject {
   const { apiVersion, kind, ...metadata } = refTo(observed);
   const status = objectAt(desired?.resource, 'status') ?? {};
   let composite = withValueAt(
     { apiVersion, kind, metadata, status },
     machineryPath(layout, 'resourceRefs'),
-    sortedReferences(resources, observed),
+    writtenReferences(resources, observed, session),
   );
 
   const custom = conditions.filter(({ type = '' }) => !SYSTEM_CONDITIONS.has(type));
@@ -61,18 +64,6 @@ export function reconciledComposite({
       : conditionOf('Synced', 'False', 'ReconcileError', `Unsynced resources: ${firstFew(unsynced)}`),
     readiness(desired?.ready, unready),
   ]);
-}
-
-function sortedReferences(resources: readonly JsonObject[], composite: JsonObject): JsonObject[] {
-  return resources
-    .map((resource) => {
-      const reference = referenceTo(resource, composite);
-      if (uidOf(resource) !== '') reference.uid = uidOf(resource);
-      const { apiVersion = '', kind = '', name = '', namespace = '' } = reference;
-      return { reference, order: apiVersion + kind + name + namespace };
-    })
-    .sort((left, right) => compareBytewise(left.order, right.order))
-    .map(({ reference }) => reference);
 }
 
 function readiness(declared: Ready | undefined, unready: readonly string[]): JsonObject {

@@ -17,9 +17,15 @@ import { conditionOf, withConditions } from './conditions.ts';
 import { COMPOSITE_LABEL, KEY_ANNOTATION, keyOf, type Layout, machineryPath } from './crossplane.ts';
 import { derivedUid } from './names.ts';
 import type { ObjectStore } from './object-store.ts';
+import { observedReferences } from './references.ts';
 
 /** The XR as the reconciler reads it, before it decides whether to run the pipeline. */
-export function storedComposite(written: JsonObject, layout: Layout, observed: readonly JsonObject[]): JsonObject {
+export function storedComposite(
+  written: JsonObject,
+  layout: Layout,
+  observed: readonly JsonObject[],
+  session?: object,
+): JsonObject {
   const metadata = {
     ...objectAt(written, 'metadata'),
     uid: uidOf(written) || derivedUid(written),
@@ -27,7 +33,7 @@ export function storedComposite(written: JsonObject, layout: Layout, observed: r
   };
   let composite: JsonObject = { ...written, metadata };
   if (observed.length > 0) {
-    const references = observed.map((resource) => referenceTo(resource, composite));
+    const references = observedReferences(observed, composite, session);
     composite = withValueAt(composite, machineryPath(layout, 'resourceRefs'), references);
   }
   const generation = valueAt(written, 'metadata', 'generation');
@@ -46,18 +52,6 @@ export function configuredComposite(stored: JsonObject, layout: Layout, composit
     composite = withValueAt(composite, ['spec', 'writeConnectionSecretToRef'], { name: uidOf(composite), namespace });
   }
   return composite;
-}
-
-/** An entry of `resourceRefs`. A namespaced XR's resources share its namespace, so it is left out. */
-export function referenceTo(resource: JsonObject, composite: JsonObject): Record<string, string> {
-  const [apiVersion, kind, name] = [apiVersionOf(resource), kindOf(resource), nameOf(resource)];
-  const namespace = namespaceOf(composite) === '' ? namespaceOf(resource) : '';
-  const reference: Record<string, string> = {};
-  if (apiVersion !== '') reference.apiVersion = apiVersion;
-  if (kind !== '') reference.kind = kind;
-  if (name !== '') reference.name = name;
-  if (namespace !== '') reference.namespace = namespace;
-  return reference;
 }
 
 /** The XR's composed resources by key: those given, or else those that its own references find. */

@@ -57,7 +57,7 @@ export interface Reconciliation {
 /** One pass of Crossplane's XR reconciler, as `crossplane render` runs it. */
 export async function reconcile(input: ReconcileInput, runtime: Runtime): Promise<Reconciliation> {
   const { layout, composition } = input;
-  const stored = storedComposite(input.composite, layout, input.observed);
+  const stored = storedComposite(input.composite, layout, input.observed, runtime.session);
   const idle = idleResult(stored);
   if (idle) return { trace: [], result: idle };
 
@@ -145,6 +145,7 @@ function resultOf(
     unready: unsynced.length > 0 ? [...new Set([...unready, ...unsynced])].sort() : unready,
     unsynced,
     conditions: run.trace.flatMap(({ response }) => response?.conditions ?? []),
+    session,
   });
 
   return {

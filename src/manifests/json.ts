@@ -17,7 +17,10 @@ export function isList(value: Json | undefined): value is JsonList {
 }
 
 export function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
-  return record !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
+  const value = record?.[key];
+  // All that a record inherits is a function, but for `__proto__`. Asking takes as long as the look-up.
+  const mayBeInherited = typeof value === 'function' || key === '__proto__';
+  return mayBeInherited && !Object.hasOwn(record ?? {}, key) ? undefined : value;
 }
 
 /** Sets a key on a record that is still being built. */
@@ -53,9 +56,11 @@ export function listAt(value: Json | undefined, ...keys: readonly string[]): Jso
 
 /** A copy with a value at a path. Anything on the way that is not an object is replaced by one. */
 export function withValueAt(object: JsonObject | undefined, keys: readonly string[], value: Json): JsonObject {
-  const [key, ...rest] = keys;
+  const key = keys[0];
   if (key === undefined) throw new RangeError('a path needs at least one key');
-  return { ...object, [key]: rest.length === 0 ? value : withValueAt(objectAt(object, key), rest, value) };
+  const copy = { ...object };
+  setOwn(copy, key, keys.length === 1 ? value : withValueAt(objectAt(object, key), keys.slice(1), value));
+  return copy;
 }
 
 export function without<T>(record: Readonly<Record<string, T>>, ...keys: readonly string[]): Record<string, T> {
@@ -76,8 +81,8 @@ export function mapValues<T, U>(
 /** Lays `top` over `base`: objects merge deeply, and everything else is replaced. */
 export function overlay(base: JsonObject, top: JsonObject): JsonObject {
   const merged: Record<string, Json> = { ...base };
-  for (const [key, value] of Object.entries(top)) {
-    const under = own(base, key);
+  for (const key in top) {
+    const [under, value] = [own(base, key), top[key] as Json];
     setOwn(merged, key, isObject(under) && isObject(value) ? overlay(under, value) : value);
   }
   return merged;
@@ -96,7 +101,9 @@ export function mergePatch(target: JsonObject, patch: JsonObject): JsonObject {
 export function jsonEqual(left: Json | undefined, right: Json | undefined): boolean {
   if (left === right) return true;
   if (isList(left)) {
-    return isList(right) && left.length === right.length && left.every((item, i) => jsonEqual(item, right[i]));
+    if (!isList(right) || left.length !== right.length) return false;
+    for (let i = 0; i < left.length; i++) if (!jsonEqual(left[i], right[i])) return false;
+    return true;
   }
   if (!isObject(left) || !isObject(right)) return false;
   let keys = 0;

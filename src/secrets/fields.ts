@@ -2,6 +2,7 @@ import {
   isList,
   isObject,
   type Json,
+  type JsonList,
   type JsonObject,
   mapValues,
   setOwn,
@@ -9,6 +10,7 @@ import {
   valueAt,
   withValueAt,
 } from '../manifests/json.ts';
+import { kindOf } from '../manifests/kubernetes.ts';
 import { type Secrecy, secrecyOf } from './names.ts';
 import { isSecretValue } from './values.ts';
 
@@ -17,7 +19,7 @@ export const SECRET_KINDS: readonly string[] = ['Secret', 'CompositeConnectionDe
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 /** Under a secret name, these hold the value: `password: {value: …}`, and a schema's default. */
-const HOLDERS = new Set(['value', 'default', 'example']);
+const isHolder = (key: string): boolean => key === 'value' || key === 'default' || key === 'example';
 
 /**
  * Why a value is secret. `base64` and `plain` are a Secret's, and `copy` is kubectl's annotation, which repeats the whole
@@ -39,60 +41,73 @@ export interface Replacer {
  * only outside manifests, where a field of that name is Crossplane's and not the user's.
  */
 export function replaceSecretFields(value: Json, replacer: Replacer, secrecy: Secrecy = 'none'): Json {
-  const { seen } = replacer;
+  return new Replacement(replacer).inValue(value, secrecy, false);
+}
 
-  const inValue = (held: Json, named: Secrecy, isInManifest: boolean): Json => {
+/** Every changed case walks all that it has seen, so this makes no closures, and copies only what it changes. */
+class Replacement {
+  readonly #replacer: Replacer;
+
+  constructor(replacer: Replacer) {
+    this.#replacer = replacer;
+  }
+
+  inValue(held: Json, named: Secrecy, isInManifest: boolean): Json {
+    const replacer = this.#replacer;
     if (typeof held === 'string')
       return isSecretValue(named, held) ? replacer.secret(held, 'named', '') : (replacer.text?.(held) ?? held);
     if (typeof held === 'number') return named === 'certain' ? replacer.secret(held, 'named', '') : held;
     if (typeof held !== 'object' || held === null) return held;
-    if (named === 'none' && seen?.has(held)) return held;
-    seen?.add(held);
-    if (!isList(held)) return inObject(held, named, isInManifest);
-    const items = held.map((item, index) =>
-      inValue(item, stronger(named, secrecyOfFlag(held[index - 1], item)), isInManifest),
-    );
-    return items.every((item, index) => item === held[index]) ? held : items;
-  };
+    const { seen } = replacer;
+    if (seen && seen.size === seen.add(held).size && named === 'none') return held;
+    return isList(held) ? this.#inList(held, named, isInManifest) : this.#inObject(held, named, isInManifest);
+  }
 
-  const inObject = (object: JsonObject, named: Secrecy, isInManifest: boolean): JsonObject => {
-    const kind = stringAt(object, 'kind');
+  #inList(list: JsonList, named: Secrecy, isInManifest: boolean): JsonList {
+    let copy: Json[] | undefined;
+    let previous: Json | undefined;
+    for (let index = 0; index < list.length; index++) {
+      const item = list[index] as Json;
+      const replaced = this.inValue(item, stronger(named, secrecyOfFlag(previous, item)), isInManifest);
+      if (replaced !== item) (copy ??= [...list])[index] = replaced;
+      previous = item;
+    }
+    return copy ?? list;
+  }
+
+  #inObject(object: JsonObject, named: Secrecy, isInManifest: boolean): JsonObject {
+    const kind = kindOf(object);
     const isManifest = isInManifest || kind !== '';
-    const isSecret = SECRET_KINDS.includes(kind);
-    return withMembers(object, (member, key) => {
-      if ((isSecret && key === 'data') || (!isManifest && key === 'connectionDetails' && isObject(member)))
-        return whole(member, 'base64', key);
-      if (isSecret && key === 'stringData') return whole(member, 'plain', key);
-      const secrecyOfMember = HOLDERS.has(key) ? stronger(named, secrecyOfItem(object)) : secrecyOf(key);
-      const replaced = inValue(member, secrecyOfMember, isManifest || key === 'resource');
-      return isSecret && key === 'metadata' ? withoutCopy(member, replaced) : replaced;
-    });
-  };
+    const isSecret = kind !== '' && SECRET_KINDS.includes(kind);
+    let copy: Record<string, Json> | undefined;
+    for (const key in object) {
+      const member = object[key] as Json;
+      let replaced: Json;
+      if ((isSecret && key === 'data') || (!isManifest && key === 'connectionDetails' && isObject(member))) {
+        replaced = this.#whole(member, 'base64', key);
+      } else if (isSecret && key === 'stringData') {
+        replaced = this.#whole(member, 'plain', key);
+      } else {
+        const secrecy = isHolder(key) ? stronger(named, secrecyOfItem(object)) : secrecyOf(key);
+        replaced = this.inValue(member, secrecy, isManifest || key === 'resource');
+        if (isSecret && key === 'metadata') replaced = this.#withoutCopy(member, replaced);
+      }
+      if (replaced !== member) setOwn((copy ??= { ...object }), key, replaced);
+    }
+    return copy ?? object;
+  }
 
-  const whole = (held: Json, form: Form, name: string): Json => {
-    if (isList(held)) return held.map((item) => whole(item, form, name));
-    if (isObject(held)) return mapValues(held, (member, key) => whole(member, form, key));
-    return held === null ? null : replacer.secret(held, form, name);
-  };
+  #whole(held: Json, form: Form, name: string): Json {
+    if (isList(held)) return held.map((item) => this.#whole(item, form, name));
+    if (isObject(held)) return mapValues(held, (member, key) => this.#whole(member, form, key));
+    return held === null ? null : this.#replacer.secret(held, form, name);
+  }
 
-  const withoutCopy = (metadata: Json, replaced: Json): Json => {
+  #withoutCopy(metadata: Json, replaced: Json): Json {
     const copy = valueAt(metadata, 'annotations', LAST_APPLIED);
     if (copy === undefined || !isObject(replaced)) return replaced;
-    return withValueAt(replaced, ['annotations', LAST_APPLIED], whole(copy, 'copy', ''));
-  };
-
-  return inValue(value, secrecy, false);
-}
-
-/** The object itself, unless a member is replaced. Few are, and copying is most of the cost. */
-function withMembers(object: JsonObject, replace: (member: Json, key: string) => Json): JsonObject {
-  let copy: Record<string, Json> | undefined;
-  for (const key in object) {
-    const member = object[key] as Json;
-    const replaced = replace(member, key);
-    if (replaced !== member) setOwn((copy ??= { ...object }), key, replaced);
+    return withValueAt(replaced, ['annotations', LAST_APPLIED], this.#whole(copy, 'copy', ''));
   }
-  return copy ?? object;
 }
 
 /** For an item of `env`, of Helm's `set` or of a list of parameters. */
@@ -115,5 +130,5 @@ export function secrecyAt(path: string): Secrecy {
   const [last = '', parent = ''] = (
     path.slice(-1000).match(/(?<=[[=])[^[\]=]*(?=\])|[^.[\]=]+(?=[.[]|$)/g) ?? []
   ).reverse();
-  return secrecyOf(HOLDERS.has(last) || /^\d+$/.test(last) ? parent : last);
+  return secrecyOf(isHolder(last) || /^\d+$/.test(last) ? parent : last);
 }

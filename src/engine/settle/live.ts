@@ -69,5 +69,7 @@ export interface Pass {
 
 /** An XR and those nested in it, outermost first. */
 export function compositesIn(live: LiveComposite): LiveComposite[] {
-  return [live, ...[...live.resources.values()].flatMap(({ nested }) => (nested ? compositesIn(nested) : []))];
+  const all = [live];
+  for (const { nested } of live.resources.values()) if (nested) all.push(...compositesIn(nested));
+  return all;
 }

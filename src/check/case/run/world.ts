@@ -87,13 +87,17 @@ export class CaseWorld implements World {
   }
 
   typeOf(resource: JsonObject): ResourceType {
-    const ofVersion = remembered(this.#types, apiVersionOf(resource), () => new Map<string, ResourceType>());
-    return remembered(ofVersion, kindOf(resource), () => {
-      const known = knownTypeOf(resource, this.inputs);
-      if (known) return known;
-      const isRemoved = this.#surroundings.removedKinds.has(groupKindOf(resource));
-      return isRemoved ? { versions: [] } : { namespaced: isNamespacedByProvider(resource) };
-    });
+    const [apiVersion, kind] = [apiVersionOf(resource), kindOf(resource)];
+    const known = this.#types.get(apiVersion)?.get(kind);
+    if (known) return known;
+    const type = knownTypeOf(resource, this.inputs) ?? this.#unknownTypeOf(resource);
+    remembered(this.#types, apiVersion, () => new Map<string, ResourceType>()).set(kind, type);
+    return type;
+  }
+
+  #unknownTypeOf(resource: JsonObject): ResourceType {
+    const isRemoved = this.#surroundings.removedKinds.has(groupKindOf(resource));
+    return isRemoved ? { versions: [] } : { namespaced: isNamespacedByProvider(resource) };
   }
 
   isXr(resource: JsonObject): boolean {
