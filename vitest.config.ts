@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitest/config';
 import { sharedShapes } from './scripts/object-spreads.ts';
+import { SlowFirst } from './test/support/set-up/order.ts';
 
 /** These replace or reload modules, or set back the clock that ids follow, so each needs its own copies of the modules. */
 const ISOLATED = [
@@ -28,6 +29,7 @@ export default defineConfig({
   plugins: [sharedShapes],
   test: {
     globalSetup: 'test/support/set-up/global.ts',
+    sequence: { sequencer: SlowFirst },
     projects: [
       {
         test: {

@@ -4,9 +4,13 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 
+const SETTINGS = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false', 'maintenance.auto=false'];
+
 export function git(dir, ...args) {
-  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  return execFileSync('git', ['-C', dir, ...identity, ...args], { encoding: 'utf8', stdio: 'pipe' }).trim();
+  return execFileSync('git', ['-C', dir, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
+    encoding: 'utf8',
+    stdio: 'pipe',
+  }).trim();
 }
 
 /** A value `{ link }` makes a symbolic link. */

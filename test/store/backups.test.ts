@@ -2,6 +2,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { bucketNamed } from '../api/suites/inputs.ts';
+import { withEmptyDatabase } from '../support/empty-database.ts';
 import { embeddedService, runToEnd } from '../support/service.ts';
 
 const refusal = (reason) => ({ code: 1, output: expect.stringMatching(new RegExp(`^crosscheck: .*${reason}.*\n$`)) });
@@ -11,6 +12,7 @@ it('a backup restores the service with its key, and never from damage or over da
   const backup = path.join(original.scratch, 'backups/today');
   expect(await runToEnd(['backup', backup], original.env)).toEqual(refusal('There is no database'));
 
+  withEmptyDatabase(original.env.CROSSCHECK_DATA_DIR);
   const server = await original.start();
   const render = await server.api.render(bucketNamed('"line\\u2028and\\nline \\\\ é"'));
   expect(await runToEnd(['backup', backup], original.env)).toEqual(refusal('Another Crosscheck process'));
