@@ -8,8 +8,11 @@ import { parseArgs } from 'node:util';
 import { measureFairness } from './fairness.ts';
 import { measureOneOfMany, measurePushes } from './fleets.ts';
 import { measureHistory } from './history.ts';
+import { timeInterfaces } from './interfaces.ts';
 import { writeLiveFleet } from './live-fleet.ts';
 import { bin, cpuSecondsOfChildren, peakMegabytes, runWatched, type Usage, wallTimes } from './measure.ts';
+import { compareFleet, compareRender } from './peer.ts';
+import { timeRealFunctions } from './real-functions.ts';
 import { layouts, measureService } from './service.ts';
 import { shapes, writeShape } from './shapes.ts';
 import { measureLocalSnapshot, measureServedSnapshot } from './snapshots.ts';
@@ -23,9 +26,12 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     baseline: { type: 'string' },
-    fleet: { type: 'string', multiple: true },
     workloads: { type: 'string' },
     shape: { type: 'string' },
+    fleet: { type: 'string', multiple: true },
+    peer: { type: 'string' },
+    'peer-engine': { type: 'string' },
+    'peer-function': { type: 'string', multiple: true },
   },
 });
 const scratch = mkdtempSync(path.join(tmpdir(), 'crosscheck-bench-'));
@@ -37,6 +43,11 @@ const workload = (size: string): string =>
   options.workloads ? path.resolve(options.workloads, size) : ownWorkload(size, 'go-templating');
 
 const ownFleet = (): string => path.dirname(writeLiveFleet(path.join(scratch, 'fleet'), 2000).repository);
+/** The repositories of the fleets that `--fleet` names, or else of new ones. */
+const fleetsOr = (...counts: number[]): string[] =>
+  options.fleet?.map((dir) => path.resolve(dir, 'repo')) ??
+  counts.map((count) => writeLiveFleet(path.join(newFolder(), `${count}`), count).repository);
+const newFolder = (): string => mkdtempSync(path.join(scratch, 'run-'));
 
 /** The baseline's CPU time for one render, in microseconds. */
 function floorOf(dir: string): number | undefined {
@@ -194,6 +205,46 @@ const sections: Record<string, () => Promise<void> | void> = {
         ...Object.keys(sizes).map((size, index) => `${size} ${figure(milliseconds[index])} ms`),
       );
     }
+  },
+
+  async peer() {
+    const { peer: program, 'peer-engine': engine, 'peer-function': addresses = [] } = options;
+    if (program === undefined || engine === undefined)
+      return print('crossplane render', 'needs --peer and --peer-engine');
+    const peer = { program, engine, functions: Object.fromEntries(addresses.map((pair) => pair.split('='))) };
+    for (const size of Object.keys(sizes)) {
+      const times = await compareRender(peer, workload(size), newFolder());
+      print(
+        `render ${size}`,
+        `${figure(times.own)} ms`,
+        `${figure(times.peer / times.own)} times as fast as crossplane's ${figure(times.peer)} ms`,
+      );
+    }
+    for (const fleet of fleetsOr(2000)) {
+      const times = await compareFleet(peer, fleet, newFolder());
+      print(
+        `check of ${figure(times.count)} XRs`,
+        `${figure(times.own)} s`,
+        `${figure(times.peer / times.own)} times as fast as crossplane's ${figure(times.peer)} s for two renders each`,
+      );
+    }
+  },
+
+  async interfaces() {
+    for (const fleet of fleetsOr(20, 2000)) {
+      console.log(fleet);
+      for await (const { what, seconds, localSeconds } of timeInterfaces(fleet, newFolder()))
+        print(
+          `  ${what}`,
+          `${figure(seconds)} s`,
+          localSeconds && `${figure(seconds / localSeconds)} times the local check`,
+        );
+    }
+  },
+
+  async 'real-functions'() {
+    for await (const { what, seconds } of timeRealFunctions(newFolder()))
+      print(`Python, ${what}`, `${figure(seconds)} s`);
   },
 
   async fairness() {

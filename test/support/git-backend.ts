@@ -13,7 +13,7 @@ export const gitBackend = (root) => async (request, response) => {
     REQUEST_METHOD: request.method,
     CONTENT_TYPE: request.headers['content-type'],
   };
-  const output = spawnSync('git', ['http-backend'], { env, input: await buffer(request) }).stdout;
+  const output = spawnSync('git', ['http-backend'], { env, maxBuffer: Infinity, input: await buffer(request) }).stdout;
   const end = output.indexOf('\r\n\r\n');
   const headers = output
     .toString('latin1', 0, end)
