@@ -1,10 +1,11 @@
 import type { Stored } from '../../apiserver/endpoint.ts';
-import type { Schema } from '../../apiserver/schema.ts';
-import { type JsonObject, jsonEqual } from '../../manifests/json.ts';
+import { jsonEqual } from '../../manifests/json.ts';
 import { remembered } from '../../support/remembered.ts';
 import type { ObjectLookup } from '../object-store.ts';
 import type { ReconcileInput, Reconciliation } from '../reconcile.ts';
 import type { LiveResource, Pass } from './live.ts';
+
+type Applied = Pick<LiveResource, 'desired' | 'schema' | 'seed'>;
 
 /**
  * The applies and the last reconcile of one case, kept for its other runs, which repeat most of them.
@@ -16,18 +17,13 @@ export class Recall {
   readonly #settled = new Map<ObjectLookup, Pass>();
 
   /** What became of a resource that is no XR, when the same was applied over the same. `write` says where and how. */
-  applied(
-    write: string,
-    over: Stored | undefined,
-    desired: JsonObject,
-    schema: Schema | undefined,
-  ): LiveResource | undefined {
-    return this.#applied
-      .get(write)
-      ?.find(
-        (known) =>
-          known.over === over && known.resource.schema === schema && jsonEqual(known.resource.desired, desired),
-      )?.resource;
+  applied(write: string, over: Stored | undefined, { desired, schema, seed }: Applied): LiveResource | undefined {
+    const isSame = (known: Applied): boolean =>
+      known.schema === schema &&
+      known.seed?.object === seed?.object &&
+      known.seed?.standIns === seed?.standIns &&
+      jsonEqual(known.desired, desired);
+    return this.#applied.get(write)?.find((known) => known.over === over && isSame(known.resource))?.resource;
   }
 
   keepApplied(write: string, over: Stored | undefined, resource: LiveResource): LiveResource {

@@ -215,13 +215,14 @@ export class Settler {
     const path = owner.prefix + key;
     const incarnation = current?.incarnation ?? {};
     const seed = given ?? live?.seed;
-    const write = `${legacy ? 'patch' : 'apply'} ${path}`;
-    const known = seed ? undefined : this.#recall.applied(write, live?.stored, desired, type.schema);
+    const write = `${legacy ? 'patch' : 'apply'} ${given ? 'seed' : 'live'} ${path}`;
+    const over = given ? undefined : live?.stored;
+    const known = this.#recall.applied(write, over, { desired, schema: type.schema, seed });
     const isNew = !live && !given;
     const refusal =
       unservable(desired, type) ??
       (isNew ? lackOfNamespace(desired, type, this.#world.typeOf(owner.composite)) : undefined);
-    if (known && !refusal && !this.#world.isXr(desired)) return { ...known, incarnation };
+    if (known && !refusal && !this.#world.isXr(desired)) return { ...known, incarnation, seed };
 
     const endpoint = await endpointOf(type);
     const outcome = refusal
@@ -243,7 +244,7 @@ export class Settler {
       const observed = observedForm((stored.complete ?? stored).object, type.schema, mock, seed);
       const provider = await providerModelOf(desired, type.schema, !isNew);
       const resource = { ...applied, observed, connectionDetails: mock.connectionDetails, provider, nested: undefined };
-      return seed ? resource : this.#recall.keepApplied(write, live?.stored, resource);
+      return this.#recall.keepApplied(write, over, resource);
     }
     if (owner.depth >= MAX_DEPTH) throw new TooDeepError(path);
     const past = live?.nested && { xr: live.stored.object, composition: live.nested.lastPass.input.composition };
