@@ -64,6 +64,8 @@ export type Aside =
   | { readonly kind: 'delays'; readonly delays: readonly Delay[] }
   /** Two runs with the same `code` and the same `route` ran the same lines, and agree on `mayUseTable`. */
   | { readonly kind: 'route'; readonly code: object; readonly route: () => string; readonly mayUseTable: boolean }
+  /** Two runs with the same `code` have the same `lines`, of which they may run any. */
+  | { readonly kind: 'program'; readonly code: object; readonly lines: () => readonly Origin[] }
   /** Given when code has run to its end. */
   | { readonly kind: 'summary'; readonly summary: Summary }
   /** Given when patches have run to their end. */
@@ -111,6 +113,7 @@ const ASIDES: ReadonlySet<string> = new Set<Aside['kind']>([
   'missed-change',
   'missed-code',
   'route',
+  'program',
   'summary',
   'patch-summary',
   'missing-value',

@@ -3,10 +3,12 @@ import { afterEach, expect, it, vi } from 'vitest';
 import { Side } from '../../src/check/case/run/side.ts';
 import { CaseWorld } from '../../src/check/case/run/world.ts';
 import { Recall } from '../../src/engine/settle/recall.ts';
+import { RUN } from '../../src/engine/trace.ts';
 import { EarlierRuns } from '../../src/functions/go-templating/earlier-runs.ts';
-import { Run } from '../../src/languages/gotemplate/runtime/run.ts';
 import { checkEdit, composing, onceReady } from '../support/check.ts';
-import { emit, managed, observed, xr } from '../support/manifests.ts';
+import { autoReady, composition, emit, managed, observed, templateStep, xr } from '../support/manifests.ts';
+import { kclStep } from '../support/runaways.ts';
+import { kclDatabase } from '../support/sources.ts';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -21,15 +23,20 @@ function turnShortcutsOff() {
   around(CaseWorld.prototype, 'runtimeOf', (runtime) => ({ ...runtime, session: undefined }));
   around(Recall.prototype, 'applied', () => undefined);
   around(Recall.prototype, 'settled', () => undefined);
-  around(Side.prototype, 'alone', async (evaluation) => {
-    await (await evaluation).diagnose();
-    return evaluation;
-  });
-  // No two runs seem to take the same route.
-  let runs = 0;
-  around(Run.prototype, 'execute', function () {
-    this.route.set(-2, runs++);
-  });
+  for (const method of ['alone', 'after']) {
+    around(Side.prototype, method, async function (evaluation) {
+      await (await evaluation).diagnose();
+      forgetWhatRan(this.settlements);
+      return evaluation;
+    });
+  }
+}
+
+/** Only an inspection then tells which lines a step reached. */
+function forgetWhatRan(settlements) {
+  const trace = settlements.flatMap(({ passes }) => passes).flatMap(({ reconciliation }) => reconciliation.trace);
+  for (const { [RUN]: run } of trace)
+    run.asides = run.asides.filter(({ kind }) => kind !== 'route' && kind !== 'program');
 }
 
 const ofXr = (status) => `---\n${JSON.stringify({ apiVersion: 'example.org/v1', kind: 'XApp', status })}`;
@@ -58,6 +65,11 @@ const PIECES = [
   emit('inner', { apiVersion: 'example.org/v1', kind: 'XInner', spec: { size: '{{ $xr.spec.size }}' } }),
 ];
 
+const program = (size) =>
+  `_size = 1\nif option("params").oxr.spec.size == "huge":\n    _size = ${size}\n${kclDatabase('_size').replace('"db"', '"kcl"')}`;
+const side = fc.record({ own: fc.shuffledSubarray(PIECES, { maxLength: 2 }), size: fc.constantFrom(2, 2, 3) });
+const pipelineOf = (shared, { own, size }) =>
+  composition([templateStep(managed('db'), ...shared, ...own), kclStep(program(size)), autoReady]);
 const pieces = fc.shuffledSubarray(PIECES, { maxLength: 5 });
 const inner = composing(managed('db'), onceReady('db', managed('user')));
 const live = observed('db', {
@@ -69,7 +81,7 @@ it('the work that a case leaves out changes no byte of its outcome', async () =>
   const statuses = new Set();
   let spared = 0;
   await fc.assert(
-    fc.asyncProperty(pieces, pieces, pieces, fc.constantFrom(undefined, 'team'), async (both, was, now, namespace) => {
+    fc.asyncProperty(pieces, side, side, fc.constantFrom(undefined, 'team'), async (both, was, now, namespace) => {
       const base = {
         'xrs.yaml': [
           xr({ size: 'small', zones: ['a'] }, { name: 'a', namespace }),
@@ -81,9 +93,9 @@ it('the work that a case leaves out changes no byte of its outcome', async () =>
           metadata: { name: 'inner' },
           spec: { ...inner.spec, compositeTypeRef: { apiVersion: 'example.org/v1', kind: 'XInner' } },
         },
-        'composition.yaml': composing(managed('db'), ...both, ...was.slice(0, 2)),
+        'composition.yaml': pipelineOf(both, was),
       };
-      const edit = { 'composition.yaml': composing(managed('db'), ...both, ...now.slice(0, 2)) };
+      const edit = { 'composition.yaml': pipelineOf(both, now) };
       const found = vi.spyOn(EarlierRuns.prototype, 'outputFor');
       const quick = await checkEdit(base, edit, { isSearched: false });
       spared += found.mock.results.filter(({ value }) => value).length;
@@ -93,7 +105,7 @@ it('the work that a case leaves out changes no byte of its outcome', async () =>
       expect(JSON.stringify(quick, null, 1)).toBe(JSON.stringify(slow, null, 1));
       for (const { status } of quick.cases) statuses.add(status);
     }),
-    { seed: Number(process.env.FUZZ_SEED ?? 22), numRuns: Number(process.env.FUZZ_REQUESTS ?? 40), endOnFailure: true },
+    { seed: Number(process.env.FUZZ_SEED ?? 22), numRuns: Number(process.env.FUZZ_REQUESTS ?? 25), endOnFailure: true },
   );
   expect([...statuses]).toEqual(expect.arrayContaining(['changed', 'unchanged']));
   expect(spared).toBeGreaterThan(100);

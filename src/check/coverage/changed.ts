@@ -16,6 +16,7 @@ import { withoutDeadPatches } from './dead-patches.ts';
 import { type Point, type Reached, reachedInCode, reachedInConditions } from './points.ts';
 import { changedInProgram } from './programs/changed-code.ts';
 import { onlyRelaxesRefusal } from './refusals.ts';
+import { isUntouchedProgram } from './untouched.ts';
 
 type SideName = Covered['side'];
 
@@ -91,6 +92,7 @@ const known = new WeakMap<Plan, WeakMap<Step, ByRoute>>();
 
 /** Inspecting a run repeats it, which is spared where an earlier run must have had the same result. */
 function changedInCode(plan: Plan, side: SideName, run: StepRun): Reached {
+  if (isUntouchedProgram(plan, side, run)) return [];
   const taken = asideOf(run, 'route');
   const byRoute = remembered(
     remembered(known, plan, () => new WeakMap<Step, ByRoute>()),

@@ -11,7 +11,7 @@ import { kcl } from '../releases/kcl.ts';
 import { failsWithout } from '../releases/missed-change.ts';
 import { type Spec, validate } from './input.ts';
 import { RUN_FAILED } from './objects.ts';
-import { filesOfProgram, originOf, programFor, SOURCE } from './source.ts';
+import { filesOfProgram, linesOf, originOf, programFor, SOURCE } from './source.ts';
 
 export function sourceOf(spec: Spec, host: FunctionHost): string {
   if (spec.source) return spec.source;
@@ -32,6 +32,7 @@ export function evaluate(
   try {
     const options = optionsOf();
     const program = programFor(spec, source, host);
+    host.note({ kind: 'program', code: program, lines: () => linesOf(program, spec, source, host) });
     const files = filesOfProgram(source, host);
     return program.run({
       options,

@@ -73,6 +73,14 @@ export function originOf(
   return (external && originIn(external, fromRoot(external.path, inner), position)) ?? SOURCE;
 }
 
+/** Each line of a program that the user wrote, and can be pointed to. */
+export function linesOf({ sources }: Program, spec: Spec, source: string, host: FunctionHost): Origin[] {
+  return sources.flatMap(({ file, text }) => {
+    const origin = originOf({ file, line: 1, column: 1 }, spec, source, host);
+    return origin.position ? text.split('\n').map((_, index) => ({ ...origin, position: { line: index + 1 } })) : [];
+  });
+}
+
 function compile({ dependencies = '' }: Spec, source: string, { files, env, pinned }: Builder): Program {
   const entry = entryOf(source, files);
   const externals = new Dependencies(files, env, dependencies, entry?.module);

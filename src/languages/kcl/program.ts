@@ -7,8 +7,10 @@ import { documentsOf } from './runtime/documents.ts';
 import { resetSteps } from './runtime/limits.ts';
 import { type Environment, Run } from './runtime/run.ts';
 import type { Expression } from './syntax/ast.ts';
+import type { Source } from './syntax/source.ts';
 
 export interface Program {
+  readonly sources: readonly Source[];
   /** The YAML documents that KCL prints, as JSON. Runs share nothing, so one program serves any number of them. */
   run(environment?: Environment): Json[];
 }
@@ -31,6 +33,7 @@ export function compileProgram(sources: ProgramSources): Program {
   };
   const start = { source: packages.at(-1)?.modules[0]?.source ?? { file: '', text: '' }, offset: 0 };
   return {
+    sources: modules.map(({ source }) => source),
     run(environment = {}) {
       const linker = linkerFor(environment);
       resetSteps();
