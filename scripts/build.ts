@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import manifest from '../package.json' with { type: 'json' };
 import { buildPages } from './build-pages.ts';
@@ -24,5 +24,7 @@ if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== digest) {
   rmSync(STAMP, { force: true });
   for (const name of readdirSync('dist')) if (name !== 'pages') rmSync(`dist/${name}`, { recursive: true });
   await bundlePrograms('dist', { external: isLeftOut, sourcemap: true });
+  // npm sets this only when it makes a link, which a later build would otherwise break.
+  chmodSync(manifest.bin.crosscheck, 0o755);
   writeFileSync(STAMP, digest);
 }

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { to } from '@crossplane-org/function-sdk-typescript';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parseAllDocuments } from 'yaml';
@@ -168,4 +169,8 @@ describe('a Function in development', () => {
       stderr: expect.stringContaining('context.remote: built-in nothing, endpoint true'),
     });
   });
+});
+
+it('is built as a program that a link on the PATH can start', () => {
+  expect(execFileSync('dist/crosscheck.js', ['render', '--help'], { encoding: 'utf8' })).toContain('Usage:');
 });
