@@ -46,8 +46,8 @@ it('finds a GitLab under a path by its slug, and changes nothing that is given i
 });
 
 it.each([
-  [{ cloneUrl: 'https://example.org/a/b' }, 'does not tell its forge'],
-  [{ cloneUrl: 'file:///a/b', forge: 'gitea' }, 'does not tell its slug and apiUrl'],
+  [{ cloneUrl: 'https://example.org/a/b' }, /does not tell its forge.*--forge/],
+  [{ cloneUrl: 'file:///a/b', forge: 'gitea' }, /does not tell its slug and apiUrl.*--slug and --api-url/],
   [{ cloneUrl: 'https://me:secret@github.com/a/b' }, 'with no credentials'],
 ])('says what %j lacks', (given, message) => {
   expect(() => completeAddresses(given)).toThrow(message);

@@ -24,10 +24,10 @@ const PAGE_PARTS = {
 export function completeAddresses(given: Partial<Addresses> & Pick<Addresses, 'cloneUrl'>): Addresses {
   const url = checkedCloneUrl(given.slug === undefined ? overHttps(given.cloneUrl.trim()) : given.cloneUrl);
   const forge = given.forge ?? KNOWN_HOSTS.find(([host]) => host.test(url.hostname))?.[1];
-  if (forge === undefined) throw missing('forge, which is github, gitlab or gitea');
+  if (forge === undefined) throw missing('forge, which is github, gitlab or gitea', '--forge');
   if (given.slug !== undefined && given.apiUrl !== undefined)
     return { forge, slug: given.slug, cloneUrl: given.cloneUrl, apiUrl: given.apiUrl };
-  if (url.protocol === 'file:') throw missing('slug and apiUrl');
+  if (url.protocol === 'file:') throw missing('slug and apiUrl', '--slug and --api-url');
 
   const path = url.pathname.replace(PAGE_PARTS[forge], '').replace(/(?:\.git)?\/*$/, '');
   // Gitea can be served under a path. So can GitLab, but there a path cannot be told from a group.
@@ -54,6 +54,9 @@ function apiUrlOf(forge: Repository['forge'], root: string, { hostname }: URL): 
   return isHostedByGitHub ? `https://api.${hostname}` : `${root}/api/v3`;
 }
 
-function missing(fields: string): InputError {
-  return new InputError('invalid-repository', `The repository's address does not tell its ${fields}. Give that too.`);
+function missing(fields: string, flags: string): InputError {
+  return new InputError(
+    'invalid-repository',
+    `The repository's address does not tell its ${fields}. Give that too: on the command line, with ${flags}.`,
+  );
 }
