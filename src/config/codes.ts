@@ -19,7 +19,8 @@ package-not-rendered patch-discards patch-source-missing read-beside-object read
 removed-field-stays rename-ignored required-resource-not-found requirements-unstable resource-shifted revision-kept
 revision-unknown rival-copy shared-external-name shared-object stored-version-dropped test-not-run time-limit
 unattached-resource undecided-rule undeclared-function undeclared-status unexercised-change unknown-base
-unknown-definition-field unknown-field unknown-function unknown-resource-name unknown-revision unknown-xr-version
+unknown-definition-field unknown-field unknown-function unknown-resource-name unknown-revision
+unknown-silenced-code unknown-xr-version
 unmatched-selector unreadable-export unreadable-file unstable-key unstable-order unstable-value unsupported
 unsupported-policies wrong-composition wrong-crossplane wrong-kind wrong-xrd xr-field-ignored
 `;

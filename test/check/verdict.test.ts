@@ -201,6 +201,15 @@ describe('the rules in crosscheck.yaml', () => {
     expect(outcomeOf(await checkTemplates(before, after, withRules(rules)))).toEqual(outcome);
   });
 
+  it('name a mistyped code under silence, which holds no change if the base has it too', async () => {
+    const rules = 'policy: { warnings: fail }\nsilence:\n  - code: no-value\n  - code: never-redy\n';
+    const { verdict, diagnostics } = await checkTemplates(small, small, withRules(rules));
+    expect(verdict).toBe('passed');
+    expect(diagnostics).toMatchObject([
+      { code: 'unknown-silenced-code', line: 4, fix: 'Did you mean "never-ready"?', preexisting: true },
+    ]);
+  });
+
   it('come from the base, so that a change cannot excuse itself', async () => {
     const report = await checkEdit(basics, {
       ...withRules({ policy: { destructive: 'pass' } }),

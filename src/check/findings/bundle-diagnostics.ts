@@ -20,6 +20,7 @@ import { missingSchemas } from './missing-schemas.ts';
 import { misspeltKinds } from './misspelt-kinds.ts';
 import type { Clash } from './shared-objects.ts';
 import { unexercisedChanges } from './unexercised.ts';
+import { unknownSilencedCodes } from './unknown-silenced-codes.ts';
 import { brokenFiles } from './unreadable-files.ts';
 
 /** What is wrong with the head's files, or with its cases taken together. */
@@ -43,6 +44,7 @@ export function bundleDiagnostics(
     diagnostics: [
       ...definitions.diagnostics,
       ...misspeltKinds(head),
+      ...unknownSilencedCodes(head),
       ...gapWarnings(plan),
       ...plan.unattached.map(unattached),
       ...missingSchemas(plan, evidence.missingPackages),
@@ -59,7 +61,7 @@ export function bundleDiagnostics(
       ...diagnoseTests(suites.base),
       ...clashes.filter(({ isNew }) => !isNew).map(({ diagnostic }) => diagnostic),
       ...definitions.onBase,
-      ...(base ? misspeltKinds(base) : []),
+      ...(base ? [...misspeltKinds(base), ...unknownSilencedCodes(base)] : []),
     ],
   });
 }

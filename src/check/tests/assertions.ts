@@ -9,6 +9,7 @@ import type { Settlement } from '../../engine/settle/settle.ts';
 import type { Json, JsonObject } from '../../manifests/json.ts';
 import { locate, type Manifest, readManifests } from '../../manifests/manifest.ts';
 import { writeYaml } from '../../manifests/yaml/write.ts';
+import type { Revision } from '../../repository/revision.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Location, Path } from '../../support/location.ts';
@@ -83,8 +84,13 @@ export function placeOfTest(plan: Plan, path: Path): Location {
 
 /** An object that is written at a path from `tests`. */
 export function inSettings({ head }: Plan, path: Path, object: JsonObject): Manifest {
-  const source = firstDocument(CONFIG_FILE, head.bundle.get(CONFIG_FILE) ?? '')?.source;
-  return { object, file: CONFIG_FILE, ...(source && { source: { ...source, path: ['tests', ...path] } }) };
+  return inSettingsOf(head, ['tests', ...path], object);
+}
+
+/** An object that is written at a path from the top of the settings. */
+export function inSettingsOf({ bundle }: Revision, path: Path, object: JsonObject): Manifest {
+  const source = firstDocument(CONFIG_FILE, bundle.get(CONFIG_FILE) ?? '')?.source;
+  return { object, file: CONFIG_FILE, ...(source && { source: { ...source, path } }) };
 }
 
 function differenceFrom(file: string, text: string | undefined, actual: JsonObject): string | undefined {
