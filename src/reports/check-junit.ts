@@ -1,5 +1,6 @@
 import type { CaseReport, CheckReport, DriftGroup } from '../check/report.ts';
 import { groupBy } from '../support/group-by.ts';
+import { howToApprove } from './check-approval.ts';
 import { type Finding, findingsOf, variantLines } from './check-findings.ts';
 import { type ShownGroup, shownGroups, whyItFails, xrLines } from './check-generated.ts';
 import { type Detail, escapeCode, oneLine } from './check-lines.ts';
@@ -70,7 +71,7 @@ function groupTest(group: ShownGroup): Test {
   const who = generated
     ? [...xrLines(generated), ...whyItFails(generated).map((cause) => diagnosticText(cause, paint))]
     : cases.map((id) => oneLine(id));
-  const advice = awaitsApproval(group) ? [`To accept: --approve ${fingerprint}`] : [];
+  const advice = awaitsApproval(group) ? [`To accept: ${howToApprove(group)}`] : [];
   return {
     name: `${summary} [${fingerprint}]`,
     file: group.causes?.[0]?.file,

@@ -1,6 +1,7 @@
 import { Buffer } from 'node:buffer';
 import type { CheckReport, DriftGroup, Verdict } from '../check/report.ts';
 import { counted, listed } from '../support/text.ts';
+import { howToApprove } from './check-approval.ts';
 import { causeLines } from './check-causes.ts';
 import { type ChangeLine, changeLines } from './check-changes.ts';
 import { type Finding, variantLines } from './check-findings.ts';
@@ -162,7 +163,7 @@ function headline(entry: Entry): string {
     return `**${code(entry.diagnostic.code, DETAIL.width)}** ${prose(leadOf(entry.diagnostic), SENTENCE_WIDTH)}`;
   }
   const label = entry.destructive ? '**Destructive:** ' : '';
-  const handle = awaitsApproval(entry) ? `--approve ${entry.fingerprint}` : entry.fingerprint;
+  const handle = awaitsApproval(entry) ? howToApprove(entry) : entry.fingerprint;
   return `${label}${prose(entry.summary, SENTENCE_WIDTH)}${entry.gate === 'pass' ? '' : ` (${code(handle)})`}`;
 }
 

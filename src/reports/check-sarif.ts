@@ -5,6 +5,7 @@ import type { CaseReport, Cause, CheckDiagnostic, CheckReport, GroupReason } fro
 import { CONFIG_FILE } from '../config/config.ts';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { clipped, counted, listed } from '../support/text.ts';
+import { howToApprove } from './check-approval.ts';
 import { type Finding, variantLines } from './check-findings.ts';
 import { assumptionNotes, type ShownGroup, whyItFails, xrLines } from './check-generated.ts';
 import {
@@ -128,7 +129,7 @@ function alertsOf(report: CheckReport): Alert[] {
 function groupAlerts(group: ShownGroup, weight: Weight, place: Place): Alert[] {
   const { reason, summary, cases, fingerprint, gate, destructive, generated } = group;
   if (gate === 'pass' && !destructive) return [];
-  const advice = awaitsApproval(group) ? `\nTo accept: --approve ${fingerprint}` : '';
+  const advice = awaitsApproval(group) ? `\nTo accept: ${howToApprove(group)}` : '';
   return [
     {
       rule: ruleOf(`group/${reason}`, REASONS[reason]),

@@ -1,5 +1,6 @@
 import type { CaseReport, Caused, CheckDiagnostic, CheckReport, DriftGroup, Group, Verdict } from '../check/report.ts';
 import { counted, indented, listed } from '../support/text.ts';
+import { howToApprove } from './check-approval.ts';
 import { causeLines } from './check-causes.ts';
 import { type ChangeLine, changeLines, type Mark } from './check-changes.ts';
 import { type Finding, variantLines } from './check-findings.ts';
@@ -213,7 +214,7 @@ function summaryText({ summary, destructive }: Group, view: View): string {
   return styled(destructive ? 'red' : undefined, sentence(summary, view), view.paint);
 }
 
-const approval = ({ fingerprint }: Group, paint: Paint): string => paint('bold', `--approve ${oneLine(fingerprint)}`);
+const approval = (group: Group, paint: Paint): string => paint('bold', oneLine(howToApprove(group)));
 const fingerprintText = ({ fingerprint }: Group, paint: Paint): string => paint('dim', `[${oneLine(fingerprint)}]`);
 const sentence = (text: string, { detail }: View): string => oneLine(text, Math.max(detail.width, SENTENCE_WIDTH));
 const styled = (style: Style | undefined, text: string, paint: Paint): string => (style ? paint(style, text) : text);

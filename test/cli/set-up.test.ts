@@ -49,17 +49,22 @@ it('the commands that the service prints at its start lead to a held check', asy
 });
 
 it('makes and revokes a token, and approves, withdraws and reruns, with no address and no admin token', async () => {
-  const { beside, withToken, commit, write } = setUp();
+  const { dir, beside, withToken, commit, write } = setUp();
   expect((await beside('project', 'create', 'shop')).stdout).toBe(`Created ${service.url}/projects/shop\n`);
   const created = await beside('token', 'create', 'ci', '--role', 'submit', '--project', 'shop');
   expect(created).toEqual({ code: 0, stdout: expect.stringMatching(/^crosscheck_\w+\n$/), stderr: '' });
 
   commit();
   write(withoutReplica);
-  const held = await withToken(created.stdout, 'check', '--base', 'main');
+  const formats = ['markdown', 'junit', 'sarif'];
+  const reports = formats.flatMap((format) => ['--report', `${format}=${format}.txt`]);
+  const held = await withToken(created.stdout, 'check', '--base', 'main', ...reports);
   const [, id] = /checks\/(\S+)/.exec(held.stderr);
   expect(held.code).toBe(3);
-  expect((await beside('approve', id)).stdout).toBe('The check passes.\n');
+  const advice = new RegExp(`crosscheck approve ${id} --server ${service.url} ([\\da-f]{16})`);
+  for (const format of formats) expect(readFileSync(`${dir}/${format}.txt`, 'utf8')).toMatch(advice);
+  const [, fingerprint] = advice.exec(held.stdout);
+  expect((await beside('approve', id, fingerprint)).stdout).toBe('The check passes.\n');
   expect((await beside('withdraw', id, '--reason', 'Too soon')).code).toBe(0);
   expect(await withToken(created.stdout, 'rerun', id)).toMatchObject({
     code: 3,

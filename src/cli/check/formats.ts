@@ -2,6 +2,7 @@ import type { ListedDocument } from '../../check/listing.ts';
 import type { CheckReport } from '../../check/report.ts';
 import { gitLine } from '../../fetch/git/command.ts';
 import type { Sides } from '../../fetch/sides.ts';
+import { withApproveCommand } from '../../reports/check-approval.ts';
 import { checkJson } from '../../reports/check-json.ts';
 import { checkJunit } from '../../reports/check-junit.ts';
 import { checkMarkdown } from '../../reports/check-markdown.ts';
@@ -19,18 +20,24 @@ export function formatListing(documents: readonly ListedDocument[], { format }: 
   return format === 'json' ? jsonText({ documents }) : listingText(documents, paintFor(process.stdout));
 }
 
+export interface ReportOptions extends Pick<CheckFlags, 'format' | 'verbose'> {
+  /** The command that approves a group, if the service holds the check. */
+  readonly approveWith?: string;
+}
+
 export async function formatReport(
-  report: CheckReport,
+  checked: CheckReport,
   dir: string,
   { head, merged }: Sides,
-  { format, verbose }: Pick<CheckFlags, 'format' | 'verbose'>,
+  { format, verbose, approveWith }: ReportOptions,
   paint: Paint,
 ): Promise<string> {
+  const report = approveWith === undefined ? checked : withApproveCommand(checked, approveWith);
   switch (format) {
     case 'text':
       return checkText(report, { paint, verbose });
     case 'json':
-      return checkJson(report);
+      return checkJson(checked);
     case 'markdown':
       return checkMarkdown(report);
     case 'junit':

@@ -16,7 +16,7 @@ export async function checkOnServer(
   dir: string,
   { head, base, merged, notes, baseCommit }: Comparison,
   flags: CheckFlags,
-): Promise<CheckReport> {
+): Promise<{ report: CheckReport; approveWith: string }> {
   const client = new ServerClient(server);
   const project = await projectRoute(client, flags.project);
   const uploader = new Uploader(client, project, 'files');
@@ -37,8 +37,7 @@ export async function checkOnServer(
   });
   await followCheck(client, check);
   const report = await client.get<CheckReport>(`/checks/${check.id}/report`);
-  if (report.verdict === 'needs-approval') {
-    printAside(`Approve it on that page, or with: crosscheck approve ${check.id} --server ${client.url}\n`);
-  }
-  return report;
+  const approveWith = `crosscheck approve ${check.id} --server ${client.url}`;
+  if (report.verdict === 'needs-approval') printAside(`Approve it on that page, or with: ${approveWith}\n`);
+  return { report, approveWith };
 }

@@ -10,7 +10,7 @@ import { folderOfHead, readBundles } from './bundles.ts';
 import { changeOfJob } from './ci/job.ts';
 import { writeExpected } from './expected-files.ts';
 import { type CheckFlags, EXIT_CODES } from './flags.ts';
-import { formatListing, formatReport } from './formats.ts';
+import { formatListing, formatReport, type ReportOptions } from './formats.ts';
 import { orCouldNotRun, withLocalCheck } from './local.ts';
 import { showProgress } from './progress.ts';
 
@@ -29,7 +29,8 @@ export function runCheck(target: string, flags: CheckFlags): Promise<number> {
     const dir = folderOfHead(target);
     if (server === undefined) return checkLocally(dir, bundles, flags);
     const { checkOnServer } = await import('./on-server.ts');
-    return present(await checkOnServer(server, dir, bundles, flags), dir, bundles, flags);
+    const { report, approveWith } = await checkOnServer(server, dir, bundles, flags);
+    return present(report, dir, bundles, { ...flags, approveWith });
   });
 }
 
@@ -63,7 +64,12 @@ function approved(unapproved: CheckReport, flags: CheckFlags): CheckReport {
   return report;
 }
 
-async function present(report: CheckReport, dir: string, sides: Sides, flags: CheckFlags): Promise<number> {
+async function present(
+  report: CheckReport,
+  dir: string,
+  sides: Sides,
+  flags: CheckFlags & ReportOptions,
+): Promise<number> {
   print(await formatReport(report, dir, sides, flags, paintFor(process.stdout)));
   for (const { format, file } of flags.report ?? [])
     writeFileSync(file, await formatReport(report, dir, sides, { ...flags, format }, painter(false)));

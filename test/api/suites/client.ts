@@ -3,6 +3,9 @@ import { workspace } from '../../support/cli.ts';
 import { xr } from '../../support/manifests.ts';
 import { newProject, withoutReplica, withReplica } from '../../support/projects.ts';
 
+/** How to approve is all that differs between the service's report and a local one. */
+const withLocalApproval = (report) => report.replaceAll(/crosscheck approve \S+ --server \S+/g, '--approve');
+
 export function describeClient(service) {
   /** A repository whose `main` has a replica, and a way to run commands in it against a new project. */
   async function setUp() {
@@ -23,7 +26,7 @@ export function describeClient(service) {
       commit();
       const check = ['check', '--base', 'main'];
       const [local, served] = await Promise.all([crosscheck(...check), remote([...check, '--project', project.name])]);
-      expect(served).toMatchObject({ code: 3, stdout: local.stdout });
+      expect([served.code, withLocalApproval(served.stdout)]).toEqual([3, local.stdout]);
 
       const [stored] = await project.list('checks');
       const [head, base] = git('rev-parse', 'HEAD', 'main').split('\n');
@@ -55,7 +58,7 @@ export function describeClient(service) {
       const check = ['check', '--base', 'main'];
       const [local, served] = await Promise.all([crosscheck(...check), remote(check)]);
       expect(local.stdout).toMatch(/2 XRs lose[^]*large.yaml changes, but is a Git LFS pointer/);
-      expect(served).toMatchObject({ code: 3, stdout: local.stdout });
+      expect([served.code, withLocalApproval(served.stdout)]).toEqual([3, local.stdout]);
 
       const [head, tip] = git('rev-parse', 'HEAD', 'main').split('\n');
       expect(await project.list('checks')).toMatchObject([{ commit: head, baseCommit: tip }]);
