@@ -69,11 +69,11 @@ export class ProgramRunner {
     const id = JSON.stringify([runnable.id, program.env, program.args]);
     // The tag is a digest of the rest of the request.
     const digest = hash('sha256', JSON.stringify([id, request.meta?.tag ?? request]));
-    const known = await this.#replies.read(digest);
+    const known = this.#replies.read(digest);
     if (known) return known;
     const reply = await this.#servers.call(id, program, runnable, request);
     // A failure may be this machine's, which can be mended.
-    if (doubtAbout(failureIn(reply) ?? '') === undefined) await this.#replies.write(digest, reply);
+    if (doubtAbout(failureIn(reply) ?? '') === undefined) this.#replies.write(digest, reply);
     return reply;
   }
 }

@@ -48,13 +48,13 @@ describe("an image's layers", () => {
 describe('cached replies', () => {
   it('outlive the process, and a damaged one is a miss', async () => {
     const [{ dir }, digest, reply] = [workspace(), hash('sha256', 'request'), { context: { password: 'hunter2' } }];
-    await new ReplyCache(dir).write(digest, reply);
-    expect(await new ReplyCache(dir).read(digest)).toEqual(reply);
-    expect(await new ReplyCache(dir).read(hash('sha256', 'other'))).toBeUndefined();
+    new ReplyCache(dir).write(digest, reply);
+    expect(new ReplyCache(dir).read(digest)).toEqual(reply);
+    expect(new ReplyCache(dir).read(hash('sha256', 'other'))).toBeUndefined();
     const [name] = readdirSync(dir);
     expect(name).not.toBe(digest);
     writeFileSync(path.join(dir, name), readFileSync(path.join(dir, name)).subarray(1));
-    expect(await new ReplyCache(dir).read(digest)).toBeUndefined();
+    expect(new ReplyCache(dir).read(digest)).toBeUndefined();
   });
 });
 
