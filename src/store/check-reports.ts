@@ -103,18 +103,17 @@ export class StoredReport {
     }
   }
 
-  /** Enough for a comment, which shows changes only as the groups have them. */
+  /** Enough for a comment, which shows changes only as the groups have them, and names each kind that is not covered. */
   async withoutChanges(): Promise<CheckReport> {
     const cases: CaseReport[] = [];
+    const uncoveredKinds = new Set<string>();
     for await (const page of this.pages()) {
-      cases.push(
-        ...(JSON.parse(page) as CaseReport[]).map((report) => ({
-          ...report,
-          changes: [],
-          composite: [],
-          drift: undefined,
-        })),
-      );
+      for (const report of JSON.parse(page) as CaseReport[]) {
+        const changes = report.changes.filter(
+          ({ isUncovered, kind }) => isUncovered && !uncoveredKinds.has(kind) && uncoveredKinds.add(kind),
+        );
+        cases.push({ ...report, changes, composite: [], drift: undefined });
+      }
     }
     return { ...(await this.overview()), cases };
   }

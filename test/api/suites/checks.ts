@@ -40,6 +40,13 @@ export function describeChecks(service) {
       expect(await project.list('checks')).toEqual([await get('?view=summary')]);
     });
 
+    it('names the kinds for which a replacement is not predicted', async () => {
+      const project = await newProject(service);
+      const { id } = await project.check({ files: platform({ db: 20, replica: 20 }), baseFiles: withReplica });
+      const { note } = (await service.api.get(`/v1/checks/${id}/findings`)).body;
+      expect(note).toContain('may force a replacement unnoticed: Database.');
+    });
+
     it('has a generated XR, which is counted apart and kept out of the history', async () => {
       const project = await newProject(service);
       const check = await project.check(losesUnusedBlock);
