@@ -5,6 +5,7 @@ import { readCheckFiles, type StoredCheck } from '../store/checks.ts';
 import { SandboxedCheck } from '../tasks/sandboxed-check.ts';
 import { withExportsAsSnapshots } from '../tasks/snapshots/exports-in-files.ts';
 import { openSnapshots } from './check-snapshots.ts';
+import { KeptOutcomes } from './kept-outcomes.ts';
 import type { Services } from './services.ts';
 
 export interface PlannedCheck {
@@ -19,6 +20,8 @@ const recent = new LRUCache<string, Promise<PlannedCheck>>({
   ttlAutopurge: true,
   updateAgeOnGet: true,
 });
+
+const keptOutcomes = new KeptOutcomes();
 
 export function planOf(check: StoredCheck, services: Services): Promise<PlannedCheck> {
   let planned = recent.get(check.id);
@@ -41,7 +44,9 @@ async function plan(check: StoredCheck, services: Services): Promise<PlannedChec
     snapshots,
   });
   const sandboxed = new SandboxedCheck(sandbox, input, check.id);
-  return { sandboxed, cases: await sandboxed.cases() };
+  const cases = await sandboxed.cases();
+  await sandboxed.recall(cases, keptOutcomes.memoryFor(check));
+  return { sandboxed, cases };
 }
 
 /** A fork must not use the operator's credentials: neither their registry logins, nor their function endpoints. Nor is its code ever run. */

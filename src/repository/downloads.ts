@@ -52,6 +52,10 @@ export class Downloads {
     return this.#wanted.size > 0;
   }
 
+  get hasAnswers(): boolean {
+    return this.#answers.size > 0;
+  }
+
   get(request: DownloadRequest): Download {
     if (this.refusal !== undefined) return { reason: this.refusal };
     const key = `${request.kind} ${request.source}`;

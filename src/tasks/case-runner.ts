@@ -59,6 +59,17 @@ export class CaseRunner {
     return outcomes;
   }
 
+  /** Gives the outcomes of all these cases, and runs those that are not `known`. */
+  async runUnknown(
+    cases: readonly NumberedCase[],
+    known: readonly (SentOutcome | undefined)[],
+  ): Promise<CaseOutcome[]> {
+    const ran = (await this.run(cases.filter(([index]) => !known[index]))).values();
+    return cases.map(([index]) =>
+      known[index] ? this.#receive(index, known[index]) : (ran.next().value as CaseOutcome),
+    );
+  }
+
   async run(cases: readonly NumberedCase[], onCase?: () => void): Promise<CaseOutcome[]> {
     const outcomes: CaseOutcome[] = [];
     const add = (outcome: CaseOutcome): void => {

@@ -30,6 +30,8 @@ export function listDocumentsTask(check: CheckRef): Promise<Answer<ListedDocumen
 export interface SentOutcome {
   readonly json: string;
   readonly stamp?: Stamp | undefined;
+  /** Whether it may depend on a download, which its stamp does not cover. */
+  readonly hasDownloads?: boolean;
 }
 
 export interface CaseOrders {
@@ -52,7 +54,7 @@ export function runCasesTask(
       const outcome = await plan.downloads.complete(download, () => runCase(plan, pair, callEndpoint, options));
       const json = JSON.stringify(outcome);
       limitOutput(json.length);
-      await report({ json, stamp: stamps?.stamp(pair, outcome, inputs) });
+      await report({ json, stamp: stamps?.stamp(pair, outcome, inputs), hasDownloads: plan.downloads.hasAnswers });
     }
     return true as const;
   });

@@ -35,12 +35,20 @@ export interface OutcomeCache {
   write(name: string, outcomes: readonly SentOutcome[]): Promise<void>;
 }
 
+/** The same for a check that runs in slices, which adds each outcome as it comes. */
+export interface OutcomeMemory {
+  read(name: string): readonly SentOutcome[];
+  add(name: string, outcome: SentOutcome): void;
+}
+
 /** A check whose files are parsed and run only in a sandbox. Its methods throw an `InputError` if it cannot run. */
 export class SandboxedCheck {
   readonly #link: CheckLink;
   readonly #sandbox: Sandbox<Tasks>;
   readonly #readParts: PartReader;
   readonly #runner: CaseRunner;
+  /** By the index of the case. */
+  #recalled: readonly (SentOutcome | undefined)[] = [];
 
   /** One `id` must always stand for the same input. */
   constructor(sandbox: Sandbox<Tasks>, { snapshots = [], ...given }: SandboxedInput, id: string = randomUUID()) {
@@ -62,15 +70,10 @@ export class SandboxedCheck {
   /** Runs every case that the cache has no outcome for, on up to `processes` at once. */
   async runAll(processes: number, onProgress?: Progress, cache?: OutcomeCache): Promise<CaseOutcome[]> {
     const cases = await this.cases();
-    const isWorthKeeping = cache && cases.length >= FEWEST_CASES_KEPT;
-    const name = isWorthKeeping ? await this.#link.ask((check) => this.#sandbox.run('nameStamps', check)) : null;
+    const name = cache ? await this.#nameStamps(cases) : null;
     if (!cache || name === null) return this.#runner.runAll(cases, [], processes, onProgress);
 
-    const earlier = await cache.read(name);
-    const stamps = earlier.flatMap(({ stamp }) => stamp ?? []);
-    const places =
-      stamps.length > 0 ? await this.#link.ask((check) => this.#sandbox.run('matchStamps', { ...check, stamps })) : [];
-    const known = places.map((place) => earlier[place]);
+    const known = await this.#match(await cache.read(name));
     const fresh: SentOutcome[] = [];
     this.#runner.keep = (sent) => fresh.push(sent);
     const outcomes = await this.#runner.runAll(cases, known, processes, onProgress);
@@ -78,9 +81,33 @@ export class SandboxedCheck {
     return outcomes;
   }
 
+  /** Has `runCases` leave out those of all the `cases` that an earlier check has run, and remember the others. */
+  async recall(cases: readonly Heading[], memory: OutcomeMemory): Promise<void> {
+    const name = await this.#nameStamps(cases);
+    if (name === null) return;
+    this.#recalled = await this.#match(memory.read(name));
+    this.#runner.keep = (sent) => memory.add(name, sent);
+  }
+
+  /** Null if outcomes cannot be kept, or are not worth it. */
+  async #nameStamps(cases: readonly Heading[]): Promise<string | null> {
+    return cases.length < FEWEST_CASES_KEPT ? null : this.#link.ask((check) => this.#sandbox.run('nameStamps', check));
+  }
+
+  /** For each case, the earlier outcome that holds for it. */
+  async #match(earlier: readonly SentOutcome[]): Promise<(SentOutcome | undefined)[]> {
+    const stamps = earlier.flatMap(({ stamp }) => stamp ?? []);
+    if (stamps.length === 0) return [];
+    const places = await this.#link.ask((check) => this.#sandbox.run('matchStamps', { ...check, stamps }));
+    return places.map((place) => earlier[place]);
+  }
+
   /** Runs consecutive cases, of which the first has the given index. One that hits a limit fails alone. */
   runCases(first: number, cases: readonly Heading[]): Promise<CaseOutcome[]> {
-    return this.#runner.run(cases.map((heading, offset) => [first + offset, heading]));
+    return this.#runner.runUnknown(
+      cases.map((heading, offset) => [first + offset, heading]),
+      this.#recalled,
+    );
   }
 
   /** Runs the test suites too, unless it is given their results. */
