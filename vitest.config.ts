@@ -19,33 +19,30 @@ const common = {
   execArgv: ['--wasm-tiering-budget=200000000', '--max-semi-space-size=32'],
 };
 
-/** Node loads the modules itself. Through Vite, each use of an import is a call, and the engine takes half as long again. */
-const withoutVite = {
+const shared = {
+  ...common,
+  // Loading the engine and warming it up takes longer than most files' tests.
+  isolate: false,
+  // Node loads the modules itself. Through Vite, each use of an import is a call, which slows the engine.
   execArgv: [...common.execArgv, '--disable-warning=DEP0205', '--import', './test/support/set-up/register.js'],
   experimental: { viteModuleRunner: false, nodeLoader: false },
 };
 
 export default defineConfig({
-  plugins: [sharedShapes],
   test: {
     globalSetup: 'test/support/set-up/global.ts',
     sequence: { sequencer: SlowFirst },
     projects: [
       {
         test: {
-          ...common,
-          ...withoutVite,
+          ...shared,
           name: 'unit',
           include: ['test/**/*.test.ts'],
           exclude: ['test/services', ...ISOLATED],
-          // Loading the engine and warming it up takes longer than most files' tests.
-          isolate: false,
         },
       },
-      { test: { ...common, name: 'unit-isolated', include: ISOLATED } },
-      {
-        test: { ...common, ...withoutVite, name: 'services', include: ['test/services/**/*.test.ts'], maxWorkers: 1 },
-      },
+      { plugins: [sharedShapes], test: { ...common, name: 'unit-isolated', include: ISOLATED } },
+      { test: { ...shared, name: 'services', include: ['test/services/**/*.test.ts'] } },
     ],
   },
 });

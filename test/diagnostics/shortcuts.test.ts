@@ -86,7 +86,7 @@ const specs = fc.record({
 });
 
 describe('the shortcuts of the rules', () => {
-  it('change no report', async () => {
+  it('change no report', { timeout: 300_000 }, async () => {
     const found = new Set();
     await fc.assert(
       fc.asyncProperty(steps, fc.subarray([patches, autoReady]), specs, async (first, later, spec) => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { transformSync } from 'rolldown/utils';
 
-/** A hook of Node's loader, which reads TypeScript and JSON as the build does. */
+/** A hook of Node's loader, which reads TypeScript, and JSON that is imported with no attribute. */
 export function load(url, context, next) {
   const { pathname } = new URL(url);
   if (pathname.endsWith('.json')) return next(url, { ...context, importAttributes: { type: 'json' } });

@@ -6,7 +6,15 @@ import { BaseSequencer } from 'vitest/node';
  * start thousands of processes, and each start takes ten times as long once a worker has grown large, as it does
  * in the tests of downloads.
  */
-const FIRST = [/^fetch.(?!downloads)/, /^cli/, /^api\b/, /^cluster/, /^store/];
+const FIRST = [
+  /^fetch.(?!downloads)/,
+  /^cli/,
+  /^api\b/,
+  /^cluster/,
+  /^store/,
+  /^(sandbox|jobs|check)/,
+  /^services.(functions|embedded|api|faults|install|rotation)/,
+];
 
 function rankOf({ moduleId }) {
   const index = FIRST.findIndex((pattern) => pattern.test(path.relative('test', moduleId)));

@@ -1,3 +1,4 @@
 import { register } from 'node:module';
 
 register('./load-types.js', import.meta.url);
+register('./load-as-built.ts', import.meta.url);
