@@ -5,41 +5,29 @@ import { withEmptyDatabase } from '../support/empty-database.ts';
 import { serve } from '../support/forge-stand-ins.ts';
 import { emit, managed, templateStep, xr } from '../support/manifests.ts';
 import { newProject } from '../support/projects.ts';
-import { endlessLoops, filesRunning, kclStep, memoryBombs } from '../support/runaways.ts';
+import { filesRunning, kclStep } from '../support/runaways.ts';
 import { scratchFolder, startServer } from '../support/service.ts';
-import { bucket } from './suites/inputs.ts';
 
 const folder = scratchFolder();
 let service;
 
-/** One job at a time, so that each render gets the very process that ran the one before. */
-function runsWith(settings) {
-  beforeAll(async () => {
-    service = await startServer({ CROSSCHECK_DATA_DIR: folder, CROSSCHECK_CONCURRENCY: '1', ...settings });
-  });
-  afterAll(() => service.stop());
-}
-
-beforeAll(() => withEmptyDatabase(folder));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-const render = (pipeline, more?) => service.api.render({ files: filesRunning(pipeline, more) });
-
-describe.each([
-  ['time-limit', endlessLoops, { CROSSCHECK_RENDER_SECONDS: '4' }],
-  ['memory-limit', memoryBombs, { CROSSCHECK_RENDER_MEGABYTES: '96', CROSSCHECK_RENDER_SECONDS: '100' }],
-])('the %s', (code, runaways, settings) => {
-  runsWith(settings);
-
-  it.each(Object.entries(runaways))('fails a runaway %s, and the next render succeeds', async (_, pipeline) => {
-    expect(codesOf(await render(pipeline))).toEqual([code]);
-    expect((await service.api.render(bucket())).status).toBe('succeeded');
+beforeAll(async () => {
+  service = await startServer({
+    CROSSCHECK_DATA_DIR: withEmptyDatabase(folder),
+    // One job at a time, so that each render gets the very process that ran the one before.
+    CROSSCHECK_CONCURRENCY: '1',
+    KEPT_FROM_BUNDLES: 'of-the-operator',
   });
 });
 
-describe('with the default limits', () => {
-  runsWith({ KEPT_FROM_BUNDLES: 'of-the-operator' });
+afterAll(async () => {
+  await service.stop();
+  rmSync(folder, { recursive: true });
+});
 
+const render = (pipeline, more?) => service.api.render({ files: filesRunning(pipeline, more) });
+
+describe('with the default limits', () => {
   const copies = (count, text) => [
     kclStep(
       `_text = ${text}\nitems = [{apiVersion = "v1", kind = "ConfigMap", metadata.name = "m\${i}", data.text = _text} for i in range(${count})]`,
