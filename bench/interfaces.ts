@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
@@ -76,8 +76,8 @@ export async function* timeInterfaces(fleet: string, scratch: string): AsyncGene
     await api.post('/v1/projects', { name: 'uploads' });
     const opened = await push('opened', first);
     yield { what: 'a pull request, on a new service', seconds: opened.seconds, localSeconds };
-    writeFileSync(path.join(repository, 'NOTES.md'), 'More\n');
-    yield { what: 'a second push to it', seconds: (await push('pushed', commit())).seconds, localSeconds };
+    appendFileSync(path.join(repository, git('ls-files').split('\n').at(-1) ?? ''), '# Edited.\n');
+    yield { what: 'a second push, which edits one XR', seconds: (await push('pushed', commit())).seconds, localSeconds };
     const { seconds } = await runWatched([...check, '--server', url, '--project', 'uploads']);
     yield { what: 'check --server', seconds, localSeconds };
     const [{ id: caseId }] = JSON.parse(local.stdout).cases;
