@@ -69,13 +69,12 @@ it('works on a cluster, given one node of it, through the death of that node', a
 it('works through Sentinel, when the master hangs and another takes over', async () => {
   const { master, replica, sentinel } = await startSentinel(certificates, removeAfterwards);
   const hosts = `localhost:${await freePort()},localhost:${sentinel.port}`;
-  const server = await startServer(
-    settingsFor(`rediss+sentinel://${login}@${hosts}/main?sentinelPassword=${sentinelPassword}`),
-  );
+  const env = settingsFor(`rediss+sentinel://${login}@${hosts}/main?sentinelPassword=${sentinelPassword}`);
+  const [server, worker] = await Promise.all([startServer(env, ['--no-worker']), startWorker(env)]);
   await expectToCarry(server, master);
   master.signal('SIGSTOP');
   await expectToCarry(server, replica);
-  expect(server.output()).not.toMatch(/p(@|%40)ss|Unhandled/);
+  expect(server.output() + worker.output()).not.toMatch(/p(@|%40)ss|Unhandled/);
 });
 
 it('shows a Redis that answers PING and cannot work, and runs jobs all the same', async () => {
