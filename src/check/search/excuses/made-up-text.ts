@@ -1,3 +1,4 @@
+import { steersAround } from './steering.ts';
 import { schemaAt } from '../../../diagnostics/lists.ts';
 import { formsOf } from '../../../diagnostics/mocks/pattern-example.ts';
 import { compositesIn } from '../../../engine/settle/live.ts';
@@ -60,7 +61,7 @@ export async function failsOnMadeUpText(trials: Trials, shape: Shape, trial: Tri
     const other = await trials.run(edited(candidate, edits));
     // A new list of allowed values refuses real text as it does made-up text.
     const isListed = trial.standing === 'old' && edits.some(({ value }) => newlyListedBy(other).has(value));
-    if (renders(other) && !isListed) return true;
+    if (renders(other) && !isListed && !steersAround(other, trial)) return true;
   }
   return false;
 }

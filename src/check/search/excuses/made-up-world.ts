@@ -1,4 +1,4 @@
-import { skipsFaultyLine, stopOf } from '../../../diagnostics/rules/missing-mock.ts';
+import { steersAround } from './steering.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import { walk } from '../../../functions/paths.ts';
 import { isList, isObject, type Json } from '../../../manifests/json.ts';
@@ -48,13 +48,12 @@ export async function failsOnMadeUpWorld(trials: Trials, trial: Trial): Promise<
   return false;
 }
 
-/** A value that only steers the code around the faulty line does not count. */
 function getsPast(other: Trial, trial: Trial, failed: Settlement): boolean {
-  const [run, stop] = [other.head.settlements.at(-1), stopOf(failed)];
+  const run = other.head.settlements.at(-1);
   if (run === undefined || (trial.standing === 'old' && other.standing !== 'old')) return false;
   const renders = other.standing !== 'neither' && failureIn(other) === undefined;
   const isFurther = failureIn(other) !== failureIn(trial) && compareRuns(run, failed) > 0;
-  return (renders || isFurther) && !(stop && skipsFaultyLine(run, stop));
+  return (renders || isFurther) && !steersAround(other, trial);
 }
 
 /** The lists and scalars that a candidate assumes, but for those that the code was seen to look for. */
