@@ -44,7 +44,8 @@ describe('a failure beside made-up inputs', () => {
 });
 
 it('holds a failure that other text only goes around', async () => {
-  const faulty = '{{ with $xr.spec.team }}{{ if not (contains "/" .) }}\n# {{ $xr.spec.ha | upper }}\n{{ end }}{{ end }}';
+  const faulty =
+    '{{ with $xr.spec.team }}{{ if not (contains "/" .) }}\n# {{ $xr.spec.ha | upper }}\n{{ end }}{{ end }}';
   expect(heldIn(await checkComposition({ team: text }, withDb(), withDb(faulty)))).toEqual([
     'An XR with spec.team: "example" would fail.',
   ]);

@@ -1,4 +1,3 @@
-import { steersAround } from './steering.ts';
 import { schemaAt } from '../../../diagnostics/lists.ts';
 import { formsOf } from '../../../diagnostics/mocks/pattern-example.ts';
 import { compositesIn } from '../../../engine/settle/live.ts';
@@ -13,6 +12,7 @@ import { nameOfField } from '../xrs/fields.ts';
 import { textFor } from '../xrs/samples.ts';
 import type { Shape } from '../xrs/shape.ts';
 import { respelt } from '../xrs/spellings.ts';
+import { steersAround } from './steering.ts';
 
 const MAX_TRIALS = 40;
 

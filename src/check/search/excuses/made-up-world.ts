@@ -1,4 +1,3 @@
-import { steersAround } from './steering.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import { walk } from '../../../functions/paths.ts';
 import { isList, isObject, type Json } from '../../../manifests/json.ts';
@@ -11,6 +10,7 @@ import { failureIn, type Trial, type Trials } from '../trial.ts';
 import { type Edit, edited, MATCHES, OUTPUTS, STAND_INS } from '../xrs/candidate.ts';
 import { resized } from '../xrs/samples.ts';
 import { standInValuesOf } from '../xrs/stand-in-fields.ts';
+import { steersAround } from './steering.ts';
 
 const MAX_TRIALS = 60;
 /** Any number will do for a `Shape`, since each remedy changes one value. */

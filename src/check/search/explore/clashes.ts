@@ -34,7 +34,8 @@ export async function tryClashes(trials: Trials, frontier: Frontier): Promise<vo
       await frontier.try(candidate);
     } else {
       const trial = await trials.run(candidate);
-      frontier.contrived.push({ ...trial, effects: trial.effects.filter((effect) => !host.effects.includes(effect)) });
+      const { effects: anyway } = await frontier.try(host.candidate);
+      frontier.contrived.push({ ...trial, effects: trial.effects.filter((effect) => !anyway.includes(effect)) });
     }
   }
 }

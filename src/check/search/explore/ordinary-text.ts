@@ -29,7 +29,9 @@ export async function tryOrdinaryText(trials: Trials, frontier: Frontier, sites:
     const first = await trials.run(edited(host, edits));
     const trial = setsName && (await trials.failsAnew(first)) ? await trials.run(first.candidate) : first;
     const failure = failureIn(trial);
-    if (trial.standing === 'old' && failure) frontier.contrived.push({ ...trial, effects: [failure] });
+    // The host itself may fail by now, as a new XR, and then the text is not to blame.
+    if (trial.standing === 'old' && failure && failure !== failureIn(await frontier.try(host)))
+      frontier.contrived.push({ ...trial, effects: [failure] });
     // The base may refuse the value in only one of the fields.
     if (trial.standing !== 'old' && edits.length > 1 && frontier.hasBudget())
       for (const edit of edits) await tryEdits([edit]);
