@@ -51,6 +51,17 @@ it('holds a failure that other text only goes around', async () => {
   ]);
 });
 
+it('holds a failure in a helper that other text only keeps from one caller', async () => {
+  const calling = (argument) =>
+    withDb(
+      '{{ define "loud" }}{{ . | upper }}{{ end }}# {{ include "loud" "a" }}',
+      `{{ with $xr.spec.team }}{{ if not (contains "/" .) }}\n${managed('replica')}\n# {{ include "loud" ${argument} }}\n{{ end }}{{ end }}`,
+    );
+  expect(heldIn(await checkComposition({ team: text }, calling('"b"'), calling('1')))).toEqual([
+    'An XR with spec.team: "example" would fail.',
+  ]);
+});
+
 it('holds an XR that could no longer be created', async () => {
   const reading = withDb(forHa('# {{ (index .observed.resources "db").resource.kind }}'));
   expect(heldIn(await checkComposition({ ha: flag }, withDb(), reading))).toEqual([
