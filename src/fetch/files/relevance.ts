@@ -7,6 +7,7 @@ import { functionsFolderOf, isProjectFile, testsFolderOf } from '../../repositor
 import { MARKERS } from '../../repository/composition-tests/suite-folders.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { InputError } from '../../support/errors.ts';
+import { kclReadsIn } from './kcl-reads.ts';
 import { foldersAbove } from './tree.ts';
 
 const MANIFEST = /\.(ya?ml|json)$/i;
@@ -45,7 +46,7 @@ export function pathsIn(settings: string): string[] {
   return listAt(documentsOf(CONFIG_FILE, settings)[0], 'paths').filter((entry) => typeof entry === 'string');
 }
 
-/** Matches the files, whatever their extension, that the loaded settings, Compositions and projects refer to. */
+/** Matches the files, whatever their extension, that the loaded settings, Compositions, KCL and projects refer to. */
 export function referencedBy(loaded: Bundle): (file: string) => boolean {
   const settings = documentsOf(CONFIG_FILE, loaded.get(CONFIG_FILE) ?? '').flatMap((document) =>
     stringsIn(document, ''),
@@ -56,7 +57,8 @@ export function referencedBy(loaded: Bundle): (file: string) => boolean {
   const places = new Set([...settings.map(({ text }) => fromRoot(text)), ...functions]);
   // These are looked for from each Composition upwards, so they can lie in any folder.
   const pasted = settings.filter(({ key }) => key === 'file').map(({ text }) => text);
-  const endings = new Set([...dirPathsIn(loaded), ...pasted].map((reference) => fromRoot(reference)));
+  const ofKcl = kclReadsIn(loaded);
+  const endings = new Set([...dirPathsIn(loaded), ...pasted, ...ofKcl.places].map((reference) => fromRoot(reference)));
   const isNamed = (location: string): boolean =>
     places.has(location) || endingsOf(location).some((ending) => endings.has(ending));
 
@@ -64,6 +66,7 @@ export function referencedBy(loaded: Bundle): (file: string) => boolean {
 
   return (file) =>
     isNamed(file) ||
+    ofKcl.extensions.has(path.extname(file)) ||
     (isRootFunction && !/(^|\/)\./.test(file)) ||
     marksTest(file) ||
     foldersAbove(file).some((folder) => isNamed(folder) && !file.includes('/.', folder.length));
