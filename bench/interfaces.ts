@@ -77,7 +77,11 @@ export async function* timeInterfaces(fleet: string, scratch: string): AsyncGene
     const opened = await push('opened', first);
     yield { what: 'a pull request, on a new service', seconds: opened.seconds, localSeconds };
     appendFileSync(path.join(repository, git('ls-files').split('\n').at(-1) ?? ''), '# Edited.\n');
-    yield { what: 'a second push, which edits one XR', seconds: (await push('pushed', commit())).seconds, localSeconds };
+    yield {
+      what: 'a second push, which edits one XR',
+      seconds: (await push('pushed', commit())).seconds,
+      localSeconds,
+    };
     const { seconds } = await runWatched([...check, '--server', url, '--project', 'uploads']);
     yield { what: 'check --server', seconds, localSeconds };
     const [{ id: caseId }] = JSON.parse(local.stdout).cases;

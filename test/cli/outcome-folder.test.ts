@@ -17,14 +17,15 @@ it('a second check takes its outcomes from the first, unless git has them', asyn
   commit();
   write({ 'apis.yaml': composing(managed('db', { size: 'genuine' })) });
   const cache = path.join(dir, 'cache');
-  const check = async () =>
-    (await run(['check', '--base', 'HEAD', '--format', 'json'], { CROSSCHECK_CACHE_DIR: cache })).stdout;
+  const check = async (env = {}) =>
+    (await run(['check', '--base', 'HEAD', '--format', 'json'], { CROSSCHECK_CACHE_DIR: cache, ...env })).stdout;
 
   const first = await check();
   expect(await check()).toBe(first);
   const file = onlyFileIn(cache);
   writeFileSync(file, gzipSync(String(gunzipSync(readFileSync(file))).replaceAll('genuine', 'planted')));
   expect(await check()).toContain('planted');
+  expect(await check({ CROSSCHECK_RENDER_SECONDS: '20' })).toBe(first);
   git('add', 'cache');
   expect(await check()).toBe(first);
 });

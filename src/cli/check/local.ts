@@ -44,7 +44,7 @@ export async function withLocalCheck<Result>(
   const limits = new Environment(process.env).sandboxLimits();
   const client = await openFunctionHost({ tls, timeoutMs: limits.seconds * 800 }, localPrograms(dir, flags));
   const downloadOptions = localDownloadOptions(dir, flags.offline);
-  const cache = new OutcomeFolder(downloadOptions.cacheFolder, lazyDownloader(downloadOptions));
+  const cache = new OutcomeFolder(downloadOptions.cacheFolder, lazyDownloader(downloadOptions), limits);
   const host = { callEndpoint: onlyMappedEndpoints(settings, client.call), download: cache.download };
   const sandbox = new Sandbox<Tasks>({ ...limits, size: availableParallelism(), ...host });
   try {

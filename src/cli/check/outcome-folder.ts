@@ -26,10 +26,13 @@ interface Header {
 export class OutcomeFolder implements OutcomeCache {
   readonly #folder: string;
   readonly #downloader: Downloader;
+  readonly #limits: object | undefined;
   readonly #downloads: Header['downloads'][number][] = [];
   #isInUse = false;
 
-  constructor(cacheFolder: string, downloader: Downloader) {
+  /** An XR that is within the sandbox's `limits` may fail under others. */
+  constructor(cacheFolder: string, downloader: Downloader, limits?: object) {
+    this.#limits = limits;
     this.#folder = path.join(cacheFolder, 'outcomes');
     this.#downloader = downloader;
   }
@@ -75,7 +78,7 @@ export class OutcomeFolder implements OutcomeCache {
 
   async #fileOf(name: string): Promise<string> {
     const build = await readFile(createRequire(import.meta.url).resolve('#sandbox'), 'utf8');
-    return path.join(this.#folder, hash('sha256', JSON.stringify([name, build, process.versions])));
+    return path.join(this.#folder, hash('sha256', JSON.stringify([name, build, process.versions, this.#limits])));
   }
 
   async #removeOldest(): Promise<void> {
