@@ -6,7 +6,8 @@ import { openBareJobs } from './bare-jobs.ts';
 import { median } from './measure.ts';
 
 const CLIENTS = 16;
-const WARM_UP_JOBS = 800;
+/** Until about then, V8 is still optimising, and the rate rises. */
+const WARM_UP_JOBS = 2000;
 const JOBS_PER_ROUND = 300;
 const ROUNDS = 3;
 
