@@ -84,10 +84,10 @@ it.each([
 });
 
 describe('a new key that an item of a list can make too', () => {
-  const adding = (more) =>
+  const adding = (more, key = 'user') =>
     composition([
       kclStep(`_of = lambda kind, name { {apiVersion = "db.example.org/v1", kind = kind, metadata.name = name} }
-items = [_of("User", user) for user in option("params").oxr.spec.users or []] + [${more}]`),
+items = [_of("User", ${key}) for user in option("params").oxr.spec.users or []] + [${more}]`),
     ]);
   const checkWith = (more) => checkComposition({ users: { type: 'array', items: text } }, adding(''), adding(more));
 
@@ -101,6 +101,15 @@ items = [_of("User", user) for user in option("params").oxr.spec.users or []] + 
       'passed',
       expect.arrayContaining(['An XR with spec.users[0]: "policy" would fail, but only on made-up text.']),
     ]);
+  });
+
+  it.each([
+    ['Policy', 'user-policy', []],
+    ['User', 'user-admin', ['An XR with spec.users[0]: "admin" would fail.']],
+  ])('is held by its kind, and not by a shared word: %s "%s"', async (kind, key, held) => {
+    const prefixed = (more) => adding(more, '"user-" + user');
+    const users = { type: 'array', items: text };
+    expect(heldIn(await checkComposition({ users }, prefixed(''), prefixed(`_of("${kind}", "${key}")`)))).toEqual(held);
   });
 });
 

@@ -1,6 +1,7 @@
 import { walk } from '../../../functions/paths.ts';
 import { isObject, type Json } from '../../../manifests/json.ts';
-import { kindOf, nameOf } from '../../../manifests/kubernetes.ts';
+import { kindOf } from '../../../manifests/kubernetes.ts';
+import { groupBy } from '../../../support/group-by.ts';
 import type { Side } from '../../case/run/side.ts';
 import type { Trial, Trials } from '../trial.ts';
 import { type Candidate, type Edit, edited, isReserved } from '../xrs/candidate.ts';
@@ -14,7 +15,7 @@ const MAX_CLASHES = 6;
 interface Clash {
   readonly text: string;
   readonly edit: Edit;
-  /** Whether the two resources are alike, by kind or by a word in their keys. If not, no one would name an item so. */
+  /** Whether the two resources have one kind. No one names a bucket "policy", though its Policy may be "bucket-policy". */
   readonly isLikely: boolean;
 }
 
@@ -26,8 +27,7 @@ export async function tryClashes(trials: Trials, frontier: Frontier): Promise<vo
   // Many fields have the same made-up text, and a run with distinct ones tells which of them is in a key.
   const distinct = await trials.run(withDistinctTexts(host.candidate));
   const clashes = clashesIn(distinct.standing === 'old' ? distinct : host);
-  const likeliest = clashes.sort((left, right) => Number(right.isLikely) - Number(left.isLikely));
-  for (const { text, edit, isLikely } of likeliest.slice(0, MAX_CLASHES)) {
+  for (const { text, edit, isLikely } of clashes.slice(0, MAX_CLASHES)) {
     const candidate = edited(host.candidate, [edit]);
     if (isLikely) {
       trials.chosen.add(text);
@@ -40,6 +40,7 @@ export async function tryClashes(trials: Trials, frontier: Frontier): Promise<vo
   }
 }
 
+/** The likely ones come first. */
 function clashesIn({ base, head, candidate }: Trial): Clash[] {
   const [before, after] = [kindsByKey(base), kindsByKey(head)];
   const added = [...after].filter(([key]) => !before.has(key));
@@ -52,13 +53,14 @@ function clashesIn({ base, head, candidate }: Trial): Clash[] {
         constant.flatMap(([other, otherKind]): Clash[] => {
           const text = other.slice(start.length, other.length - end.length);
           if (text === '' || start + text + end !== other) return [];
-          const hasWord = /[a-z]/i.test((start + end).replaceAll(nameOf(candidate), ''));
-          return [{ text, edit: item.renamed(text), isLikely: kind === otherKind || hasWord }];
+          return [{ text, edit: item.renamed(text), isLikely: kind === otherKind }];
         }),
       ),
     ),
   );
-  return [...new Map(clashes.map((clash) => [JSON.stringify(clash.edit), clash])).values()];
+  // One item may make keys of several kinds.
+  clashes.sort((left, right) => Number(right.isLikely) - Number(left.isLikely));
+  return [...groupBy(clashes, ({ edit }) => JSON.stringify(edit)).values()].flatMap(([first]) => first ?? []);
 }
 
 function kindsByKey(side: Side | undefined): Map<string, string> {
