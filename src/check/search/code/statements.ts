@@ -82,6 +82,7 @@ function describePatch(patch: JsonObject): string {
     if (path.at(-2) === 'map')
       return [`if ${JSON.stringify(path.at(-1))} then ${JSON.stringify(value).replaceAll('"', '')}`];
     if (/^(literal|regexp)$/.test(String(path.at(-1)))) return [`if ${JSON.stringify(value)}`];
+    if (/^(trim|search)$/.test(String(path.at(-1)))) return [`${path.at(-1)} ${JSON.stringify(value)}`];
     return typeof value === 'object' || path.at(-1) === 'toFieldPath' ? [] : [value];
   });
   return `${parts.map((part) => (typeof part === 'string' ? part : JSON.stringify(part))).join(' ')} > ${stringAt(patch, 'toFieldPath').replaceAll(/\W/g, '_')}`;
@@ -104,6 +105,9 @@ const LOOKS_UP = /\b(get|index|hasKey|has|dig|pluck|in|eq|ne)\b|[=!]=|\w\[[a-z_]
 export function textsIn({ expanded }: Statement): string[] {
   return [...new Set(expanded.filter((text, index) => index === 0 || LOOKS_UP.test(text)).flatMap(quotedIn))];
 }
+
+export const readsName = ({ expanded }: Statement): boolean =>
+  expanded.some((code) => /metadata\??\.name\b/.test(code));
 
 export function numbersIn({ expanded }: Statement): number[] {
   return [...new Set(expanded.flatMap((text) => text.match(/(?<![\w.$-])\d+(\.\d+)?(?![\w-])/g) ?? []).map(Number))];

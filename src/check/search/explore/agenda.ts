@@ -1,6 +1,8 @@
 import type { Schema } from '../../../apiserver/schema.ts';
+import { markingsFor } from '../code/rewrites.ts';
 import { movesAt, reshapesText, type Site } from '../code/sites.ts';
-import { rearrangementsOf, respellingsOf } from '../xrs/awkward.ts';
+import { readsName } from '../code/statements.ts';
+import { markedNamesOf, markedTextsOf, rearrangementsOf, respellingsOf } from '../xrs/awkward.ts';
 import type { Candidate, Edit } from '../xrs/candidate.ts';
 import type { Frontier, Host } from './frontier.ts';
 
@@ -29,9 +31,13 @@ export class Agenda {
 
   constructor(frontier: Frontier, sites: readonly Site[], schema: Schema) {
     const changed = sites.filter(({ distance }) => distance === 0);
+    const statements = changed.map(({ statement }) => statement);
     const fullest = frontier.richest()?.candidate ?? {};
     const awkward = [
       changed.some(reshapesText) ? respellingsOf(fullest, schema) : [],
+      markedTextsOf(fullest, schema, markingsFor(statements)),
+      // A failure on an odd name is held, so only code that reads the name may suggest one.
+      markedNamesOf(fullest, markingsFor(statements.filter(readsName))),
       changed.length > 0 ? rearrangementsOf(fullest, schema) : [],
     ];
     this.#frontier = frontier;

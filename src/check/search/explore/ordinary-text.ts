@@ -1,5 +1,6 @@
 import { fieldAt } from '../../../functions/paths.ts';
 import { fieldsReadBy, type Site } from '../code/sites.ts';
+import { readsName } from '../code/statements.ts';
 import { failureIn, type Trials } from '../trial.ts';
 import { type Edit, edited } from '../xrs/candidate.ts';
 import { type Field, nameOfField } from '../xrs/fields.ts';
@@ -22,7 +23,7 @@ export async function tryOrdinaryText(trials: Trials, frontier: Frontier, sites:
   const fields = [...new Set(changed.flatMap((statement) => fieldsReadBy(statement, frontier.fields)))]
     .filter((field) => isFreeText(field) && fieldAt(host, field.path) !== undefined)
     .slice(0, MAX_FIELDS);
-  const readsName = changed.some(({ expanded }) => expanded.some((code) => /metadata\??\.name\b/.test(code)));
+  const isNameRead = changed.some(readsName);
   // A resource that exists keeps its name, so only a new XR shows that the name is invalid.
   const setsName = changed.some(({ text }) => /\bname["']?\s*[:=]|> metadata_name$/.test(text));
   const tryEdits = async (edits: readonly Edit[]): Promise<void> => {
@@ -37,7 +38,7 @@ export async function tryOrdinaryText(trials: Trials, frontier: Frontier, sites:
       for (const edit of edits) await tryEdits([edit]);
   };
   for (const value of TEXTS) {
-    const paths = [...fields.map(({ path }) => path), ...(readsName && NAMES.includes(value) ? [NAME] : [])];
+    const paths = [...fields.map(({ path }) => path), ...(isNameRead && NAMES.includes(value) ? [NAME] : [])];
     if (paths.length > 0) await tryEdits(paths.map((path) => ({ path, value })));
   }
 }

@@ -1,9 +1,10 @@
 import type { Schema } from '../../../apiserver/schema.ts';
 import { schemaAt } from '../../../diagnostics/lists.ts';
-import { walk } from '../../../functions/paths.ts';
+import { startsWith, walk } from '../../../functions/paths.ts';
 import { isList, isObject, type Json, type JsonObject } from '../../../manifests/json.ts';
 import { nameOf } from '../../../manifests/kubernetes.ts';
 import type { Path } from '../../../support/location.ts';
+import type { Marking } from '../code/rewrites.ts';
 import { type Candidate, type Edit, isReserved } from './candidate.ts';
 import { nameOfField } from './fields.ts';
 import { FREE_TEXT, listOf, textFor } from './samples.ts';
@@ -33,6 +34,26 @@ export function respellingsOf(candidate: Candidate, schema: Schema): Edit[][] {
   const together = [0, 1].map((way) => ofValues.filter((_, index) => index % 2 === way).flat());
   return [[{ path: ['metadata', 'name'], value: lengthened(nameOf(candidate)) }], ...together, ...ofValues];
 }
+
+/** The texts and the keys of maps with each marking: all at once, and then one by one. */
+export function markedTextsOf(candidate: Candidate, schema: Schema, markings: readonly Marking[]): Edit[][] {
+  const marked = markings.map((mark) =>
+    valuesIn(candidate).flatMap(([path, value]): Edit[] => {
+      const own = schemaAt(schema, path);
+      if (typeof value === 'string') return own?.enum.length ? [] : [{ path, value: mark(value) }];
+      const [first] = isObject(value) && own?.additionalProperties ? Object.entries(value) : [];
+      return first ? [{ path, value: { [mark(first[0])]: first[1] } }] : [];
+    }),
+  );
+  // A map whose key is marked no longer has the old key's entry.
+  const together = marked.map((edits) =>
+    edits.filter((edit) => !edits.some((outer) => outer !== edit && startsWith(edit.path, outer.path))),
+  );
+  return [...together, ...marked.flat().map((edit) => [edit])];
+}
+
+export const markedNamesOf = (candidate: Candidate, markings: readonly Marking[]): Edit[][] =>
+  markings.map((mark) => [{ path: ['metadata', 'name'], value: mark(nameOf(candidate)) }]);
 
 /** Each list out of order, and with two items that differ in one field only, either way round. */
 export function rearrangementsOf(candidate: Candidate, schema: Schema): Edit[][] {
