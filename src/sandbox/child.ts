@@ -40,8 +40,14 @@ interface Running {
   reject(error: unknown): void;
 }
 
-// A check lasts only seconds, and V8's compiler competes with it for the cores. Less inlining saves about 7% of its time.
-const V8_TUNING = ['--max-semi-space-size=16', '--max-inlined-bytecode-size-cumulative=300'];
+const V8_TUNING = [
+  '--min-semi-space-size=16',
+  '--max-semi-space-size=16',
+  // A check lasts only seconds, and V8's compiler competes with it for the cores. Less inlining saves about 7% of its time.
+  '--max-inlined-bytecode-size-cumulative=300',
+  // What a plan makes lives long, so V8 would expect the same of all that a case makes with the same code.
+  '--no-allocation-site-pretenuring',
+];
 const NODE_MEGABYTES = 128;
 const OUT_OF_MEMORY = /out of memory|invalid (size|array length|table size)/i;
 
