@@ -2,11 +2,11 @@ import { execSync } from 'node:child_process';
 import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { describeApi, suiteSettings } from '../api/suites/all.ts';
-import { bucket, bucketComposition, endless } from '../api/suites/inputs.ts';
 import { clientOf } from '../support/client.ts';
 import { startFunctionServer } from '../support/function-server.ts';
 import { crosscheck, listening, scratchFolder, startServer, textsOnDisk } from '../support/service.ts';
+import { describeApi, suiteSettings } from './suites/all.ts';
+import { bucket, bucketComposition, endless } from './suites/inputs.ts';
 
 const scratch = scratchFolder();
 const folder = path.join(scratch, "someone's data");
