@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { InputFiles } from '../src/cli/render/input-files.ts';
 import { loadRequest } from '../src/cli/render/request.ts';
-import { defaultFunctionSettings } from '../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../src/engine/pipeline/function-settings.ts';
 import { withValueAt } from '../src/manifests/json.ts';
 import { nameOf } from '../src/manifests/kubernetes.ts';
 import { render } from '../src/render/render.ts';

@@ -5,8 +5,8 @@ import { bindMigrationAwareSqlAdapterFactory } from '@prisma/driver-adapter-util
 import type { SchemaEngine } from '@prisma/schema-engine-wasm';
 import * as glue from '@prisma/schema-engine-wasm/schema_engine_bg';
 import { PrismaPGlite } from 'pglite-prisma-adapter';
-import { sessionOf } from '../src/store/embedded.ts';
-import { migrate } from '../src/store/migrations.ts';
+import { sessionOf } from '../src/store/database/embedded.ts';
+import { migrate } from '../src/store/database/migrations.ts';
 
 interface Bindings {
   readonly SchemaEngine: typeof SchemaEngine;

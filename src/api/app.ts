@@ -3,7 +3,7 @@ import cookies from '@fastify/cookie';
 import Fastify, { type FastifyBaseLogger, type FastifyError, type FastifyInstance } from 'fastify';
 import { JobWatcher } from '../jobs/job-watcher.ts';
 import type { Services } from '../jobs/services.ts';
-import { DISK_FULL, hasRoomToAccept } from '../store/disk-space.ts';
+import { DISK_FULL, hasRoomToAccept } from '../store/database/disk-space.ts';
 import { type Authenticate, requireCaller } from './auth.ts';
 import { addBodyParsers } from './bodies.ts';
 import { addDocumentation } from './documentation.ts';

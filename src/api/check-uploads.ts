@@ -1,8 +1,8 @@
 import { type Static, Type } from 'typebox';
 import type { Sides } from '../fetch/sides.ts';
 import type { StorableBundle } from '../store/blobs.ts';
-import { findFilesOfCommit, type OwnFiles } from '../store/checks.ts';
-import { columnText } from '../store/column-text.ts';
+import { findFilesOfCommit, type OwnFiles } from '../store/checks/checks.ts';
+import { columnText } from '../store/database/column-text.ts';
 import type { Store } from '../store/store.ts';
 import type { Sender } from '../store/uploads.ts';
 import type { Bundle } from '../support/bundle.ts';

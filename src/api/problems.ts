@@ -3,9 +3,9 @@ import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { WebhookError } from '../forges/errors.ts';
 import type { Services } from '../jobs/services.ts';
 import { TaskError } from '../sandbox/errors.ts';
-import { BacklogFullError } from '../store/backlog.ts';
-import { DISK_FULL, isDiskFull } from '../store/disk-space.ts';
+import { DISK_FULL, isDiskFull } from '../store/database/disk-space.ts';
 import { isConnectionLost } from '../store/errors.ts';
+import { BacklogFullError } from '../store/queue/backlog.ts';
 import { MAX_BODY_MEGABYTES } from './limits.ts';
 
 export const PROBLEM_TYPE = 'application/problem+json';

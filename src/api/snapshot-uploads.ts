@@ -6,7 +6,7 @@ import type { Store } from '../store/store.ts';
 import { type Sender, saveUploads } from '../store/uploads.ts';
 import { InputError } from '../support/errors.ts';
 import { formatLocation } from '../support/location.ts';
-import { valueOf } from '../tasks/plans.ts';
+import { valueOf } from '../tasks/checks/plans.ts';
 import { ExportReader, inBatches } from '../tasks/snapshots/export-reader.ts';
 import type { Tasks } from '../tasks/tasks.ts';
 import { readExportBody } from './export-bodies.ts';

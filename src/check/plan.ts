@@ -1,7 +1,7 @@
 import { readBaseConfig, readConfig, withBundleSettings } from '../config/config.ts';
 import { wantedBy } from '../config/globs.ts';
 import type { Config } from '../config/schema.ts';
-import type { FunctionSettings } from '../engine/function-settings.ts';
+import type { FunctionSettings } from '../engine/pipeline/function-settings.ts';
 import { takeInventory } from '../engine/roles.ts';
 import { compareBytewise } from '../manifests/json.ts';
 import { groupKindOf } from '../manifests/kubernetes.ts';

@@ -1,4 +1,4 @@
-import type { EndpointCaller } from '../engine/function-settings.ts';
+import type { EndpointCaller } from '../engine/pipeline/function-settings.ts';
 import type { RunnerOptions } from '../programs/runner.ts';
 import { createFunctionClient, type FunctionClientOptions } from '../remote/grpc.ts';
 import { printable } from '../reports/terminal.ts';

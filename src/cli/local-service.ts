@@ -2,7 +2,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { isLoopback } from '../fetch/http.ts';
-import { dataFolderOf, TOKEN_FILE } from '../store/data-folder.ts';
+import { dataFolderOf, TOKEN_FILE } from '../store/database/data-folder.ts';
 import { ServerClient } from './server-client.ts';
 
 const ADDRESS_FILE = 'address';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Logger, pino } from 'pino';
-import { defaultFunctionSettings } from '../engine/function-settings.ts';
+import { defaultFunctionSettings } from '../engine/pipeline/function-settings.ts';
 import { readFunctionConfig } from '../fetch/function-config.ts';
 import { LocalQueue } from '../jobs/local-queue.ts';
 import { Metrics } from '../jobs/metrics.ts';
@@ -11,7 +11,7 @@ import type { Services } from '../jobs/services.ts';
 import { inertJson } from '../reports/runner-commands.ts';
 import { onlyMappedEndpoints } from '../sandbox/endpoints.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
-import { MIRROR_FOLDER } from '../store/data-folder.ts';
+import { MIRROR_FOLDER } from '../store/database/data-folder.ts';
 import { isCurrent } from '../store/encryption-key.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { Tasks } from '../tasks/tasks.ts';

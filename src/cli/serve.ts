@@ -3,7 +3,7 @@ import path from 'node:path';
 import { buildApp } from '../api/app.ts';
 import { authenticator } from '../api/auth.ts';
 import { startWorker } from '../jobs/worker.ts';
-import { keptSecret, TOKEN_FILE } from '../store/data-folder.ts';
+import { keptSecret, TOKEN_FILE } from '../store/database/data-folder.ts';
 import { SetupError } from '../store/errors.ts';
 import { messageOf } from '../support/errors.ts';
 import { leaveAddress } from './local-service.ts';

@@ -5,7 +5,7 @@ import { parseWho, WHO_FORMS } from '../api/people/who.ts';
 import type { DownloadOptions } from '../fetch/downloads/downloader.ts';
 import { parseRedisUrl, type RedisAddress } from '../jobs/redis/address.ts';
 import type { defaultLimits } from '../sandbox/limits.ts';
-import { dataFolderOf } from '../store/data-folder.ts';
+import { dataFolderOf } from '../store/database/data-folder.ts';
 import { SetupError } from '../store/errors.ts';
 import type { StoreSettings } from '../store/store.ts';
 import { Environment } from './environment.ts';

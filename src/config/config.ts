@@ -1,4 +1,4 @@
-import type { FunctionMapping, FunctionSettings } from '../engine/function-settings.ts';
+import type { FunctionMapping, FunctionSettings } from '../engine/pipeline/function-settings.ts';
 import type { Bundle, FileReader } from '../support/bundle.ts';
 import { InputError } from '../support/errors.ts';
 import type { Config } from './schema.ts';

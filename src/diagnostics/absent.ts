@@ -1,4 +1,4 @@
-import type { StepRun } from '../engine/trace.ts';
+import type { StepRun } from '../engine/pipeline/trace.ts';
 import type { AbsentRead, Inspect, Inspection } from '../functions/inspection.ts';
 import type { Origin } from '../functions/origin.ts';
 import { startsWith } from '../functions/paths.ts';

@@ -1,4 +1,4 @@
-import type { Reconciliation } from '../engine/reconcile.ts';
+import type { Reconciliation } from '../engine/reconcile/reconcile.ts';
 import { compositesIn, type LiveComposite } from '../engine/settle/live.ts';
 import type { Settlement } from '../engine/settle/settle.ts';
 import { Attachment } from '../support/attachment.ts';

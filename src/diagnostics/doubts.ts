@@ -1,6 +1,7 @@
 // What a check makes up, or cannot know, must not be taken for the user's mistake.
+
+import { RUN, type StepRun } from '../engine/pipeline/trace.ts';
 import type { LiveComposite } from '../engine/settle/live.ts';
-import { RUN, type StepRun } from '../engine/trace.ts';
 import type { Inspection } from '../functions/inspection.ts';
 import { startsWith } from '../functions/paths.ts';
 import { type Json, jsonEqual, objectAt, own, without } from '../manifests/json.ts';

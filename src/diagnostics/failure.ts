@@ -1,5 +1,5 @@
+import { type Failure, RUN, type StepRun } from '../engine/pipeline/trace.ts';
 import { RefusedXrError } from '../engine/settle/refused-xr.ts';
-import { type Failure, RUN, type StepRun } from '../engine/trace.ts';
 import { locate } from '../manifests/manifest.ts';
 import type { InputError } from '../support/errors.ts';
 import { type Path, POSITIONS } from '../support/location.ts';

@@ -1,5 +1,5 @@
-import { locateOrigin } from '../engine/pipeline.ts';
-import { RUN, type StepRun, type StepTrace } from '../engine/trace.ts';
+import { locateOrigin } from '../engine/pipeline/pipeline.ts';
+import { RUN, type StepRun, type StepTrace } from '../engine/pipeline/trace.ts';
 import type { Aside } from '../functions/function.ts';
 import type { Inspect, Inspection, Write } from '../functions/inspection.ts';
 import type { Origin } from '../functions/origin.ts';

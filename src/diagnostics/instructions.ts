@@ -1,5 +1,5 @@
-import { locateOrigin } from '../engine/pipeline.ts';
-import { RUN, type StepRun } from '../engine/trace.ts';
+import { locateOrigin } from '../engine/pipeline/pipeline.ts';
+import { RUN, type StepRun } from '../engine/pipeline/trace.ts';
 import { type JsonObject, jsonEqual } from '../manifests/json.ts';
 import type { Location, Path } from '../support/location.ts';
 import { asideOf, inspectionOf } from './inspect.ts';

@@ -1,4 +1,4 @@
-import { RUN, type StepRun, type StepTrace } from '../engine/trace.ts';
+import { RUN, type StepRun, type StepTrace } from '../engine/pipeline/trace.ts';
 import type { PatchRun, Write } from '../functions/inspection.ts';
 import type { PatchSummary } from '../functions/summary.ts';
 import { type Json, listAt, stringAt } from '../manifests/json.ts';

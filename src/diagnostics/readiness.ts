@@ -1,5 +1,5 @@
+import type { StepTrace } from '../engine/pipeline/trace.ts';
 import { reportsConditions } from '../engine/settle/mock-provider.ts';
-import type { StepTrace } from '../engine/trace.ts';
 import { linesOf } from '../languages/coverage.ts';
 import { type JsonObject, listAt, objectAt } from '../manifests/json.ts';
 import { inspected } from './inspect.ts';

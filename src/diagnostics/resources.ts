@@ -1,4 +1,4 @@
-import type { Reconciliation } from '../engine/reconcile.ts';
+import type { Reconciliation } from '../engine/reconcile/reconcile.ts';
 import { compositesIn, type LiveComposite, type LiveResource, type Pass } from '../engine/settle/live.ts';
 import type { State } from '../functions/protocol.ts';
 import { type JsonObject, objectAt } from '../manifests/json.ts';

@@ -1,7 +1,7 @@
-import type { ReconcileInput, Reconciliation } from '../engine/reconcile.ts';
+import type { Failure, StepRun } from '../engine/pipeline/trace.ts';
+import type { ReconcileInput, Reconciliation } from '../engine/reconcile/reconcile.ts';
 import type { LiveComposite } from '../engine/settle/live.ts';
 import type { Settlement } from '../engine/settle/settle.ts';
-import type { Failure, StepRun } from '../engine/trace.ts';
 import type { Diagnostic } from './diagnostic.ts';
 
 /** What a rule can know of one reconcile. */

@@ -1,4 +1,4 @@
-import { RUN, type StepTrace } from '../engine/trace.ts';
+import { RUN, type StepTrace } from '../engine/pipeline/trace.ts';
 import type { PatchSummary, Summary } from '../functions/summary.ts';
 import { Attachment } from '../support/attachment.ts';
 import type { Path } from '../support/location.ts';

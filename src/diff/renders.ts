@@ -1,4 +1,4 @@
-import type { RenderResult } from '../engine/reconcile.ts';
+import type { RenderResult } from '../engine/reconcile/reconcile.ts';
 import { own, sortedKeys } from '../manifests/json.ts';
 import type { FieldChange, ResourceChange } from './change.ts';
 import { diffComposites } from './composite.ts';

@@ -4,7 +4,7 @@ import { locate, type Manifest } from '../manifests/manifest.ts';
 import { InputError } from '../support/errors.ts';
 import type { Path } from '../support/location.ts';
 import { KEY_ANNOTATION, keyOf } from './crossplane.ts';
-import { derivedUid } from './names.ts';
+import { derivedUid } from './reconcile/names.ts';
 
 /** Refuses observed resources that cannot belong to an XR, as `crossplane render` does. */
 export function checkObserved(composite: JsonObject, observed: readonly Manifest[]): void {

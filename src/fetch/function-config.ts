@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { functionSettingsOf, readConfig } from '../config/config.ts';
 import type { Config } from '../config/schema.ts';
-import type { FunctionSettings } from '../engine/function-settings.ts';
+import type { FunctionSettings } from '../engine/pipeline/function-settings.ts';
 import { mapValues } from '../manifests/json.ts';
 import { InputError, messageOf } from '../support/errors.ts';
 

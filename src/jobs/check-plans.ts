@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { Heading } from '../check/case/heading.ts';
 import type { CheckInput } from '../check/plan.ts';
-import { readCheckFiles, type StoredCheck } from '../store/checks.ts';
-import { SandboxedCheck } from '../tasks/sandboxed-check.ts';
+import { readCheckFiles, type StoredCheck } from '../store/checks/checks.ts';
+import { SandboxedCheck } from '../tasks/checks/sandboxed-check.ts';
 import { withExportsAsSnapshots } from '../tasks/snapshots/exports-in-files.ts';
 import { openSnapshots } from './check-snapshots.ts';
 import { KeptOutcomes } from './kept-outcomes.ts';

@@ -1,7 +1,7 @@
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { isPartPath, SNAPSHOT_FORMAT } from '../snapshots/layout.ts';
 import type { Blobs } from '../store/blobs.ts';
-import type { StoredCheck } from '../store/checks.ts';
+import type { StoredCheck } from '../store/checks/checks.ts';
 import { snapshotsOfCheck, type UsedSnapshot } from '../store/snapshots.ts';
 import type { Store } from '../store/store.ts';
 import type { Bundle } from '../support/bundle.ts';

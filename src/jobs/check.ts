@@ -1,8 +1,7 @@
 import { MirrorError } from '../fetch/mirror/command.ts';
 import { TaskError } from '../sandbox/errors.ts';
-import { abandonedCheck, concludedCheck } from '../store/check-results.ts';
-import { getCheck, type StoredCheck } from '../store/checks.ts';
-import { hasEnded, type Lease, type Outcome } from '../store/jobs.ts';
+import { abandonedCheck, concludedCheck } from '../store/checks/check-results.ts';
+import { getCheck, type StoredCheck } from '../store/checks/checks.ts';
 import {
   addSlices,
   CASES_PER_SLICE,
@@ -11,8 +10,9 @@ import {
   readSliceOutcomes,
   saveSlice,
   sliceJobsOf,
-} from '../store/slices.ts';
-import { addToTimeline } from '../store/timeline.ts';
+} from '../store/checks/slices.ts';
+import { addToTimeline } from '../store/checks/timeline.ts';
+import { hasEnded, type Lease, type Outcome } from '../store/queue/jobs.ts';
 import { InputError } from '../support/errors.ts';
 import { formatLocation } from '../support/location.ts';
 import { limitReport } from '../tasks/output-limits.ts';

@@ -1,5 +1,5 @@
-import type { Outcome } from '../store/jobs.ts';
 import { cancelWaitingJobs, deleteContents, dropProject } from '../store/project-deletion.ts';
+import type { Outcome } from '../store/queue/jobs.ts';
 import { deleteUnusedBlobs } from '../store/unused-blobs.ts';
 import type { Services } from './services.ts';
 

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { findJobStatus, hasEnded } from '../store/jobs.ts';
+import { findJobStatus, hasEnded } from '../store/queue/jobs.ts';
 import type { Store } from '../store/store.ts';
 import type { Queue } from './queue.ts';
 

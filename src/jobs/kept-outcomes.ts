@@ -1,8 +1,8 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { Stamp } from '../check/reuse/stamps.ts';
-import type { SentOutcome } from '../tasks/check-tasks.ts';
-import type { OutcomeMemory } from '../tasks/sandboxed-check.ts';
+import type { SentOutcome } from '../tasks/checks/check-tasks.ts';
+import type { OutcomeMemory } from '../tasks/checks/sandboxed-check.ts';
 
 const MAX_BYTES = 64 * 2 ** 20;
 /** About what an entry takes beside its outcome. */

@@ -1,4 +1,4 @@
-import type { JobRef } from '../store/jobs.ts';
+import type { JobRef } from '../store/queue/jobs.ts';
 import type { Queue, Taker } from './queue.ts';
 
 /** A queue within one process. */

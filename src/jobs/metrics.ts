@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { FunctionTime } from '../sandbox/protocol.ts';
-import { JOB_KINDS, type JobKind, measureQueue } from '../store/jobs.ts';
+import { JOB_KINDS, type JobKind, measureQueue } from '../store/queue/jobs.ts';
 import type { Store } from '../store/store.ts';
 import type { Queue } from './queue.ts';
 

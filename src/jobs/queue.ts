@@ -1,4 +1,4 @@
-import type { JobRef, Line } from '../store/jobs.ts';
+import type { JobRef, Line } from '../store/queue/jobs.ts';
 
 /** Tells a worker that a line has jobs. Gives whether it has started them all. */
 export type Taker = (line: Line) => Promise<boolean>;

@@ -1,7 +1,7 @@
 import { TaskError } from '../sandbox/errors.ts';
-import type { Lease, Outcome } from '../store/jobs.ts';
+import type { Lease, Outcome } from '../store/queue/jobs.ts';
 import { readLeasedInput, renderOutcome } from '../store/renders.ts';
-import { type FinishedRender, failedRender } from '../tasks/finished-render.ts';
+import { type FinishedRender, failedRender } from '../tasks/renders/finished-render.ts';
 import type { Services } from './services.ts';
 
 export async function runRender(lease: Lease, services: Services): Promise<Outcome> {

@@ -1,6 +1,6 @@
-import type { Lease, Outcome } from '../store/jobs.ts';
 import { deleteExpiredSessions } from '../store/people/sessions.ts';
 import { isDeleted } from '../store/project-deletion.ts';
+import type { Lease, Outcome } from '../store/queue/jobs.ts';
 import { deleteExpired, retentionDaysOf } from '../store/retention.ts';
 import { deleteUnusedBlobs } from '../store/unused-blobs.ts';
 import { deleteExpiredUploads, hasUploads } from '../store/uploads.ts';

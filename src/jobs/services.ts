@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import type { FunctionSettings } from '../engine/function-settings.ts';
+import type { FunctionSettings } from '../engine/pipeline/function-settings.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Store } from '../store/store.ts';
 import type { Tasks } from '../tasks/tasks.ts';

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { isCurrentEdition } from '../secrets/edition.ts';
-import { openReport, type StoredReport } from '../store/check-reports.ts';
-import type { StoredCheck } from '../store/checks.ts';
-import type { StoredComparison } from '../store/comparisons.ts';
+import { openReport, type StoredReport } from '../store/checks/check-reports.ts';
+import type { StoredCheck } from '../store/checks/checks.ts';
+import type { StoredComparison } from '../store/checks/comparisons.ts';
 import { readRenderInput, type StoredRender } from '../store/renders.ts';
 import type { ShownRender } from '../tasks/remask-tasks.ts';
 import type { Services } from './services.ts';

@@ -1,4 +1,4 @@
-import { DISK_FULL, hasRoomToRun, isDiskFull } from '../store/disk-space.ts';
+import { DISK_FULL, hasRoomToRun, isDiskFull } from '../store/database/disk-space.ts';
 import {
   findWaitingLines,
   finishJob,
@@ -10,7 +10,7 @@ import {
   leaseNextJob,
   type Outcome,
   renewLease,
-} from '../store/jobs.ts';
+} from '../store/queue/jobs.ts';
 import { giveUpCheck, runCheck, runSlice } from './check.ts';
 import { runDelivery } from './forge/delivery.ts';
 import { Lane, type Work } from './lane.ts';

@@ -1,6 +1,6 @@
-import type { Reply } from '../engine/function-settings.ts';
-import { type Crash, type Program, UNKNOWN_DEFAULT } from '../engine/program.ts';
-import { SCRIPT_LINE, type Script } from '../engine/step-scripts.ts';
+import type { Reply } from '../engine/pipeline/function-settings.ts';
+import { type Crash, type Program, UNKNOWN_DEFAULT } from '../engine/pipeline/program.ts';
+import { SCRIPT_LINE, type Script } from '../engine/pipeline/step-scripts.ts';
 import type { Origin } from '../functions/origin.ts';
 import { fromRoot } from '../functions/sources.ts';
 import type { Location } from '../support/location.ts';

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from '
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
-import type { Reply } from '../engine/function-settings.ts';
+import type { Reply } from '../engine/pipeline/function-settings.ts';
 
 const MAX_CHARACTERS = 64 * 2 ** 20;
 const CIPHER = 'aes-256-gcm';

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
-import type { Reply } from '../engine/function-settings.ts';
-import { nameOfCode, type Program } from '../engine/program.ts';
+import type { Reply } from '../engine/pipeline/function-settings.ts';
+import { nameOfCode, type Program } from '../engine/pipeline/program.ts';
 import { FORGET_MS } from '../fetch/downloads/network.ts';
 import type { RunFunctionRequest } from '../functions/protocol.ts';
 import { messageOf } from '../support/errors.ts';

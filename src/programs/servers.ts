@@ -1,5 +1,5 @@
-import type { Reply } from '../engine/function-settings.ts';
-import type { Program } from '../engine/program.ts';
+import type { Reply } from '../engine/pipeline/function-settings.ts';
+import type { Program } from '../engine/pipeline/program.ts';
 import type { RunFunctionRequest } from '../functions/protocol.ts';
 import type { Runnable } from './builds/workshop.ts';
 import { CrashError } from './crashes.ts';

@@ -1,5 +1,5 @@
 import { inspected } from '../diagnostics/inspect.ts';
-import { locateOrigin } from '../engine/pipeline.ts';
+import { locateOrigin } from '../engine/pipeline/pipeline.ts';
 import { remembered } from '../support/remembered.ts';
 import type { RenderReport } from './render.ts';
 

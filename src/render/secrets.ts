@@ -1,4 +1,4 @@
-import { RUN } from '../engine/trace.ts';
+import { RUN } from '../engine/pipeline/trace.ts';
 import type { Json, JsonObject } from '../manifests/json.ts';
 import { factsOf } from '../providers/kinds.ts';
 import { inlineSecrets } from '../providers/sensitive.ts';

@@ -1,5 +1,5 @@
 import { withStableConditions } from '../engine/conditions.ts';
-import type { RenderResult } from '../engine/reconcile.ts';
+import type { RenderResult } from '../engine/reconcile/reconcile.ts';
 import { type JsonObject, overlay, sortedKeys } from '../manifests/json.ts';
 import { writeYaml } from '../manifests/yaml/write.ts';
 import { inertYaml } from './runner-commands.ts';

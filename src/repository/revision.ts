@@ -2,7 +2,7 @@ import type { Config } from '../config/schema.ts';
 import { type Composition, composedTypeOf, readComposition } from '../engine/composition.ts';
 import { type Definition, readDefinition } from '../engine/definition.ts';
 import { type GivenXr, readGivenXr } from '../engine/given-xr.ts';
-import { ObjectIndex } from '../engine/object-store.ts';
+import { ObjectIndex } from '../engine/reconcile/object-store.ts';
 import { definedKinds, isSavedStandIn, type Role } from '../engine/roles.ts';
 import { type HasXrd, selectCompositions } from '../engine/select-composition.ts';
 import { reconciledVersionOf } from '../engine/xr-versions.ts';

@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import type { EndpointCaller } from '../engine/function-settings.ts';
+import type { EndpointCaller } from '../engine/pipeline/function-settings.ts';
 import type { RunFunctionResponse } from '../functions/protocol.ts';
 import { type Downloader, noDownloads } from '../repository/downloads.ts';
 import type { PartReader } from '../snapshots/open.ts';

@@ -1,4 +1,4 @@
-import type { EndpointCaller, FunctionSettings } from '../engine/function-settings.ts';
+import type { EndpointCaller, FunctionSettings } from '../engine/pipeline/function-settings.ts';
 
 /** Refuses every address that the operator did not name, whatever a child asks for. */
 export function onlyMappedEndpoints({ mappings }: FunctionSettings, call: EndpointCaller): EndpointCaller {

@@ -1,5 +1,5 @@
 import { subscribe } from 'node:diagnostics_channel';
-import { builtinCalls } from '../engine/builtin-calls.ts';
+import { builtinCalls } from '../engine/pipeline/builtin-calls.ts';
 import type { FunctionTime } from './protocol.ts';
 
 /** Adds up the time spent in each built-in, and in all endpoints together, so that no name is a user's. */

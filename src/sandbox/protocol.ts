@@ -1,5 +1,5 @@
-import type { EndpointCaller } from '../engine/function-settings.ts';
-import type { Program } from '../engine/program.ts';
+import type { EndpointCaller } from '../engine/pipeline/function-settings.ts';
+import type { Program } from '../engine/pipeline/program.ts';
 import type { RunFunctionRequest, RunFunctionResponse } from '../functions/protocol.ts';
 import type { Downloader, DownloadRequest } from '../repository/downloads.ts';
 import type { PartReader, PartRef } from '../snapshots/open.ts';

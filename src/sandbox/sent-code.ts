@@ -1,4 +1,4 @@
-import type { Program, SourceCode } from '../engine/program.ts';
+import type { Program, SourceCode } from '../engine/pipeline/program.ts';
 import type { SentProgram } from './protocol.ts';
 
 /** The source code that a child has sent to its parent during one task. Each of the two keeps one of these. */

@@ -12,11 +12,11 @@ import {
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
-import { createDataFolder, flushToDisk, KEY_FILE, TOKEN_FILE } from './data-folder.ts';
+import { createDataFolder, flushToDisk, KEY_FILE, TOKEN_FILE } from './database/data-folder.ts';
+import type { Session } from './database/session.ts';
 import { dump, load, verify } from './dump.ts';
 import { findGeneratedKey, keyIn, readKeyRecord } from './encryption-key.ts';
 import { SetupError } from './errors.ts';
-import type { Session } from './session.ts';
 
 const ROWS_FILE = 'database.jsonl';
 

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { Bundle } from '../support/bundle.ts';
 import { contentPages } from '../tasks/content-pages.ts';
 import type { Cipher } from './cipher.ts';
-import type { Transaction } from './database.ts';
+import type { Transaction } from './database/database.ts';
 import { type Blob, Prisma, type PrismaClient } from './generated/client.ts';
 
 /** Each file is its text, or the addresses of the stored pieces that its text is joined from. */

@@ -1,13 +1,13 @@
 import type { CommandEvent } from '../forges/forge.ts';
 import type { Showing } from '../forges/showing.ts';
-import { columnText } from './column-text.ts';
-import type { Transaction } from './database.ts';
+import { columnText } from './database/column-text.ts';
+import type { Transaction } from './database/database.ts';
 import type { Check, Delivery, ForgeNote, Job } from './generated/client.ts';
 import { newIdentity } from './ids.ts';
-import { type JobRef, wakeJob } from './jobs.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';
+import { type JobRef, wakeJob } from './queue/jobs.ts';
+import { submitJob } from './queue/submissions.ts';
 import type { Store } from './store.ts';
-import { submitJob } from './submissions.ts';
 
 export type StoredDelivery = Delivery & { readonly job: Job };
 

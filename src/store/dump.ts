@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import { migrate } from './database/migrations.ts';
+import { MAINTENANCE_SETTINGS, quoted, rowsOf, type Session, tablesOf } from './database/session.ts';
 import { SetupError } from './errors.ts';
-import { migrate } from './migrations.ts';
-import { MAINTENANCE_SETTINGS, quoted, rowsOf, type Session, tablesOf } from './session.ts';
 
 /*
  * A dump is all rows of a database as lines of JSON: a `Header`, then for each table its name and its rows, each in

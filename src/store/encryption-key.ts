@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Cipher } from './cipher.ts';
-import { KEY_FILE, keptSecret } from './data-folder.ts';
-import type { Transaction } from './database.ts';
+import { KEY_FILE, keptSecret } from './database/data-folder.ts';
+import type { Transaction } from './database/database.ts';
+import { rowsOf, type Session } from './database/session.ts';
 import { SetupError } from './errors.ts';
 import type { PrismaClient, Property } from './generated/client.ts';
-import { rowsOf, type Session } from './session.ts';
 
 const CHECK = 'encryption-key-check';
 const EARLIER = 'earlier-hash-keys';

@@ -1,4 +1,4 @@
-import { columnText } from './column-text.ts';
+import { columnText } from './database/column-text.ts';
 import type { Store } from './store.ts';
 
 /** How a filter's text is compared: with the whole of a value, or with any part of it in any case. */

@@ -2,9 +2,9 @@
  * A project is deleted in two steps. The request hides it and ends all access to it. Its retention job then waits for
  * the jobs that workers have in hand, and erases the rest, so that no worker loses the rows that it is working on.
  */
-import type { Transaction } from './database.ts';
+import type { Transaction } from './database/database.ts';
 import { Prisma } from './generated/client.ts';
-import type { JobRef } from './jobs.ts';
+import type { JobRef } from './queue/jobs.ts';
 import { startRetention } from './retention.ts';
 import type { Store } from './store.ts';
 

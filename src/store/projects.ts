@@ -1,5 +1,5 @@
 import type { Repository } from '../forges/forge.ts';
-import { columnText } from './column-text.ts';
+import { columnText } from './database/column-text.ts';
 import { isUniqueViolation } from './errors.ts';
 import type { Project } from './generated/client.ts';
 import { newIdentity } from './ids.ts';

@@ -1,12 +1,12 @@
-import type { FinishedRender } from '../tasks/finished-render.ts';
-import type { RenderInput } from '../tasks/render-task.ts';
-import { columnText } from './column-text.ts';
+import type { FinishedRender } from '../tasks/renders/finished-render.ts';
+import type { RenderInput } from '../tasks/renders/render-task.ts';
+import { columnText } from './database/column-text.ts';
 import { type Job, type JobStatus, Prisma, type Render } from './generated/client.ts';
-import type { Lease, Outcome } from './jobs.ts';
 import { type Match, matching } from './matching.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';
+import type { Lease, Outcome } from './queue/jobs.ts';
+import { type Submission, submitJob } from './queue/submissions.ts';
 import type { Store } from './store.ts';
-import { type Submission, submitJob } from './submissions.ts';
 
 export type StoredRender = Render & { readonly job: Job; readonly project: { readonly name: string } | null };
 

@@ -1,6 +1,6 @@
-import type { Transaction } from './database.ts';
+import type { Transaction } from './database/database.ts';
 import { idBoundaryAt } from './ids.ts';
-import type { JobRef } from './jobs.ts';
+import type { JobRef } from './queue/jobs.ts';
 import type { Store } from './store.ts';
 
 /** The store, or a transaction of it. */

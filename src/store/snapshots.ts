@@ -1,6 +1,6 @@
 import { SNAPSHOT_FORMAT } from '../snapshots/layout.ts';
 import type { StorableBundle } from './blobs.ts';
-import type { Transaction } from './database.ts';
+import type { Transaction } from './database/database.ts';
 import type { Check, Snapshot } from './generated/client.ts';
 import { newIdentity } from './ids.ts';
 import { type Page, type PageRequest, readPage } from './pages.ts';

@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
-import { Backlog } from './backlog.ts';
 import { Blobs } from './blobs.ts';
 import type { Cipher } from './cipher.ts';
-import type { Database } from './database.ts';
+import type { Database } from './database/database.ts';
 import { cipherFor, isCurrent } from './encryption-key.ts';
+import { Backlog } from './queue/backlog.ts';
 
 export interface StoreSettings {
   /** Without it, the database is embedded in the data folder. */
@@ -26,8 +26,8 @@ export interface Store extends Database {
 export async function openStore(settings: StoreSettings, log: Logger): Promise<Store> {
   const database =
     settings.databaseUrl === undefined
-      ? await (await import('./embedded.ts')).openEmbedded(settings.dataFolder, log)
-      : await (await import('./postgres.ts')).openPostgres(settings.databaseUrl);
+      ? await (await import('./database/embedded.ts')).openEmbedded(settings.dataFolder, log)
+      : await (await import('./database/postgres.ts')).openPostgres(settings.databaseUrl);
   const { prisma } = database;
   try {
     const cipher = await cipherFor(prisma, settings.dataFolder, settings.encryptionKey);

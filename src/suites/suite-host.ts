@@ -1,5 +1,5 @@
 import type { Config } from '../config/schema.ts';
-import type { EndpointCaller, FunctionSettings } from '../engine/function-settings.ts';
+import type { EndpointCaller, FunctionSettings } from '../engine/pipeline/function-settings.ts';
 import type { Downloader } from '../repository/downloads.ts';
 import type { Revision } from '../repository/revision.ts';
 import type { Masker } from '../secrets/masker.ts';

@@ -1,8 +1,8 @@
 import type { JsonObject } from '../manifests/json.ts';
 import { secretsIn, secretsInBundle } from '../secrets/find.ts';
 import { Masker } from '../secrets/masker.ts';
-import type { UnmaskedOutput } from './finished-render.ts';
-import type { RenderInput } from './render-task.ts';
+import type { UnmaskedOutput } from './renders/finished-render.ts';
+import type { RenderInput } from './renders/render-task.ts';
 
 export interface MaskedInput {
   readonly files: Readonly<Record<string, string>>;

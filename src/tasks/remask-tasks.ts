@@ -4,8 +4,8 @@ import { secretsIn, secretsInBundle } from '../secrets/find.ts';
 import { Masker } from '../secrets/masker.ts';
 import { maskStoredReport } from '../secrets/stored-report.ts';
 import type { Bundle } from '../support/bundle.ts';
-import type { RenderOutput, UnmaskedOutput } from './finished-render.ts';
-import { maskResult, maskStep, type RenderInput } from './render-task.ts';
+import type { RenderOutput, UnmaskedOutput } from './renders/finished-render.ts';
+import { maskResult, maskStep, type RenderInput } from './renders/render-task.ts';
 
 /* What an earlier release stored was masked by its rules. These tasks apply today's to it, each time that it is read. */
 

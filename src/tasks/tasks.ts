@@ -9,15 +9,16 @@ import {
   runCasesTask,
   runSuitesTask,
   tryBaseTask,
-} from './check-tasks.ts';
-import { compareTask } from './compare-task.ts';
-import { explainTask } from './explain-task.ts';
-import { linesRunTask } from './lines-run-task.ts';
+} from './checks/check-tasks.ts';
+import { compareTask } from './checks/compare-task.ts';
+import { findSurveysTask, findTargetsTask, searchTask, surveyTask } from './checks/search-tasks.ts';
+import { findTracesTask, traceTask } from './checks/trace-tasks.ts';
 import { maskInputTask } from './mask-input-task.ts';
-import { nestedTask } from './nested-task.ts';
 import { findSecretsTask, remaskRenderTask, remaskReportTask } from './remask-tasks.ts';
-import { renderTask } from './render-task.ts';
-import { findSurveysTask, findTargetsTask, searchTask, surveyTask } from './search-tasks.ts';
+import { explainTask } from './renders/explain-task.ts';
+import { linesRunTask } from './renders/lines-run-task.ts';
+import { nestedTask } from './renders/nested-task.ts';
+import { renderTask } from './renders/render-task.ts';
 import {
   packPagesTask,
   readPiecesTask,
@@ -25,7 +26,6 @@ import {
   verifySnapshotTask,
   wantedKindsTask,
 } from './snapshots/snapshot-tasks.ts';
-import { findTracesTask, traceTask } from './trace-tasks.ts';
 
 /** Everything that parses, runs or searches users' text. The parent process imports only the type of this. */
 export const tasks = {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { listDocuments } from '../../src/check/listing.ts';
 import { planCheck } from '../../src/check/plan.ts';
-import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../../src/engine/pipeline/function-settings.ts';
 import { actionsOf, checkEdit, checkFiles, codesOf, composing } from '../support/check.ts';
 import { bundleOf, composition, managed, observed, templateStep, xr, xrd } from '../support/manifests.ts';
 

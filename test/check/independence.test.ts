@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { afterAll, expect, it } from 'vitest';
-import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../../src/engine/pipeline/function-settings.ts';
 import { defaultLimits } from '../../src/sandbox/limits.ts';
 import { Sandbox } from '../../src/sandbox/sandbox.ts';
-import { SandboxedCheck } from '../../src/tasks/sandboxed-check.ts';
+import { SandboxedCheck } from '../../src/tasks/checks/sandboxed-check.ts';
 import { fleets, xrOf } from '../support/fleets.ts';
 import { bundleOf } from '../support/manifests.ts';
 

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { planCheck } from '../../src/check/plan.ts';
 import { everyTargetOf } from '../../src/check/search/targets.ts';
 import { survey } from '../../src/check/survey/survey.ts';
-import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../../src/engine/pipeline/function-settings.ts';
 import { checkFiles, codesOf } from '../support/check.ts';
 import { bundleOf, composition, environmentStep, templateStep, xr } from '../support/manifests.ts';
 import { defining, guarded } from './search/support.ts';

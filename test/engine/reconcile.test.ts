@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { derivedUid, generatedName } from '../../src/engine/names.ts';
+import { derivedUid, generatedName } from '../../src/engine/reconcile/names.ts';
 import { autoReady, composition, emit, managed, observed, templateStep, xr, xrd } from '../support/manifests.ts';
 import { remoteStep, renderFiles } from '../support/render.ts';
 

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../../src/engine/pipeline/function-settings.ts';
 import { KeptOutcomes } from '../../src/jobs/kept-outcomes.ts';
-import { runCasesTask } from '../../src/tasks/check-tasks.ts';
+import { runCasesTask } from '../../src/tasks/checks/check-tasks.ts';
 import { kclStep } from '../diagnostics/support.ts';
 import { bundleOf, composition, xr } from '../support/manifests.ts';
 import { newProject, platform, textsOf, withReplica } from '../support/projects.ts';

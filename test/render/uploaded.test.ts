@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../../src/engine/pipeline/function-settings.ts';
 import { explain } from '../../src/render/explain/explain.ts';
-import { linesRunTask } from '../../src/tasks/lines-run-task.ts';
-import { renderTask } from '../../src/tasks/render-task.ts';
+import { linesRunTask } from '../../src/tasks/renders/lines-run-task.ts';
+import { renderTask } from '../../src/tasks/renders/render-task.ts';
 import { kclDatabase, kclStep, lineOf, exampleFiles as mistake } from '../diagnostics/support.ts';
 import { bundleOf, composition, managed, templateStep, xr } from '../support/manifests.ts';
 import { exampleFiles } from '../support/platform-history.ts';

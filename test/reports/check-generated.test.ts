@@ -5,7 +5,7 @@ import { checkMarkdown } from '../../src/reports/check-markdown.ts';
 import { checkSarif } from '../../src/reports/check-sarif.ts';
 import { checkText } from '../../src/reports/check-text.ts';
 import { painter } from '../../src/reports/terminal.ts';
-import { packReport } from '../../src/tasks/packed-report.ts';
+import { packReport } from '../../src/tasks/checks/packed-report.ts';
 import { caseOf, groupOf, reportOf, update } from './check-reports.ts';
 
 const READY = '"db" reports status.state: "available"';

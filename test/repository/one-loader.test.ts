@@ -3,7 +3,7 @@ import { afterAll, expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { contextOf, Side } from '../../src/check/case/run/side.ts';
 import { planCheck } from '../../src/check/plan.ts';
-import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../../src/engine/pipeline/function-settings.ts';
 import { defaultLimits } from '../../src/sandbox/limits.ts';
 import { Sandbox } from '../../src/sandbox/sandbox.ts';
 import { checkFiles } from '../support/check.ts';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { inspect } from 'node:util';
 import { build } from 'esbuild';
 import { afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../../src/engine/pipeline/function-settings.ts';
 import { onlyMappedEndpoints } from '../../src/sandbox/endpoints.ts';
 import { TaskError } from '../../src/sandbox/errors.ts';
 import { Sandbox } from '../../src/sandbox/sandbox.ts';

@@ -6,7 +6,7 @@ import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { Blobs } from '../../src/store/blobs.ts';
 import { Cipher } from '../../src/store/cipher.ts';
-import { findWaitingLines, finishJob, leaseNextJob } from '../../src/store/jobs.ts';
+import { findWaitingLines, finishJob, leaseNextJob } from '../../src/store/queue/jobs.ts';
 import { findRender, readRenderInput, renderOutcome, submitRender } from '../../src/store/renders.ts';
 import { openStore } from '../../src/store/store.ts';
 import { withEmptyDatabase } from '../support/empty-database.ts';

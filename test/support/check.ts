@@ -9,7 +9,7 @@ import { search } from '../../src/check/search/search.ts';
 import { isWorthSearching, targetsOf } from '../../src/check/search/targets.ts';
 import { runSeparateTests } from '../../src/check/tests/own-runs.ts';
 import { conclude } from '../../src/check/verdict/conclude.ts';
-import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../../src/engine/pipeline/function-settings.ts';
 import { noDownloads } from '../../src/repository/downloads.ts';
 import { partReaderOf } from '../../src/tasks/snapshots/open-snapshot.ts';
 import { autoReady, bundleOf, composition, templateStep, xr } from './manifests.ts';

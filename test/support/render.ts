@@ -1,4 +1,4 @@
-import { defaultFunctionSettings } from '../../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../../src/engine/pipeline/function-settings.ts';
 import { renderBundle } from '../../src/render/render-bundle.ts';
 import { bundleOf } from './manifests.ts';
 

@@ -2,7 +2,7 @@ import { Type } from 'typebox';
 import { ForgeError } from '../../forges/errors.ts';
 import { selfApprovalRefusal } from '../../jobs/forge/self-approval.ts';
 import { approve, listApprovals } from '../../store/approvals/approvals.ts';
-import { getCheck } from '../../store/checks.ts';
+import { getCheck } from '../../store/checks/checks.ts';
 import { approvalView, requireCheck, requireReport, sendCheck } from '../check-views.ts';
 import { Problem } from '../problems.ts';
 import { requireProject } from '../project-views.ts';

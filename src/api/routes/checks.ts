@@ -1,10 +1,10 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Static, Type } from 'typebox';
-import { compareChecks } from '../../store/check-comparisons.ts';
-import { getCheck, listChecks, type SubmittedCheck, submitCheck } from '../../store/checks.ts';
-import { hasEnded } from '../../store/jobs.ts';
+import { compareChecks } from '../../store/checks/check-comparisons.ts';
+import { getCheck, listChecks, type SubmittedCheck, submitCheck } from '../../store/checks/checks.ts';
+import { rerunCheck } from '../../store/checks/reruns.ts';
 import { isDefaultBranch } from '../../store/projects.ts';
-import { rerunCheck } from '../../store/reruns.ts';
+import { hasEnded } from '../../store/queue/jobs.ts';
 import { sidesOfUpload, Upload } from '../check-uploads.ts';
 import { checkSummary, requireCheck, sendCheck } from '../check-views.ts';
 import { Problem } from '../problems.ts';

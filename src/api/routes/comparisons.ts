@@ -1,6 +1,11 @@
 import { type Static, Type } from 'typebox';
 import { type Readers, readShownComparison } from '../../jobs/stored-results.ts';
-import { findComparison, listComparisons, type StoredComparison, saveComparison } from '../../store/comparisons.ts';
+import {
+  findComparison,
+  listComparisons,
+  type StoredComparison,
+  saveComparison,
+} from '../../store/checks/comparisons.ts';
 import type { Store } from '../../store/store.ts';
 import { type Caller, maySee, projectsOf, refusal } from '../auth.ts';
 import { Problem } from '../problems.ts';

@@ -1,9 +1,9 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Static, Type } from 'typebox';
 import { readShownRender } from '../../jobs/stored-results.ts';
-import { hasEnded } from '../../store/jobs.ts';
+import { hasEnded } from '../../store/queue/jobs.ts';
 import { listRenders, readRenderInput, submitRender } from '../../store/renders.ts';
-import type { RenderInput as TaskInput } from '../../tasks/render-task.ts';
+import type { RenderInput as TaskInput } from '../../tasks/renders/render-task.ts';
 import { projectsOf } from '../auth.ts';
 import { Problem } from '../problems.ts';
 import { projectIdOf, requireProject } from '../project-views.ts';

@@ -2,7 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import { Type } from 'typebox';
 import { connectForge } from '../../forges/connect.ts';
 import type { CommandEvent, PipelineEvent } from '../../forges/forge.ts';
-import { forgeChecksOfCommit, newestCheckOfPullRequest, submitCheck } from '../../store/checks.ts';
+import { forgeChecksOfCommit, newestCheckOfPullRequest, submitCheck } from '../../store/checks/checks.ts';
 import { type DeliveryRequest, submitDelivery } from '../../store/deliveries.ts';
 import { findProject, repositoryOf } from '../../store/projects.ts';
 import type { Store } from '../../store/store.ts';

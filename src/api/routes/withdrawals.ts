@@ -1,7 +1,7 @@
 import { Type } from 'typebox';
 import { approvalsOf } from '../../store/approvals/approvals.ts';
 import { withdraw } from '../../store/approvals/withdrawals.ts';
-import { getCheck } from '../../store/checks.ts';
+import { getCheck } from '../../store/checks/checks.ts';
 import { requireCheck, sendCheck } from '../check-views.ts';
 import { Problem } from '../problems.ts';
 import { Check, CheckView } from '../schemas/check.ts';

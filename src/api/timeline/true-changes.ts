@@ -4,13 +4,13 @@ import { mayBeSameCase, unqualified } from '../../check/case-ids.ts';
 import type { CaseReport } from '../../check/report.ts';
 import { diffCreations } from '../../diff/creations.ts';
 import { openShownReport } from '../../jobs/stored-results.ts';
-import { BacklogFullError } from '../../store/backlog.ts';
-import { compareChecks } from '../../store/check-comparisons.ts';
-import type { Overview, StoredReport } from '../../store/check-reports.ts';
-import { getCheck, type StoredCheck } from '../../store/checks.ts';
-import { checksLeadingTo } from '../../store/earlier-checks.ts';
+import { compareChecks } from '../../store/checks/check-comparisons.ts';
+import type { Overview, StoredReport } from '../../store/checks/check-reports.ts';
+import { getCheck, type StoredCheck } from '../../store/checks/checks.ts';
+import { checksLeadingTo } from '../../store/checks/earlier-checks.ts';
+import { BacklogFullError } from '../../store/queue/backlog.ts';
 import { groupBy } from '../../support/group-by.ts';
-import type { CaseHeading } from '../../tasks/packed-report.ts';
+import type { CaseHeading } from '../../tasks/checks/packed-report.ts';
 import type { ApiServices } from '../scope.ts';
 
 /** How long one request waits for comparisons, in all. */

@@ -4,7 +4,7 @@ import { inspected } from '../../diagnostics/inspect.ts';
 import { asMocked, describeRead, mockAdvice } from '../../diagnostics/mocks/advice.ts';
 import { mockedPaths } from '../../diagnostics/mocks/mocked-paths.ts';
 import { stepsWhere } from '../../diagnostics/shortcut.ts';
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
 import type { Origin } from '../../functions/origin.ts';

@@ -2,7 +2,7 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { missedIn } from '../../diagnostics/rules/older-function.ts';
 import { CROSSPLANE_2 } from '../../engine/crossplane-version.ts';
 import { parsePackage } from '../../engine/packages.ts';
-import { type Implementation, RUN } from '../../engine/trace.ts';
+import { type Implementation, RUN } from '../../engine/pipeline/trace.ts';
 import { builtins } from '../../functions/builtins.ts';
 import { isNativeInput } from '../../functions/native-input.ts';
 import { type Change, isKnownRelease, lacks } from '../../functions/releases/history.ts';

@@ -1,4 +1,4 @@
-import type { EndpointCaller } from '../../engine/function-settings.ts';
+import type { EndpointCaller } from '../../engine/pipeline/function-settings.ts';
 import { groupKindOf } from '../../manifests/kubernetes.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import { joinEvidence } from '../evidence.ts';

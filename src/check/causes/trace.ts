@@ -1,4 +1,4 @@
-import type { EndpointCaller } from '../../engine/function-settings.ts';
+import type { EndpointCaller } from '../../engine/pipeline/function-settings.ts';
 import { failedPass, type Settlement } from '../../engine/settle/settle.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { remembered } from '../../support/remembered.ts';

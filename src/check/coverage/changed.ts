@@ -1,8 +1,8 @@
 import { asideOf, inspectionOf } from '../../diagnostics/inspect.ts';
 import type { Step } from '../../engine/composition.ts';
+import { RUN, type StepRun, type StepTrace } from '../../engine/pipeline/trace.ts';
 import type { Pass } from '../../engine/settle/live.ts';
 import type { World } from '../../engine/settle/world.ts';
-import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
 import { nameOf } from '../../manifests/kubernetes.ts';
 import type { Revision } from '../../repository/revision.ts';
 import { bisect } from '../../support/bisect.ts';

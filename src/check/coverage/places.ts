@@ -1,5 +1,5 @@
 import type { Step } from '../../engine/composition.ts';
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
 import type { Origin } from '../../functions/origin.ts';
 import { fieldAt } from '../../functions/paths.ts';
 import type { Location } from '../../support/location.ts';

@@ -1,7 +1,7 @@
 import { inspectionOf } from '../../diagnostics/inspect.ts';
 import type { Step } from '../../engine/composition.ts';
-import type { Script } from '../../engine/step-scripts.ts';
-import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
+import type { Script } from '../../engine/pipeline/step-scripts.ts';
+import { RUN, type StepRun, type StepTrace } from '../../engine/pipeline/trace.ts';
 import type { Origin } from '../../functions/origin.ts';
 import { type Coverage, NO_COVERAGE, type Part } from '../../languages/coverage.ts';
 import type { Codebase } from '../../languages/outline/codebase.ts';

@@ -1,6 +1,6 @@
 import { asideOf } from '../../diagnostics/inspect.ts';
 import type { Step } from '../../engine/composition.ts';
-import type { StepRun } from '../../engine/trace.ts';
+import type { StepRun } from '../../engine/pipeline/trace.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { remembered } from '../../support/remembered.ts';
 import { isChanged } from '../changed-lines.ts';

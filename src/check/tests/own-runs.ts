@@ -1,6 +1,6 @@
 import { namesCase } from '../../config/globs.ts';
 import { hasOwnRun, type Test } from '../../config/own-run.ts';
-import type { EndpointCaller } from '../../engine/function-settings.ts';
+import type { EndpointCaller } from '../../engine/pipeline/function-settings.ts';
 import { mergePatch } from '../../manifests/json.ts';
 import { displayName } from '../../manifests/kubernetes.ts';
 import type { Manifest } from '../../manifests/manifest.ts';

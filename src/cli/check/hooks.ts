@@ -8,7 +8,7 @@ import { isFolder } from '../../fetch/folder.ts';
 import type { SuiteResults } from '../../suites/results.ts';
 import type { SuiteHost } from '../../suites/suite-host.ts';
 import type { Workspace } from '../../suites/xprin/workspace.ts';
-import type { SandboxedInput } from '../../tasks/sandboxed-check.ts';
+import type { SandboxedInput } from '../../tasks/checks/sandboxed-check.ts';
 import { partReaderOf } from '../../tasks/snapshots/open-snapshot.ts';
 
 const HOOK_MS = 600_000;

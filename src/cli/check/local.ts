@@ -1,14 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { rulesOf } from '../../check/reading.ts';
 import { diagnosticOfError } from '../../diagnostics/failure.ts';
-import type { EndpointCaller } from '../../engine/function-settings.ts';
+import type { EndpointCaller } from '../../engine/pipeline/function-settings.ts';
 import { functionConfigOf } from '../../fetch/function-config.ts';
 import { checkedSides, type Sides } from '../../fetch/sides.ts';
 import type { Downloader } from '../../repository/downloads.ts';
 import { onlyMappedEndpoints } from '../../sandbox/endpoints.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import { InputError, messageOf } from '../../support/errors.ts';
-import { type OutcomeCache, SandboxedCheck, type SandboxedInput } from '../../tasks/sandboxed-check.ts';
+import { type OutcomeCache, SandboxedCheck, type SandboxedInput } from '../../tasks/checks/sandboxed-check.ts';
 import { snapshotsOfFiles } from '../../tasks/snapshots/clusters-of-files.ts';
 import { withExportsAsSnapshots } from '../../tasks/snapshots/exports-in-files.ts';
 import type { Tasks } from '../../tasks/tasks.ts';

@@ -10,8 +10,8 @@ import { gitLine } from '../../fetch/git/command.ts';
 import type { Downloader, DownloadRequest } from '../../repository/downloads.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { messageOf } from '../../support/errors.ts';
-import type { SentOutcome } from '../../tasks/check-tasks.ts';
-import type { OutcomeCache } from '../../tasks/sandboxed-check.ts';
+import type { SentOutcome } from '../../tasks/checks/check-tasks.ts';
+import type { OutcomeCache } from '../../tasks/checks/sandboxed-check.ts';
 
 /** One for each set of shared files. A change to an XRD starts another. */
 const FILES_KEPT = 8;

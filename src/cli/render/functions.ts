@@ -1,5 +1,5 @@
 import { isFunction } from '../../engine/crossplane.ts';
-import type { FunctionDeclaration } from '../../engine/function-catalog.ts';
+import type { FunctionDeclaration } from '../../engine/pipeline/function-catalog.ts';
 import { type JsonObject, objectAt, stringAt } from '../../manifests/json.ts';
 import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';

@@ -1,4 +1,4 @@
-import type { StepRun } from '../../engine/trace.ts';
+import type { StepRun } from '../../engine/pipeline/trace.ts';
 import { fieldAt } from '../../functions/paths.ts';
 import { isObject, type JsonObject } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';

@@ -1,4 +1,4 @@
-import type { StepRun } from '../../engine/trace.ts';
+import type { StepRun } from '../../engine/pipeline/trace.ts';
 import type { FaultyCode } from '../../functions/function.ts';
 import type { Location } from '../../support/location.ts';
 import { nearMiss } from '../../support/near-miss.ts';

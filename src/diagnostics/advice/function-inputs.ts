@@ -1,4 +1,4 @@
-import type { StepRun } from '../../engine/trace.ts';
+import type { StepRun } from '../../engine/pipeline/trace.ts';
 import { objectAt } from '../../manifests/json.ts';
 import { choiceAmong, meantOr, type Reading } from './advice.ts';
 

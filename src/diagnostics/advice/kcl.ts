@@ -1,4 +1,4 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
 import { absentValue } from './absent-value.ts';
 import type { Advice, CodeContext, Reading } from './advice.ts';
 import { lineOf } from './faulty-code.ts';

@@ -1,4 +1,4 @@
-import type { StepRun } from '../../engine/trace.ts';
+import type { StepRun } from '../../engine/pipeline/trace.ts';
 import { listAt, stringAt } from '../../manifests/json.ts';
 import { type Spellings, spellingOf } from '../../support/near-miss.ts';
 import { valuesOf } from '../input-values.ts';

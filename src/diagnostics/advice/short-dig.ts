@@ -1,5 +1,5 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
-import type { StepRun } from '../../engine/trace.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import type { StepRun } from '../../engine/pipeline/trace.ts';
 import { asideOf } from '../inspect.ts';
 import type { Advice } from './advice.ts';
 

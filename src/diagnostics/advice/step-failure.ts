@@ -1,4 +1,4 @@
-import type { StepRun } from '../../engine/trace.ts';
+import type { StepRun } from '../../engine/pipeline/trace.ts';
 import { stringAt } from '../../manifests/json.ts';
 import { unknownValuesIn } from '../input-values.ts';
 import { asideOf } from '../inspect.ts';

@@ -1,4 +1,4 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
 import { stringAt } from '../../manifests/json.ts';
 import type { Location } from '../../support/location.ts';
 import { type Spellings, spellingOf } from '../../support/near-miss.ts';

@@ -1,6 +1,6 @@
+import { RUN } from '../../engine/pipeline/trace.ts';
 import { compositesIn } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
-import { RUN } from '../../engine/trace.ts';
 import { AbsenceProbe, distinctReads } from '../absent.ts';
 import { inspectionOf } from '../inspect.ts';
 import { asMocked } from './advice.ts';

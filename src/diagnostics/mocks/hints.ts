@@ -1,5 +1,5 @@
 import type { Schema } from '../../apiserver/schema.ts';
-import type { StepRun } from '../../engine/trace.ts';
+import type { StepRun } from '../../engine/pipeline/trace.ts';
 import type { Origin } from '../../functions/origin.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import type { Json } from '../../manifests/json.ts';

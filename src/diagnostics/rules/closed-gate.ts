@@ -1,8 +1,8 @@
 // Code that composes a resource only on a condition which can never hold.
 import { conditionOf } from '../../engine/conditions.ts';
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { RUN } from '../../engine/pipeline/trace.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
-import { RUN } from '../../engine/trace.ts';
 import type { Write } from '../../functions/inspection.ts';
 import { formatFieldPath, setField } from '../../manifests/fieldpath.ts';
 import { type JsonObject, own } from '../../manifests/json.ts';

@@ -1,4 +1,4 @@
-import type { Failure, StepRun } from '../../engine/trace.ts';
+import type { Failure, StepRun } from '../../engine/pipeline/trace.ts';
 import { inputFailureIn } from '../../functions/input.ts';
 import { stringAt } from '../../manifests/json.ts';
 import type { Diagnostic } from '../diagnostic.ts';

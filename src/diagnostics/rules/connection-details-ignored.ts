@@ -1,5 +1,5 @@
+import { RUN } from '../../engine/pipeline/trace.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
-import { RUN } from '../../engine/trace.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 

@@ -1,4 +1,4 @@
-import { RUN } from '../../engine/trace.ts';
+import { RUN } from '../../engine/pipeline/trace.ts';
 import { own, sortedKeys } from '../../manifests/json.ts';
 import { didYouMean } from '../../support/near-miss.ts';
 import type { Diagnostic } from '../diagnostic.ts';

@@ -1,8 +1,8 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { RUN } from '../../engine/pipeline/trace.ts';
 import type { LiveComposite, LiveResource } from '../../engine/settle/live.ts';
 import { reportsConditions } from '../../engine/settle/mock-provider.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
-import { RUN } from '../../engine/trace.ts';
 import type { AbsentRead } from '../../functions/inspection.ts';
 import { pathOf } from '../../functions/paths.ts';
 import { type Json, type JsonObject, listAt, objectAt, own, stringAt } from '../../manifests/json.ts';

@@ -1,6 +1,6 @@
 import { conditionOf, withConditions } from '../../engine/conditions.ts';
 import { keyOf } from '../../engine/crossplane.ts';
-import { type Reconciliation, type RenderResult, reconcile } from '../../engine/reconcile.ts';
+import { type Reconciliation, type RenderResult, reconcile } from '../../engine/reconcile/reconcile.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';

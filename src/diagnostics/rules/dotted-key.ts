@@ -1,4 +1,4 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
 import { withJoinedKey } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import type { Diagnostic } from '../diagnostic.ts';

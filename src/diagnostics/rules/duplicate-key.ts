@@ -1,5 +1,5 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
-import type { StepRun } from '../../engine/trace.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import type { StepRun } from '../../engine/pipeline/trace.ts';
 import { NAME_ANNOTATION } from '../../functions/go-templating/annotations.ts';
 import type { Write } from '../../functions/inspection.ts';
 import { jsonEqual } from '../../manifests/json.ts';

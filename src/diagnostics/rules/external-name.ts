@@ -1,6 +1,6 @@
 import { areAtPeace, peacefulWishOf, sharedAddressOf } from '../../diff/real-resource.ts';
 import { EXTERNAL_NAME_ANNOTATION } from '../../engine/crossplane.ts';
-import { RUN } from '../../engine/trace.ts';
+import { RUN } from '../../engine/pipeline/trace.ts';
 import { fieldAt, startsWith } from '../../functions/paths.ts';
 import { type JsonObject, objectAt, valueAt } from '../../manifests/json.ts';
 import { annotationOf, nameOf } from '../../manifests/kubernetes.ts';

@@ -1,4 +1,4 @@
-import type { Failure, StepRun } from '../../engine/trace.ts';
+import type { Failure, StepRun } from '../../engine/pipeline/trace.ts';
 import { startsWith } from '../../functions/paths.ts';
 import { stringAt } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';

@@ -1,5 +1,5 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
-import { RUN, type StepRun } from '../../engine/trace.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { RUN, type StepRun } from '../../engine/pipeline/trace.ts';
 import type { Origin } from '../../functions/origin.ts';
 import { adviceOnStep } from '../advice/step-failure.ts';
 import type { Diagnostic } from '../diagnostic.ts';

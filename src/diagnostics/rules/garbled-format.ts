@@ -1,4 +1,4 @@
-import { RUN } from '../../engine/trace.ts';
+import { RUN } from '../../engine/pipeline/trace.ts';
 import { walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import {

@@ -1,5 +1,5 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
-import { RUN } from '../../engine/trace.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { RUN } from '../../engine/pipeline/trace.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { isList, isObject, type Json, type JsonObject, listAt, own, stringAt } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';

@@ -1,4 +1,4 @@
-import { type Failure, RUN, type StepRun } from '../../engine/trace.ts';
+import { type Failure, RUN, type StepRun } from '../../engine/pipeline/trace.ts';
 import { fieldsAt, type InputFailure, inputFailureIn } from '../../functions/input.ts';
 import { fieldAt } from '../../functions/paths.ts';
 import { type JsonObject, objectAt, own, stringAt } from '../../manifests/json.ts';

@@ -1,5 +1,5 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
-import type { Failure, StepRun } from '../../engine/trace.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import type { Failure, StepRun } from '../../engine/pipeline/trace.ts';
 import { annotationOf } from '../../manifests/kubernetes.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { inspectionOf } from '../inspect.ts';

@@ -1,4 +1,4 @@
-import type { Failure, StepRun } from '../../engine/trace.ts';
+import type { Failure, StepRun } from '../../engine/pipeline/trace.ts';
 import { excerptOf } from '../../support/excerpt.ts';
 import { indented } from '../../support/text.ts';
 import { advised } from '../advice/advice.ts';

@@ -1,4 +1,4 @@
-import { RUN } from '../../engine/trace.ts';
+import { RUN } from '../../engine/pipeline/trace.ts';
 import { groupKindOf, kindOf } from '../../manifests/kubernetes.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { locateField, objectIn } from '../inspect.ts';

@@ -1,7 +1,8 @@
 // Crosscheck fixes what upstream leaves to chance. These rules reconcile once more, with chance falling another way.
-import { type RenderResult, reconcile } from '../../engine/reconcile.ts';
+
+import { RUN } from '../../engine/pipeline/trace.ts';
+import { type RenderResult, reconcile } from '../../engine/reconcile/reconcile.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
-import { RUN } from '../../engine/trace.ts';
 import type { Chance } from '../../functions/inspection.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';

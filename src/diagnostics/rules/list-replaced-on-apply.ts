@@ -1,7 +1,7 @@
 import { type Schema } from '../../apiserver/schema.ts';
+import type { StepTrace } from '../../engine/pipeline/trace.ts';
 import type { LiveComposite, LiveResource } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
-import type { StepTrace } from '../../engine/trace.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import {

@@ -1,7 +1,7 @@
-import { reconcile } from '../../engine/reconcile.ts';
+import { type Failure, RUN, type StepRun } from '../../engine/pipeline/trace.ts';
+import { reconcile } from '../../engine/reconcile/reconcile.ts';
 import { compositesIn, type LiveComposite } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
-import { type Failure, RUN, type StepRun } from '../../engine/trace.ts';
 import type { Origin } from '../../functions/origin.ts';
 import { linesOf, NO_COVERAGE } from '../../languages/coverage.ts';
 import { without } from '../../manifests/json.ts';

@@ -1,6 +1,6 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { RUN, type StepTrace } from '../../engine/pipeline/trace.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
-import { RUN, type StepTrace } from '../../engine/trace.ts';
 import type { Delay } from '../../functions/inspection.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
 import { listed } from '../../support/text.ts';

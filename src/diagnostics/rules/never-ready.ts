@@ -1,6 +1,6 @@
 import { isConditionTrue } from '../../engine/conditions.ts';
+import { RUN, type StepTrace } from '../../engine/pipeline/trace.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
-import { RUN, type StepTrace } from '../../engine/trace.ts';
 import { type Json, listAt } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
 import { listed } from '../../support/text.ts';

@@ -1,7 +1,7 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { RUN, type StepRun } from '../../engine/pipeline/trace.ts';
 import { compositesIn } from '../../engine/settle/live.ts';
 import type { Settlement } from '../../engine/settle/settle.ts';
-import { RUN, type StepRun } from '../../engine/trace.ts';
 import type { AbsentRead, Write } from '../../functions/inspection.ts';
 import type { Origin } from '../../functions/origin.ts';
 import { fieldAt, startsWith, walk } from '../../functions/paths.ts';

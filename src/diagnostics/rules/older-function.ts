@@ -1,5 +1,5 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
-import { type Failure, RUN, type StepRun } from '../../engine/trace.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { type Failure, RUN, type StepRun } from '../../engine/pipeline/trace.ts';
 import type { MissedChange } from '../../functions/function.ts';
 import { arrivalOf } from '../../functions/releases/history.ts';
 import type { Diagnostic } from '../diagnostic.ts';

@@ -1,4 +1,4 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
 import { fieldAt, startsWith } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { isList, isObject, type Json, jsonEqual } from '../../manifests/json.ts';

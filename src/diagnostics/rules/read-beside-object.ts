@@ -1,4 +1,4 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
 import { fieldAt } from '../../functions/paths.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';

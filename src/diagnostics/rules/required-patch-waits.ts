@@ -1,6 +1,6 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { RUN, type StepRun } from '../../engine/pipeline/trace.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
-import { RUN, type StepRun } from '../../engine/trace.ts';
 import type { PatchRead, PatchRun } from '../../functions/inspection.ts';
 import { isNativeInput } from '../../functions/native-input.ts';
 import { pathOf, startsWith } from '../../functions/paths.ts';

@@ -1,5 +1,5 @@
-import type { ObjectLookup } from '../../engine/object-store.ts';
-import { RUN } from '../../engine/trace.ts';
+import { RUN } from '../../engine/pipeline/trace.ts';
+import type { ObjectLookup } from '../../engine/reconcile/object-store.ts';
 import type { ResourceSelector } from '../../functions/protocol.ts';
 import { type JsonObject, stringAt } from '../../manifests/json.ts';
 import { displayName, labelOf, nameOf, namespaceOf } from '../../manifests/kubernetes.ts';

@@ -1,4 +1,4 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';

@@ -1,5 +1,5 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
-import { RUN, type StepRun } from '../../engine/trace.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { RUN, type StepRun } from '../../engine/pipeline/trace.ts';
 import type { KeyReference } from '../../functions/inspection.ts';
 import type { Keyed, Resource } from '../../functions/protocol.ts';
 import { listAt, mapValues, stringAt } from '../../manifests/json.ts';

@@ -1,5 +1,5 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
-import type { Failure, StepRun } from '../../engine/trace.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import type { Failure, StepRun } from '../../engine/pipeline/trace.ts';
 import { listAt, stringAt } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
 import { listed } from '../../support/text.ts';

@@ -1,5 +1,5 @@
-import { IDENTITY_FIELDS } from '../../engine/composed.ts';
-import { locateOrigin } from '../../engine/pipeline.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { IDENTITY_FIELDS } from '../../engine/reconcile/composed.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
 import type { Chance } from '../../functions/inspection.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';

@@ -1,6 +1,6 @@
 import { CROSSPLANE_1_18, CROSSPLANE_2, type CrossplaneRange } from '../../engine/crossplane-version.ts';
+import { RUN, type StepTrace } from '../../engine/pipeline/trace.ts';
 import type { LiveComposite } from '../../engine/settle/live.ts';
-import { RUN, type StepTrace } from '../../engine/trace.ts';
 import { builtins } from '../../functions/builtins.ts';
 import { type History, lacks } from '../../functions/releases/history.ts';
 import { listAt, valueAt } from '../../manifests/json.ts';

@@ -1,5 +1,5 @@
-import { locateOrigin } from '../../engine/pipeline.ts';
-import { RUN, type StepRun, type StepTrace } from '../../engine/trace.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { RUN, type StepRun, type StepTrace } from '../../engine/pipeline/trace.ts';
 import type { Write } from '../../functions/inspection.ts';
 import { fieldAt, walk } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';

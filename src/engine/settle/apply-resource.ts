@@ -4,7 +4,7 @@ import { fieldError } from '../../apiserver/field-error.ts';
 import { badRequest, type Refusal } from '../../apiserver/refusal.ts';
 import { type Json, type JsonObject, objectAt, overlay, without } from '../../manifests/json.ts';
 import { apiVersionOf, kindOf, nameOf, namespaceOf, ownersOf, versionOf } from '../../manifests/kubernetes.ts';
-import { keepIdentity } from '../composed.ts';
+import { keepIdentity } from '../reconcile/composed.ts';
 import type { ResourceType } from './world.ts';
 
 /** In a cluster this name ends in a hash of the XR's. */

@@ -6,7 +6,7 @@ import { nameOf, namespaceOf } from '../../manifests/kubernetes.ts';
 import type { Composition } from '../composition.ts';
 import { KEY_ANNOTATION } from '../crossplane.ts';
 import { templatesOf, writtenToComposite } from '../legacy-composition.ts';
-import type { Reconciliation } from '../reconcile.ts';
+import type { Reconciliation } from '../reconcile/reconcile.ts';
 import { withIdentityOf } from './apply-resource.ts';
 import type { LiveComposite, LiveResource } from './live.ts';
 

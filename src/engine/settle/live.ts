@@ -5,7 +5,7 @@ import type { Schema } from '../../apiserver/schema.ts';
 import type { Keyed } from '../../functions/protocol.ts';
 import type { JsonObject } from '../../manifests/json.ts';
 import type { Path } from '../../support/location.ts';
-import type { ReconcileInput, Reconciliation } from '../reconcile.ts';
+import type { ReconcileInput, Reconciliation } from '../reconcile/reconcile.ts';
 import type { ProviderModel } from './provider.ts';
 import type { World } from './world.ts';
 

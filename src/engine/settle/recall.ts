@@ -1,8 +1,8 @@
 import type { Stored } from '../../apiserver/endpoint.ts';
 import { jsonEqual } from '../../manifests/json.ts';
 import { remembered } from '../../support/remembered.ts';
-import type { ObjectLookup } from '../object-store.ts';
-import type { ReconcileInput, Reconciliation } from '../reconcile.ts';
+import type { ObjectLookup } from '../reconcile/object-store.ts';
+import type { ReconcileInput, Reconciliation } from '../reconcile/reconcile.ts';
 import type { LiveResource, Pass } from './live.ts';
 
 type Applied = Pick<LiveResource, 'desired' | 'schema' | 'seed'>;

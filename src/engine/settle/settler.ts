@@ -5,8 +5,8 @@ import { type JsonObject, jsonEqual, overlay, without } from '../../manifests/js
 import { apiVersionOf, groupKindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { InputError } from '../../support/errors.ts';
 import { isConditionTrue } from '../conditions.ts';
-import { ObjectStore } from '../object-store.ts';
-import { type ReconcileInput, reconcile } from '../reconcile.ts';
+import { ObjectStore } from '../reconcile/object-store.ts';
+import { type ReconcileInput, reconcile } from '../reconcile/reconcile.ts';
 import {
   applyOverSeed,
   applyResource,

@@ -4,8 +4,8 @@ import type { JsonObject } from '../../manifests/json.ts';
 import type { Composition } from '../composition.ts';
 import type { Layout } from '../crossplane.ts';
 import type { Definition } from '../definition.ts';
-import type { ObjectLookup } from '../object-store.ts';
-import type { Runtime } from '../runtime.ts';
+import type { Runtime } from '../pipeline/runtime.ts';
+import type { ObjectLookup } from '../reconcile/object-store.ts';
 
 /** What is installed in the cluster where an XR settles. Its methods may throw an `InputError`. */
 export interface World {

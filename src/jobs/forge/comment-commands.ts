@@ -4,7 +4,7 @@ import type { Command, CommandEvent, Forge } from '../../forges/forge.ts';
 import { type Showing, type Sight, STALE_PAGE_MINUTES, sightOf } from '../../forges/showing.ts';
 import { code, prose } from '../../reports/check-markdown-text.ts';
 import { approve, gatesOf } from '../../store/approvals/approvals.ts';
-import { findCheck, newestCheckOfPullRequest, type StoredCheck } from '../../store/checks.ts';
+import { findCheck, newestCheckOfPullRequest, type StoredCheck } from '../../store/checks/checks.ts';
 import { findForgeNote, pullRequestSubject, saveForgeNote } from '../../store/deliveries.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { counted } from '../../support/text.ts';

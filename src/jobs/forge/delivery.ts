@@ -3,7 +3,12 @@ import { ForgeError } from '../../forges/errors.ts';
 import type { Forge, StatusSubject } from '../../forges/forge.ts';
 import { showingAfter } from '../../forges/showing.ts';
 import { checksAhead, checksBehind } from '../../store/approvals/merge-queues.ts';
-import { forgeChecksOfCommit, getCheck, newestCheckOfPullRequest, type StoredCheck } from '../../store/checks.ts';
+import {
+  forgeChecksOfCommit,
+  getCheck,
+  newestCheckOfPullRequest,
+  type StoredCheck,
+} from '../../store/checks/checks.ts';
 import {
   commandOf,
   countFailure,
@@ -18,8 +23,8 @@ import {
   saveForgeNote,
   wakeNextDelivery,
 } from '../../store/deliveries.ts';
-import { hasEnded, type Lease, type Outcome } from '../../store/jobs.ts';
 import { findRepository } from '../../store/projects.ts';
+import { hasEnded, type Lease, type Outcome } from '../../store/queue/jobs.ts';
 import type { Services } from '../services.ts';
 import { answerCommand } from './comment-commands.ts';
 import { commentOn, decidingCheck, statusInQueue } from './reports.ts';

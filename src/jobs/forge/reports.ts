@@ -8,7 +8,7 @@ import { code, link, prose } from '../../reports/check-markdown-text.ts';
 import { awaitsApproval } from '../../reports/check-sections.ts';
 import { approvalsOf } from '../../store/approvals/approvals.ts';
 import { withdrawnFrom } from '../../store/approvals/withdrawals.ts';
-import type { StoredCheck } from '../../store/checks.ts';
+import type { StoredCheck } from '../../store/checks/checks.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { listed } from '../../support/text.ts';
 import type { Services } from '../services.ts';

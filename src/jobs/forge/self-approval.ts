@@ -1,7 +1,7 @@
 import { connectForge } from '../../forges/connect.ts';
 import type { Account } from '../../forges/forge.ts';
 import { authorsOfChange } from '../../store/approvals/authors.ts';
-import type { StoredCheck } from '../../store/checks.ts';
+import type { StoredCheck } from '../../store/checks/checks.ts';
 import { findRepository } from '../../store/projects.ts';
 import type { Store } from '../../store/store.ts';
 

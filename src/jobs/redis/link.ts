@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { Queue as BullQueue, Worker } from 'bullmq';
 import { Cluster, Redis } from 'ioredis';
-import type { JobRef, Line } from '../../store/jobs.ts';
+import type { JobRef, Line } from '../../store/queue/jobs.ts';
 import type { RedisAddress, RedisNode } from './address.ts';
 
 export interface Listeners {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import type { JobRef, Line } from '../../store/jobs.ts';
+import type { JobRef, Line } from '../../store/queue/jobs.ts';
 import type { Queue, Taker } from '../queue.ts';
 import type { RedisAddress, RedisNode } from './address.ts';
 import { isClusterNode, RedisLink } from './link.ts';

@@ -1,4 +1,4 @@
-import type { SourceCode } from '../../engine/program.ts';
+import type { SourceCode } from '../../engine/pipeline/program.ts';
 import { fromRoot } from '../../functions/sources.ts';
 import { SYSTEM } from '../isolation/bubblewrap.ts';
 import { GO_CACHES } from '../prune.ts';

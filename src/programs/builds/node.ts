@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { mkdir, readFile, symlink } from 'node:fs/promises';
 import path from 'node:path';
-import type { NodeBuild, SourceCode } from '../../engine/program.ts';
+import type { NodeBuild, SourceCode } from '../../engine/pipeline/program.ts';
 import { fromRoot, isWithin } from '../../functions/sources.ts';
 import { GoError } from '../../languages/go/errors.ts';
 import { fitsConstraint } from '../../languages/go/semver-constraint.ts';

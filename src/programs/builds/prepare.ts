@@ -1,4 +1,4 @@
-import type { Program } from '../../engine/program.ts';
+import type { Program } from '../../engine/pipeline/program.ts';
 import { tracingScripts } from '../tracing/scripts.ts';
 import { prepareGo } from './go.ts';
 import { prepareImage } from './image.ts';

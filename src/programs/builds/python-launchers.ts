@@ -1,4 +1,4 @@
-import { LIST_TESTS } from '../../engine/program.ts';
+import { LIST_TESTS } from '../../engine/pipeline/program.ts';
 import { PYTHON_TRACER } from '../tracing/python.ts';
 
 /** The first argument is the folder of the models. */

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { PythonBuild } from '../../engine/program.ts';
+import type { PythonBuild } from '../../engine/pipeline/program.ts';
 import type { Mount } from '../isolation/bubblewrap.ts';
 import { missingToolchain, toolchainMounts, type Workshop } from './workshop.ts';
 

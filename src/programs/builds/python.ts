@@ -1,6 +1,6 @@
 import { readFile, symlink } from 'node:fs/promises';
 import path from 'node:path';
-import type { PythonBuild, SourceCode } from '../../engine/program.ts';
+import type { PythonBuild, SourceCode } from '../../engine/pipeline/program.ts';
 import { SOURCE_ROOT } from '../crashes.ts';
 import { type Mount, SYSTEM } from '../isolation/bubblewrap.ts';
 import { type Shelved, writeFiles } from '../shelf.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import type { SourceCode } from '../../engine/program.ts';
+import type { SourceCode } from '../../engine/pipeline/program.ts';
 import { CrashError, earlyFailureOf, SOURCE_ROOT } from '../crashes.ts';
 import { type Mount, SYSTEM } from '../isolation/bubblewrap.ts';
 import { writeFiles } from '../shelf.ts';

@@ -1,4 +1,4 @@
-import { DEFINES_COMPOSE } from '../../engine/step-scripts.ts';
+import { DEFINES_COMPOSE } from '../../engine/pipeline/step-scripts.ts';
 import { SOURCE_ROOT } from '../crashes.ts';
 import { SCRIPT_ROOT, TRACE_DESCRIPTOR } from './tracer.ts';
 

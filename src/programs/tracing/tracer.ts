@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Script } from '../../engine/step-scripts.ts';
+import type { Script } from '../../engine/pipeline/step-scripts.ts';
 import type { Keyed } from '../../functions/protocol.ts';
 import type { Missed } from '../../languages/outline/missed.ts';
 import type { Bundle } from '../../support/bundle.ts';

@@ -1,5 +1,5 @@
 import { conditionsOf } from '../../engine/conditions.ts';
-import { RUN, type StepTrace } from '../../engine/trace.ts';
+import { RUN, type StepTrace } from '../../engine/pipeline/trace.ts';
 import { type JsonObject, listAt, objectAt, stringAt } from '../../manifests/json.ts';
 import { Masker } from '../../secrets/masker.ts';
 import type { FileReader } from '../../support/bundle.ts';

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import type { FieldChange } from '../../diff/change.ts';
-import type { Implementation, StepTrace } from '../../engine/trace.ts';
+import type { Implementation, StepTrace } from '../../engine/pipeline/trace.ts';
 import type { Write } from '../../functions/inspection.ts';
 import type { Json } from '../../manifests/json.ts';
 

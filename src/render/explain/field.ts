@@ -1,6 +1,6 @@
 import { inspectionOf, objectIn } from '../../diagnostics/inspect.ts';
-import { locateOrigin } from '../../engine/pipeline.ts';
-import { RUN, type StepTrace } from '../../engine/trace.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { RUN, type StepTrace } from '../../engine/pipeline/trace.ts';
 import type { Write } from '../../functions/inspection.ts';
 import { fieldAt, startsWith } from '../../functions/paths.ts';
 import { formatFieldPath } from '../../manifests/fieldpath.ts';

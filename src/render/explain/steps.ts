@@ -1,7 +1,7 @@
 import { locateHolder, objectIn } from '../../diagnostics/inspect.ts';
 import { diffConnectionDetails } from '../../diff/connection-details.ts';
-import { locateOrigin } from '../../engine/pipeline.ts';
-import { RUN, type StepTrace } from '../../engine/trace.ts';
+import { locateOrigin } from '../../engine/pipeline/pipeline.ts';
+import { RUN, type StepTrace } from '../../engine/pipeline/trace.ts';
 import type { Resource } from '../../functions/protocol.ts';
 import { type JsonObject, jsonEqual, own, sortedKeys, without } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';

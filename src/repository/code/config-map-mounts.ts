@@ -1,4 +1,4 @@
-import { containerOf, podOf } from '../../engine/function-catalog.ts';
+import { containerOf, podOf } from '../../engine/pipeline/function-catalog.ts';
 import { fromRoot, holdsFiles, isWithin, type SourceTree } from '../../functions/sources.ts';
 import { type Json, type JsonObject, listAt, objectAt, stringAt } from '../../manifests/json.ts';
 import { nameOf } from '../../manifests/kubernetes.ts';

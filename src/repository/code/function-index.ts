@@ -1,5 +1,5 @@
-import { declarationOf, type FunctionDeclaration } from '../../engine/function-catalog.ts';
 import { parsePackage } from '../../engine/packages.ts';
+import { declarationOf, type FunctionDeclaration } from '../../engine/pipeline/function-catalog.ts';
 import type { Inventory } from '../../engine/roles.ts';
 import { PROJECT_PINS } from '../../functions/kcl/older-releases.ts';
 import { stringAt } from '../../manifests/json.ts';

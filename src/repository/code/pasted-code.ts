@@ -2,7 +2,7 @@ import { basename } from 'node:path/posix';
 import { CONFIG_FILE } from '../../config/config.ts';
 import { nameMatcher } from '../../config/name-matcher.ts';
 import type { Composition, Step } from '../../engine/composition.ts';
-import { placeholderOf } from '../../engine/placeholders.ts';
+import { placeholderOf } from '../../engine/pipeline/placeholders.ts';
 import { isList, isObject, type Json, type JsonObject, mapValues } from '../../manifests/json.ts';
 import type { FileReader } from '../../support/bundle.ts';
 import { InputError } from '../../support/errors.ts';

@@ -1,5 +1,5 @@
-import type { EndpointCaller } from '../../engine/function-settings.ts';
-import { LIST_TESTS } from '../../engine/program.ts';
+import type { EndpointCaller } from '../../engine/pipeline/function-settings.ts';
+import { LIST_TESTS } from '../../engine/pipeline/program.ts';
 import { isObject, type Json, listAt, stringAt } from '../../manifests/json.ts';
 import type { Manifest } from '../../manifests/manifest.ts';
 import { InputError, messageOf, UnsupportedError } from '../../support/errors.ts';

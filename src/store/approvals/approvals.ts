@@ -1,12 +1,12 @@
 import { compareBytewise } from '../../manifests/json.ts';
 import { groupBy } from '../../support/group-by.ts';
-import { columnText } from '../column-text.ts';
-import type { Transaction } from '../database.ts';
+import { columnText } from '../database/column-text.ts';
+import type { Transaction } from '../database/database.ts';
 import { addDelivery } from '../deliveries.ts';
 import type { Approval, Check } from '../generated/client.ts';
 import { newIdentity } from '../ids.ts';
-import type { JobRef } from '../jobs.ts';
 import { type Page, type PageRequest, readPage } from '../pages.ts';
+import type { JobRef } from '../queue/jobs.ts';
 import type { Store } from '../store.ts';
 import { usesOf } from './claims.ts';
 import { afterUse, sourceOf } from './scope.ts';

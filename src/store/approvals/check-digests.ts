@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Bundle } from '../../support/bundle.ts';
 import { digestOfText } from '../../support/digest.ts';
-import { readCheckFiles } from '../checks.ts';
+import { readCheckFiles } from '../checks/checks.ts';
 import type { Check } from '../generated/client.ts';
 import type { Store } from '../store.ts';
 

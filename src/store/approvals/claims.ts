@@ -3,7 +3,7 @@
  * token. So an approval takes the word of one source alone, and of that only as far as the files bear it out.
  */
 import { groupBy } from '../../support/group-by.ts';
-import type { Transaction } from '../database.ts';
+import type { Transaction } from '../database/database.ts';
 import type { Approval, Check } from '../generated/client.ts';
 import { FORGE, holdsFor, sourceOf } from './scope.ts';
 

@@ -1,4 +1,4 @@
-import { type StoredCheck, withJobAndProject } from '../checks.ts';
+import { type StoredCheck, withJobAndProject } from '../checks/checks.ts';
 import type { Check } from '../generated/client.ts';
 import type { Store } from '../store.ts';
 

@@ -1,8 +1,8 @@
-import { columnText } from '../column-text.ts';
-import type { Transaction } from '../database.ts';
+import { columnText } from '../database/column-text.ts';
+import type { Transaction } from '../database/database.ts';
 import { addDelivery } from '../deliveries.ts';
 import type { Approval, Check } from '../generated/client.ts';
-import type { JobRef } from '../jobs.ts';
+import type { JobRef } from '../queue/jobs.ts';
 import type { Store } from '../store.ts';
 import { takeTurn } from './approvals.ts';
 

@@ -1,5 +1,5 @@
 import { addressOf } from '../blobs.ts';
-import { quoted, rowsOf, type Session } from '../session.ts';
+import { quoted, rowsOf, type Session } from '../database/session.ts';
 import { BLOB_COLUMNS } from '../unused-blobs.ts';
 import { type Ciphers, keysIn, recordMoves, reseal, unlessDamaged } from './rows.ts';
 

@@ -1,5 +1,5 @@
 import type { Cipher } from '../cipher.ts';
-import { quoted, rowsOf, type Session } from '../session.ts';
+import { quoted, rowsOf, type Session } from '../database/session.ts';
 import { BLOB_COLUMNS } from '../unused-blobs.ts';
 import { moveBlobs } from './move-blobs.ts';
 import { type Ciphers, keysIn, recordMoves, reseal } from './rows.ts';

@@ -2,8 +2,10 @@ import { renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Cipher } from '../cipher.ts';
-import { flushToDisk, KEY_FILE, keptSecret, MIRROR_FOLDER } from '../data-folder.ts';
-import type { Connection } from '../database.ts';
+import { flushToDisk, KEY_FILE, keptSecret, MIRROR_FOLDER } from '../database/data-folder.ts';
+import type { Connection } from '../database/database.ts';
+import { migrate } from '../database/migrations.ts';
+import { MAINTENANCE_SETTINGS, quoted, type Session, tablesOf } from '../database/session.ts';
 import {
   cipherOf,
   fits,
@@ -16,8 +18,6 @@ import {
   retiredKeyFile,
 } from '../encryption-key.ts';
 import { SetupError } from '../errors.ts';
-import { migrate } from '../migrations.ts';
-import { MAINTENANCE_SETTINGS, quoted, type Session, tablesOf } from '../session.ts';
 import { reencrypt } from './reencrypt.ts';
 
 export interface Rotation {

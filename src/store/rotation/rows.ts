@@ -1,7 +1,7 @@
 import { portions } from '../blobs.ts';
 import type { Cipher } from '../cipher.ts';
+import { rowsOf, type Session } from '../database/session.ts';
 import { SetupError } from '../errors.ts';
-import { rowsOf, type Session } from '../session.ts';
 
 export interface Ciphers {
   readonly from: Cipher;

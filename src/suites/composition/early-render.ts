@@ -1,5 +1,3 @@
-import { keepIdentity } from '../../engine/composed.ts';
-import { reconciledComposite } from '../../engine/composite.ts';
 import type { Composition } from '../../engine/composition.ts';
 import { conditionsOf } from '../../engine/conditions.ts';
 import {
@@ -9,10 +7,12 @@ import {
   KEY_ANNOTATION,
   keyOf,
 } from '../../engine/crossplane.ts';
-import { ObjectStore } from '../../engine/object-store.ts';
-import { runPipeline } from '../../engine/pipeline.ts';
-import type { Runtime } from '../../engine/runtime.ts';
-import type { Failure } from '../../engine/trace.ts';
+import { runPipeline } from '../../engine/pipeline/pipeline.ts';
+import type { Runtime } from '../../engine/pipeline/runtime.ts';
+import type { Failure } from '../../engine/pipeline/trace.ts';
+import { keepIdentity } from '../../engine/reconcile/composed.ts';
+import { reconciledComposite } from '../../engine/reconcile/composite.ts';
+import { ObjectStore } from '../../engine/reconcile/object-store.ts';
 import type { ResourceSelector } from '../../functions/protocol.ts';
 import { stateOf } from '../../functions/response.ts';
 import {

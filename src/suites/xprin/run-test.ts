@@ -1,4 +1,4 @@
-import type { Runtime } from '../../engine/runtime.ts';
+import type { Runtime } from '../../engine/pipeline/runtime.ts';
 import { type Json, type JsonObject, listAt, stringAt } from '../../manifests/json.ts';
 import { kindOf, nameOf } from '../../manifests/kubernetes.ts';
 import { writeYaml } from '../../manifests/yaml/write.ts';

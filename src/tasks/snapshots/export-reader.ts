@@ -8,7 +8,7 @@ import { limitExport, MAX_EXPORT_FILES } from '../../snapshots/limits.ts';
 import { mayHoldSecret } from '../../snapshots/secrets/replace-secrets.ts';
 import { InputError } from '../../support/errors.ts';
 import { groupBy } from '../../support/group-by.ts';
-import { valueOf } from '../plans.ts';
+import { valueOf } from '../checks/plans.ts';
 import type { Tasks } from '../tasks.ts';
 import { Spool, type SpooledPage } from './spool.ts';
 

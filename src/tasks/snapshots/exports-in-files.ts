@@ -2,7 +2,7 @@ import { KEY_ANNOTATION } from '../../engine/crossplane.ts';
 import { isManifestFile } from '../../engine/roles.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Bundle } from '../../support/bundle.ts';
-import type { SandboxedInput } from '../sandboxed-check.ts';
+import type { SandboxedInput } from '../checks/sandboxed-check.ts';
 import type { Tasks } from '../tasks.ts';
 import { snapshotsOfFiles } from './clusters-of-files.ts';
 import { inChunks } from './export-text.ts';

@@ -9,7 +9,7 @@ import { copyReplacer } from '../../snapshots/secrets/replace-copies.ts';
 import { type Credentials, replaceSecrets } from '../../snapshots/secrets/replace-secrets.ts';
 import type { Bundle } from '../../support/bundle.ts';
 import { InputError } from '../../support/errors.ts';
-import type { Answer } from '../plans.ts';
+import type { Answer } from '../checks/plans.ts';
 import { entriesIn, type SpooledPage } from './spool.ts';
 
 export function readPiecesTask(pieces: readonly FilePiece[]): Answer<Entry[]> {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { planCheck } from '../../../src/check/plan.ts';
-import { defaultFunctionSettings } from '../../../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../../../src/engine/pipeline/function-settings.ts';
 import { checkFiles, composing } from '../../support/check.ts';
 import { autoReady, bundleOf, composition, emit, managed, templateStep, yaml } from '../../support/manifests.ts';
 import { liveResource, liveXr, snapshotOf } from '../../support/snapshots.ts';

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { runCase } from '../../../src/check/case/run-case.ts';
 import { planCheck } from '../../../src/check/plan.ts';
 import { Stamps } from '../../../src/check/reuse/stamps.ts';
-import { defaultFunctionSettings } from '../../../src/engine/function-settings.ts';
+import { defaultFunctionSettings } from '../../../src/engine/pipeline/function-settings.ts';
 import { bundleOf } from '../../support/manifests.ts';
 import { EDITS, FILES } from './repository.ts';
 

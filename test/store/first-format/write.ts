@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { openServices } from '../../../src/cli/serve-services.ts';
 import { readSettings } from '../../../src/cli/settings.ts';
 import { runCheck, runSlice } from '../../../src/jobs/check.ts';
-import { finishJob, leaseNextJob } from '../../../src/store/jobs.ts';
+import { finishJob, leaseNextJob } from '../../../src/store/queue/jobs.ts';
 import { commit, git } from '../../fetch/repository.ts';
 import { startStandIn } from '../../support/forge-stand-ins.ts';
 import { xr, yaml } from '../../support/manifests.ts';

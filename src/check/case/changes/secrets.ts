@@ -1,7 +1,7 @@
 import type { Config } from '../../../config/schema.ts';
 import { composedIn } from '../../../diagnostics/resources.ts';
+import { RUN } from '../../../engine/pipeline/trace.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
-import { RUN } from '../../../engine/trace.ts';
 import type { Json } from '../../../manifests/json.ts';
 import { inlineSecrets } from '../../../providers/sensitive.ts';
 import { secretsIn } from '../../../secrets/find.ts';

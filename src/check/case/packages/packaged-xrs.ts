@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
-import { chooseFunction } from '../../../engine/function-catalog.ts';
+import { chooseFunction } from '../../../engine/pipeline/function-catalog.ts';
 import { compositesIn } from '../../../engine/settle/live.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
 import type { JsonObject } from '../../../manifests/json.ts';

@@ -2,8 +2,8 @@ import { diagnoseSettlement } from '../../../diagnostics/diagnose-settlement.ts'
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
 import { onFirstReconcile } from '../../../diagnostics/rules/fails-on-first-reconcile.ts';
 import { isPaused, PAUSE_ANNOTATION } from '../../../engine/crossplane.ts';
-import type { EndpointCaller } from '../../../engine/function-settings.ts';
 import { type GivenXr, withLiveIdentity } from '../../../engine/given-xr.ts';
+import type { EndpointCaller } from '../../../engine/pipeline/function-settings.ts';
 import { definedKinds } from '../../../engine/roles.ts';
 import { Recall } from '../../../engine/settle/recall.ts';
 import type { Settlement, Start } from '../../../engine/settle/settle.ts';

@@ -1,6 +1,6 @@
 import { conditionsOf } from '../../../engine/conditions.ts';
 import { keyOf } from '../../../engine/crossplane.ts';
-import { ObjectIndex } from '../../../engine/object-store.ts';
+import { ObjectIndex } from '../../../engine/reconcile/object-store.ts';
 import type { ResourceSelector } from '../../../functions/protocol.ts';
 import { type JsonObject, jsonEqual, objectAt, overlay, without } from '../../../manifests/json.ts';
 import { apiVersionOf, kindOf, nameOf } from '../../../manifests/kubernetes.ts';

@@ -1,10 +1,10 @@
 import { applicable } from '../../../config/globs.ts';
 import type { Config } from '../../../config/schema.ts';
 import type { Composition } from '../../../engine/composition.ts';
-import type { EndpointCaller, FunctionSettings } from '../../../engine/function-settings.ts';
 import type { GivenXr } from '../../../engine/given-xr.ts';
-import type { ObjectLookup } from '../../../engine/object-store.ts';
-import type { Runtime } from '../../../engine/runtime.ts';
+import type { EndpointCaller, FunctionSettings } from '../../../engine/pipeline/function-settings.ts';
+import type { Runtime } from '../../../engine/pipeline/runtime.ts';
+import type { ObjectLookup } from '../../../engine/reconcile/object-store.ts';
 import type { Recall } from '../../../engine/settle/recall.ts';
 import type { Mock, Past, Recipe, ResourceType, World } from '../../../engine/settle/world.ts';
 import type { ResourceSelector } from '../../../functions/protocol.ts';

@@ -1,6 +1,6 @@
 import { inspectionOf } from '../../../diagnostics/inspect.ts';
 import { quotedIn } from '../../../diagnostics/mocks/hints.ts';
-import type { StepRun } from '../../../engine/trace.ts';
+import type { StepRun } from '../../../engine/pipeline/trace.ts';
 import { walk } from '../../../functions/paths.ts';
 import { isList, isObject, type Json, listAt, objectAt, stringAt } from '../../../manifests/json.ts';
 import type { Side } from '../run/side.ts';

@@ -1,9 +1,9 @@
 import { AbsenceProbe, distinctReads } from '../../../diagnostics/absent.ts';
 import { inspectionOf } from '../../../diagnostics/inspect.ts';
-import { selectorOf } from '../../../engine/requirements.ts';
+import { selectorOf } from '../../../engine/pipeline/requirements.ts';
+import { RUN, type StepRun } from '../../../engine/pipeline/trace.ts';
 import { compositesIn } from '../../../engine/settle/live.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
-import { RUN, type StepRun } from '../../../engine/trace.ts';
 import { environmentKey, environmentOf } from '../../../functions/environment.ts';
 import { fieldAt, startsWith } from '../../../functions/paths.ts';
 import { parseFieldPath } from '../../../manifests/fieldpath.ts';

@@ -1,5 +1,5 @@
 import type { Step } from '../../../engine/composition.ts';
-import type { StepRun } from '../../../engine/trace.ts';
+import type { StepRun } from '../../../engine/pipeline/trace.ts';
 import { changedTokens } from '../../../languages/outline/changed-tokens.ts';
 import type { Codebase } from '../../../languages/outline/codebase.ts';
 import { type Demand, demandsOf } from '../../../languages/outline/demands.ts';

@@ -1,5 +1,5 @@
 import { composedTypeOf, type Step } from '../../../engine/composition.ts';
-import { type Script, scriptsIn } from '../../../engine/step-scripts.ts';
+import { type Script, scriptsIn } from '../../../engine/pipeline/step-scripts.ts';
 import { groupKindOf, nameOf } from '../../../manifests/kubernetes.ts';
 import type { Manifest } from '../../../manifests/manifest.ts';
 import { nearestCopy } from '../../../repository/nearest.ts';

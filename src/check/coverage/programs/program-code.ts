@@ -1,7 +1,7 @@
 import type { Step } from '../../../engine/composition.ts';
-import type { SourceCode } from '../../../engine/program.ts';
-import { isScriptName, type Script, scriptsIn } from '../../../engine/step-scripts.ts';
-import type { StepRun } from '../../../engine/trace.ts';
+import type { SourceCode } from '../../../engine/pipeline/program.ts';
+import { isScriptName, type Script, scriptsIn } from '../../../engine/pipeline/step-scripts.ts';
+import type { StepRun } from '../../../engine/pipeline/trace.ts';
 import { walk } from '../../../functions/paths.ts';
 import { isWithin } from '../../../functions/sources.ts';
 import { Codebase, type Traced } from '../../../languages/outline/codebase.ts';

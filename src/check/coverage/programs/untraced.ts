@@ -1,10 +1,10 @@
 import { basename, dirname, extname } from 'node:path/posix';
 import { inspectorOf } from '../../../diagnostics/inspect.ts';
-import { chooseFunction } from '../../../engine/function-catalog.ts';
-import { nameOfCode, type SourceCode } from '../../../engine/program.ts';
+import { chooseFunction } from '../../../engine/pipeline/function-catalog.ts';
+import { nameOfCode, type SourceCode } from '../../../engine/pipeline/program.ts';
+import type { Script } from '../../../engine/pipeline/step-scripts.ts';
+import { RUN, type StepTrace } from '../../../engine/pipeline/trace.ts';
 import type { Pass } from '../../../engine/settle/live.ts';
-import type { Script } from '../../../engine/step-scripts.ts';
-import { RUN, type StepTrace } from '../../../engine/trace.ts';
 import { walk } from '../../../functions/paths.ts';
 import { isKnownRelease } from '../../../functions/releases/history.ts';
 import { type Language, languageOf, tokensOf } from '../../../languages/outline/tokens.ts';

@@ -2,7 +2,7 @@ import type { Stray } from '../../../apiserver/crd/decode.ts';
 import { type Flaw, flaw } from '../../../apiserver/crd/flaw.ts';
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
 import { isDefinition } from '../../../engine/crossplane.ts';
-import type { FunctionSettings } from '../../../engine/function-settings.ts';
+import type { FunctionSettings } from '../../../engine/pipeline/function-settings.ts';
 import { isObject, type JsonObject, stringAt } from '../../../manifests/json.ts';
 import { displayName, kindOf } from '../../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../../manifests/manifest.ts';

@@ -1,8 +1,8 @@
 import { readComposition, type Step } from '../../../engine/composition.ts';
-import type { FunctionSettings } from '../../../engine/function-settings.ts';
-import { ObjectStore } from '../../../engine/object-store.ts';
-import { runPipeline } from '../../../engine/pipeline.ts';
-import type { Failure } from '../../../engine/trace.ts';
+import type { FunctionSettings } from '../../../engine/pipeline/function-settings.ts';
+import { runPipeline } from '../../../engine/pipeline/pipeline.ts';
+import type { Failure } from '../../../engine/pipeline/trace.ts';
+import { ObjectStore } from '../../../engine/reconcile/object-store.ts';
 import type { ResourceSelector } from '../../../functions/protocol.ts';
 import { type JsonObject, mapValues, objectAt, stringAt } from '../../../manifests/json.ts';
 import { displayName, identityOf, nameOf, namespaceOf } from '../../../manifests/kubernetes.ts';

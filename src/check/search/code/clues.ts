@@ -1,6 +1,6 @@
 import { quotedIn } from '../../../diagnostics/mocks/hints.ts';
+import { RUN } from '../../../engine/pipeline/trace.ts';
 import { compositesIn } from '../../../engine/settle/live.ts';
-import { RUN } from '../../../engine/trace.ts';
 import type { Test } from '../../../languages/coverage.ts';
 import { isList, type Json } from '../../../manifests/json.ts';
 import { groupBy } from '../../../support/group-by.ts';

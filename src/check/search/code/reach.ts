@@ -1,6 +1,6 @@
+import { RUN, type StepTrace } from '../../../engine/pipeline/trace.ts';
 import { compositesIn } from '../../../engine/settle/live.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
-import { RUN, type StepTrace } from '../../../engine/trace.ts';
 import { kindOf } from '../../../manifests/kubernetes.ts';
 import type { Side } from '../../case/run/side.ts';
 import { textOfLine } from '../../changed-lines.ts';

@@ -1,6 +1,6 @@
 import type { Schema } from '../../../apiserver/schema.ts';
+import { RUN } from '../../../engine/pipeline/trace.ts';
 import type { Settlement } from '../../../engine/settle/settle.ts';
-import { RUN } from '../../../engine/trace.ts';
 import { fieldAt } from '../../../functions/paths.ts';
 import type { Need } from '../../../languages/coverage.ts';
 import { canonicalJson, type JsonObject, listAt, valueAt } from '../../../manifests/json.ts';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Config } from '../../../config/schema.ts';
-import { mappingsFor } from '../../../engine/function-catalog.ts';
-import type { FunctionSource, SourceCode } from '../../../engine/program.ts';
+import { mappingsFor } from '../../../engine/pipeline/function-catalog.ts';
+import type { FunctionSource, SourceCode } from '../../../engine/pipeline/program.ts';
 import { fromRoot, MissingSourceError } from '../../../functions/sources.ts';
 import { compareBytewise, stringAt } from '../../../manifests/json.ts';
 import type { Bundle } from '../../../support/bundle.ts';

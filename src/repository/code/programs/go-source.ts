@@ -1,4 +1,4 @@
-import type { Build } from '../../../engine/program.ts';
+import type { Build } from '../../../engine/pipeline/program.ts';
 import { fromRoot, isWithin } from '../../../functions/sources.ts';
 import type { SourceFiles } from './source-files.ts';
 

@@ -1,4 +1,4 @@
-import { type Build, FUNCTION_CRASHED } from '../../../engine/program.ts';
+import { type Build, FUNCTION_CRASHED } from '../../../engine/pipeline/program.ts';
 import { fromRoot } from '../../../functions/sources.ts';
 import { type Json, objectAt, stringAt } from '../../../manifests/json.ts';
 import { InputError, messageOf } from '../../../support/errors.ts';

@@ -1,6 +1,6 @@
 import type * as Toml from 'smol-toml';
 import { nameMatcher } from '../../../config/name-matcher.ts';
-import { FUNCTION_CRASHED, type PythonBuild } from '../../../engine/program.ts';
+import { FUNCTION_CRASHED, type PythonBuild } from '../../../engine/pipeline/program.ts';
 import { fromRoot, isWithin } from '../../../functions/sources.ts';
 import { lazyLibrary } from '../../../languages/lazy.ts';
 import { type Json, listAt, objectAt, stringAt, valueAt } from '../../../manifests/json.ts';

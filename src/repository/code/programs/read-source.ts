@@ -1,4 +1,4 @@
-import type { Build } from '../../../engine/program.ts';
+import type { Build } from '../../../engine/pipeline/program.ts';
 import { fromRoot } from '../../../functions/sources.ts';
 import type { Bundle, FileReader } from '../../../support/bundle.ts';
 import { readGo } from './go-source.ts';

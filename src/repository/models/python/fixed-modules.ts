@@ -1,4 +1,4 @@
-import { UNKNOWN_DEFAULT } from '../../../engine/program.ts';
+import { UNKNOWN_DEFAULT } from '../../../engine/pipeline/program.ts';
 
 export const META_MODULE = 'io/k8s/apimachinery/pkg/apis/meta/v1';
 
