@@ -101,7 +101,8 @@ export function runWatched(args: readonly string[]): Promise<Usage & { stdout: s
   return new Promise((resolve, reject) => {
     const { pid } = execFile(process.execPath, args, { maxBuffer: 2 ** 30 }, (error, stdout) => {
       const usage = watcher.stop();
-      if (error) reject(error);
+      // 1 and 3 are verdicts, which come with a report.
+      if (error && !([1, 3].includes(Number(error.code)) && stdout)) reject(error);
       else resolve({ ...usage, stdout });
     });
     const watcher = watch(pid);
