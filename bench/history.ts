@@ -39,7 +39,7 @@ const QUERIES: Record<string, string> = {
 
 /** `fleet` is a repository of 1,000 XRs, all of which its working tree changes. */
 export async function measureHistory(fleet: string): Promise<HistoryFigures> {
-  const { head, base = head } = await readBundles(fleet, 'HEAD');
+  const { head, base = head } = await readBundles(fleet, { base: 'HEAD' });
   const [before, after] = [Object.fromEntries(base), Object.fromEntries(head)];
   const installations: Installation[] = [];
   try {

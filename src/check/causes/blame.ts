@@ -17,7 +17,8 @@ export async function blame<Part>(
 ): Promise<Map<string, Part[]>> {
   const results = new Map<string, ReturnType<Experiment<Part>>>();
   const canGoOn = (): boolean => results.size < MAX_EXPERIMENTS && hasBudget();
-  const keyOf = (undone: readonly Part[]): string => undone.map((part) => parts.indexOf(part)).join();
+  const places = new Map(parts.map((part, place) => [part, place]));
+  const keyOf = (undone: readonly Part[]): string => undone.map((part) => places.get(part)).join();
   const without = (undone: readonly Part[]): ReturnType<Experiment<Part>> =>
     remembered(results, keyOf(undone), () => experiment(undone));
 
@@ -53,11 +54,12 @@ export async function blame<Part>(
     let kept = parts.filter((part) => sure.has(part) || doubtful.has(part));
     let isKnown = true;
     for (const dropped of halvesOf(kept.filter((part) => !sure.has(part)))) {
-      const fewer = kept.filter((part) => !dropped.includes(part));
+      const fewer = except(kept, dropped);
       if (fewer.length === kept.length || fewer.length === 0) continue;
-      const undone = parts.filter((part) => !fewer.includes(part));
-      isKnown &&= canGoOn() || results.has(keyOf(undone));
-      if (isKnown && (await without(undone))?.has(effect)) kept = fewer;
+      const undone = except(parts, fewer);
+      isKnown = canGoOn() || results.has(keyOf(undone));
+      if (!isKnown) break;
+      if ((await without(undone))?.has(effect)) kept = fewer;
     }
     // Where each of several parts is enough by itself, undoing one of them leaves the effect.
     for (const part of sure.size === 0 && kept.length === 1 ? doubtful : []) {
@@ -68,6 +70,11 @@ export async function blame<Part>(
     if (isKnown) blamed.set(effect, kept);
   }
   return blamed;
+}
+
+function except<Part>(parts: readonly Part[], others: readonly Part[]): Part[] {
+  const excluded = new Set(others);
+  return parts.filter((part) => !excluded.has(part));
 }
 
 /** The whole, then each half with its own halves. Later parts come first, as code mostly depends on what is above it. */

@@ -21,7 +21,18 @@ const DEFINITION = /(\$\w+) *:?=(?!=)|^\s*(\w+) *=(?!=)/g;
 const BETWEEN_ENTRIES = /,(?= *["\w.]+ *[=:](?!=))/;
 const WORD = /(?<![.\w])\$?\w+/g;
 
+/** A line or an entry that names some field, and its place among those of its file. */
+type Passage = readonly [place: number, text: string];
+type ByWord = ReadonlyMap<string, readonly Passage[]>;
+
+/** The passages that define each variable, and those that have each word. */
+interface Index {
+  readonly definitions: ByWord;
+  readonly uses: ByWord;
+}
+
 const byHunk = new WeakMap<Hunk, ReadonlySet<string>>();
+const byFile = new WeakMap<readonly string[], Index>();
 
 /** The names of the fields that a hunk reads: itself, through the variables that it uses, or where its own are used. */
 export function fieldNamesIn(plan: Plan, hunk: Hunk): ReadonlySet<string> {
@@ -30,17 +41,31 @@ export function fieldNamesIn(plan: Plan, hunk: Hunk): ReadonlySet<string> {
       const all = editedFile(plan, hunk.file)[side] ?? [];
       const own = all.slice(hunk[side].start, hunk[side].end);
       if (own.length === 0 || own.length > MAX_LINES) return [];
-      const [used, defined] = [new Set(own.flatMap(wordsIn)), new Set(own.flatMap(variablesDefinedBy))];
-      const definitions = all.filter((line) => variablesDefinedBy(line).some((name) => used.has(name)));
-      const uses = all
-        .flatMap((line) => line.split(BETWEEN_ENTRIES))
-        .filter((entry) => wordsIn(entry).some((word) => defined.has(word)));
-      return [...own, ...definitions, ...uses];
+      const { definitions, uses } = remembered(byFile, all, indexOf);
+      return [...own, ...found(own.flatMap(wordsIn), definitions), ...found(own.flatMap(variablesDefinedBy), uses)];
     });
     return new Set(
       lines.flatMap((line) => [...line.matchAll(FIELD)].map(([, chained, quoted = '']) => chained ?? quoted)),
     );
   });
+}
+
+function indexOf(lines: readonly string[]): Index {
+  const byWord = (texts: readonly string[], wordsOf: (text: string) => string[]): ByWord => {
+    const index = new Map<string, Passage[]>();
+    for (const passage of texts.entries())
+      for (const word of passage[1].search(FIELD) < 0 ? [] : wordsOf(passage[1]))
+        remembered(index, word, () => []).push(passage);
+    return index;
+  };
+  const entries = lines.flatMap((line) => line.split(BETWEEN_ENTRIES));
+  return { definitions: byWord(lines, variablesDefinedBy), uses: byWord(entries, wordsIn) };
+}
+
+/** In the order of the file. */
+function found(words: readonly string[], index: ByWord): string[] {
+  const passages = new Set([...new Set(words)].flatMap((word) => index.get(word) ?? []));
+  return [...passages].sort(([left], [right]) => left - right).map(([, text]) => text);
 }
 
 const wordsIn = (line: string): string[] => line.match(WORD) ?? [];
