@@ -64,7 +64,7 @@ export const reshapesText = ({ statement }: Site): boolean => RESHAPES_TEXT.test
 /** Each move sets the fields that a site reads to one combination of their values. */
 export function movesAt({ statement, distance }: Site, known: readonly Field[]): Edit[][] {
   const fields = fieldsReadBy(statement, known);
-  const names = new Set(known.flatMap(({ path }) => path));
+  const isName = (text: string): boolean => known.some(({ path }) => path.includes(text));
   const decides = statement.expanded.some((text) => DECIDES.test(text));
   const hints = {
     texts: decides
@@ -72,7 +72,7 @@ export function movesAt({ statement, distance }: Site, known: readonly Field[]):
           (text) =>
             /^\S+$/.test(text) &&
             !/[{}]|%[svd]/.test(text) &&
-            !names.has(text) &&
+            !isName(text) &&
             !STRUCTURE.test(text) &&
             !MACHINERY.test(text),
         )

@@ -49,11 +49,11 @@ export class Agenda {
 
   /** One move of one site. A changed site is tried on the plainest XR too. Nothing once no site has a move left. */
   next(wantsFar: boolean, guards: ReadonlySet<string>): Errand[] {
-    for (;;) {
-      const open = this.#visits.filter(({ site, moves }) => moves?.length !== 0 && (wantsFar || site.distance === 0));
-      const waits = open.map(({ site, turns }) => turns + this.#waitOf(site, guards));
-      const visit = open[waits.indexOf(Math.min(...waits))];
-      if (visit === undefined) return [];
+    const open = this.#visits
+      .filter(({ site, moves }) => moves?.length !== 0 && (wantsFar || site.distance === 0))
+      .map((visit) => ({ visit, wait: visit.turns + this.#waitOf(visit.site, guards) }))
+      .sort((left, right) => left.wait - right.wait);
+    for (const { visit } of open) {
       const { site } = visit;
       const move = (visit.moves ??= movesAt(site, this.#frontier.fields)).shift();
       if (move === undefined) continue;
@@ -66,6 +66,7 @@ export class Agenda {
       ]);
       return [...starts].flatMap((start) => (start ? { host: start.candidate, move } : []));
     }
+    return [];
   }
 
   /** A site that no XR seems to reach still comes last, as lines are not always known. */
