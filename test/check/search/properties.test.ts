@@ -47,7 +47,7 @@ const guards = fc
     return { properties, count: fields.length, block };
   });
 
-const options = { seed: 16, numRuns: 12 };
+const options = { seed: 16, numRuns: 25 };
 
 it('the loss behind any guard is found, by a valid XR with no field to spare', async () => {
   await fc.assert(
@@ -96,6 +96,6 @@ it('what a case covers does not depend on the cases beside it', async () => {
       const xrs = picked.map((spec, index) => xr(spec, { name: `shop-${index}` }));
       expect((await coverageOf(xrs, edited)).at(-1)).toEqual((await coverageOf(xrs.slice(-1), edited))[0]);
     }),
-    options,
+    { ...options, numRuns: 12 },
   );
 });
