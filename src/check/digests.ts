@@ -5,7 +5,7 @@ import { remembered } from '../support/remembered.ts';
 
 const digests = new WeakMap<Masker, WeakMap<JsonObject, string>>();
 
-export const digestOf = (...parts: readonly string[]): string => hash('sha256', JSON.stringify(parts));
+export const digestOf = (...parts: readonly unknown[]): string => hash('sha256', JSON.stringify(parts));
 
 /** Stands for a document, whichever file it is in, without giving its secrets away. */
 export function documentDigest(object: JsonObject, masker: Masker): string {

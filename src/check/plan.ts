@@ -77,6 +77,8 @@ export interface Plan {
 /** The part of a plan that depends on the cluster. */
 type View = Pick<Plan, 'head' | 'base' | 'pairs' | 'rivals' | 'removedXrds' | 'unattached' | 'unattachedOnBase'>;
 
+export const revisionsOf = ({ head, base }: Plan): Revision[] => (base ? [head, base] : [head]);
+
 export function planFor(plan: Plan, { cluster }: Pick<CasePair, 'cluster'>): Plan {
   return (cluster !== undefined && plan.clusters.get(cluster)) || plan;
 }

@@ -41,7 +41,7 @@ export function differingBetween(base: Settlement | undefined, head: Settlement 
 }
 
 /** Every key, through nested XRs, whose resource is not the same. `deleted` has what the passes between deleted. */
-export function differingResources(
+function differingResources(
   earlier: LiveComposite | undefined,
   head: LiveComposite | undefined,
   deleted: ReadonlyMap<object, LiveResource>,

@@ -49,7 +49,7 @@ const secrecies = new BoundedCache<Secrecy>(20_000);
 
 /** It goes by the last words, so `secretName`, `tokenTTL` and `passwordLength` hold no secret. */
 export function secrecyOf(name: string): Secrecy {
-  return name.length > LONGEST_NAME ? 'none' : (secrecies.get(name) ?? remembered(secrecies, name, judge));
+  return name.length > LONGEST_NAME ? 'none' : remembered(secrecies, name, judge);
 }
 
 function judge(name: string): Secrecy {

@@ -3,7 +3,6 @@
  * digest, but for the text of `OwnFiles`. Of those, a case's stamp has the ones that it read.
  */
 
-import { hash } from 'node:crypto';
 import { objectAt, without } from '../../manifests/json.ts';
 import { groupKindOf, identityOf, kindOf } from '../../manifests/kubernetes.ts';
 import { locate, type Manifest } from '../../manifests/manifest.ts';
@@ -13,9 +12,10 @@ import type { XrInputs } from '../../repository/xr-inputs.ts';
 import { remembered } from '../../support/remembered.ts';
 import { type Case, chosenComposition } from '../cases.ts';
 import { counterpartOf } from '../changed-lines.ts';
+import { digestOf } from '../digests.ts';
 import type { CaseOutcome } from '../outcome.ts';
 import type { CasePair } from '../pairing.ts';
-import type { Plan } from '../plan.ts';
+import { type Plan, revisionsOf } from '../plan.ts';
 import { ownFilesOf } from './own-files.ts';
 
 /** Plain data. No digest lets anyone test a guess at one file, since each also covers all that cases share. */
@@ -28,8 +28,6 @@ export interface Stamp {
   /** What it found there. */
   readonly digest: string;
 }
-
-const digestOf = (value: unknown): string => hash('sha256', JSON.stringify(value), 'base64url');
 
 const byPlan = new WeakMap<Plan, Stamps | null>();
 
@@ -53,13 +51,13 @@ export class Stamps {
       plan.update ||
       Boolean(plan.settings.runFunctions) ||
       plan.settings.mappings.some(({ endpoint }) => endpoint) ||
-      sidesOf(plan).some(hasProject);
+      revisionsOf(plan).some(hasProject);
     return remembered(byPlan, plan, () => (isExempt() ? null : new Stamps(plan))) ?? undefined;
   }
 
   private constructor(plan: Plan) {
     this.#plan = plan;
-    this.#sides = sidesOf(plan);
+    this.#sides = revisionsOf(plan);
     const xrs = this.#sides.flatMap(({ documents }) => documents.byRole.xr);
     this.#ownKinds = new Set(['Composition', ...xrs.map(({ object }) => kindOf(object))]);
     const { ofXrs, ofCode } = ownFilesOf(this.#sides);
@@ -69,7 +67,7 @@ export class Stamps {
       this.#sides.map(indexOf),
       [...files].sort().map((file) => (ofCode.has(file) ? file : [file, this.#ofFile(file)])),
     ]);
-    this.name = hash('sha256', `name ${this.#shared}`);
+    this.name = digestOf('name', this.#shared);
   }
 
   /** `inputs` are those of all its runs. Nothing for a case whose outcome may depend on more than a stamp can hold. */
@@ -125,8 +123,6 @@ export class Stamps {
     });
   }
 }
-
-const sidesOf = ({ head, base }: Plan): Revision[] => (base ? [base, head] : [head]);
 
 /** A Composition is known by its name, since an edit to its neighbour in the file moves it. */
 function placeOf(manifest: Manifest): unknown {

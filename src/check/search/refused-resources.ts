@@ -1,4 +1,4 @@
-import { differingResources } from '../../diff/settled.ts';
+import { differingBetween } from '../../diff/settled.ts';
 import { compositesIn } from '../../engine/settle/live.ts';
 import { jsonEqual, own } from '../../manifests/json.ts';
 import { kindOf } from '../../manifests/kubernetes.ts';
@@ -67,7 +67,7 @@ function editedIn(trial: Trial): Refused[] {
 function droppedIn(trial: Trial): Refused[] {
   const [before, after] = [trial.base?.settlements[0], trial.head.settlements[0]];
   if (!before || !after || compositesIn(before.live).every(({ lastPass }) => lastPass.refusals.size === 0)) return [];
-  return differingResources(before.live, after.live, after.deleted).flatMap(({ key, before: object, doubt }) =>
+  return differingBetween(before, after).flatMap(({ key, before: object, doubt }) =>
     doubt && object ? { key, kind: kindOf(object), fate: 'lose' as const, edits: '', trial } : [],
   );
 }

@@ -2,7 +2,7 @@ import { externalNameOverwritten } from '../../diagnostics/rules/external-name-o
 import type { FieldChange, ResourceChange } from '../../diff/change.ts';
 import { diffComposites } from '../../diff/composite.ts';
 import { diffConnectionDetails } from '../../diff/connection-details.ts';
-import { changesOf, differingResources } from '../../diff/settled.ts';
+import { changesOf, differingBetween } from '../../diff/settled.ts';
 import { compositesIn } from '../../engine/settle/live.ts';
 import { Recall } from '../../engine/settle/recall.ts';
 import { RefusedXrError } from '../../engine/settle/refused-xr.ts';
@@ -269,7 +269,7 @@ const isRestless = (settlement: Settlement): boolean =>
 
 /** What the base's schema refuses for a generated XR was never created, and no real XR lives with a garbled key. */
 function changesBetween(before: Settlement | undefined, after: Settlement): ResourceChange[] {
-  return differingResources(before?.live, after.live, after.deleted)
+  return differingBetween(before, after)
     .filter(({ doubt }) => doubt === undefined)
     .flatMap((pair) => changesOf(pair))
     .filter(({ resource }) => !GARBLED.test(resource));

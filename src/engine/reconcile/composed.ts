@@ -135,12 +135,8 @@ export function keepIdentity(metadata: Record<string, Json>, observed: JsonObjec
 }
 
 function hasIdentityOf(resource: JsonObject, observed: JsonObject): boolean {
-  const [own, live] = [resource.metadata as JsonObject, objectAt(observed, 'metadata') ?? {}];
-  const isKept = (value: Json | undefined, other: Json | undefined): boolean =>
-    value === (typeof other === 'string' && other !== '' ? other : undefined);
-  return (
-    isKept(own.name, live.name) && isKept(own.namespace, live.namespace) && isKept(own.generateName, live.generateName)
-  );
+  const [own, live] = [objectAt(resource, 'metadata'), objectAt(observed, 'metadata')];
+  return IDENTITY_FIELDS.every((field) => own?.[field] === (stringAt(live, field) || undefined));
 }
 
 /** Kubernetes' accessors read null as an empty string, and lose the whole map to any other value that is no string. */

@@ -15,7 +15,7 @@ import { isPlaceholder } from '../../../snapshots/open.ts';
 import { type Case, choiceOf, chosenComposition } from '../../cases.ts';
 import { blamesStandIn, hasStandIns, STAND_IN_FIX } from '../../live/doubts.ts';
 import type { CasePair } from '../../pairing.ts';
-import type { Plan } from '../../plan.ts';
+import { type Plan, revisionsOf } from '../../plan.ts';
 import { type OpaqueKinds, PackagedXrs } from '../packages/packaged-xrs.ts';
 import { type Attempt, type AttemptOptions, attempt, type Obstacle, quickAttempt, unchecked } from './attempt.ts';
 import { CompositionPicker } from './composition-picker.ts';
@@ -175,8 +175,6 @@ export class Side {
 }
 
 const attemptOf = ({ settlement, obstacle }: Attempt): Attempt => ({ settlement, obstacle });
-
-const revisionsOf = ({ head, base }: Plan): Revision[] => (base ? [head, base] : [head]);
 
 export function unpaused(xr: Manifest): Manifest {
   const metadata = objectAt(xr.object, 'metadata') ?? {};
