@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
-import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { writeYaml } from '../src/manifests/yaml/write.ts';
+import { git, write } from '../test/fetch/repository.ts';
 import { compositionWith, xrOf } from './live-fleet.ts';
 import { bin, runWatched, type Usage } from './measure.ts';
 import { commitAll } from './workloads.ts';
@@ -23,8 +23,7 @@ async function check(repository: string, ...flags: string[]): Promise<Usage & { 
 /** Checks a copy of a repository whose working tree has a change, and then two more pushes to that change. */
 export async function measurePushes(given: string, copy: string) {
   cpSync(given, copy, { recursive: true });
-  const filesIn = (...args: string[]): string[] =>
-    execFileSync('git', args, { cwd: copy, encoding: 'utf8' }).trim().split('\n');
+  const filesIn = (...args: string[]): string[] => git(copy, ...args).split('\n');
   const edit = (file = ''): void => appendFileSync(path.join(copy, file), '# Edited.\n');
   const edited = filesIn('diff', '--name-only');
   emptyCache();
@@ -37,15 +36,13 @@ export async function measurePushes(given: string, copy: string) {
 
 /** An edit to one Composition of many: with no cache, and with the cache that a change to another one left. */
 export async function measureOneOfMany(dir: string) {
-  const write = (file: string, text: string): void => {
-    mkdirSync(path.dirname(path.join(dir, file)), { recursive: true });
-    writeFileSync(path.join(dir, file), text);
-  };
   const compose = (number: number, retention: number): void =>
-    write(`apis/${number}.yaml`, compositionWith(retention, `Bus${number}`));
+    write(dir, { [`apis/${number}.yaml`]: compositionWith(retention, `Bus${number}`) });
   for (let number = 0; number < COMPOSITIONS; number++) compose(number, 4);
   for (let index = 0; index < XRS; index++)
-    write(`xrs/${index % 50}/${index}.yaml`, writeYaml({ ...xrOf(index), kind: `Bus${index % COMPOSITIONS}` }));
+    write(dir, {
+      [`xrs/${index % 50}/${index}.yaml`]: writeYaml({ ...xrOf(index), kind: `Bus${index % COMPOSITIONS}` }),
+    });
   commitAll(dir);
 
   compose(0, 7);

@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, cpSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
+import { commit, git } from '../test/fetch/repository.ts';
 import { startPostgres, startRedis } from '../test/services/servers.ts';
 import { startStandIn } from '../test/support/forge-stand-ins.ts';
 import { gitBackend } from '../test/support/git-backend.ts';
@@ -28,18 +28,10 @@ const PATIENCE_SECONDS = 1800;
 export async function* timeInterfaces(fleet: string, scratch: string): AsyncGenerator<Timing> {
   const repository = path.join(scratch, 'fleet');
   cpSync(fleet, repository, { recursive: true });
-  const author = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.org', '-c', 'gc.auto=0'];
-  const git = (...args: string[]): string =>
-    execFileSync('git', [...author, ...args], { cwd: repository, encoding: 'utf8' }).trim();
-  const commit = (): string => {
-    git('add', '.');
-    git('commit', '-qm', 'Change');
-    return git('rev-parse', 'HEAD');
-  };
-  git('branch', '-M', 'main');
-  git('switch', '-qc', 'change');
-  const first = commit();
-  git('repack', '-adq');
+  git(repository, 'branch', '-M', 'main');
+  git(repository, 'switch', '-qc', 'change');
+  const first = commit(repository);
+  git(repository, 'repack', '-adq');
 
   process.env.CROSSCHECK_CACHE_DIR = path.join(scratch, 'cache');
   process.env.CROSSCHECK_TOKEN = adminToken;
@@ -76,10 +68,10 @@ export async function* timeInterfaces(fleet: string, scratch: string): AsyncGene
     await api.post('/v1/projects', { name: 'uploads' });
     const opened = await push('opened', first);
     yield { what: 'a pull request, on a new service', seconds: opened.seconds, localSeconds };
-    appendFileSync(path.join(repository, git('ls-files').split('\n').at(-1) ?? ''), '# Edited.\n');
+    appendFileSync(path.join(repository, git(repository, 'ls-files').split('\n').at(-1) ?? ''), '# Edited.\n');
     yield {
       what: 'a second push, which edits one XR',
-      seconds: (await push('pushed', commit())).seconds,
+      seconds: (await push('pushed', commit(repository))).seconds,
       localSeconds,
     };
     const { seconds } = await runWatched([...check, '--server', url, '--project', 'uploads']);

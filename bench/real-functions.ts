@@ -1,10 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { counted } from '../src/support/text.ts';
+import { write } from '../test/fetch/repository.ts';
 import { inFolder, projectWith, python } from '../test/services/functions.ts';
 import { bundleOf, xr } from '../test/support/manifests.ts';
 import { bin, runWatched } from './measure.ts';
+import { commitAll } from './workloads.ts';
 
 const COUNTS = [1, 100, 1000];
 
@@ -13,23 +13,13 @@ export async function* timeRealFunctions(scratch: string): AsyncGenerator<{ what
   process.env.CROSSCHECK_CACHE_DIR = path.join(scratch, 'cache');
   for (const [index, count] of [1, ...COUNTS].entries()) {
     const dir = path.join(scratch, `${index}`);
-    const write = (files: object): void => {
-      for (const [file, text] of bundleOf(files)) {
-        mkdirSync(path.dirname(path.join(dir, file)), { recursive: true });
-        writeFileSync(path.join(dir, file), text);
-      }
-    };
+    const save = (files: object): void => write(dir, Object.fromEntries(bundleOf(files)));
     // No two checks share code, so none finds another's replies.
     const codeOf = (tier: string): object => python('db', `values["tier"] = "${tier}-${index}"`);
     const xrs = Array.from({ length: count }, (_, at) => xr({ size: at + 1 }, { name: `shop-${at}` }));
-    write({ ...projectWith(codeOf('old')), 'examples/xr.yaml': xrs });
-    for (const args of [
-      ['init', '-q'],
-      ['add', '.'],
-      ['commit', '-qm', 'Base'],
-    ])
-      execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.org', ...args], { cwd: dir });
-    write(inFolder('functions/db', codeOf('new')));
+    save({ ...projectWith(codeOf('old')), 'examples/xr.yaml': xrs });
+    commitAll(dir);
+    save(inFolder('functions/db', codeOf('new')));
 
     const check = async (): Promise<number> => {
       const { seconds, stdout } = await runWatched([
